@@ -1,0 +1,1 @@
+"""Casts, pictures and scripted demos."""

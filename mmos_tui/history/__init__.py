@@ -1,0 +1,1 @@
+"""The journal: frames and events by tick, and the files that hold them."""

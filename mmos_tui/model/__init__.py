@@ -1,0 +1,1 @@
+"""Frames, events and evidence: the schema that recordings store."""

@@ -1,0 +1,171 @@
+"""What a frame holds.
+
+Fields are stored by position: add new ones at the end, with a default. Every field's value is
+immutable, so a shallow copy of an entity is a snapshot of it.
+"""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from mmos_tui.model.motion import Point, Ramp, Walk
+
+Scalar = bool | int | float | str | None
+
+DRIVES = ("fight", "explore", "craft", "trade")
+INTENTS = (
+    "kill",
+    "visitSettlement",
+    "travelDock",
+    "exploreDock",
+    "gather",
+    "shop",
+    "auction",
+    "learn",
+    "wander",
+)
+
+
+class Goal(Struct, frozen=True, array_like=True, gc=False):
+    """One timed step of an intent."""
+
+    kind: str  # move_to, attack, interact, idle or sail
+    label: str
+    target: int | None = None  # an actor or a node
+    to: Point | None = None
+    action: str = ""  # what an interact goal does at its end
+    subject: str = ""  # what it does that with, such as a profession
+    duration_ticks: int = 0
+    timeout_ticks: int = 0  # a walk's is known once it reaches the top
+    started: int | None = None
+
+
+class Drives(Struct, frozen=True, array_like=True, gc=False):
+    fight: float
+    explore: float
+    craft: float
+    trade: float
+
+
+class Skill(Struct, frozen=True, array_like=True, gc=False):
+    profession: str
+    level: int = 1
+    practice: int = 0
+
+
+class Kite(Struct, frozen=True, array_like=True, gc=False):
+    """A mob's kite budget, in seconds."""
+
+    remaining: Ramp
+    recovery_timer: Ramp
+    exhausted: bool = False
+    kiting: bool = False
+
+
+class Adventurer(Struct, tag=1, array_like=True, kw_only=True, gc=False):
+    # Fields that change together stand together, which packs better.
+    id: int
+    name: str
+    faction: str
+    home: Point
+    speed_factor: float
+    speed: float
+    attack_speed: float
+    reach: float
+    detection: float
+    drives: Drives
+    fixed_rolls: tuple[tuple[str, float], ...] = ()
+    state: Literal["joining", "online", "sailing", "dead", "offline"] = "joining"
+    until: int = 0  # when it comes back, if dead or offline
+    logout_after: int = 0
+    deaths: int = 0
+    timeouts: int = 0
+    fun: float = 0.0
+    attacker: int | None = None  # the last enemy adventurer to land a hit
+    attacked_at: int = 0
+    level: int = 1
+    max_hp: float
+    damage: float
+    weapon: str | None = None
+    armour: str | None = None
+    skills: tuple[Skill, ...] = ()
+    bag: tuple[str, ...] = ()
+    errands_ended: tuple[tuple[str, int], ...] = ()
+    memory: tuple[tuple[str, Scalar], ...] = ()
+    xp: float = 0.0
+    gold: int = 0
+    kills: int = 0
+    rested_kills: int = 0
+    rest_need: Ramp = Ramp(0.0)
+    decisions: int = 0
+    decided_at: int = 0
+    cooldown: Ramp = Ramp(0.0)
+    intent: str | None = None
+    target: int | None = None
+    goals: tuple[Goal, ...] = ()  # top first
+    walk: Walk
+    hp: Ramp
+    next_swing: int = 0
+
+    @property
+    def present(self) -> bool:
+        """Whether it stands on the land, where it can be seen and hit."""
+        return self.state == "online"
+
+
+class Mob(Struct, tag=2, array_like=True, kw_only=True, gc=False):
+    id: int
+    species: str  # its key under [mobs]
+    name: str
+    style: str
+    spawner: int | None  # an index into the world's spawners; None if a user spawned it
+    home: Point
+    level: int
+    max_hp: float
+    damage: float
+    speed: float
+    fixed_rolls: tuple[tuple[str, float], ...] = ()
+    state: Literal["calm", "fighting", "returning", "dead"] = "calm"
+    until: int = 0  # its next stroll, or when it is replaced if dead
+    target: int | None = None
+    plan: str | None = None
+    reason: str = ""
+    lost_since: int | None = None  # since when it has had no way to its target
+    kite: Kite | None = None
+    walk: Walk
+    hp: Ramp
+    next_swing: int = 0
+
+    @property
+    def present(self) -> bool:
+        """Whether it can be chosen and hit."""
+        return self.state == "calm" or self.state == "fighting"
+
+
+class Node(Struct, tag=3, array_like=True, gc=False):
+    id: int
+    site: int  # an index into the world's nodes
+    refills_at: int | None = None  # None while it is stocked
+
+
+class Listing(Struct, tag=4, array_like=True, gc=False):
+    id: int
+    seller: int
+    item: str
+    price: int
+    expires: int
+
+
+class Setup(Struct, tag=0, array_like=True, gc=False):
+    """What belongs to the whole run. Its id is always 0."""
+
+    id: int = 0
+    next_id: int = 1
+    changes: tuple[tuple[str, Scalar], ...] = ()  # settings that differ from the stored world
+    brain: str | None = None  # the digest of the user's brain, if one is deciding
+
+
+Actor = Adventurer | Mob
+Entity = Adventurer | Mob | Node | Listing | Setup

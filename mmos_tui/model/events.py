@@ -1,0 +1,210 @@
+"""What happens in a tick. An event is identified by its `tick` and `seq`."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from mmos_tui.model.evidence import Check
+
+Outcome = Literal["done", "timeout", "failed", "died", "dropped"]
+
+
+class Event(Struct, tag_field="kind", kw_only=True, omit_defaults=True, gc=False):
+    # The simulation stamps both as it emits the event.
+    tick: int = -1
+    seq: int = -1
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Login(Event, tag="login"):
+    actor: int
+    name: str
+    level: int
+    max_hp: float
+    damage: float
+    speed: float
+
+
+class Logout(Event, tag="logout"):
+    actor: int
+    name: str
+    level: int
+
+
+class Decision(Event, tag="decision"):
+    actor: int
+    branch: str
+    intent: str
+    goals: tuple[str, ...]
+    label: str  # what the intent is aimed at, in words
+    trace: tuple[Check, ...]
+    target: int | None = None
+
+
+class GoalDone(Event, tag="goal_done"):
+    actor: int
+    goal: str
+    target: int | None = None
+
+
+class IntentEnd(Event, tag="intent_end"):
+    actor: int
+    intent: str
+    goal: str
+    outcome: Outcome
+    seconds: float  # since the decision
+    reason: str = ""  # unless done: which goal, after how long, and how far from done
+    target: int | None = None
+
+
+class Hit(Event, tag="hit"):
+    actor: int
+    target: int
+    damage: float
+    hp: float
+
+
+class Kill(Event, tag="kill"):
+    actor: int
+    target: int
+    target_level: int
+    xp: float
+    rested: bool
+    pvp: bool
+
+
+class Death(Event, tag="death"):
+    actor: int
+    killer: int
+
+
+class Revive(Event, tag="revive"):
+    actor: int
+    place: str
+
+
+class LevelUp(Event, tag="level_up"):
+    actor: int
+    level: int
+
+
+class Rested(Event, tag="rested"):
+    actor: int
+    kills: int
+
+
+class Sail(Event, tag="sail"):
+    actor: int
+    phase: Literal["start", "end"]
+    place: str
+
+
+class Spawn(Event, tag="spawn"):
+    actor: int
+    name: str
+    level: int
+
+
+class Fight(Event, tag="fight"):
+    actor: int
+    phase: Literal["start", "end"]
+    target: int
+    reason: str
+
+
+class Plan(Event, tag="plan"):
+    actor: int
+    plan: str
+    previous: str | None
+    target: int
+    distance: float
+    reason: str
+
+
+class KitePhase(Event, tag="kite"):
+    actor: int
+    phase: Literal["start", "stop", "exhausted", "recovered"]
+    remaining: float
+    target: int | None = None
+
+
+class Gold(Event, tag="gold"):
+    """A purse changed. The two sides of an auction cancel; the rest are sources and sinks."""
+
+    actor: int
+    amount: int
+    reason: str
+
+
+class Item(Event, tag="item"):
+    """Items entered the world (`count` above 0) or left it."""
+
+    actor: int
+    item: str
+    count: int
+    reason: str
+
+
+class Equip(Event, tag="equip"):
+    actor: int
+    item: str
+    slot: str
+
+
+class Profession(Event, tag="profession"):
+    actor: int
+    profession: str
+    level: int
+
+
+class Auction(Event, tag="auction"):
+    """`actor` listed, bought or got back an item. `target` is the seller of what was bought."""
+
+    actor: int
+    phase: Literal["listed", "bought", "expired"]
+    listing: int
+    item: str
+    price: int
+    target: int | None = None
+
+
+class Command(Event, tag="command"):
+    text: str
+    actor: int | None = None
+
+
+AnyEvent = (
+    Login
+    | Logout
+    | Decision
+    | GoalDone
+    | IntentEnd
+    | Hit
+    | Kill
+    | Death
+    | Revive
+    | LevelUp
+    | Rested
+    | Sail
+    | Spawn
+    | Fight
+    | Plan
+    | KitePhase
+    | Gold
+    | Item
+    | Equip
+    | Profession
+    | Auction
+    | Command
+)
+EVENT_TYPES: dict[str, type[AnyEvent]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(AnyEvent)
+}
+
+
+def other_id(event: AnyEvent) -> int | None:
+    """The second actor that an event names: its killer or its target."""
+    return event.killer if type(event) is Death else getattr(event, "target", None)

@@ -1,0 +1,35 @@
+"""Why a decision went the way that it did.
+
+Reasons are stored as finished words, so a recording explains itself without the rules or the
+brain that made it.
+"""
+
+from msgspec import Struct
+
+from mmos_tui.model.entities import Scalar
+from mmos_tui.model.motion import Point
+
+
+class Candidate(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Something that a branch weighed: an actor (`id`), a place (`at`) or an errand (neither)."""
+
+    name: str
+    id: int | None = None
+    at: Point | None = None
+    distance: float | None = None
+    weight: float | None = None
+    rejected: str | None = None
+    chosen: bool = False
+
+
+class Check(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One branch that was tried."""
+
+    branch: str
+    taken: bool
+    reason: str
+    roll: float | None = None
+    chance: float | None = None
+    purpose: str | None = None  # the roll's name, by which a user can fix it
+    inputs: dict[str, Scalar] | None = None
+    candidates: tuple[Candidate, ...] = ()

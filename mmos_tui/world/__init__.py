@@ -1,0 +1,1 @@
+"""World files, and the land that they describe."""

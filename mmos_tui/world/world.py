@@ -1,0 +1,46 @@
+"""A resolved world: its settings, and its land."""
+
+from __future__ import annotations
+
+from mmos_tui.model.motion import Point, centre
+from mmos_tui.world.land import Land
+from mmos_tui.world.spec import SpawnerSpec, WorldSpec, ZoneSpec
+
+
+class World:
+    """A world that has passed its checks. Make one with `load_world`."""
+
+    def __init__(self, spec: WorldSpec, source: str = "", land: Land | None = None) -> None:
+        self.spec = spec
+        self.source = source  # the text of its file, with any --rule written into it
+        self.land = land or Land(spec)
+        self.name = spec.name
+        self.rules = spec.rules
+
+    def zone_at(self, point: Point) -> ZoneSpec | None:
+        number = self.land.zone_numbers[int(point[1]), int(point[0])]
+        return self.spec.zones[number - 1] if number else None
+
+    def is_pvp(self, point: Point) -> bool:
+        zone = self.zone_at(point)
+        return zone is not None and zone.pvp
+
+    def island_at(self, point: Point) -> str | None:
+        island = self.land.ground.region(point)
+        return self.land.island_name(island) if island else None
+
+    def spawn_levels(self, spawner: SpawnerSpec) -> tuple[int, int]:
+        """The overlap of a spawner's levels with those of the zone at its home."""
+        zone = self.zone_at(centre(spawner.at))
+        if zone is None:
+            return spawner.levels
+        return max(spawner.levels[0], zone.levels[0]), min(spawner.levels[1], zone.levels[1])
+
+    def mob_name(self, species: str) -> str:
+        return self.spec.mobs[species].name or species.replace("_", " ")
+
+    def mob_glyph(self, species: str) -> str:
+        return self.spec.mobs[species].glyph or species[0]
+
+    def item_name(self, item: str) -> str:
+        return self.spec.items[item].name or item.replace("_", " ")
