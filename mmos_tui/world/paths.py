@@ -36,7 +36,7 @@ class Surface:
         return label(self.mask)
 
     @cached_property
-    def _flat_labels(self) -> memoryview:
+    def _flat_labels(self) -> "memoryview[int]":
         return self.labels.reshape(-1).data
 
     @cached_property
@@ -49,7 +49,7 @@ class Surface:
         np.minimum.at(edges[1], regions, ys)
         np.maximum.at(edges[2], regions, xs + 1)
         np.maximum.at(edges[3], regions, ys + 1)
-        return [tuple(box) for box in edges.T.tolist()]
+        return [(left, top, right, bottom) for left, top, right, bottom in edges.T.tolist()]
 
     def region(self, point: Point) -> int:
         """The number of the connected part that holds a point, or 0 if it is off the surface."""
@@ -62,7 +62,7 @@ class Surface:
         return self._boxes[region]
 
     def clear(self, a: Point, b: Point) -> bool:
-        """Whether the straight line from `a`, on the map, stays on the surface and cuts no corner."""
+        """Whether the line from `a`, on the map, stays on the surface and cuts no corner."""
         if not (0 <= b[0] < self.width and 0 <= b[1] < self.height):
             return False
         left, top, right, bottom = int(a[0]), int(a[1]), int(b[0]), int(b[1])
