@@ -22,13 +22,27 @@ MAX_FILE_BYTES = 16 * 2**20
 MAX_MAP_SIDE = 2048
 MAX_ACTORS = 50_000
 MAX_SEED = 2**63 - 1
+MAX_ENTRIES = 50_000  # nodes, spawners or groups of adventurers
+MAX_PLACES = 2000  # islands, settlements, docks or zones
+MAX_TYPES = 500  # mob types, items or professions, and the names in any short list
+MAX_CORNERS = 200
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 Population = Annotated[int, Meta(ge=0, le=MAX_ACTORS)]
 Side = Annotated[int, Meta(ge=16, le=MAX_MAP_SIDE)]
-At = Annotated[tuple[int, int], ours("Its tile: x, y, from 0 at the top left")]
+Coordinate = Annotated[int, Meta(ge=-10_000, le=10_000)]
+Spot = tuple[Coordinate, Coordinate]
+Offset = Annotated[float, Meta(ge=-10_000, le=10_000)]
+Names = Annotated[tuple[Name, ...], Meta(max_length=MAX_TYPES)]
+Corners = Annotated[tuple[tuple[Offset, Offset], ...], Meta(max_length=MAX_CORNERS)]
+Line = Annotated[str, Meta(max_length=300)]
+At = Annotated[Spot, ours("Its tile: x, y, from 0 at the top left")]
 Levels = tuple[Level, Level]
+
+_TYPES = Meta(max_length=MAX_TYPES)
+_PLACES = Meta(max_length=MAX_PLACES)
+_ENTRIES = Meta(max_length=MAX_ENTRIES)
 
 
 class Table(Struct, frozen=True, kw_only=True):
@@ -51,7 +65,7 @@ class GenerateSpec(Table, frozen=True):
 
 class MobSpec(Table, frozen=True):
     name: Annotated[Name | None, ours("What it is called; its key if left out")] = None
-    glyph: Annotated[str | None, ours("Its character on the map; its initial if left out")] = None
+    glyph: Annotated[Name | None, ours("Its character on the map; its initial if left out")] = None
     style: Annotated[Literal["melee", "archer", "caster"], ours("The last two kite")] = "melee"
     health: Annotated[Positive, ours("Health at level 1")] = 40.0
     damage: Annotated[Amount, ours("Damage at level 1")] = 4.0
@@ -81,7 +95,7 @@ class ItemSpec(Table, frozen=True):
     drops_from: Annotated[Level | None, ours("The lowest level of mob that drops it")] = None
     profession: Annotated[Name | None, ours("The profession that crafts it")] = None
     level: Annotated[Level, ours("The profession level that crafting it needs")] = 1
-    recipe: Annotated[dict[str, Level], ours("Materials that crafting it uses")] = field(
+    recipe: Annotated[dict[Name, Level], ours("Materials that crafting it uses")] = field(
         default_factory=dict
     )
 
@@ -97,20 +111,20 @@ class IslandSpec(Table, frozen=True):
 
 class SettlementSpec(Table, frozen=True):
     name: Annotated[Name, ours("What it is called")]
-    at: Annotated[tuple[int, int], ours("Its inn's tile; the stalls stand around it")]
+    at: Annotated[Spot, ours("Its inn's tile; the stalls stand around it")]
     vendor: Annotated[bool, ours("Whether it has a vendor")] = True
     auction: Annotated[bool, ours("Whether it has an auction house")] = False
-    trainers: Annotated[tuple[Name, ...], ours("The professions that are taught here")] = ()
+    trainers: Annotated[Names, ours("The professions that are taught here")] = ()
 
 
 class DockSpec(Table, frozen=True):
     name: Annotated[Name, ours("What it is called")]
-    at: Annotated[tuple[int, int], ours("A land tile with water on one of its four sides")]
+    at: Annotated[Spot, ours("A land tile with water on one of its four sides")]
 
 
 class ZoneSpec(Table, frozen=True):
     name: Annotated[Name, ours("What it is called")]
-    corners: Annotated[tuple[tuple[float, float], ...], ours("Three or more x, y pairs")]
+    corners: Annotated[Corners, ours("Three or more x, y pairs")]
     levels: Annotated[Levels, ours("Lowest and highest level of its mobs")] = (1, 30)
     faction: Annotated[Name | None, ours("The faction that owns it")] = None
     pvp: Annotated[bool, ours("Whether enemies may fight here")] = False
@@ -141,8 +155,8 @@ class AdventurerSpec(Table, frozen=True):
     faction: Annotated[Name | None, ours("Taken in turn from `factions` if left out")] = None
     level: Annotated[Level, ours("Starting level")] = 1
     gold: Annotated[Count | None, ours("Starting gold; `start_gold` if left out")] = None
-    professions: Annotated[tuple[Name, ...], ours("Professions that they already know")] = ()
-    bag: Annotated[tuple[Name, ...], ours("Items that they start with")] = ()
+    professions: Annotated[Names, ours("Professions that they already know")] = ()
+    bag: Annotated[Names, ours("Items that they start with")] = ()
     speed_factor: Annotated[Speed | None, ours("Times `move_speed`; drawn if left out")] = None
     rest_need: Annotated[Chance, ours("Starting rest need")] = 0.0
     fight: Annotated[Chance | None, ours("A drive; drawn if left out")] = None
@@ -155,22 +169,22 @@ class WorldSpec(Table, frozen=True):
     """A world file. Once resolved it has a `map`, and lists everything, built-in types too."""
 
     name: Annotated[Name, ours("What it is called; the file's name if left out")] = "World"
-    description: Annotated[str, ours("One line for `mmos world list`")] = ""
+    description: Annotated[Line, ours("One line for `mmos world list`")] = ""
     seed: Annotated[Seed, ours("The dice; --seed replaces it")] = 1
-    factions: Annotated[tuple[Name, ...], ours("The sides, enemies of each other")] = (
+    factions: Annotated[Names, ours("The sides, enemies of each other")] = (
         "Tide",
         "Ember",
     )
     map: MapSpec | None = None
     generate: GenerateSpec | None = None
     rules: Rules = Rules()
-    mobs: dict[str, MobSpec] = field(default_factory=dict)
-    items: dict[str, ItemSpec] = field(default_factory=dict)
-    professions: dict[str, ProfessionSpec] = field(default_factory=dict)
-    islands: tuple[IslandSpec, ...] = ()
-    settlements: tuple[SettlementSpec, ...] = ()
-    docks: tuple[DockSpec, ...] = ()
-    zones: tuple[ZoneSpec, ...] = ()
-    nodes: tuple[NodeSpec, ...] = ()
-    spawners: tuple[SpawnerSpec, ...] = ()
-    adventurers: tuple[AdventurerSpec, ...] = ()
+    mobs: Annotated[dict[Name, MobSpec], _TYPES] = field(default_factory=dict)
+    items: Annotated[dict[Name, ItemSpec], _TYPES] = field(default_factory=dict)
+    professions: Annotated[dict[Name, ProfessionSpec], _TYPES] = field(default_factory=dict)
+    islands: Annotated[tuple[IslandSpec, ...], _PLACES] = ()
+    settlements: Annotated[tuple[SettlementSpec, ...], _PLACES] = ()
+    docks: Annotated[tuple[DockSpec, ...], _PLACES] = ()
+    zones: Annotated[tuple[ZoneSpec, ...], _PLACES] = ()
+    nodes: Annotated[tuple[NodeSpec, ...], _ENTRIES] = ()
+    spawners: Annotated[tuple[SpawnerSpec, ...], _ENTRIES] = ()
+    adventurers: Annotated[tuple[AdventurerSpec, ...], _ENTRIES] = ()

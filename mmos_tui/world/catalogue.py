@@ -1,0 +1,77 @@
+"""The mob types, items and professions that every world starts with."""
+
+from mmos_tui.world.spec import ItemSpec, MobSpec, ProfessionSpec
+
+MOBS = {
+    "rat": MobSpec(glyph="r", health=25.0, damage=3.0, speed=2.2, reach=0.9, gold=1.5),
+    "boar": MobSpec(glyph="b", health=50.0, damage=4.0, speed=1.8, reach=0.9),
+    "crab": MobSpec(glyph="c", health=40.0, damage=3.0, speed=1.2, reach=0.9),
+    "wolf": MobSpec(glyph="d", health=35.0, damage=5.0, speed=2.6, reach=0.9, aggro=4.0),
+    "goblin": MobSpec(glyph="g", health=40.0, damage=5.0, reach=0.9, aggro=3.0, gold=3.0),
+    "troll": MobSpec(
+        glyph="O", health=60.0, damage=7.0, speed=1.5, reach=0.9, gold=4.0, gear_chance=0.12
+    ),
+    "archer": MobSpec(
+        glyph="a", style="archer", health=35.0, speed=2.4, reach=6.0, comfort=3.0, gold=3.0
+    ),
+    "witch": MobSpec(
+        glyph="w",
+        style="caster",
+        health=40.0,
+        damage=5.0,
+        attack_speed=0.7,
+        speed=2.7,
+        aggro=5.0,
+        reach=7.0,
+        comfort=3.0,
+        gold=3.0,
+        gear_chance=0.1,
+    ),
+}
+
+PROFESSIONS = {
+    "mining": ProfessionSpec(gathers="ore"),
+    "foraging": ProfessionSpec(gathers="flax"),
+    "smithing": ProfessionSpec(),
+    "tailoring": ProfessionSpec(),
+}
+
+
+def _weapon(bonus: float, value: int, level: int, drops: int | None, **recipe: int) -> ItemSpec:
+    return ItemSpec(
+        kind="weapon",
+        bonus=bonus,
+        value=value,
+        drops_from=drops,
+        profession="smithing",
+        level=level,
+        recipe=recipe,
+    )
+
+
+def _armour(bonus: float, value: int, level: int, drops: int | None, **recipe: int) -> ItemSpec:
+    return ItemSpec(
+        kind="armour",
+        bonus=bonus,
+        value=value,
+        drops_from=drops,
+        profession="tailoring",
+        level=level,
+        recipe=recipe,
+    )
+
+
+ITEMS = {
+    "ore": ItemSpec(value=4),
+    "flax": ItemSpec(value=4),
+    "cudgel": ItemSpec(kind="weapon", bonus=2.0, value=10, sold=True, drops_from=1),
+    "dagger": _weapon(3.0, 16, level=1, drops=None, ore=2),
+    "short_sword": _weapon(4.0, 24, level=1, drops=3, ore=3),
+    "broadsword": _weapon(7.0, 45, level=3, drops=7, ore=4),
+    "runed_blade": _weapon(11.0, 90, level=6, drops=None, ore=4),
+    "padded_vest": ItemSpec(kind="armour", bonus=10.0, value=10, sold=True, drops_from=1),
+    "linen_cloak": _armour(15.0, 16, level=1, drops=None, flax=2),
+    "quilted_coat": _armour(22.0, 24, level=1, drops=3, flax=3),
+    "brigandine": _armour(38.0, 45, level=3, drops=7, flax=4),
+    "warded_robe": _armour(60.0, 90, level=6, drops=None, flax=4),
+}

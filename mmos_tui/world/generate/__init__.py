@@ -1,0 +1,1 @@
+"""Makes an archipelago, and all that stands on it, from a seed."""

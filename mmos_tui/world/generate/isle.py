@@ -1,0 +1,103 @@
+"""One generated island, and where on it things can stand. Tiles here count from its plot."""
+
+from math import ceil
+
+import numpy as np
+import tcod.path
+from numpy.typing import NDArray
+
+from mmos_tui.model.motion import Point, Tile
+from mmos_tui.world.generate import relief
+from mmos_tui.world.generate.dice import Dice
+from mmos_tui.world.generate.layout import Plot
+from mmos_tui.world.regions import label
+from mmos_tui.world.terrain import Ground, Mask, walkable
+
+_TWO_VILLAGES_FROM = 1100  # tiles of ground
+_ROAD_COST = np.array([0, 0, 3, 7, 5, 8, 1], np.int32)  # in the order of Ground
+
+
+class Isle:
+    def __init__(self, plot: Plot, dice: Dice) -> None:
+        self.plot, self.dice = plot, dice
+        self.terrain = relief.island(plot.width, plot.height, dice)
+        self.ground = walkable(self.terrain)
+        self.area = int(self.ground.sum())
+        self._ys, self._xs = np.ogrid[: plot.height, : plot.width]
+        columns = np.nonzero(self.ground.any(axis=0))[0]
+        self._west, self._east = int(columns[0]), int(columns[-1]) + 1
+        self._border = int(np.searchsorted(self.ground.sum(axis=0).cumsum(), self.area * 0.5))
+        self.home_is_west = dice.below(2) == 0
+        self.home: Mask = self.ground & ((self._xs < self._border) == self.home_is_west)
+        self.villages: list[Tile] = []
+        self.docks: list[Tile] = []
+        self._settle()
+
+    def on_map(self, tile: Tile) -> Tile:
+        return tile[0] + self.plot.left, tile[1] + self.plot.top
+
+    def squared_distance(self, tiles: list[Tile]) -> NDArray[np.int64]:
+        """From each tile of the plot to the nearest of those."""
+        each = [(self._xs - x) ** 2 + (self._ys - y) ** 2 for x, y in tiles]
+        nearest: NDArray[np.int64] = np.minimum.reduce(each)
+        return nearest
+
+    def scatter(self, mask: Mask, count: int, gap: float) -> list[Tile]:
+        """Up to `count` tiles of a mask, at least `gap` from each other."""
+        reach = ceil(gap)
+        dy, dx = np.ogrid[-reach : reach + 1, -reach : reach + 1]
+        disc = dx * dx + dy * dy < gap * gap
+        taken = np.zeros((self.plot.height + 2 * reach, self.plot.width + 2 * reach), np.bool_)
+        found: list[Tile] = []
+        for x, y in self.dice.tiles(mask):
+            if len(found) == count:
+                break
+            if not taken[y + reach, x + reach]:
+                found.append((x, y))
+                taken[y : y + 2 * reach + 1, x : x + 2 * reach + 1] |= disc
+        return found
+
+    def outline(self, *, west: bool) -> tuple[Point, ...]:
+        """A polygon that follows the coast around one half of the island."""
+        left, right = (self._west, self._border) if west else (self._border, self._east)
+        step = max(3, ceil((right - left) / 8))
+        tops, bottoms = [], []
+        for x in (*range(left, right, step), right):
+            rows = np.nonzero(self.ground[:, max(left, x - step) : min(right, x + step)].any(1))[0]
+            tops.append((x, int(rows[0])))
+            bottoms.append((x, int(rows[-1]) + 1))
+        return tuple((float(x), float(y)) for x, y in map(self.on_map, tops + bottoms[::-1]))
+
+    def _settle(self) -> None:
+        water = self.terrain == Ground.WATER
+        # The plot's corner is always open sea, and comes first in reading order.
+        shore = self.ground & relief.beside(label(water) == 1)
+        roomy = ~relief.beside(relief.beside(~self.ground))
+        halves = [self.home, self.ground & ~self.home]
+        for half in halves[: 1 + (self.area >= _TWO_VILLAGES_FROM)]:
+            # Far from the border, so that the middle of the island is left to the mobs.
+            harbours = self.dice.tiles(shore & half)[:6]
+            dock = max(harbours, key=lambda tile: abs(tile[0] - self._border))
+            away = np.abs(self.squared_distance([dock]) - 6**2)
+            steps = self._steps_from(dock)
+            misfit = away + 60 * ~roomy + 60 * ~half + np.where(steps < 70, steps // 2, 10**6)
+            misfit[~self.ground | (steps == 0)] = 10**9
+            y, x = divmod(int(misfit.argmin()), self.plot.width)
+            self.docks.append(dock)
+            self.villages.append((x, y))
+        for village, dock in zip(self.villages, self.docks, strict=True):
+            green = self.ground & (self.squared_distance([village]) <= 10)
+            self.terrain[green & np.isin(self.terrain, (Ground.FOREST, Ground.HILL))] = Ground.GRASS
+            self._pave(village, dock)
+        if len(self.villages) == 2:
+            self._pave(*self.villages)
+
+    def _steps_from(self, tile: Tile) -> NDArray[np.int32]:
+        steps = tcod.path.maxarray(self.terrain.shape, np.int32)
+        steps[tile[1], tile[0]] = 0
+        tcod.path.dijkstra2d(steps, _ROAD_COST[self.terrain], 1, 0, out=steps)
+        return steps
+
+    def _pave(self, start: Tile, end: Tile) -> None:
+        road = tcod.path.hillclimb2d(self._steps_from(end), (start[1], start[0]), True, False)
+        self.terrain[road[:, 0], road[:, 1]] = Ground.ROAD

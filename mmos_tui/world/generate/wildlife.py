@@ -1,0 +1,78 @@
+"""Puts spawners and nodes on an island."""
+
+from math import ceil, sqrt
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.motion import Tile
+from mmos_tui.world.catalogue import MOBS
+from mmos_tui.world.generate.isle import Isle
+from mmos_tui.world.rules import Rules
+from mmos_tui.world.spec import NodeSpec, SpawnerSpec
+from mmos_tui.world.terrain import Ground
+
+Levels = tuple[int, int]
+
+_RADIUS = 2.5
+_FROM_INN = Rules().inn_safe_radius + _RADIUS + 1
+_SMALLEST_GAP = 2.0
+_KITERS = [name for name, mob in MOBS.items() if mob.kites]
+_DWELLERS = {
+    Ground.SAND: ("crab", "crab", "rat"),
+    Ground.GRASS: ("boar", "rat", "goblin", "boar"),
+    Ground.FOREST: ("wolf", "boar", "wolf"),
+    Ground.HILL: ("goblin", "troll"),
+    Ground.ROAD: ("goblin", "rat"),
+}
+
+
+def spawners(isle: Isle, mobs: int, home: Levels, wild: Levels) -> list[SpawnerSpec]:
+    """Packs of about three, as far apart as the island allows. One pack in three kites."""
+    if not mobs:
+        return []
+    packs = ceil(mobs / 4) if mobs < 6 else round(mobs / 3)
+    sizes = [(mobs + pack) // packs for pack in range(packs)]
+    for pack in range(0, packs - 1, 3):
+        if sizes[pack] == sizes[pack + 1] == 3:
+            sizes[pack : pack + 2] = 2, 4
+    found = []
+    first_kiter = isle.dice.below(len(_KITERS))
+    for pack, ((x, y), size) in enumerate(zip(_lairs(isle, packs, mobs), sizes, strict=True)):
+        if pack % 3 == 1:
+            mob = _KITERS[(first_kiter + pack // 3) % len(_KITERS)]
+        else:
+            mob = isle.dice.pick(_DWELLERS[Ground(isle.terrain[y, x])])
+        levels = home if isle.home[y, x] else wild
+        found.append(SpawnerSpec(mob, isle.on_map((x, y)), _RADIUS, size, levels))
+    return found
+
+
+def _lairs(isle: Isle, packs: int, mobs: int) -> list[Tile]:
+    room = isle.ground & (isle.squared_distance(isle.villages) >= _FROM_INN**2)
+    gap = max(_SMALLEST_GAP, sqrt(room.sum() / packs))
+    while len(lairs := isle.scatter(room, packs, gap)) < packs:
+        if gap == _SMALLEST_GAP:
+            raise InputError(
+                f"An island of {isle.area} tiles has no room for its {mobs} mobs away from the "
+                "inn. Raise width and height, or lower mobs."
+            )
+        gap = max(_SMALLEST_GAP, gap * 0.88)
+    return lairs
+
+
+def nodes(isle: Isle, professions: list[str], taken: list[Tile]) -> list[NodeSpec]:
+    """A ring around each village and a sprinkling elsewhere, so that one is usually in sight."""
+    if not professions:
+        return []
+    from_inn = isle.squared_distance(isle.villages)
+    free = isle.ground & (from_inn > 3**2)
+    for x, y in (*taken, *isle.docks):
+        free[y, x] = False
+    near = isle.scatter(free & (from_inn <= 8**2), 4 * len(isle.villages), 4)
+    far = isle.scatter(free & (from_inn > 9**2), min(isle.area // 75, 2000), 6)
+    found = []
+    # In order of x, so that each profession's nodes are spread over the whole island.
+    for number, tile in enumerate(sorted(near) + sorted(far)):
+        rich = number % 5 == 4 and not isle.home[tile[1], tile[0]]
+        profession = professions[number % len(professions)]
+        found.append(NodeSpec(profession, isle.on_map(tile), 3 if rich else 1, 3 if rich else 2))
+    return found

@@ -1,0 +1,133 @@
+"""Settings that are given by name, as `--rule` gives them, and where they go in a world file."""
+
+import tomllib
+from collections.abc import Iterable, MutableMapping
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.world.problems import KeyPath, shown
+from mmos_tui.world.resolve import BUILT_IN, LISTS, Draft
+from mmos_tui.world.schema import fields
+
+Edit = tuple[KeyPath, object]
+
+
+def parse_rule(text: str) -> tuple[str, object]:
+    """Split `NAME=VALUE`."""
+    name, equals, value = text.partition("=")
+    if not (equals and name.strip() and value.strip()):
+        raise InputError(f"{shown(text)} is not NAME=VALUE, such as logout_chance=0.05.")
+    return name.strip(), parse_value(value)
+
+
+def parse_value(text: str) -> object:
+    """Read a value as TOML does, but text needs no quotes, and `.5` and `True` will do."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    with suppress(ValueError, RecursionError):
+        return tomllib.loads(f"value = {text}")["value"]
+    with suppress(ValueError):
+        return float(text)
+    return text
+
+
+def split_name(name: str) -> tuple[str, ...]:
+    """The keys that a setting's name stands for. The name of a zone or a type may hold dots."""
+    section, *rest = name.split(".")
+    if not rest:
+        return (name,) if name in fields() else ("rules", name)
+    if len(rest) < 2 or not (section in BUILT_IN or section in LISTS):
+        return section, *rest
+    keys = 2 if len(rest) > 2 and rest[-2] == "recipe" else 1
+    return section, ".".join(rest[:-keys]).strip('"'), *rest[-keys:]
+
+
+def find_name(given: str, names: Iterable[str], section: str) -> str:
+    """The name that was meant, in any case and with underscores for spaces."""
+
+    def loose(name: str) -> str:
+        return name.casefold().replace("_", " ")
+
+    known = list(names)
+    found = given if given in known else next((n for n in known if loose(n) == loose(given)), None)
+    if found is None:
+        raise InputError(f"{shown(given)} is not one of the {section}.{suggest(given, known)}")
+    return found
+
+
+def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | None) -> list[Edit]:
+    """What to write into a file to set one thing. An entry of a list needs the file's draft."""
+    section = keys[0]
+    if len(keys) == 1 or not (section in BUILT_IN or section in LISTS):
+        return [(keys, value)]
+    if len(keys) == 2:
+        raise InputError(f"Name one key of one entry, as in {section}.NAME.KEY.")
+    if section in BUILT_IN:
+        own = data.get(section)
+        names = [*BUILT_IN[section], *(own if isinstance(own, dict) else ())]
+        name = find_name(keys[1], names, section)
+        if (
+            len(keys) == 4
+            and name in BUILT_IN[section]
+            and keys[2] not in (own or {}).get(name, {})
+        ):
+            whole = getattr(BUILT_IN[section][name], keys[2], {})
+            return [((section, name, keys[2]), whole | {keys[3]: value})]
+        return [((section, name, *keys[2:]), value)]
+
+    assert draft is not None
+    entries = getattr(draft.spec, section)
+    index = _find_entry(keys[1], entries, section)
+    if (number := draft.written[section][index]) is not None:
+        return [((section, number, *keys[2:]), value)]
+    # A copy in the file takes the place of the generated entry.
+    if keys[2] == LISTS[section]:
+        raise InputError(f'The "{keys[2]}" of a generated entry cannot be changed.')
+    number = len(data.get(section, ()))
+    copy = {k: v for k, v in msgspec.to_builtins(entries[index]).items() if v is not None}
+    return [((section, number), copy), ((section, number, *keys[2:]), value)]
+
+
+def _find_entry(given: str, entries: tuple[Any, ...], section: str) -> int:
+    names = [getattr(entry, "name", None) for entry in entries]
+    if given not in names and given.isdecimal() and len(given) < 10:
+        if int(given) >= len(entries):
+            count = f"The world has {len(entries)} [[{section}]], numbered from 0"
+            raise InputError(f"{count}, so there is no number {given}.")
+        return int(given)
+    return names.index(find_name(given, filter(None, names), section))
+
+
+def apply(document: MutableMapping[str, Any], edit: Edit) -> None:
+    """Write one value into parsed TOML, whether tomllib or tomlkit parsed it."""
+    (*tables, last), value = edit
+    here: Any = document
+    for key in tables:
+        if isinstance(here, dict) and key not in here:
+            if isinstance(last, int):
+                here[key] = [value]
+                return
+            here[key] = {}
+        here = here[key]
+        if not isinstance(here, dict | list):
+            raise InputError(f"{shown(key)} has no keys inside it.")
+    if isinstance(here, dict):
+        here[last] = value
+    elif isinstance(last, int):
+        here.append(value)
+    else:
+        raise InputError(f"{shown(tables[-1])} is a list: give all of it, as in [1, 3].")
+
+
+def write(text: str, edits: Iterable[Edit]) -> str:
+    """Return a world file with those edits, and with its comments and layout kept."""
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    for edit in edits:
+        apply(document, edit)
+    return tomlkit.dumps(document)

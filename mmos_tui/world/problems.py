@@ -1,0 +1,49 @@
+"""What is wrong with a world file, and how that is told."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.world.world import World
+
+KeyPath = tuple[str | int, ...]
+
+MAX_PROBLEMS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    path: KeyPath
+    message: str
+    also: tuple[KeyPath, ...] = ()  # the other settings that it follows from
+    row: int | None = None  # the line within the value, for a map
+
+
+class WorldError(InputError):
+    """Every problem of a world. `sketch` is as much of it as could be read, fit only to draw."""
+
+    def __init__(self, message: str, sketch: World | None = None) -> None:
+        super().__init__(message)
+        self.sketch = sketch
+
+
+def dotted(path: Iterable[str | int]) -> str:
+    return ".".join(str(part)[:60] for part in path)
+
+
+def shown(value: object) -> str:
+    """A value much as a world file has it, cut short."""
+    if isinstance(value, dict):
+        return "a table"
+    if isinstance(value, float):
+        return re.sub(r"\.0$", "", repr(value))
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return printable(text if len(text) <= 64 else text[:63] + "…")
+
+
+def overlap(a: KeyPath, b: KeyPath) -> bool:
+    """Whether two paths are the same, or one is inside the other."""
+    return a[: len(b)] == b[: len(a)]

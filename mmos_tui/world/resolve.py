@@ -1,0 +1,106 @@
+"""Joins what a file says with the built-in types, and with what the generator makes."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.world import catalogue
+from mmos_tui.world.drawn import tidy_map
+from mmos_tui.world.generate.compose import generate
+from mmos_tui.world.problems import KeyPath, Problem
+from mmos_tui.world.schema import Data
+from mmos_tui.world.spec import MapSpec, WorldSpec
+
+BUILT_IN: dict[str, dict[str, Any]] = {
+    "mobs": catalogue.MOBS,
+    "items": catalogue.ITEMS,
+    "professions": catalogue.PROFESSIONS,
+}
+# The lists of a file, and the key by which a written entry replaces a generated one.
+LISTS = {
+    "islands": "at",
+    "settlements": "name",
+    "docks": "name",
+    "zones": "name",
+    "nodes": "at",
+    "spawners": "at",
+    "adventurers": "at",
+}
+
+
+@dataclass
+class Draft:
+    """A world before its checks. It has no map if the file gives no readable one."""
+
+    spec: WorldSpec
+    # For each entry of each list: its number in the file, or None if it was generated.
+    written: dict[str, list[int | None]] = field(default_factory=dict)
+
+    def in_file(self, path: KeyPath) -> KeyPath:
+        """Turn a path into the resolved world into a path into its file."""
+        if len(path) < 2 or path[0] not in LISTS:
+            return path
+        number = self.written[str(path[0])][int(path[1])]
+        return ("generate",) if number is None else (path[0], number, *path[2:])
+
+
+def resolve(data: Data, problems: list[Problem]) -> Draft:
+    """Complete a file that has been through `read_file`."""
+    usable = dict(data)
+    for section, types in BUILT_IN.items():
+        merged = msgspec.to_builtins(types)
+        for name, keys in data.get(section, {}).items():
+            merged[name] = merged.get(name, {}) | keys
+        usable[section] = merged
+    numbers = {}
+    for section in LISTS:
+        entries = data.get(section, [])
+        numbers[section] = [n for n, entry in enumerate(entries) if entry is not None]
+        usable[section] = [entries[n] for n in numbers[section]]
+    spec = msgspec.convert(usable, WorldSpec)
+
+    base = _land(spec, problems)
+    draft, lists = Draft(spec), {}
+    for section in LISTS:
+        own = list(zip(getattr(spec, section), numbers[section], strict=True))
+        pairs = _merge(section, getattr(base, section), own)
+        lists[section] = tuple(entry for entry, _ in pairs)
+        draft.written[section] = [number for _, number in pairs]
+    draft.spec = msgspec.structs.replace(spec, map=base.map, generate=None, **lists)
+    return draft
+
+
+def _land(spec: WorldSpec, problems: list[Problem]) -> WorldSpec:
+    """The map, with whatever the generator put on it."""
+    if spec.map and spec.generate:
+        problems.append(Problem(("generate",), "A world has [map] or [generate], not both."))
+    elif spec.map:
+        text = tidy_map(spec.map.text, problems)
+        return WorldSpec(map=MapSpec(text) if text else None)
+    elif not spec.generate:
+        message = "The world has no land. Draw it under [map], or add a line [generate]."
+        problems.append(Problem((), message, also=(("map",), ("generate",))))
+    elif not any(problem.path[:1] == ("generate",) for problem in problems):
+        try:
+            return generate(spec.generate, spec.factions, tuple(spec.professions.items()))
+        except InputError as error:
+            problems.append(Problem(("generate",), str(error)))
+    return WorldSpec()
+
+
+def _merge(
+    section: str, generated: tuple[Any, ...], own: list[tuple[Any, int]]
+) -> list[tuple[Any, int | None]]:
+    key = LISTS[section]
+    pairs: list[tuple[Any, int | None]] = [(entry, None) for entry in generated]
+    slots = {getattr(entry, key): slot for slot, entry in enumerate(generated)}
+    added: list[tuple[Any, int | None]] = []
+    for entry, number in own:
+        if (slot := slots.pop(getattr(entry, key), None)) is None:
+            added.append((entry, number))
+        else:
+            pairs[slot] = entry, number
+    # A later zone or island name covers an earlier one; elsewhere written entries keep number 0.
+    return pairs + added if section in ("zones", "islands") else added + pairs
