@@ -1,0 +1,144 @@
+"""The base class of an app that behaves well in a terminal."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import FrameType
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from mmos_tui.ui.terminal.colours import Colours
+from mmos_tui.ui.terminal.driver import TerminalDriver
+from mmos_tui.ui.terminal.environment import detect_colours, locale_is_utf8
+from mmos_tui.ui.terminal.painter import Painter
+from mmos_tui.ui.terminal.textual_private import GridApp
+
+OutputTap = Callable[[str], None]
+
+
+class TerminalApp(GridApp):
+    """Sends only changed cells, at the pace of the link, and always gives the terminal back."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+l", "repaint", "Repaint the screen", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", "Suspend to the shell", show=False, priority=True),
+    ]
+
+    def __init__(self, *, ascii_only: bool = False) -> None:
+        super().__init__(driver_class=TerminalDriver)
+        self.ascii_only = ascii_only or not locale_is_utf8()
+        self.colours: Colours = detect_colours()
+        self.is_ending = False
+        """Whether a signal or a lost terminal is ending the app."""
+        self.resize_tap: Callable[[int, int], None] | None = None
+        """Told the new columns and lines, before `output_tap` gets any text of that size."""
+        self._output_tap: OutputTap | None = None
+        self._tapped_size = (0, 0)
+        self._painter = Painter(self.colours, ascii_only=self.ascii_only)
+
+    def save_before_exit(self) -> None:
+        """Override to save. Called once, on SIGTERM, SIGHUP, SIGINT or the loss of the terminal."""
+
+    @property
+    def link_is_busy(self) -> bool:
+        """Whether a frame drawn now would have to wait. Keys should still draw their effect."""
+        terminal = self._terminal
+        return terminal is not None and not terminal.link.room
+
+    @property
+    def output_tap(self) -> OutputTap | None:
+        """Gets a full repaint when it is set, and then all the screen text that is sent."""
+        return self._output_tap
+
+    @output_tap.setter
+    def output_tap(self, tap: OutputTap | None) -> None:
+        if tap is not None and self._terminal is None:
+            self._painter.paint(self.displayed_rows)
+        self._output_tap = tap
+        self._tapped_size = self._painter.size
+        if tap is not None:
+            tap(self._painter.snapshot())
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Lend the terminal to blocking code, such as pdb, and take it back whatever happens."""
+        terminal = self._terminal
+        if terminal is not None:
+            terminal.suspend_application_mode()
+            # The event loop is not running, so it cannot handle these.
+            signal.signal(signal.SIGTERM, self._end_while_suspended)
+            signal.signal(signal.SIGHUP, self._end_while_suspended)
+        try:
+            with redirect_stdout(sys.__stdout__), redirect_stderr(sys.__stderr__):
+                try:
+                    yield
+                finally:
+                    sys.stdout.flush()
+        finally:
+            if terminal is not None:
+                terminal.resume_application_mode()
+
+    def action_suspend_process(self) -> None:
+        if self._terminal is not None:
+            with self.suspended():
+                os.killpg(0, signal.SIGTSTP)  # the whole job, as the terminal's own Ctrl-Z does
+
+    def action_repaint(self) -> None:
+        self._painter.reset()
+        self.send_changes()
+
+    def end_on_signal(self, number: int) -> None:
+        if self.is_ending:
+            return
+        self.is_ending = True
+        message = None
+        try:
+            self.save_before_exit()
+        except Exception as error:
+            message = f"Could not save before exiting: {error}"
+        self.exit(return_code=128 + number, message=message)
+
+    def send_changes(self) -> None:
+        rows, terminal = self.displayed_rows, self._terminal
+        if not rows or self.is_mid_update:
+            return
+        if terminal is None:
+            if self._output_tap is not None:
+                self._tap(self._painter.paint(rows))
+            return
+        # After a resize, rows of the old size would be wasted bytes.
+        if not terminal.is_active or (len(rows[0]), len(rows)) != terminal.size:
+            return
+        while room := terminal.link.room:
+            if text := self._painter.paint(rows, budget=room):
+                terminal.link.write_with_receipt(text)
+                self._tap(text)
+            if not self._painter.is_behind:
+                break
+
+    @property
+    def _terminal(self) -> TerminalDriver | None:
+        driver = self.running_driver
+        return driver if isinstance(driver, TerminalDriver) else None
+
+    def _tap(self, text: str) -> None:
+        if self._output_tap is None or not text:
+            return
+        if self._tapped_size != self._painter.size:
+            self._tapped_size = self._painter.size
+            if self.resize_tap is not None:
+                self.resize_tap(*self._tapped_size)
+        self._output_tap(text)
+
+    def _end_while_suspended(self, number: int, frame: FrameType | None) -> None:
+        """Die by the signal once saved, since pdb would catch an exception and carry on."""
+        if self.is_ending:
+            return
+        self.end_on_signal(number)
+        if (terminal := self._terminal) is not None:
+            terminal.restore_modes()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)

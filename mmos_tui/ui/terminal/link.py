@@ -1,0 +1,133 @@
+"""Writes to the terminal without ever blocking, and knows when it is falling behind.
+
+SSH takes megabytes without pushing back, so each batch of output ends with a status request,
+whose answer is a receipt for the batch. A terminal that never answers is asked only once.
+"""
+
+import asyncio
+import os
+import select
+from collections.abc import Callable
+
+from mmos_tui.ui.terminal.window import Window
+
+STATUS_REQUEST = "\x1b[5n"
+STATUS_REPORT = "\x1b[0n"
+
+_BYTES_WITHOUT_RECEIPTS = 4096
+_RECEIPT_SECONDS = 5.0
+_FIRST_RECEIPT_SECONDS = 0.5
+_CLOSING_SECONDS = 2.0
+
+
+class Link:
+    def __init__(self, fd: int, on_room: Callable[[], None], on_lost: Callable[[], None]) -> None:
+        self._fd = fd
+        self._on_room = on_room
+        self._on_lost = on_lost
+        self._loop = asyncio.get_running_loop()
+        self._unwritten = bytearray()
+        self._window = Window()
+        self._answers = False
+        self._first_asked_at: float | None = None
+        self._overdue: asyncio.TimerHandle | None = None
+
+    @property
+    def room(self) -> int:
+        """The bytes that can be sent now without delaying what comes after them."""
+        if self._unwritten:
+            return 0
+        return self._window.room if self._answers else _BYTES_WITHOUT_RECEIPTS
+
+    def write(self, text: str) -> None:
+        self._unwritten += text.encode(errors="replace")
+        self._write_some()
+        if self._unwritten:
+            self._loop.add_writer(self._fd, self._on_writable)
+
+    def write_with_receipt(self, text: str) -> None:
+        if self._first_asked_at is None:
+            self._first_asked_at = self._loop.time()
+        elif not self._answers:
+            self.write(text)
+            return
+        self._window.sent(len(text.encode()), self._loop.time())
+        self.write(text + STATUS_REQUEST)
+        if self._answers and self._overdue is None:
+            self._restart_overdue_timer()
+
+    def take_receipt(self) -> None:
+        self._answers = True
+        self._window.received(self._loop.time())
+        self._restart_overdue_timer()
+        self._loop.call_soon(self._on_room)
+
+    def finish(self, input_fd: int | None) -> None:
+        """Block, briefly, until all is written and no receipt is left for the shell to read."""
+        deadline = self._loop.time() + _CLOSING_SECONDS
+        self._loop.remove_writer(self._fd)
+        while self._unwritten and select.select([], [self._fd], [], self._until(deadline))[1]:
+            self._write_some()
+            if not self._until(deadline):
+                break
+        self._unwritten.clear()
+        if not self._answers:
+            deadline = (self._first_asked_at or 0) + _FIRST_RECEIPT_SECONDS
+        if input_fd is not None:
+            self._collect_receipts(input_fd, deadline)
+        self._window = Window()
+        self._restart_overdue_timer()
+
+    def _collect_receipts(self, input_fd: int, deadline: float) -> None:
+        unread = b""
+        while self._window.awaits_receipt and (seconds := self._until(deadline)):
+            if not select.select([input_fd], [], [], seconds)[0]:
+                return
+            if not (data := read_or_nothing(input_fd)):
+                return
+            *receipts, unread = (unread + data).split(STATUS_REPORT.encode())
+            for _ in receipts:
+                self.take_receipt()
+
+    def _until(self, deadline: float) -> float:
+        return max(0.0, deadline - self._loop.time())
+
+    def _write_some(self) -> None:
+        try:
+            # The shell shares this flag, so it is set for no longer than the write.
+            os.set_blocking(self._fd, False)
+            try:
+                del self._unwritten[: os.write(self._fd, self._unwritten)]
+            finally:
+                os.set_blocking(self._fd, True)
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._unwritten.clear()
+            self._loop.call_soon(self._on_lost)
+
+    def _on_writable(self) -> None:
+        self._write_some()
+        if not self._unwritten:
+            self._loop.remove_writer(self._fd)
+            self._on_room()
+
+    def _restart_overdue_timer(self) -> None:
+        if self._overdue is not None:
+            self._overdue.cancel()
+            self._overdue = None
+        if self._window.awaits_receipt:
+            self._overdue = self._loop.call_later(_RECEIPT_SECONDS, self._give_up)
+
+    def _give_up(self) -> None:
+        self._overdue = None
+        self._window.give_up()
+        self._on_room()
+
+
+def read_or_nothing(fd: int) -> bytes:
+    """Read what is waiting. A terminal that hung up gives an error where a pipe gives its end."""
+    try:
+        return os.read(fd, 4096)
+    except OSError:
+        return b""

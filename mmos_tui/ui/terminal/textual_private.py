@@ -1,0 +1,126 @@
+"""Every use of Textual's private parts. Check this file when raising Textual's version bound."""
+
+from collections.abc import Iterable
+
+from rich.console import RenderableType
+from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._context import visible_screen_stack
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.driver import Driver
+from textual.events import Key
+from textual.message import Message
+from textual.screen import Screen
+from textual.strip import Strip
+
+from mmos_tui.ui.terminal.cells import Cell, Grid, Row, cells_of, splice
+from mmos_tui.ui.terminal.link import STATUS_REPORT
+
+RECEIPT_KEY = "status_report"
+
+
+class InputParser(XTermParser):
+    """Textual's parser, taught the terminal's status report, with the caller keeping the time."""
+
+    @property
+    def is_inside_sequence(self) -> bool:
+        return self._timeout_time is not None
+
+    def flush(self) -> Iterable[Message]:
+        """Stop waiting for the rest of an escape sequence."""
+        if self.is_inside_sequence:
+            self._timeout_time = 0.0
+        return self.tick()
+
+    def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[Key]:
+        if sequence == STATUS_REPORT:
+            return [Key(RECEIPT_KEY, None)]
+        return super()._sequence_to_key_events(sequence, alt)
+
+
+class GridApp(App[None]):
+    """An app whose updates go into a grid of cells instead of to the terminal."""
+
+    def __init__(self, driver_class: type[Driver]) -> None:
+        super().__init__(driver_class=driver_class)
+        # Colours are fitted to the terminal later, so the grid is the same in any environment.
+        self._filters.clear()
+        self.no_color = False
+        self.displayed_rows: list[Row] = []
+        self._converted: dict[tuple[int, int], tuple[Strip, list[Cell]]] = {}
+
+    @property
+    def running_driver(self) -> Driver | None:
+        return self._driver
+
+    @property
+    def is_mid_update(self) -> bool:
+        return self._batch_count > 0
+
+    def send_changes(self) -> None:
+        """Called when `displayed_rows` may have changed."""
+
+    def screen_grid(self) -> Grid:
+        """Compose the screen as it is now, modal screens included. It works headless too."""
+        with self._context():
+            screens = [*self._background_screens, self.screen]
+            for screen in screens:
+                if screen._layout_required:
+                    screen._on_timer_update()
+            for screen in screens[1:]:
+                screen._set_dirty()  # it caches its picture of the screens that show through it
+            visible_screen_stack.set(screens[:-1])
+            compositor = self.screen._compositor
+            # Not render_update(), which would forget the regions that still await display.
+            return [cells_of(strip, compositor.size.width) for strip in compositor.render_strips()]
+
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        if isinstance(renderable, LayoutUpdate):
+            self._take_whole_screen(renderable)
+        elif isinstance(renderable, ChopsUpdate):
+            if self._has_rows_for(screen):
+                self._take_spans(renderable)
+            else:
+                self._take_whole_screen(screen._compositor.render_full_update())
+        self.send_changes()
+        self.post_display_hook()
+
+    def _end_batch(self) -> None:
+        super()._end_batch()
+        self.send_changes()
+
+    def _set_pointer_shape(self, shape: str) -> None:
+        """Leave the pointer alone: without motion reports a shape would stick."""
+
+    def _has_rows_for(self, screen: Screen[object]) -> bool:
+        rows = self.displayed_rows
+        return bool(rows) and (len(rows[0]), len(rows)) == screen._compositor.size
+
+    def _take_whole_screen(self, update: LayoutUpdate) -> None:
+        earlier, self._converted = self._converted, {}
+        self.displayed_rows = []
+        for y, strips in enumerate(update.strips):
+            row: list[Cell] = []
+            for strip in filter(None, strips):
+                if (place := (len(row), y)) in earlier:
+                    self._converted[place] = earlier[place]
+                row += self._cells(strip, *place, strip.cell_length)
+            padding = cells_of([], max(0, update.region.width - len(row)))
+            self.displayed_rows.append(row[: update.region.width] + padding)
+
+    def _take_spans(self, update: ChopsUpdate) -> None:
+        rows = self.displayed_rows
+        for y, start, stop in update.spans:
+            if not 0 <= y < len(rows):
+                continue
+            for (x, strip), end in zip(update.chops[y].items(), update.chop_ends[y], strict=True):
+                # A strip that no dirty span touches holds only background, not its widget.
+                if strip is not None and x < stop and start < end:
+                    rows[y] = splice(rows[y], x, self._cells(strip, x, y, end - x))
+
+    def _cells(self, strip: Strip, x: int, y: int, width: int) -> list[Cell]:
+        """Widgets cache their strips, so a line that did not change is the same object."""
+        known = self._converted.get((x, y))
+        if known is None or known[0] is not strip or len(known[1]) != width:
+            known = self._converted[x, y] = (strip, cells_of(strip, width))
+        return known[1]

@@ -1,0 +1,59 @@
+"""Decides how much output may be on its way to the terminal."""
+
+from collections import deque
+from typing import NamedTuple
+
+_QUEUEING_SECONDS = 0.2
+_SMALLEST_BYTES = 2048
+_FIRST_BYTES = 8192
+
+
+class _Batch(NamedTuple):
+    sent_at: float
+    size: int
+    in_flight: int
+
+
+class Window:
+    """Sized from the terminal's receipts, so that output queues for about a fifth of a second."""
+
+    def __init__(self) -> None:
+        self._batches: deque[_Batch] = deque()
+        self._in_flight = 0
+        self._size = _FIRST_BYTES
+        self._round_trip = 1.0
+
+    @property
+    def room(self) -> int:
+        """The bytes that may be sent now."""
+        return max(0, self._size - self._in_flight)
+
+    @property
+    def awaits_receipt(self) -> bool:
+        return bool(self._batches)
+
+    def sent(self, size: int, now: float) -> None:
+        self._in_flight += size
+        self._batches.append(_Batch(now, size, self._in_flight))
+
+    def received(self, now: float) -> None:
+        """Take the receipt for the oldest batch."""
+        if not self._batches:
+            return
+        batch = self._batches.popleft()
+        self._in_flight -= batch.size
+        delay = max(now - batch.sent_at, 1e-6)
+        self._round_trip = min(self._round_trip, delay)
+        allowed = self._round_trip + _QUEUEING_SECONDS
+        fitting = int(batch.in_flight * allowed / delay)
+        if delay > allowed:
+            self._size = max(_SMALLEST_BYTES, fitting)
+        else:
+            # At most double what was proven: a short burst can be faster than the link.
+            self._size = max(self._size, min(fitting, 2 * batch.in_flight))
+
+    def give_up(self) -> None:
+        """Stop waiting for receipts that may have been lost, and go on carefully."""
+        self._batches.clear()
+        self._in_flight = 0
+        self._size = _SMALLEST_BYTES
