@@ -4,15 +4,19 @@ import copy
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.world import overrides
+from mmos_tui.world.checks import check_entries, check_settings
+from mmos_tui.world.geography import check_geography
 from mmos_tui.world.overrides import Edit, parse_rule
-from mmos_tui.world.problems import KeyPath, Problem, WorldError, shown
-from mmos_tui.world.resolve import LISTS, resolve
+from mmos_tui.world.problems import MAX_PROBLEMS, KeyPath, Problem, WorldError, overlap, shown
+from mmos_tui.world.report import report
+from mmos_tui.world.resolve import LISTS, Draft, resolve
 from mmos_tui.world.schema import Data, read_file
 from mmos_tui.world.spec import MAX_FILE_BYTES
 from mmos_tui.world.world import World
@@ -63,9 +67,25 @@ def parse_world(
 
     problems: list[Problem] = []
     draft = resolve(read_file(data, problems), problems)
-    if problems:
-        raise WorldError("\n".join(f"{origin}: {p.path}: {p.message}" for p in problems))
-    return World(draft.spec, overrides.write(text, edits) if edits else text)
+    world = World(draft.spec, text) if draft.spec.map else None
+    problems += _mistakes(draft, world, problems[:MAX_PROBLEMS])
+    if problems or world is None:
+        raise WorldError(report(problems, text, origin, flags), world)
+    return World(draft.spec, overrides.write(text, edits), world.land) if edits else world
+
+
+def _mistakes(draft: Draft, world: World | None, unread: list[Problem]) -> Iterator[Problem]:
+    """What makes no sense among the values that could be read."""
+    found = chain(
+        check_settings(draft.spec),
+        check_entries(draft.spec),
+        check_geography(draft, world.land) if world else (),
+    )
+    for problem in found:
+        path, *also = paths = [draft.in_file(path) for path in (problem.path, *problem.also)]
+        # A default stands in for each unreadable value, and is not the user's mistake.
+        if not any(bad.path and overlap(one, bad.path) for one in paths for bad in unread):
+            yield Problem(path, problem.message, tuple(also))
 
 
 def override(data: Data, rules: Mapping[str, object]) -> tuple[list[Edit], dict[KeyPath, str]]:

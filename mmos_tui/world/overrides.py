@@ -81,7 +81,7 @@ def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | No
 
     assert draft is not None
     entries = getattr(draft.spec, section)
-    index = _find_entry(keys[1], entries, section)
+    index = find_entry(keys[1], entries, section)
     if (number := draft.written[section][index]) is not None:
         return [((section, number, *keys[2:]), value)]
     # A copy in the file takes the place of the generated entry.
@@ -92,7 +92,8 @@ def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | No
     return [((section, number), copy), ((section, number, *keys[2:]), value)]
 
 
-def _find_entry(given: str, entries: tuple[Any, ...], section: str) -> int:
+def find_entry(given: str, entries: tuple[Any, ...], section: str) -> int:
+    """The number of the entry that has that name or number."""
     names = [getattr(entry, "name", None) for entry in entries]
     if given not in names and given.isdecimal() and len(given) < 10:
         if int(given) >= len(entries):

@@ -55,7 +55,8 @@ class Surface:
         """The number of the connected part that holds a point, or 0 if it is off the surface."""
         x, y = point
         if 0 <= x < self.width and 0 <= y < self.height:
-            return self._flat_labels[int(y) * self.width + int(x)]
+            number: int = self._flat_labels[int(y) * self.width + int(x)]
+            return number
         return 0
 
     def box(self, region: int) -> Box:

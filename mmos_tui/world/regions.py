@@ -38,10 +38,13 @@ def fill_polygon(labels: Labels, corners: Sequence[Point], number: int) -> None:
     left, top = (max(0, int(min(corner[axis] for corner in corners))) for axis in (0, 1))
     right, bottom = (max(0, int(max(corner[axis] for corner in corners)) + 1) for axis in (0, 1))
     box = labels[top:bottom, left:right]
-    ys = np.arange(box.shape[0])[:, None] + top + 0.5
-    xs = np.arange(box.shape[1])[None, :] + left + 0.5
-    inside = np.zeros(box.shape, np.bool_)
+    ys = np.arange(box.shape[0]) + top + 0.5
+    # Each edge flips its rows from the first tile at or past it; an odd count of flips is inside.
+    flips = np.zeros((box.shape[0], box.shape[1] + 1), np.bool_)
     for (x1, y1), (x2, y2) in zip(corners, [*corners[1:], corners[0]], strict=True):
-        if y1 != y2:
-            inside ^= ((y1 > ys) != (y2 > ys)) & (xs < x1 + (ys - y1) * (x2 - x1) / (y2 - y1))
-    box[inside] = number
+        rows = np.flatnonzero((y1 > ys) != (y2 > ys))
+        if rows.size:
+            crossings = x1 + (ys[rows] - y1) * (x2 - x1) / (y2 - y1)
+            columns = np.ceil(crossings - left - 0.5).astype(np.intp)
+            flips[rows, np.minimum(np.maximum(columns, 0), box.shape[1])] ^= True
+    box[np.logical_xor.accumulate(flips, axis=1)[:, :-1]] = number

@@ -37,6 +37,7 @@ class Draft:
     spec: WorldSpec
     # For each entry of each list: its number in the file, or None if it was generated.
     written: dict[str, list[int | None]] = field(default_factory=dict)
+    incomplete: set[str] = field(default_factory=set)  # lists that lost an unreadable entry
 
     def in_file(self, path: KeyPath) -> KeyPath:
         """Turn a path into the resolved world into a path into its file."""
@@ -67,6 +68,8 @@ def resolve(data: Data, problems: list[Problem]) -> Draft:
         own = list(zip(getattr(spec, section), numbers[section], strict=True))
         pairs = _merge(section, getattr(base, section), own)
         lists[section] = tuple(entry for entry, _ in pairs)
+        if None in data.get(section, ()):
+            draft.incomplete.add(section)
         draft.written[section] = [number for _, number in pairs]
     draft.spec = msgspec.structs.replace(spec, map=base.map, generate=None, **lists)
     return draft

@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 from mmos_tui.model.motion import Point, centre
 from mmos_tui.world.land import Land
 from mmos_tui.world.spec import SpawnerSpec, WorldSpec, ZoneSpec
+
+
+def is_glyph(text: str) -> bool:
+    """Whether it is one visible character that fills exactly one cell of a terminal."""
+    return (
+        len(text) == 1
+        and unicodedata.category(text)[0] not in "CMZ"
+        and unicodedata.east_asian_width(text) not in "WF"
+    )
 
 
 class World:
@@ -40,7 +51,7 @@ class World:
         return self.spec.mobs[species].name or species.replace("_", " ")
 
     def mob_glyph(self, species: str) -> str:
-        return self.spec.mobs[species].glyph or species[0]
+        return self.spec.mobs[species].glyph or (species[0] if is_glyph(species[0]) else "m")
 
     def item_name(self, item: str) -> str:
         return self.spec.items[item].name or item.replace("_", " ")

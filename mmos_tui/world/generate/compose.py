@@ -84,7 +84,7 @@ def generate(
         map=MapSpec(to_text(terrain)),
         islands=tuple(islands),
         settlements=tuple(settlements),
-        docks=tuple(docks),
+        docks=tuple(docks) if len(isles) > 1 else (),
         zones=tuple(zones),
         nodes=tuple(nodes),
         spawners=tuple(spawners),

@@ -14,7 +14,7 @@ from mmos_tui.world.regions import label
 from mmos_tui.world.terrain import Ground, Mask, walkable
 
 _TWO_VILLAGES_FROM = 1100  # tiles of ground
-_ROAD_COST = np.array([0, 0, 3, 7, 5, 8, 1], np.int32)  # in the order of Ground
+_ROAD_COST = np.array([0, 0, 3, 6, 4, 6, 1], np.int32)  # in the order of Ground
 
 
 class Isle:
@@ -29,6 +29,10 @@ class Isle:
         self._border = int(np.searchsorted(self.ground.sum(axis=0).cumsum(), self.area * 0.5))
         self.home_is_west = dice.below(2) == 0
         self.home: Mask = self.ground & ((self._xs < self._border) == self.home_is_west)
+        # Uneven going makes the roads wind.
+        self._going = (5 + 4 * relief.noise_field(plot.width, plot.height, 9, dice)).astype(
+            np.int32
+        )
         self.villages: list[Tile] = []
         self.docks: list[Tile] = []
         self._settle()
@@ -75,13 +79,10 @@ class Isle:
         roomy = ~relief.beside(relief.beside(~self.ground))
         halves = [self.home, self.ground & ~self.home]
         for half in halves[: 1 + (self.area >= _TWO_VILLAGES_FROM)]:
-            # Far from the border, so that the middle of the island is left to the mobs.
-            harbours = self.dice.tiles(shore & half)[:6]
-            dock = max(harbours, key=lambda tile: abs(tile[0] - self._border))
-            away = np.abs(self.squared_distance([dock]) - 6**2)
-            steps = self._steps_from(dock)
-            misfit = away + 60 * ~roomy + 60 * ~half + np.where(steps < 70, steps // 2, 10**6)
-            misfit[~self.ground | (steps == 0)] = 10**9
+            dock = max(self.dice.tiles(shore & half)[:16], key=self._harbour_worth)
+            steps = self._costs_from(dock, self.ground.astype(np.int32))
+            misfit = np.abs(self.squared_distance([dock]) - 6**2) + 60 * ~roomy + 60 * ~half
+            misfit += 3 * np.minimum(steps, 1000) + 10**6 * (~self.ground | (steps == 0))
             y, x = divmod(int(misfit.argmin()), self.plot.width)
             self.docks.append(dock)
             self.villages.append((x, y))
@@ -92,12 +93,19 @@ class Isle:
         if len(self.villages) == 2:
             self._pave(*self.villages)
 
-    def _steps_from(self, tile: Tile) -> NDArray[np.int32]:
-        steps = tcod.path.maxarray(self.terrain.shape, np.int32)
-        steps[tile[1], tile[0]] = 0
-        tcod.path.dijkstra2d(steps, _ROAD_COST[self.terrain], 1, 0, out=steps)
-        return steps
+    def _harbour_worth(self, tile: Tile) -> float:
+        """Sheltered by a bay, and towards one end, which leaves the middle to the mobs."""
+        x, y = tile
+        shelter = self.ground[max(0, y - 4) : y + 5, max(0, x - 7) : x + 8].sum() / (9 * 15)
+        return float(shelter) + 0.9 * abs(x - self._border) / (self._east - self._west)
+
+    def _costs_from(self, tile: Tile, cost: NDArray[np.int32]) -> NDArray[np.int32]:
+        total = np.full(cost.shape, np.iinfo(np.int32).max, np.int32)
+        total[tile[1], tile[0]] = 0
+        tcod.path.dijkstra2d(total, cost, 1, 0, out=total)
+        return total
 
     def _pave(self, start: Tile, end: Tile) -> None:
-        road = tcod.path.hillclimb2d(self._steps_from(end), (start[1], start[0]), True, False)
+        costs = self._costs_from(end, _ROAD_COST[self.terrain] * np.maximum(self._going, 1))
+        road = tcod.path.hillclimb2d(costs, (start[1], start[0]), True, False)
         self.terrain[road[:, 0], road[:, 1]] = Ground.ROAD

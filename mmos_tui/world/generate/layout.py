@@ -33,7 +33,7 @@ def plots(spec: GenerateSpec) -> list[Plot]:
         for column in range(count):
             wanted = min(usual * dice.between(0.9, 1.12), cell_height * 2.8)
             width = min(cell_width, max(SMALLEST_WIDTH, int(wanted)))
-            height = int(width / dice.between(_ASPECT - 0.3, _ASPECT + 0.1))
+            height = int(width / dice.between(_ASPECT - 0.15, _ASPECT + 0.25))
             height = min(cell_height, max(SMALLEST_HEIGHT, height))
             left = column * cell_width + dice.below(cell_width - width + 1)
             top = row * cell_height + dice.below(cell_height - height + 1)

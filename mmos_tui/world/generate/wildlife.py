@@ -6,6 +6,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.motion import Tile
 from mmos_tui.world.catalogue import MOBS
 from mmos_tui.world.generate.isle import Isle
+from mmos_tui.world.generate.relief import beside
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import NodeSpec, SpawnerSpec
 from mmos_tui.world.terrain import Ground
@@ -26,7 +27,7 @@ _DWELLERS = {
 
 
 def spawners(isle: Isle, mobs: int, home: Levels, wild: Levels) -> list[SpawnerSpec]:
-    """Packs of about three, as far apart as the island allows. One pack in three kites."""
+    """Packs of about three, as far apart as the island allows. The remotest third of them kite."""
     if not mobs:
         return []
     packs = ceil(mobs / 4) if mobs < 6 else round(mobs / 3)
@@ -36,9 +37,11 @@ def spawners(isle: Isle, mobs: int, home: Levels, wild: Levels) -> list[SpawnerS
             sizes[pack : pack + 2] = 2, 4
     found = []
     first_kiter = isle.dice.below(len(_KITERS))
-    for pack, ((x, y), size) in enumerate(zip(_lairs(isle, packs, mobs), sizes, strict=True)):
-        if pack % 3 == 1:
-            mob = _KITERS[(first_kiter + pack // 3) % len(_KITERS)]
+    from_inn = isle.squared_distance(isle.villages)
+    lairs = sorted(_lairs(isle, packs, mobs), key=lambda lair: -from_inn[lair[1], lair[0]])
+    for pack, ((x, y), size) in enumerate(zip(lairs, sizes, strict=True)):
+        if pack < round(packs / 3):
+            mob = _KITERS[(first_kiter + pack) % len(_KITERS)]
         else:
             mob = isle.dice.pick(_DWELLERS[Ground(isle.terrain[y, x])])
         levels = home if isle.home[y, x] else wild
@@ -48,6 +51,8 @@ def spawners(isle: Isle, mobs: int, home: Levels, wild: Levels) -> list[SpawnerS
 
 def _lairs(isle: Isle, packs: int, mobs: int) -> list[Tile]:
     room = isle.ground & (isle.squared_distance(isle.villages) >= _FROM_INN**2)
+    if (inland := room & ~beside(~isle.ground)).sum() >= 30 * packs:
+        room = inland
     gap = max(_SMALLEST_GAP, sqrt(room.sum() / packs))
     while len(lairs := isle.scatter(room, packs, gap)) < packs:
         if gap == _SMALLEST_GAP:

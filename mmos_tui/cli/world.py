@@ -1,0 +1,114 @@
+"""`mmos world`: list, write, check and explain world files."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+
+if TYPE_CHECKING:
+    from mmos_tui.world.world import World
+
+app = typer.Typer(help="List, write and check worlds.", no_args_is_help=True)
+
+WorldName = Annotated[str, typer.Argument(metavar="WORLD", help="A shipped name, or a path.")]
+RuleFlags = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="NAME=VALUE", help="Change a setting. Repeatable."),
+]
+
+
+@app.command("list")
+def list_worlds() -> None:
+    """List the shipped worlds."""
+    from mmos_tui.world.load import load_world, shipped_worlds
+
+    names = shipped_worlds()
+    for name in names:
+        print(f"{name:{max(map(len, names))}}  {load_world(name).spec.description}")
+
+
+@app.command()
+def new(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+) -> None:
+    """Write a commented world file to edit."""
+    from mmos_tui.world.template import TEMPLATE
+
+    try:
+        with file.open("w" if force else "x", encoding="utf-8") as out:
+            out.write(TEMPLATE)
+    except FileExistsError:
+        raise InputError(printable(f"{file} exists. Add --force to replace it.")) from None
+    except OSError as error:
+        raise InputError(printable(f"Cannot write {file}: {error.strerror}.")) from None
+    print(printable(f"Wrote {file}. Edit it, then see it with: mmos world check {file}"))
+
+
+@app.command()
+def check(world: WorldName, rule: RuleFlags = None) -> None:
+    """Draw a world's map, and list every problem that it has."""
+    from mmos_tui.world.problems import WorldError
+
+    try:
+        loaded = _load(world, rule)
+    except WorldError as error:
+        if error.sketch:
+            _draw(error.sketch)
+        raise
+    _draw(loaded)
+    print("No problems.")
+
+
+@app.command()
+def rules(
+    world: WorldName,
+    rule: RuleFlags = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+) -> None:
+    """List a world's settings, each with its value and meaning."""
+    from rich.cells import cell_len
+
+    from mmos_tui.world.problems import shown
+    from mmos_tui.world.settings import list_settings
+
+    settings = list_settings(_load(world, rule))
+    if as_json:
+        print(json.dumps([asdict(setting) for setting in settings], indent=2))
+        return
+    pairs = [f"{setting.name} = {shown(setting.value)}" for setting in settings]
+    for pair, setting in zip(pairs, settings, strict=True):
+        padding = " " * (34 - cell_len(pair))
+        print(f"{pair}{padding}  {'fixed' if setting.fixed else 'ours ':5}  {setting.meaning}")
+
+
+def _load(world: str, flags: list[str] | None) -> "World":
+    from mmos_tui.world.load import load_world, parse_rule
+
+    return load_world(world, dict(map(parse_rule, flags or ())))
+
+
+def _draw(world: "World") -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from mmos_tui.world.preview import preview
+
+    console, spec, land = Console(), world.spec, world.land
+    console.print(Text.assemble((world.name, "bold"), f"  {land.width}×{land.height} tiles"))
+    console.print(*preview(world, console.width), sep="\n")
+    counts = {
+        "island": int(land.ground.labels.max()),
+        "settlement": len(spec.settlements),
+        "dock": len(spec.docks),
+        "zone": len(spec.zones),
+        "node": len(spec.nodes),
+        "mob": sum(spawner.count for spawner in spec.spawners),
+        "adventurer": sum(party.count for party in spec.adventurers),
+    }
+    console.print(Text(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())))

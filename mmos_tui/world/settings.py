@@ -1,0 +1,138 @@
+"""The settings that may change while a world runs: rules, mob types, and each zone's PvP."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import asdict, replace
+
+from mmos_tui.model.entities import Scalar
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+from mmos_tui.world import overrides, schema
+from mmos_tui.world.checks import check_settings
+from mmos_tui.world.load import override
+from mmos_tui.world.problems import Problem, shown
+from mmos_tui.world.rules import Rules
+from mmos_tui.world.spec import MobSpec, WorldSpec
+from mmos_tui.world.world import World
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    name: str
+    value: Scalar
+    meaning: str
+    fixed: bool  # whether its default comes from one of the two published systems
+
+
+def list_settings(world: World) -> list[Setting]:
+    """Rules by their bare names, then `mobs.TYPE.KEY`, then `zones.NAME.pvp`."""
+    found = [_setting("", "rules", key, value) for key, value in _pairs(world.spec.rules)]
+    for species, mob in world.spec.mobs.items():
+        named = replace(mob, name=world.mob_name(species), glyph=world.mob_glyph(species))
+        found += [_setting(f"mobs.{species}.", "mobs", key, value) for key, value in _pairs(named)]
+    found += [
+        _setting(f"zones.{zone.name}.", "zones", "pvp", zone.pvp) for zone in world.spec.zones
+    ]
+    return found
+
+
+def _pairs(table: Rules | MobSpec) -> list[tuple[str, Scalar]]:
+    return [(key, getattr(table, key)) for key in table.__struct_fields__]
+
+
+def _setting(prefix: str, section: str, key: str, value: Scalar) -> Setting:
+    field = schema.fields(section)[key]
+    return Setting(prefix + key, value, schema.meaning(field), schema.is_fixed(field))
+
+
+def read_setting(world: World, name: str, text: str) -> tuple[str, Scalar]:
+    """Check a change that was typed. Return the setting's own name, and the value."""
+    name, section, key = _identify(world, name.strip())
+    problems: list[Problem] = []
+    kind = schema.fields(section)[key].type
+    given = overrides.parse_value(text)
+    if key in ("name", "glyph") and not isinstance(given, str):
+        given = text.strip()
+    value: Scalar = schema.read(given, kind, (), problems)
+    if not problems:
+        # Changes that were applied together may have left others for the user to mend.
+        known = set(check_settings(world.spec))
+        after = check_settings(tuned(world, [(name, value)]).spec)
+        problems = [problem for problem in after if problem not in known]
+    if problems:
+        raise InputError(printable(f"{name}: {problems[0].message}"))
+    return name, value
+
+
+def _identify(world: World, name: str) -> tuple[str, str, str]:
+    """A setting's own name, its section and its key."""
+    match overrides.split_name(name):
+        case ("rules", key) if key in schema.fields("rules"):
+            return key, "rules", key
+        case ("mobs", species, key) if key in schema.fields("mobs"):
+            return (
+                f"mobs.{overrides.find_name(species, world.spec.mobs, 'mobs')}.{key}",
+                "mobs",
+                key,
+            )
+        case ("zones", given, "pvp"):
+            zone = world.spec.zones[overrides.find_entry(given, world.spec.zones, "zones")]
+            return f"zones.{zone.name}.pvp", "zones", "pvp"
+        case keys if _is_in_a_file(keys):
+            raise InputError(
+                f"{shown(name)} cannot change during a run. Set it in the world file, or with "
+                "--rule, and start again."
+            )
+    hint = suggest(name, (setting.name for setting in list_settings(world)))
+    raise InputError(printable(f"There is no setting called {shown(name)}.{hint}"))
+
+
+def _is_in_a_file(keys: tuple[str, ...]) -> bool:
+    section, key = keys[0], keys[-1]
+    if section in ("rules", "mobs") or section not in schema.fields():
+        return False
+    return len(keys) == 1 or key in schema.fields(section)
+
+
+def tuned(world: World, changes: Iterable[tuple[str, Scalar]]) -> World:
+    """The world with changes that `read_setting` or `differences` gave. It shares the land."""
+    spec = world.spec
+    rules, mobs, zones = spec.rules, dict(spec.mobs), spec.zones
+    for name, value in changes:
+        section, _, rest = name.partition(".")
+        entry, _, key = rest.rpartition(".")
+        if not rest:
+            rules = replace(rules, **{name: value})
+        elif section == "mobs":
+            mobs[entry] = replace(mobs[entry], **{key: value})
+        else:
+            zones = tuple(
+                replace(zone, pvp=value) if zone.name == entry else zone for zone in zones
+            )
+    return World(replace(spec, rules=rules, mobs=mobs, zones=zones), world.source, world.land)
+
+
+def differences(old: World, new: World) -> tuple[dict[str, Scalar], list[str]]:
+    """The settings of `new` that a run of `old` can take on, and the sections that it cannot."""
+    before = {setting.name: setting.value for setting in list_settings(old)}
+    live = {s.name: s.value for s in list_settings(new) if before.get(s.name, s.value) != s.value}
+    was, now = _lasting(old.spec), _lasting(new.spec)
+    return live, [section for section in was if was[section] != now[section]]
+
+
+def _lasting(spec: WorldSpec) -> dict[str, object]:
+    """By section, all that only a restart can change. No run depends on the description."""
+    return asdict(spec) | {
+        "description": None,
+        "rules": None,
+        "mobs": set(spec.mobs),
+        "zones": [replace(zone, pvp=False) for zone in spec.zones],
+    }
+
+
+def tuned_text(world: World, changes: Iterable[tuple[str, Scalar]]) -> str:
+    """The world's own file with those changes written in. Its comments are kept."""
+    edits, _ = override(tomllib.loads(world.source), dict(changes))
+    return overrides.write(world.source, edits) if edits else world.source
