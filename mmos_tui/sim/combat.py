@@ -1,0 +1,87 @@
+"""Blows, and what follows from a killing one."""
+
+from mmos_tui.model.entities import Actor, Adventurer, Mob
+from mmos_tui.model.events import Death, Hit, Kill
+from mmos_tui.model.ticks import to_ticks
+from mmos_tui.sim import dice
+from mmos_tui.sim.belongings import change_gold, has_room, receive
+from mmos_tui.sim.budgeting import clear_budget
+from mmos_tui.sim.fights import end_fight, start_fight
+from mmos_tui.sim.stack import end_intent
+from mmos_tui.sim.state import State
+from mmos_tui.sim.stats import delay_regen, gain_xp
+
+
+def swing(state: State, attacker: Actor, target: Actor, swings_per_second: float) -> None:
+    """Strike a target that is within reach, if the attack is ready."""
+    tick = state.tick
+    if tick < attacker.next_swing:
+        return
+    attacker.next_swing = tick + max(1, to_ticks(1 / swings_per_second))
+    delay_regen(state, attacker, attacker.hp.at(tick))
+    hp = max(0.0, round(target.hp.at(tick) - attacker.damage, 3))
+    delay_regen(state, target, hp)
+    state.emit(Hit(attacker.id, target.id, attacker.damage, hp))
+
+    if isinstance(target, Adventurer):
+        if isinstance(attacker, Adventurer):
+            target.attacker, target.attacked_at = attacker.id, tick
+        if not hp:
+            _adventurer_dies(state, target, attacker)
+    elif isinstance(attacker, Adventurer):
+        if not hp:
+            _mob_dies(state, target, attacker)
+        elif target.state == "calm":
+            start_fight(state, target, attacker, state.position(target), "hit")
+
+
+def _adventurer_dies(state: State, victim: Adventurer, killer: Actor) -> None:
+    rules = state.rules
+    state.emit(Death(victim.id, killer.id))
+    end_intent(state, victim, "died", f"killed by {killer.name}")
+    victim.state, victim.until = "dead", state.tick + to_ticks(rules.revive_time)
+    victim.deaths += 1
+    victim.attacker = None
+    state.stand(victim, state.position(victim))
+    state.agenda.wake(victim)
+    if isinstance(killer, Adventurer):
+        killer.fun += rules.pvp_kill_fun
+        killer.kills += 1
+        victim.fun += rules.pvp_death_fun
+        state.emit(Kill(killer.id, victim.id, victim.level, xp=0.0, rested=False, pvp=True))
+
+
+def _mob_dies(state: State, mob: Mob, killer: Adventurer) -> None:
+    rules = state.rules
+    state.emit(Death(mob.id, killer.id))
+    end_fight(state, mob, "died")
+    spawner = None if mob.spawner is None else state.world.spec.spawners[mob.spawner]
+    mob.state = "dead"
+    mob.until = state.tick + max(1, to_ticks(spawner.respawn if spawner else rules.revive_time))
+    clear_budget(mob)
+    state.stand(mob, state.position(mob))
+    state.agenda.wake_at(mob, mob.until)
+
+    rested = killer.rested_kills > 0
+    xp = rules.xp_per_mob_level * mob.level * (rules.rested_multiplier if rested else 1)
+    killer.rested_kills -= rested
+    killer.kills += 1
+    state.emit(Kill(killer.id, mob.id, mob.level, xp, rested, pvp=False))
+    gain_xp(state, killer, xp)
+    _loot(state, killer, mob)
+
+
+def _loot(state: State, killer: Adventurer, mob: Mob) -> None:
+    species = state.world.spec.mobs[mob.species]
+    change_gold(
+        state, killer, round(2 * state.roll(killer, "gold") * species.gold * mob.level), "loot"
+    )
+    if state.roll(killer, "gear") < species.gear_chance and has_room(state, killer):
+        drops = [
+            key
+            for key, item in state.almanac.gear
+            if item.drops_from and item.drops_from <= mob.level
+        ]
+        if drops:
+            pick = dice.whole_between(state.roll(killer, "drop"), 0, len(drops) - 1)
+            receive(state, killer, drops[pick], 1, "loot")

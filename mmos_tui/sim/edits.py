@@ -1,0 +1,234 @@
+"""The commands that change a world. Each checks all its words before it changes anything.
+
+A command's text is journalled and run again by `verify`, so it names actors by id and leaves
+nothing to a default.
+"""
+
+import json
+import shlex
+from collections.abc import Callable
+from math import isfinite
+
+from msgspec.structs import replace
+
+from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Mob
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.events import Command
+from mmos_tui.model.motion import Tile, centre
+from mmos_tui.sim.belongings import change_gold, declare_belongings
+from mmos_tui.sim.fights import end_fight
+from mmos_tui.sim.population import add_adventurer, add_mob
+from mmos_tui.sim.retuning import retune
+from mmos_tui.sim.stack import end_intent
+from mmos_tui.sim.state import State
+from mmos_tui.sim.stats import delay_regen, gain_xp, restating, set_rest_need, set_stat
+from mmos_tui.sim.trade import expire
+from mmos_tui.world.settings import read_setting
+from mmos_tui.world.spec import AdventurerSpec
+
+_BIG = 1_000_000
+# What `set` can change, with the lowest and highest value of each.
+MOB_FIELDS: dict[str, tuple[float, float]] = {
+    "hp": (0.001, _BIG),
+    "max_hp": (0.001, _BIG),
+    "damage": (0, _BIG),
+    "speed": (0.001, 1000),
+    "level": (1, 1000),
+}
+ADVENTURER_FIELDS = MOB_FIELDS | {
+    "xp": (0, _BIG),
+    "gold": (0, _BIG),
+    "rest_need": (0, 1),
+    "rested_kills": (0, _BIG),
+    "attack_speed": (0.001, 1000),
+    "reach": (0, 10_000),
+    "detection": (0, 10_000),
+    **dict.fromkeys(DRIVES, (0, 1)),
+}
+_WHOLE_FIELDS = ("level", "gold", "rested_kills")
+
+# A checked command: the actor that it concerns, and the change itself.
+_Edit = tuple[Actor | None, Callable[[], object]]
+
+
+def apply(state: State, text: str) -> None:
+    verb, *words = shlex.split(text)
+    actor, change = _EDITS[verb](state, *words)
+    state.emit(Command(text, actor.id if actor else None))
+    change()
+    state.wake_everybody()
+
+
+def _spawn(state: State, species: str, x: str, y: str, level: str) -> _Edit:
+    tile, mobs = _land_tile(state, x, y), state.world.spec.mobs
+    if species == "adventurer":
+        party = AdventurerSpec(at=tile, level=_whole(level, "The level", 1, state.rules.max_level))
+        return None, lambda: add_adventurer(state, party)
+    if species not in mobs:
+        raise InputError(
+            f'There is no mob type "{species}".{suggest(species, [*mobs, "adventurer"])}'
+        )
+    mob_level = _whole(level, "The level", 1, 1000)
+    return None, lambda: add_mob(state, species, mob_level, centre(tile), None, centre(tile))
+
+
+def _remove(state: State, actor_id: str) -> _Edit:
+    actor = _actor(state, actor_id)
+
+    def change() -> None:
+        if isinstance(actor, Mob):
+            end_fight(state, actor, "removed")
+        elif actor.state != "joining":
+            end_intent(state, actor, "dropped", "removed")
+            for listing in state.frame.listings():
+                if listing.seller == actor.id:
+                    expire(state, listing)
+            declare_belongings(state, actor, -1, "removed")
+        state.remove(actor)
+
+    return actor, change
+
+
+def _set(state: State, actor_id: str, field: str, written: str) -> _Edit:
+    actor = _living(state, actor_id)
+    fields = MOB_FIELDS if isinstance(actor, Mob) else ADVENTURER_FIELDS
+    if field not in fields:
+        hint = suggest(field, fields) or f" It has {', '.join(fields)}."
+        raise InputError(f'{actor.name} has no "{field}" to set.{hint}')
+    low, high = fields[field]
+    if field == "hp":
+        high = actor.max_hp
+    elif field == "level" and isinstance(actor, Adventurer):
+        high = state.rules.max_level
+    value = (_whole if field in _WHOLE_FIELDS else _number)(written, field, low, high)
+
+    def change() -> None:
+        state.changed.add(actor.id)
+        if field == "hp":
+            delay_regen(state, actor, value)
+        elif field == "level":
+            with restating(state, actor):
+                actor.level = int(value)
+        elif isinstance(actor, Adventurer) and field not in MOB_FIELDS:
+            _set_adventurers(state, actor, field, value)
+        else:
+            set_stat(state, actor, field, value)
+
+    return actor, change
+
+
+def _set_adventurers(state: State, me: Adventurer, field: str, value: float) -> None:
+    if field in DRIVES:
+        me.drives = replace(me.drives, **{field: value})
+    elif field == "rest_need":
+        set_rest_need(state, me, value)
+    elif field == "xp":
+        gain_xp(state, me, value - me.xp)
+    elif field == "gold" and me.state != "joining":
+        change_gold(state, me, int(value) - me.gold, "command")
+    else:
+        setattr(me, field, value)
+
+
+def _teleport(state: State, actor_id: str, x: str, y: str) -> _Edit:
+    actor, to = _living(state, actor_id), centre(_land_tile(state, x, y))
+
+    def change() -> None:
+        if isinstance(actor, Adventurer) and actor.state == "sailing":
+            end_intent(state, actor, "dropped", "teleported")
+        region = state.land.ground.region
+        if isinstance(actor, Mob) and region(to) != region(actor.home):
+            actor.home = to
+        state.stand(actor, to)
+
+    return actor, change
+
+
+def _drop(state: State, actor_id: str) -> _Edit:
+    actor = _actor(state, actor_id)
+    if not isinstance(actor, Adventurer) or not actor.goals:
+        raise InputError(f"{actor.name} has no goal stack to drop.")
+    return actor, lambda: end_intent(state, actor, "dropped", "dropped by the user")
+
+
+def _roll(state: State, actor_id: str, purpose: str, written: str) -> _Edit:
+    actor = _actor(state, actor_id)
+    # A roll is never 1, but people will type that for "as high as can be".
+    value = min(_number(written, "A roll", 0, 1), 0.999999)
+
+    def change() -> None:
+        actor.fixed_rolls = tuple({**dict(actor.fixed_rolls), purpose: value}.items())
+        state.changed.add(actor.id)
+
+    return actor, change
+
+
+def _rule(state: State, name: str, written: str) -> _Edit:
+    setting = read_setting(state.world, name, written)
+    return None, lambda: retune(state, dict([setting]))
+
+
+def _reload(state: State, *words: str) -> _Edit:
+    """Names and JSON values in turn, from a saved file that has passed its checks as a whole."""
+    settings = dict(zip(words[::2], map(json.loads, words[1::2]), strict=True))
+    return None, lambda: retune(state, settings)
+
+
+def _brain(state: State, digest: str) -> _Edit:
+    def change() -> None:
+        state.setup.brain = digest
+        state.changed.add(0)
+
+    return None, change
+
+
+def _actor(state: State, written: str) -> Actor:
+    actor = state.actor(int(written))
+    if actor is None:
+        raise InputError(f"There is no actor {written} at this tick.")
+    return actor
+
+
+def _living(state: State, written: str) -> Actor:
+    actor = _actor(state, written)
+    if actor.state == "dead":
+        raise InputError(f"{actor.name} is dead.")
+    return actor
+
+
+def _number(written: str, what: str, low: float, high: float) -> float:
+    try:
+        value = float(written)
+    except ValueError:
+        value = float("nan")
+    if not (isfinite(value) and low <= value <= high):
+        raise InputError(f'{what} must be a number from {low:g} to {high:.10g}, not "{written}".')
+    return value
+
+
+def _whole(written: str, what: str, low: float, high: float) -> int:
+    value = _number(written, what, low, high)
+    if not value.is_integer():
+        raise InputError(f'{what} must be a whole number, not "{written}".')
+    return int(value)
+
+
+def _land_tile(state: State, x: str, y: str) -> Tile:
+    land = state.land
+    tile = int(_number(x, "x", 0, land.width - 0.01)), int(_number(y, "y", 0, land.height - 0.01))
+    if not land.ground.region(centre(tile)):
+        raise InputError(f"Nobody can stand at {tile[0]}, {tile[1]}: it is water or rock.")
+    return tile
+
+
+_EDITS: dict[str, Callable[..., _Edit]] = {
+    "spawn": _spawn,
+    "remove": _remove,
+    "set": _set,
+    "teleport": _teleport,
+    "drop": _drop,
+    "roll": _roll,
+    "rule": _rule,
+    "reload": _reload,
+    "brain": _brain,
+}

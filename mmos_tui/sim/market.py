@@ -1,0 +1,27 @@
+"""An index of the auction house's listings."""
+
+from bisect import insort
+from collections import Counter, defaultdict
+
+from mmos_tui.model.entities import Listing
+
+
+class Market:
+    def __init__(self) -> None:
+        self._by_item: dict[str, list[Listing]] = defaultdict(list)
+        self.open_by_seller: Counter[int] = Counter()
+
+    def add(self, listing: Listing) -> None:
+        insort(self._by_item[listing.item], listing, key=lambda offer: (offer.price, offer.id))
+        self.open_by_seller[listing.seller] += 1
+
+    def remove(self, listing: Listing) -> None:
+        self._by_item[listing.item].remove(listing)
+        self.open_by_seller[listing.seller] -= 1
+
+    def cheapest(self, item: str, buyer_id: int) -> Listing | None:
+        """Nobody buys their own listing."""
+        for listing in self._by_item.get(item, ()):
+            if listing.seller != buyer_id:
+                return listing
+        return None

@@ -1,0 +1,192 @@
+"""Everything that a branch can ask and do in one decision. Part of the public API."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import floor, isfinite
+
+from mmos_tui.model.entities import Adventurer, Scalar
+from mmos_tui.model.evidence import Candidate
+from mmos_tui.model.motion import TOLERANCE, Point, distance, path_length
+from mmos_tui.model.ticks import to_seconds, to_ticks
+from mmos_tui.sim import dice
+from mmos_tui.sim.errands import Errand, Errands
+from mmos_tui.sim.grid import Grid
+from mmos_tui.sim.intents import Intent, attack, idle, move_to
+from mmos_tui.sim.journeys import crossing, interact, way_to_inn
+from mmos_tui.sim.notebook import Notebook
+from mmos_tui.sim.state import State
+from mmos_tui.sim.views import Me, Seen, view_of, view_of_me
+from mmos_tui.world.land import Place, PlaceKind
+from mmos_tui.world.rules import Rules
+
+
+class Turn:
+    """One adventurer's decision. Nothing here changes the world: a branch returns an intent."""
+
+    def __init__(self, state: State, adventurer: Adventurer) -> None:
+        self._state, self._adventurer = state, adventurer
+        self._notebook = Notebook()
+        self._fixed_rolls = dict(adventurer.fixed_rolls)
+        self._rolled: set[str] = set()
+        self.me: Me = view_of_me(state, adventurer)
+        self.rules: Rules = state.rules
+        self.tick: int = state.tick + 1
+        self.seconds: float = to_seconds(self.tick)
+        self.memory: dict[str, Scalar] = dict(adventurer.memory)
+        self._island = state.land.ground.region(self.me.at)
+
+    # Looking
+
+    def mobs(self, within: float | None = None) -> list[Seen]:
+        """The living mobs within detection range, or that many tiles, nearest first."""
+        return self._look(self._state.mob_grid, within)
+
+    def adventurers(self, within: float | None = None) -> list[Seen]:
+        """The other adventurers within detection range, or that many tiles, nearest first."""
+        return self._look(self._state.adventurer_grid, within)
+
+    def attacker(self) -> Seen | None:
+        """The last adventurer to land a hit, if that was recent and it is still about."""
+        state, me = self._state, self._adventurer
+        enemy = state.actor(me.attacker)
+        if not (enemy and enemy.present):
+            return None
+        if self.tick - me.attacked_at > to_ticks(self.rules.retaliation_time):
+            return None
+        at = enemy.walk.at(state.tick)
+        return view_of(state, enemy, at, distance(self.me.at, at), self._island)
+
+    def places(self, kind: PlaceKind) -> list[Place]:
+        """This island's inns, vendors, auctions, trainers or docks, nearest first."""
+        return sorted(self._state.land.find(kind, self._island), key=self.distance)
+
+    def ports(self, dock: Place) -> list[Place]:
+        """Where a dock's boat can sail: the nearest dock of each other island."""
+        ports = self._state.land.ports.get(dock.at, [])
+        return sorted({p.island: p for p in reversed(ports)}.values(), key=lambda p: p.island)
+
+    def errands(self) -> list[Errand]:
+        """All five errands, open or closed; none if the rule `errands` is off."""
+        return list(self._errands)
+
+    def distance(self, thing: Seen | Place | Point) -> float:
+        """Tiles in a straight line."""
+        return distance(self.me.at, _position(thing))
+
+    def walking_distance(self, thing: Seen | Place | Point) -> float | None:
+        """Tiles on foot, or None if there is no way."""
+        route = self._state.land.ground.route(self.me.at, _position(thing))
+        return None if route is None else path_length(route)
+
+    def zone_of(self, thing: Seen | Place) -> str | None:
+        zone = self._state.world.zone_at(thing.at)
+        return zone.name if zone else None
+
+    def on_pvp_ground(self, thing: Seen | Place) -> bool:
+        return self._state.world.is_pvp(thing.at)
+
+    # Dice
+
+    def roll(self, purpose: str) -> float:
+        """From 0 up to 1. Within a decision, one purpose always gives the same number."""
+        rolled = self._roll(purpose)
+        self._notebook.inputs[f"{purpose} roll"] = rolled
+        return rolled
+
+    def chance(self, purpose: str, chance: float) -> bool:
+        """Roll against a chance, and show both in the log."""
+        if not isfinite(chance):
+            raise ValueError(f"the chance of {purpose!r} is {chance}")
+        rolled = self._roll(purpose)
+        self._notebook.roll = str(purpose), rolled, float(chance)
+        # Rounded down, so that a roll just under its threshold never reads as equal to it.
+        self.because(f"rolled {floor(rolled * 100 + 1e-9) / 100:.2f}, needs < {chance:.3g}")
+        return rolled < chance
+
+    # Evidence
+
+    def because(self, reason: str, /, **inputs: Scalar) -> None:
+        """Say why the branch does or does not apply, with the values behind that."""
+        self._notebook.reasons.append(str(reason))
+        self._notebook.inputs.update(inputs)
+
+    def consider(
+        self, thing: Seen | Place | Errand, weight: float | None = None, rejected: str | None = None
+    ) -> None:
+        """List a candidate in the inspector and light it on the map."""
+        weight = None if weight is None else round(float(weight), 2)
+        rejected = None if rejected is None else str(rejected)
+        if isinstance(thing, Seen):
+            found = Candidate(
+                thing.name, thing.id, None, round(thing.distance, 1), weight, rejected
+            )
+        elif isinstance(thing, Place):
+            gap = round(self.distance(thing), 1)
+            found = Candidate(thing.name, None, thing.at, gap, weight, rejected)
+        else:
+            found = Candidate(thing.name, None, None, None, weight, rejected)
+        self._notebook.candidates.append(found)
+
+    # Ready-made intents
+
+    def kill(self, target: Seen) -> Intent:
+        return Intent("kill", (move_to(target), attack(target)), target.name)
+
+    def rest(self) -> Intent | None:
+        """Recover at the nearest inn. None, with the reason given, if none can be reached."""
+        return self._visit_inn("rest", self.rules.rest_time)
+
+    def log_out(self) -> Intent | None:
+        """End the session at the nearest inn. None, with the reason, if none can be reached."""
+        return self._visit_inn("logout", self.rules.interact_time)
+
+    def sail(self, dock: Place, port: Place) -> Intent:
+        return Intent("exploreDock", crossing(dock, port), port.name)
+
+    def wander(self) -> Intent:
+        here, clear = self.me.at, self._state.land.ground.clear
+        spot = dice.scatter(
+            self.roll("wander"),
+            here,
+            self.rules.wander_radius,
+            lambda to: to != here and clear(here, to),
+        )
+        pause = dice.between(self.roll("idle"), self.rules.idle_min, self.rules.idle_max)
+        return Intent("wander", (move_to(spot), idle(pause)))
+
+    def _visit_inn(self, action: str, seconds: float) -> Intent | None:
+        way = way_to_inn(self._state.land, self.me.at)
+        if way is None:
+            self.because("no inn can be reached")
+            return None
+        inn, goals = way
+        self.consider(inn)
+        return Intent("visitSettlement", [*goals, interact(inn, action, seconds)], inn.name)
+
+    @cached_property
+    def _errands(self) -> list[Errand]:
+        return Errands(self._state, self._adventurer).review() if self.rules.errands else []
+
+    def _roll(self, purpose: str) -> float:
+        if purpose in self._fixed_rolls:
+            self._rolled.add(purpose)
+            return self._fixed_rolls[purpose]
+        return dice.roll(self._state.seed, self.me.id, purpose, self._adventurer.decisions)
+
+    def _look(self, grid: Grid, within: float | None) -> list[Seen]:
+        state, here = self._state, self.me.at
+        radius = (self.me.detection if within is None else within) + TOLERANCE
+        found = []
+        for actor_id in grid.around(here, radius):
+            actor = state.actor(actor_id)
+            if actor and actor is not self._adventurer and actor.state != "joining":
+                at = actor.walk.at(state.tick)
+                if (gap := distance(here, at)) <= radius:
+                    found.append((gap, actor_id, actor, at))
+        found.sort()
+        return [view_of(state, actor, at, gap, self._island) for gap, _, actor, at in found]
+
+
+def _position(thing: Seen | Place | Point) -> Point:
+    return thing.at if isinstance(thing, Seen | Place) else thing

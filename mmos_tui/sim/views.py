@@ -1,0 +1,116 @@
+"""What a brain sees: frozen copies, as the last tick left things. Part of the public API."""
+
+from msgspec import Struct
+
+from mmos_tui.model.entities import Actor, Adventurer, Drives, Mob
+from mmos_tui.model.motion import Point
+from mmos_tui.model.ticks import to_seconds
+from mmos_tui.sim.state import State
+
+
+class Me(Struct, frozen=True, kw_only=True):
+    """The adventurer that is deciding."""
+
+    id: int
+    name: str
+    faction: str
+    at: Point
+    level: int
+    xp: float
+    hp: float
+    max_hp: float
+    damage: float
+    speed: float
+    reach: float
+    detection: float
+    rest_need: float
+    rested_kills: int
+    drives: Drives
+    gold: int
+    bag: tuple[str, ...]
+    weapon: str | None
+    armour: str | None
+    professions: dict[str, int]  # the level of each
+    island: str | None
+    zone: str | None
+    on_pvp_ground: bool
+    session_hold: float  # seconds before it may roll to log out
+
+
+class Seen(Struct, frozen=True, kw_only=True):
+    """A mob, or another adventurer."""
+
+    id: int
+    name: str
+    at: Point
+    distance: float
+    level: int
+    hp: float
+    max_hp: float
+    damage: float
+    speed: float
+    target: int | None
+    reachable: bool  # on foot
+    claimed: bool  # another adventurer is after it
+    returning: bool = False  # a mob on its way home, which cannot be hit
+    species: str | None = None
+    style: str | None = None
+    kites: bool = False
+    faction: str | None = None
+
+
+def view_of_me(state: State, me: Adventurer) -> Me:
+    tick = state.tick
+    at = me.walk.at(tick)
+    zone = state.world.zone_at(at)
+    return Me(
+        id=me.id,
+        name=me.name,
+        faction=me.faction,
+        at=at,
+        level=me.level,
+        xp=me.xp,
+        hp=me.hp.at(tick),
+        max_hp=me.max_hp,
+        damage=me.damage,
+        speed=me.speed,
+        reach=me.reach,
+        detection=me.detection,
+        rest_need=me.rest_need.at(tick),
+        rested_kills=me.rested_kills,
+        drives=me.drives,
+        gold=me.gold,
+        bag=me.bag,
+        weapon=me.weapon,
+        armour=me.armour,
+        professions={skill.profession: skill.level for skill in me.skills},
+        island=state.world.island_at(at),
+        zone=zone.name if zone else None,
+        on_pvp_ground=zone is not None and zone.pvp,
+        session_hold=to_seconds(max(0, me.logout_after - tick - 1)),
+    )
+
+
+def view_of(state: State, actor: Actor, at: Point, gap: float, island: int) -> Seen:
+    mob = actor if type(actor) is Mob else None
+    return Seen(
+        id=actor.id,
+        name=actor.name,
+        at=at,
+        distance=gap,
+        level=actor.level,
+        hp=actor.hp.at(state.tick),
+        max_hp=actor.max_hp,
+        damage=actor.damage,
+        speed=actor.speed,
+        target=actor.target,
+        reachable=state.land.ground.region(at) == island,
+        claimed=any(
+            type(state.entities[w]) is Adventurer for w in state.watchers.get(actor.id, ())
+        ),
+        returning=actor.state == "returning",
+        species=mob.species if mob else None,
+        style=mob.style if mob else None,
+        kites=mob is not None and mob.kite is not None,
+        faction=actor.faction if type(actor) is Adventurer else None,
+    )
