@@ -61,6 +61,7 @@ class GenerateSpec(Table, frozen=True):
     adventurers: Annotated[Population, ours("How many adventurers")] = 40
     mobs: Annotated[Population, ours("How many mobs")] = 100
     contested: Annotated[Chance, ours("Share of the islands that have PvP ground")] = 0.25
+    opening: Annotated[bool, ours("Whether one adventurer starts in sight of a lone witch")] = False
 
 
 class MobSpec(Table, frozen=True):

@@ -13,6 +13,7 @@ from mmos_tui.world.generate.dice import Dice
 from mmos_tui.world.generate.isle import Isle
 from mmos_tui.world.generate.layout import plots
 from mmos_tui.world.generate.names import Names
+from mmos_tui.world.generate.opening import Stage, find_stage
 from mmos_tui.world.generate.wildlife import Levels
 from mmos_tui.world.spec import (
     MAX_ACTORS,
@@ -58,6 +59,8 @@ def generate(
     nodes: list[NodeSpec] = []
     gathered = [name for name, profession in professions if profession.gathers]
     mobs = _shares(spec.mobs, [isle.area for isle in isles])
+    hunted = [isle for isle, count in zip(isles[:starters], mobs, strict=False) if count]
+    stage = find_stage(hunted) if spec.opening and spec.adventurers else None
     for rank, isle in enumerate(isles):
         plot, name = isle.plot, names.island()
         terrain[plot.top :, plot.left :][: plot.height, : plot.width] = isle.terrain
@@ -71,15 +74,12 @@ def generate(
         zones.append(
             ZoneSpec(names.zone(name, wild=True), isle.outline(west=not west), wild, pvp=pvp)
         )
-        packs = wildlife.spawners(isle, mobs[rank], home, wild)
+        packs = wildlife.spawners(isle, mobs[rank], home, wild, stage)
         lairs = [(pack.at[0] - plot.left, pack.at[1] - plot.top) for pack in packs]
         spawners += packs
         nodes += wildlife.nodes(isle, gathered, lairs)
 
     settlements, docks = _villages(isles, names, [name for name, _ in professions])
-    starts = [isle.on_map(village) for isle in isles[:starters] for village in isle.villages]
-    sizes = [isle.area // len(isle.villages) for isle in isles[:starters] for _ in isle.villages]
-    parties = zip(starts, _shares(spec.adventurers, sizes), strict=True)
     return WorldSpec(
         map=MapSpec(to_text(terrain)),
         islands=tuple(islands),
@@ -88,7 +88,7 @@ def generate(
         zones=tuple(zones),
         nodes=tuple(nodes),
         spawners=tuple(spawners),
-        adventurers=tuple(AdventurerSpec(at, n, _START_RADIUS) for at, n in parties if n),
+        adventurers=tuple(_adventurers(isles[:starters], spec.adventurers, stage)),
     )
 
 
@@ -115,6 +115,17 @@ def _villages(
             settlements.append(SettlementSpec(name, isle.on_map(village), True, auction, taught))
             docks.append(DockSpec(f"{name} dock", isle.on_map(dock)))
     return settlements, docks
+
+
+def _adventurers(isles: list[Isle], count: int, stage: Stage | None) -> list[AdventurerSpec]:
+    found = []
+    if stage:
+        at = stage.isle.on_map(stage.adventurer)
+        found.append(AdventurerSpec(at, speed_factor=1.0, fight=0.8))
+    inns = [isle.on_map(village) for isle in isles for village in isle.villages]
+    sizes = [isle.area // len(isle.villages) for isle in isles for _ in isle.villages]
+    parties = zip(inns, _shares(count - len(found), sizes), strict=True)
+    return found + [AdventurerSpec(at, size, _START_RADIUS) for at, size in parties if size]
 
 
 def _shares(total: int, weights: Sequence[int]) -> list[int]:

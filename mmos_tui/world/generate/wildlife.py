@@ -6,15 +6,17 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.motion import Tile
 from mmos_tui.world.catalogue import MOBS
 from mmos_tui.world.generate.isle import Isle
+from mmos_tui.world.generate.opening import Stage
 from mmos_tui.world.generate.relief import beside
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import NodeSpec, SpawnerSpec
-from mmos_tui.world.terrain import Ground
+from mmos_tui.world.terrain import Ground, Mask
 
 Levels = tuple[int, int]
 
 _RADIUS = 2.5
 _FROM_INN = Rules().inn_safe_radius + _RADIUS + 1
+_FROM_OPENING = 11  # so that the witch is the nearest mob to its adventurer
 _SMALLEST_GAP = 2.0
 _KITERS = [name for name, mob in MOBS.items() if mob.kites]
 _DWELLERS = {
@@ -26,19 +28,29 @@ _DWELLERS = {
 }
 
 
-def spawners(isle: Isle, mobs: int, home: Levels, wild: Levels) -> list[SpawnerSpec]:
+def spawners(
+    isle: Isle, mobs: int, home: Levels, wild: Levels, stage: Stage | None
+) -> list[SpawnerSpec]:
     """Packs of about three, as far apart as the island allows. The remotest third of them kite."""
+    found = []
+    room = isle.ground & (isle.squared_distance(isle.villages) >= _FROM_INN**2)
+    if stage and stage.isle is isle and mobs:
+        x, y = stage.caster
+        level = (home if isle.home[y, x] else wild)[0]
+        found.append(SpawnerSpec("witch", isle.on_map(stage.caster), 0.0, 1, (level, level)))
+        room &= isle.squared_distance([stage.adventurer]) > _FROM_OPENING**2
+        room &= isle.squared_distance([stage.caster]) > (_FROM_OPENING - 4) ** 2
+        mobs -= 1
     if not mobs:
-        return []
+        return found
     packs = ceil(mobs / 4) if mobs < 6 else round(mobs / 3)
     sizes = [(mobs + pack) // packs for pack in range(packs)]
     for pack in range(0, packs - 1, 3):
         if sizes[pack] == sizes[pack + 1] == 3:
             sizes[pack : pack + 2] = 2, 4
-    found = []
     first_kiter = isle.dice.below(len(_KITERS))
     from_inn = isle.squared_distance(isle.villages)
-    lairs = sorted(_lairs(isle, packs, mobs), key=lambda lair: -from_inn[lair[1], lair[0]])
+    lairs = sorted(_lairs(isle, room, packs, mobs), key=lambda lair: -from_inn[lair[1], lair[0]])
     for pack, ((x, y), size) in enumerate(zip(lairs, sizes, strict=True)):
         if pack < round(packs / 3):
             mob = _KITERS[(first_kiter + pack) % len(_KITERS)]
@@ -49,8 +61,7 @@ def spawners(isle: Isle, mobs: int, home: Levels, wild: Levels) -> list[SpawnerS
     return found
 
 
-def _lairs(isle: Isle, packs: int, mobs: int) -> list[Tile]:
-    room = isle.ground & (isle.squared_distance(isle.villages) >= _FROM_INN**2)
+def _lairs(isle: Isle, room: Mask, packs: int, mobs: int) -> list[Tile]:
     if (inland := room & ~beside(~isle.ground)).sum() >= 30 * packs:
         room = inland
     gap = max(_SMALLEST_GAP, sqrt(room.sum() / packs))
