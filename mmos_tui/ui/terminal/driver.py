@@ -14,7 +14,7 @@ from textual.driver import Driver
 from textual.events import Key, Resize
 from textual.message import Message
 
-from mmos_tui.ui.terminal.link import Link, read_or_nothing
+from mmos_tui.ui.terminal.link import INPUT, OUTPUT, Link, read_input
 from mmos_tui.ui.terminal.textual_private import RECEIPT_KEY, InputParser
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
-_INPUT, _OUTPUT = 0, 1
 # The alternate screen, no cursor, no wrapping, bracketed paste.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
 _LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
@@ -41,7 +40,7 @@ class TerminalDriver(Driver):
         super().__init__(app, mouse=mouse, **{**options, "size": self.size})
         self.app = app
         self.loop = asyncio.get_running_loop()
-        self.link = Link(_OUTPUT, on_room=app.send_changes, on_lost=self._hang_up)
+        self.link = Link(on_room=app.send_changes, on_lost=self._hang_up)
         self.is_active = False
         self._enter = _ENTER + _MOUSE_ON * mouse
         self._leave = _MOUSE_OFF * mouse + _LEAVE
@@ -65,18 +64,15 @@ class TerminalDriver(Driver):
         self.loop.add_signal_handler(signal.SIGTSTP, self.app.action_suspend_process)
         self._enter_raw_mode()
         self.is_active = True
-        if self._modes_before is None:
-            self.link.write(self._enter)
-        else:
-            self.link.write_with_receipt(self._enter)
+        self.link.write_with_receipt(self._enter)
         try:
-            self.loop.add_reader(_INPUT, self._on_readable)
+            self.loop.add_reader(INPUT, self._on_readable)
         except OSError:  # closed, or a file such as /dev/null
             self.loop.call_soon(self._hang_up)
         self._on_resize()
 
     def disable_input(self) -> None:
-        self.loop.remove_reader(_INPUT)
+        self.loop.remove_reader(INPUT)
         if self._sequence_timer is not None:
             self._sequence_timer.cancel()
 
@@ -86,7 +82,7 @@ class TerminalDriver(Driver):
         self.is_active = False
         self.disable_input()
         self.link.write(self._leave)
-        self.link.finish(None if self._modes_before is None else _INPUT)
+        self.link.finish()
         self.restore_modes()
 
     def close(self) -> None:
@@ -100,16 +96,16 @@ class TerminalDriver(Driver):
     def restore_modes(self) -> None:
         if self._modes_before is not None:
             with suppress(termios.error):
-                termios.tcsetattr(_INPUT, termios.TCSANOW, self._modes_before)
+                termios.tcsetattr(INPUT, termios.TCSANOW, self._modes_before)
 
     def _enter_raw_mode(self) -> None:
         with suppress(termios.error):  # not a terminal, or one that has gone
-            modes = termios.tcgetattr(_INPUT)
-            self._modes_before = self._modes_before or termios.tcgetattr(_INPUT)
+            modes = termios.tcgetattr(INPUT)
+            self._modes_before = self._modes_before or termios.tcgetattr(INPUT)
             modes[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
             modes[tty.IFLAG] &= ~(termios.IXON | termios.ICRNL | termios.INLCR | termios.IGNCR)
             modes[tty.CC][termios.VMIN], modes[tty.CC][termios.VTIME] = 1, 0
-            termios.tcsetattr(_INPUT, termios.TCSANOW, modes)
+            termios.tcsetattr(INPUT, termios.TCSANOW, modes)
 
     def _hang_up(self) -> None:
         self.disable_input()
@@ -121,7 +117,7 @@ class TerminalDriver(Driver):
         self.app.action_repaint()
 
     def _on_readable(self) -> None:
-        if not (data := read_or_nothing(_INPUT)):
+        if not (data := read_input()):
             self._hang_up()
             return
         if not (text := self._decode(data)):
@@ -148,5 +144,5 @@ class TerminalDriver(Driver):
 
 def _terminal_size() -> tuple[int, int]:
     """Ask the terminal itself: exported COLUMNS and LINES do not follow a resize."""
-    columns, lines = os.get_terminal_size(_OUTPUT) if os.isatty(_OUTPUT) else (0, 0)
+    columns, lines = os.get_terminal_size(OUTPUT) if os.isatty(OUTPUT) else (0, 0)
     return columns or 80, lines or 24

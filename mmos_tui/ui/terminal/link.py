@@ -11,6 +11,7 @@ from collections.abc import Callable
 
 from mmos_tui.ui.terminal.window import Window
 
+INPUT, OUTPUT = 0, 1
 STATUS_REQUEST = "\x1b[5n"
 STATUS_REPORT = "\x1b[0n"
 
@@ -21,15 +22,16 @@ _CLOSING_SECONDS = 2.0
 
 
 class Link:
-    def __init__(self, fd: int, on_room: Callable[[], None], on_lost: Callable[[], None]) -> None:
-        self._fd = fd
+    def __init__(self, on_room: Callable[[], None], on_lost: Callable[[], None]) -> None:
         self._on_room = on_room
         self._on_lost = on_lost
         self._loop = asyncio.get_running_loop()
         self._unwritten = bytearray()
         self._window = Window()
         self._answers = False
-        self._first_asked_at: float | None = None
+        # An answer that went anywhere but our input would be left for the shell.
+        self._may_ask = os.isatty(INPUT) and os.isatty(OUTPUT)
+        self._first_answer_due = 0.0
         self._overdue: asyncio.TimerHandle | None = None
 
     @property
@@ -43,11 +45,12 @@ class Link:
         self._unwritten += text.encode(errors="replace")
         self._write_some()
         if self._unwritten:
-            self._loop.add_writer(self._fd, self._on_writable)
+            self._loop.add_writer(OUTPUT, self._on_writable)
 
     def write_with_receipt(self, text: str) -> None:
-        if self._first_asked_at is None:
-            self._first_asked_at = self._loop.time()
+        if self._may_ask:
+            self._may_ask = False
+            self._first_answer_due = self._loop.time() + _FIRST_RECEIPT_SECONDS
         elif not self._answers:
             self.write(text)
             return
@@ -62,28 +65,25 @@ class Link:
         self._restart_overdue_timer()
         self._loop.call_soon(self._on_room)
 
-    def finish(self, input_fd: int | None) -> None:
+    def finish(self) -> None:
         """Block, briefly, until all is written and no receipt is left for the shell to read."""
         deadline = self._loop.time() + _CLOSING_SECONDS
-        self._loop.remove_writer(self._fd)
-        while self._unwritten and select.select([], [self._fd], [], self._until(deadline))[1]:
+        self._loop.remove_writer(OUTPUT)
+        while self._unwritten and select.select([], [OUTPUT], [], self._until(deadline))[1]:
             self._write_some()
             if not self._until(deadline):
                 break
         self._unwritten.clear()
-        if not self._answers:
-            deadline = (self._first_asked_at or 0) + _FIRST_RECEIPT_SECONDS
-        if input_fd is not None:
-            self._collect_receipts(input_fd, deadline)
+        self._collect_receipts(deadline if self._answers else self._first_answer_due)
         self._window = Window()
         self._restart_overdue_timer()
 
-    def _collect_receipts(self, input_fd: int, deadline: float) -> None:
+    def _collect_receipts(self, deadline: float) -> None:
         unread = b""
         while self._window.awaits_receipt and (seconds := self._until(deadline)):
-            if not select.select([input_fd], [], [], seconds)[0]:
+            if not select.select([INPUT], [], [], seconds)[0]:
                 return
-            if not (data := read_or_nothing(input_fd)):
+            if not (data := read_input()):
                 return
             *receipts, unread = (unread + data).split(STATUS_REPORT.encode())
             for _ in receipts:
@@ -95,11 +95,11 @@ class Link:
     def _write_some(self) -> None:
         try:
             # The shell shares this flag, so it is set for no longer than the write.
-            os.set_blocking(self._fd, False)
+            os.set_blocking(OUTPUT, False)
             try:
-                del self._unwritten[: os.write(self._fd, self._unwritten)]
+                del self._unwritten[: os.write(OUTPUT, self._unwritten)]
             finally:
-                os.set_blocking(self._fd, True)
+                os.set_blocking(OUTPUT, True)
         except BlockingIOError:
             pass
         except OSError:
@@ -109,7 +109,7 @@ class Link:
     def _on_writable(self) -> None:
         self._write_some()
         if not self._unwritten:
-            self._loop.remove_writer(self._fd)
+            self._loop.remove_writer(OUTPUT)
             self._on_room()
 
     def _restart_overdue_timer(self) -> None:
@@ -125,9 +125,9 @@ class Link:
         self._on_room()
 
 
-def read_or_nothing(fd: int) -> bytes:
+def read_input() -> bytes:
     """Read what is waiting. A terminal that hung up gives an error where a pipe gives its end."""
     try:
-        return os.read(fd, 4096)
+        return os.read(INPUT, 4096)
     except OSError:
         return b""

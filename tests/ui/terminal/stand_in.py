@@ -12,6 +12,7 @@ from typing import ClassVar
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.containers import Horizontal
 from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.strip import Strip
@@ -51,8 +52,8 @@ class StandIn(TerminalApp):
     CSS = """
     Screen { layers: base over; }
     #status { height: 1; dock: top; }
-    Field { border: heavy #ffd700; height: 1fr; margin-right: 24; }
-    #side { border: round #5f87af; dock: right; width: 24; height: 100%; margin-top: 1; }
+    Field { border: heavy #ffd700; width: 1fr; height: 1fr; }
+    #side { border: round #5f87af; width: 24; height: 1fr; }
     #overlay { layer: over; display: none; width: 9; height: 3; background: #d7d7af; }
     Dialog { align: center middle; }
     Dialog Static { width: 21; height: 5; border: double white; }
@@ -66,8 +67,9 @@ class StandIn(TerminalApp):
 
     def compose(self):
         yield Static(id="status", markup=False)
-        yield Field()
-        yield Static("Zoë 漢字漢字漢字 e\u0301\n██▌░ → ✓", id="side", markup=False)
+        with Horizontal():
+            yield Field()
+            yield Static("Zoë 漢字漢字漢字 e\u0301\n██▌░ → ✓", id="side", markup=False)
         yield Static("overlay", id="overlay")
 
     def on_mount(self):

@@ -1,0 +1,40 @@
+"""A tmux server on a private socket. Import the `tmux` fixture to use it."""
+
+import shlex
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.pty import Terminal, terminal_environment
+
+
+class Tmux:
+    def __init__(self, folder):
+        settings = folder / "tmux.conf"
+        settings.write_text("set -g default-terminal tmux-256color\n")
+        self._command = ["tmux", "-u", "-S", str(folder / "socket"), "-f", str(settings)]
+
+    def start(self, command, size=(80, 24), env=None):
+        """Start a session that runs the command, and return a terminal attached to it."""
+        return Terminal([*self._command, "new-session", shlex.join(map(str, command))], size, env)
+
+    def attach(self, size=(80, 24)):
+        return Terminal([*self._command, "attach-session"], size)
+
+    def run(self, *arguments, check=True):
+        command, env = [*self._command, *arguments], terminal_environment()
+        return subprocess.run(command, env=env, capture_output=True, text=True, check=check).stdout
+
+
+@pytest.fixture
+def tmux():
+    if not shutil.which("tmux"):
+        pytest.skip("needs tmux")
+    # Not tmp_path, which can be too long for a socket's name.
+    with tempfile.TemporaryDirectory() as folder:
+        server = Tmux(Path(folder))
+        yield server
+        server.run("kill-server", check=False)
