@@ -1,7 +1,8 @@
 """`mmos world`: list, write, check and explain world files."""
 
 import json
-from dataclasses import asdict
+import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,11 +26,11 @@ RuleFlags = Annotated[
 @app.command("list")
 def list_worlds() -> None:
     """List the shipped worlds."""
-    from mmos_tui.world.load import load_world, shipped_worlds
+    from mmos_tui.world.shipped import descriptions
 
-    names = shipped_worlds()
-    for name in names:
-        print(f"{name:{max(map(len, names))}}  {load_world(name).spec.description}")
+    worlds = descriptions()
+    for name, description in worlds.items():
+        print(f"{name:{max(map(len, worlds))}}  {description}")
 
 
 @app.command()
@@ -47,7 +48,8 @@ def new(
         raise InputError(printable(f"{file} exists. Add --force to replace it.")) from None
     except OSError as error:
         raise InputError(printable(f"Cannot write {file}: {error.strerror}.")) from None
-    print(printable(f"Wrote {file}. Edit it, then see it with: mmos world check {file}"))
+    command = f"mmos world check {shlex.quote(str(file))}"
+    print(printable(f"Wrote {file}. Edit it, then see it with: {command}"))
 
 
 @app.command()
@@ -55,45 +57,51 @@ def check(world: WorldName, rule: RuleFlags = None) -> None:
     """Draw a world's map, and list every problem that it has."""
     from mmos_tui.world.problems import WorldError
 
+    warnings: list[str] = []
     try:
-        loaded = _load(world, rule)
+        loaded = _load(world, rule, warnings.append)
     except WorldError as error:
         if error.sketch:
-            _draw(error.sketch)
+            _draw(error.sketch, warnings)
         raise
-    _draw(loaded)
-    print("No problems.")
+    _draw(loaded, warnings)
+    print("It runs, but see the warnings." if warnings else "No problems.")
 
 
 @app.command()
 def rules(
-    world: WorldName,
+    world: WorldName = "archipelago",
     rule: RuleFlags = None,
+    entries: Annotated[
+        bool, typer.Option("--all", help="Add every item, place, spawner and adventurer.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
 ) -> None:
     """List a world's settings, each with its value and meaning."""
     from rich.cells import cell_len
 
+    from mmos_tui.world.inventory import inventory
     from mmos_tui.world.problems import shown
-    from mmos_tui.world.settings import list_settings
 
-    settings = list_settings(_load(world, rule))
+    rows = inventory(_load(world, rule), entries=entries)
     if as_json:
-        print(json.dumps([asdict(setting) for setting in settings], indent=2))
+        print(json.dumps(rows, indent=2))
         return
-    pairs = [f"{setting.name} = {shown(setting.value)}" for setting in settings]
-    for pair, setting in zip(pairs, settings, strict=True):
+    for row in rows:
+        pair = f"{row['name']} = {shown(row['value'])}"
         padding = " " * (34 - cell_len(pair))
-        print(f"{pair}{padding}  {'fixed' if setting.fixed else 'ours ':5}  {setting.meaning}")
+        print(f"{pair}{padding}  {'fixed' if row['fixed'] else 'ours ':5}  {row['meaning']}")
 
 
-def _load(world: str, flags: list[str] | None) -> "World":
+def _load(
+    world: str, flags: list[str] | None, warn: Callable[[str], object] | None = None
+) -> "World":
     from mmos_tui.world.load import load_world, parse_rule
 
-    return load_world(world, dict(map(parse_rule, flags or ())))
+    return load_world(world, dict(map(parse_rule, flags or ())), warn=warn)
 
 
-def _draw(world: "World") -> None:
+def _draw(world: "World", warnings: list[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
@@ -112,3 +120,5 @@ def _draw(world: "World") -> None:
         "adventurer": sum(party.count for party in spec.adventurers),
     }
     console.print(Text(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())))
+    for warning in warnings:
+        console.print(Text.assemble(("Warning: ", "yellow"), warning), soft_wrap=True)

@@ -54,7 +54,7 @@ def _mob(name: str, mob: MobSpec) -> Iterator[Problem]:
 
 def check_entries(spec: WorldSpec) -> Iterator[Problem]:
     yield from _population(spec)
-    yield from islice(_unknown_names(spec), MAX_PROBLEMS + 1)
+    yield from _unknown_names(spec)
     yield from _repeated_names(spec)
     if not spec.factions:
         yield Problem(("factions",), "Name at least one faction.")
@@ -88,8 +88,11 @@ def _population(spec: WorldSpec) -> Iterator[Problem]:
         for number, entry in enumerate(getattr(spec, section))
     ]
     if (total := sum(count for count, _ in groups)) > MAX_ACTORS:
-        message = f"The world has {total:,} adventurers and mobs, and the limit is {MAX_ACTORS:,}."
-        yield Problem(max(groups)[1], message)
+        yield Problem(max(groups)[1], too_many_actors(total))
+
+
+def too_many_actors(total: int) -> str:
+    return f"The world has {total:,} adventurers and mobs, and the limit is {MAX_ACTORS:,}."
 
 
 def _references(spec: WorldSpec) -> Iterator[Reference]:
@@ -114,10 +117,16 @@ def _references(spec: WorldSpec) -> Iterator[Reference]:
 
 
 def _unknown_names(spec: WorldSpec) -> Iterator[Problem]:
+    hints: dict[tuple[str, str], str] = {}
     for path, name, section in _references(spec):
         known: Collection[str] = getattr(spec, section)
         if name is not None and name not in known:
-            hint = suggest(name, known) or f" They are {', '.join(islice(known, 20)) or 'none'}."
+            # Suggestions are slow, and nobody sees those past the limit.
+            if (name, section) not in hints and len(hints) < MAX_PROBLEMS:
+                listing = f" They are {', '.join(islice(known, 20)) or 'none'}."
+                close = suggest(name, known) or suggest(name.lower(), known)
+                hints[name, section] = close or listing
+            hint = hints.get((name, section), "")
             source: KeyPath = (section,) if section == "factions" else (section, name)
             yield Problem(path, f"{shown(name)} is not one of the {section}.{hint}", (source,))
 

@@ -28,9 +28,11 @@ def check_geography(draft: Draft, land: Land) -> Iterator[Problem]:
             if not land.ground.region(centre(entry.at)):
                 message = f"This {noun} at {shown(entry.at)} is {_misplaced(entry.at, land)}"
                 yield Problem((section, number, "at"), message)
-    yield from _island_names(draft, land)
     yield from _zones(draft, land)
-    yield from _routes(draft, land)
+    if "map" not in draft.incomplete:
+        yield from _island_names(draft, land)
+        yield from _docks(draft, land)
+        yield from _unreachable(draft, land)
 
 
 def _misplaced(tile: Tile, land: Land) -> str:
@@ -68,6 +70,8 @@ def _zones(draft: Draft, land: Land) -> Iterator[Problem]:
                 message = "No tile is in this zone: it is off the map, flat, or under later zones."
                 yield Problem(("zones", number, "corners"), message)
 
+    if any(len(zone.corners) < 3 for zone in zones[1:]):
+        return  # it may be meant to cover the zone that a spawner seems to be in
     for number, spawner in enumerate(draft.spec.spawners):
         if not land.ground.region(centre(spawner.at)):
             continue
@@ -86,33 +90,44 @@ def _zones(draft: Draft, land: Land) -> Iterator[Problem]:
             yield Problem(paths[0], message, (paths[1],))
 
 
-def _routes(draft: Draft, land: Land) -> Iterator[Problem]:
-    """Docks that lead nowhere, and places that nobody can walk or sail to."""
-    spec = draft.spec
-    shores: dict[int, set[int]] = defaultdict(set)  # the islands with a dock on each sea
-    seas: dict[int, int] = {}  # by the number of a dock
-    for number, dock in enumerate(spec.docks):
-        if island := land.ground.region(centre(dock.at)):
-            if berth := land.berth_at(dock.at):
-                seas[number] = berth.sea
-                shores[berth.sea].add(island)
-            else:
-                message = f"This dock at {shown(dock.at)} has no water on any of its four sides."
-                yield Problem(("docks", number, "at"), message)
-    if "docks" in draft.incomplete:
-        return
-    for number, sea in seas.items():
-        if len(shores[sea]) < 2:
+def _shores(draft: Draft, land: Land) -> dict[int, set[int]]:
+    """For each sea, the islands that have a dock on it."""
+    shores = defaultdict(set)
+    for dock in draft.spec.docks:
+        if (island := land.ground.region(centre(dock.at))) and (berth := land.berth_at(dock.at)):
+            shores[berth.sea].add(island)
+    return shores
+
+
+def _docks(draft: Draft, land: Land) -> Iterator[Problem]:
+    shores = _shores(draft, land)
+    for number, dock in enumerate(draft.spec.docks):
+        if not land.ground.region(centre(dock.at)):
+            continue
+        if not (berth := land.berth_at(dock.at)):
+            message = f"This dock at {shown(dock.at)} has no water on any of its four sides."
+            yield Problem(("docks", number, "at"), message)
+        elif "docks" not in draft.incomplete and len(shores[berth.sea]) < 2:
             message = "This dock has no sea route: no other island has a dock on the same water."
             yield Problem(("docks", number, "at"), message)
 
-    reached = {land.ground.region(centre(one.at)) for one in spec.adventurers if one.count}
-    if not reached or 0 in reached or "adventurers" in draft.incomplete:
-        return
-    while further := [shore for shore in shores.values() if shore & reached and shore - reached]:
+
+def reached_islands(draft: Draft, land: Land) -> set[int]:
+    """Where adventurers can walk or sail to. Empty if other problems leave that in doubt."""
+    reached = {land.ground.region(centre(one.at)) for one in draft.spec.adventurers if one.count}
+    if 0 in reached or draft.incomplete & {"adventurers", "docks", "map"}:
+        return set()
+    shores = _shores(draft, land).values()
+    while further := [shore for shore in shores if shore & reached and shore - reached]:
         reached.update(*further)
+    return reached
+
+
+def _unreachable(draft: Draft, land: Land) -> Iterator[Problem]:
+    if not (reached := reached_islands(draft, land)):
+        return
     for section in ("settlements", "docks", "nodes"):
-        for number, entry in enumerate(getattr(spec, section)):
+        for number, entry in enumerate(getattr(draft.spec, section)):
             island = land.ground.region(centre(entry.at))
             if island and island not in reached:
                 message = (

@@ -112,12 +112,16 @@ class Land:
         """The places of one kind on an island, or everywhere, in the file's order."""
         return self._by_island.get((kind, island), [])
 
+    @cached_property
+    def _sea_sizes(self) -> list[int]:
+        sizes: list[int] = np.bincount(self.sea.labels.ravel()).tolist()
+        return sizes
+
     def berth_at(self, tile: Tile) -> Berth | None:
-        for dx, dy in _SIDES:
-            water = centre((tile[0] + dx, tile[1] + dy))
-            if sea := self.sea.region(water):
-                return Berth(water, sea)
-        return None
+        """On the largest water beside a tile, so that a pond behind a dock does not strand it."""
+        sides = (centre((tile[0] + dx, tile[1] + dy)) for dx, dy in _SIDES)
+        berths = [Berth(water, sea) for water in sides if (sea := self.sea.region(water))]
+        return max(berths, key=lambda berth: self._sea_sizes[berth.sea], default=None)
 
     @cached_property
     def berths(self) -> dict[Point, Berth]:

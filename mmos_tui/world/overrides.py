@@ -1,16 +1,19 @@
 """Settings that are given by name, as `--rule` gives them, and where they go in a world file."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, MutableMapping
 from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec import inspect
 
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.world.problems import KeyPath, shown
 from mmos_tui.world.resolve import BUILT_IN, LISTS, Draft
-from mmos_tui.world.schema import fields
+from mmos_tui.world.schema import bare, fields
 
 Edit = tuple[KeyPath, object]
 
@@ -20,7 +23,16 @@ def parse_rule(text: str) -> tuple[str, object]:
     name, equals, value = text.partition("=")
     if not (equals and name.strip() and value.strip()):
         raise InputError(f"{shown(text)} is not NAME=VALUE, such as logout_chance=0.05.")
-    return name.strip(), parse_value(value)
+    return name.strip(), parse_value_of(split_name(name.strip()), value)
+
+
+def parse_value_of(keys: tuple[str, ...], text: str) -> object:
+    """Like `parse_value`, but a setting that takes text gets text, even if it reads `1984`."""
+    value = parse_value(text)
+    table = fields(keys[0]) if len(keys) > 1 and keys[0] in fields() else fields()
+    key = table.get(keys[-1]) if len(keys) < 4 else None
+    takes_text = key and isinstance(bare(key.type), inspect.StrType)
+    return text.strip() if takes_text and not isinstance(value, str) else value
 
 
 def parse_value(text: str) -> object:
@@ -29,7 +41,8 @@ def parse_value(text: str) -> object:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     with suppress(ValueError, RecursionError):
-        return tomllib.loads(f"value = {text}")["value"]
+        [value] = tomllib.loads(f"value = {text}").values()
+        return value
     with suppress(ValueError):
         return float(text)
     return text
@@ -37,7 +50,7 @@ def parse_value(text: str) -> object:
 
 def split_name(name: str) -> tuple[str, ...]:
     """The keys that a setting's name stands for. The name of a zone or a type may hold dots."""
-    section, *rest = name.split(".")
+    section, *rest = re.sub(r"^(\w+)\[(\d+)\]", r"\1.\2", name).split(".")
     if not rest:
         return (name,) if name in fields() else ("rules", name)
     if len(rest) < 2 or not (section in BUILT_IN or section in LISTS):
@@ -50,12 +63,14 @@ def find_name(given: str, names: Iterable[str], section: str) -> str:
     """The name that was meant, in any case and with underscores for spaces."""
 
     def loose(name: str) -> str:
-        return name.casefold().replace("_", " ")
+        return unicodedata.normalize("NFKC", name).casefold().replace("_", " ")
 
     known = list(names)
     found = given if given in known else next((n for n in known if loose(n) == loose(given)), None)
     if found is None:
-        raise InputError(f"{shown(given)} is not one of the {section}.{suggest(given, known)}")
+        numbered = f" They also go by number, as in {section}.0." if section in LISTS else ""
+        hint = suggest(given, known) or numbered
+        raise InputError(f"{shown(given)} is not one of the {section}.{hint}")
     return found
 
 
@@ -67,14 +82,10 @@ def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | No
     if len(keys) == 2:
         raise InputError(f"Name one key of one entry, as in {section}.NAME.KEY.")
     if section in BUILT_IN:
-        own = data.get(section)
-        names = [*BUILT_IN[section], *(own if isinstance(own, dict) else ())]
-        name = find_name(keys[1], names, section)
-        if (
-            len(keys) == 4
-            and name in BUILT_IN[section]
-            and keys[2] not in (own or {}).get(name, {})
-        ):
+        own = _inside(data, section, dict)
+        name = find_name(keys[1], [*BUILT_IN[section], *own], section)
+        written = _inside(own, name, dict)
+        if len(keys) == 4 and name in BUILT_IN[section] and keys[2] not in written:
             whole = getattr(BUILT_IN[section][name], keys[2], {})
             return [((section, name, keys[2]), whole | {keys[3]: value})]
         return [((section, name, *keys[2:]), value)]
@@ -87,9 +98,16 @@ def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | No
     # A copy in the file takes the place of the generated entry.
     if keys[2] == LISTS[section]:
         raise InputError(f'The "{keys[2]}" of a generated entry cannot be changed.')
-    number = len(data.get(section, ()))
+    number = len(_inside(data, section, list))
     copy = {k: v for k, v in msgspec.to_builtins(entries[index]).items() if v is not None}
     return [((section, number), copy), ((section, number, *keys[2:]), value)]
+
+
+def _inside(table: Any, key: str, kind: type) -> Any:
+    found = table.get(key, kind())
+    if not isinstance(found, kind):
+        raise InputError(f"Mend {shown(key)} in the file first.")
+    return found
 
 
 def find_entry(given: str, entries: tuple[Any, ...], section: str) -> int:

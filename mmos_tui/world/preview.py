@@ -32,8 +32,10 @@ _MARKS = {
 
 
 def preview(world: World, columns: int) -> Iterator[Text]:
-    """The lines of a map that fits that many columns, then its legend."""
+    """The lines of a map that fits that many columns, with x and y marked, then its legend."""
     land = world.land
+    margin = len(str(land.height - 1)) + 1
+    columns = max(1, columns - margin)
     scale = max(ceil(land.width / columns), ceil(land.height / columns))
     shrunk = land.terrain[scale // 2 :: scale, scale // 2 :: scale]
     size = ceil(land.height / scale), ceil(land.width / scale)
@@ -44,11 +46,21 @@ def preview(world: World, columns: int) -> Iterator[Text]:
     names = [ground.name.lower() for ground in Ground] + [*_MARKS]
     for name, (x, y) in sorted(_marks(world), key=lambda mark: names.index(mark[0])):
         kinds[y // scale, x // scale] = names.index(name)
-    for row in kinds.tolist():
-        yield Text.assemble(*(looks[kind] for kind in row))
+    ruler = "".join(f"{x * scale:<10}" for x in range(0, size[1], 10))
+    if len(ruler := ruler.rstrip()) > columns:
+        ruler = ruler.rpartition(" ")[0].rstrip()
+    yield Text(" " * margin + ruler, "dim")
+    for y, row in enumerate(kinds.tolist()):
+        yield Text.assemble((f"{y * scale:{margin - 1}} ", "dim"), *(looks[kind] for kind in row))
 
-    legend = (Text.assemble(looks[kind], f"\xa0{names[kind]}") for kind in np.unique(kinds))
-    yield Text("  ").join(legend)
+    line = Text()
+    for kind in np.unique(kinds):
+        entry = Text.assemble(looks[kind], f" {names[kind]}")
+        if line and len(line) + 2 + len(entry) > margin + columns:
+            yield line
+            line = Text()
+        line = Text("  ").join([line, entry]) if line else entry
+    yield line
     if scale > 1:
         yield Text(f"One character is {scale}×{scale} tiles.", "dim")
 

@@ -20,6 +20,8 @@ class Problem:
     message: str
     also: tuple[KeyPath, ...] = ()  # the other settings that it follows from
     row: int | None = None  # the line within the value, for a map
+    meant: KeyPath = ()  # the key that a misspelt one stands for
+    flag: str | None = None  # the --rule that could not be applied
 
 
 class WorldError(InputError):
@@ -40,8 +42,16 @@ def shown(value: object) -> str:
         return "a table"
     if isinstance(value, float):
         return re.sub(r"\.0$", "", repr(value))
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=str)
+    except (ValueError, RecursionError):
+        return "something too long to show"
     return printable(text if len(text) <= 64 else text[:63] + "…")
+
+
+def unread_paths(problems: Iterable[Problem]) -> set[KeyPath]:
+    """Where a stand-in has taken the place of what the user meant to write."""
+    return {path for problem in problems for path in (problem.path, problem.meant) if path}
 
 
 def overlap(a: KeyPath, b: KeyPath) -> bool:

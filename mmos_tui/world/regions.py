@@ -35,6 +35,8 @@ def label(mask: Mask) -> Labels:
 
 def fill_polygon(labels: Labels, corners: Sequence[Point], number: int) -> None:
     """Give that number to each tile whose centre is inside the polygon."""
+    if len(corners) < 3:
+        return
     left, top = (max(0, int(min(corner[axis] for corner in corners))) for axis in (0, 1))
     right, bottom = (max(0, int(max(corner[axis] for corner in corners)) + 1) for axis in (0, 1))
     box = labels[top:bottom, left:right]

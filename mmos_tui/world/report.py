@@ -9,23 +9,32 @@ from mmos_tui.world.problems import MAX_PROBLEMS, KeyPath, Problem, dotted, over
 
 def report(problems: list[Problem], text: str, origin: str, flags: Mapping[KeyPath, str]) -> str:
     """One line a problem, in the file's order. `flags` names the paths that a --rule set."""
+    return listed(placed(problems, text, origin, flags), origin, len(set(problems)))
+
+
+def listed(messages: list[str], origin: str, count: int = 0) -> str:
+    """Put a heading over several messages. `count` includes any that were left out."""
+    count = max(count, len(messages))
+    heading = [f"{origin} has {count:,} problems:"] if count > 1 else []
+    rest = [f"… and {count - len(messages):,} more."] if count > len(messages) else []
+    return "\n".join(map(printable, heading + messages + rest))
+
+
+def placed(
+    problems: list[Problem], text: str, origin: str, flags: Mapping[KeyPath, str]
+) -> list[str]:
     lines = Lines(text)
     told = []
     for problem in list(dict.fromkeys(problems))[:MAX_PROBLEMS]:
         key = f"{dotted(problem.path)}: " if problem.path else ""
-        if flag := _flag_behind(problem, flags):
+        if flag := problem.flag or _flag_behind(problem, flags):
             key = "" if key in (f"{flag}: ", f"rules.{flag}: ") else key
             told.append((0, f"--rule {flag}: {key}{problem.message}"))
         else:
             line = lines.find(problem.path, *problem.also, row=problem.row)
             place = f"{origin}:{line}" if line else origin
             told.append((line or 0, f"{place}: {key}{problem.message}"))
-    messages = [message for _, message in sorted(told, key=lambda one: one[0])]
-    if (count := len(set(problems))) > MAX_PROBLEMS:
-        messages.append(f"… and {count - MAX_PROBLEMS:,} more.")
-    if count > 1:
-        messages.insert(0, f"{origin} has {count:,} problems:")
-    return "\n".join(map(printable, messages))
+    return [printable(message) for _, message in sorted(told, key=lambda one: one[0])]
 
 
 def _flag_behind(problem: Problem, flags: Mapping[KeyPath, str]) -> str | None:

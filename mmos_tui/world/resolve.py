@@ -4,14 +4,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.world import catalogue
+from mmos_tui.world.checks import too_many_actors
 from mmos_tui.world.drawn import tidy_map
 from mmos_tui.world.generate.compose import generate
-from mmos_tui.world.problems import KeyPath, Problem
+from mmos_tui.world.generate.layout import room_for_islands
+from mmos_tui.world.problems import KeyPath, Problem, unread_paths
 from mmos_tui.world.schema import Data
-from mmos_tui.world.spec import MapSpec, WorldSpec
+from mmos_tui.world.spec import MAX_ACTORS, MapSpec, WorldSpec
 
 BUILT_IN: dict[str, dict[str, Any]] = {
     "mobs": catalogue.MOBS,
@@ -37,7 +40,7 @@ class Draft:
     spec: WorldSpec
     # For each entry of each list: its number in the file, or None if it was generated.
     written: dict[str, list[int | None]] = field(default_factory=dict)
-    incomplete: set[str] = field(default_factory=set)  # lists that lost an unreadable entry
+    incomplete: set[str] = field(default_factory=set)  # where a position or a tile is unreadable
 
     def in_file(self, path: KeyPath) -> KeyPath:
         """Turn a path into the resolved world into a path into its file."""
@@ -62,35 +65,51 @@ def resolve(data: Data, problems: list[Problem]) -> Draft:
         usable[section] = [entries[n] for n in numbers[section]]
     spec = msgspec.convert(usable, WorldSpec)
 
+    if spec.generate and "islands" not in data["generate"]:
+        fitting = max(1, min(spec.generate.islands, room_for_islands(spec.generate)))
+        spec = replace(spec, generate=replace(spec.generate, islands=fitting))
+
     base = _land(spec, problems)
     draft, lists = Draft(spec), {}
+    draft.incomplete = {
+        str(path[0])
+        for path in unread_paths(problems)
+        if path[0] == "map" or len(path) < 3 or path[2] == "at"
+    }
     for section in LISTS:
         own = list(zip(getattr(spec, section), numbers[section], strict=True))
         pairs = _merge(section, getattr(base, section), own)
         lists[section] = tuple(entry for entry, _ in pairs)
-        if None in data.get(section, ()):
-            draft.incomplete.add(section)
         draft.written[section] = [number for _, number in pairs]
-    draft.spec = msgspec.structs.replace(spec, map=base.map, generate=None, **lists)
+    draft.spec = replace(spec, map=base.map, generate=None, **lists)
     return draft
 
 
 def _land(spec: WorldSpec, problems: list[Problem]) -> WorldSpec:
     """The map, with whatever the generator put on it."""
-    if spec.map and spec.generate:
-        problems.append(Problem(("generate",), "A world has [map] or [generate], not both."))
-    elif spec.map:
+    unread = {path[0] for path in unread_paths(problems)}
+    if spec.map:
+        if spec.generate:
+            problems.append(Problem(("generate",), "A world has [map] or [generate], not both."))
         text = tidy_map(spec.map.text, problems)
         return WorldSpec(map=MapSpec(text) if text else None)
-    elif not spec.generate:
+    if unread & {"map", "generate"}:
+        return WorldSpec()
+    if not spec.generate:
         message = "The world has no land. Draw it under [map], or add a line [generate]."
         problems.append(Problem((), message, also=(("map",), ("generate",))))
-    elif not any(problem.path[:1] == ("generate",) for problem in problems):
-        try:
-            return generate(spec.generate, spec.factions, tuple(spec.professions.items()))
-        except InputError as error:
-            problems.append(Problem(("generate",), str(error)))
-    return WorldSpec()
+        return WorldSpec()
+    written = sum(entry.count for entry in spec.adventurers) + sum(s.count for s in spec.spawners)
+    # Counted here too, so that the refusal does not wait for a large map.
+    if (total := written + spec.generate.adventurers + spec.generate.mobs) > MAX_ACTORS:
+        if written <= MAX_ACTORS:  # or else the largest entry gets the blame
+            problems.append(Problem(("generate",), too_many_actors(total)))
+        return WorldSpec()
+    try:
+        return generate(spec.generate, spec.factions, tuple(spec.professions.items()))
+    except InputError as error:
+        problems.append(Problem(("generate",), str(error)))
+        return WorldSpec()
 
 
 def _merge(

@@ -1,5 +1,6 @@
 """Checks parsed TOML against the types in spec.py. Unlike msgspec, it goes on after a problem."""
 
+import unicodedata
 from functools import cache
 from math import isfinite
 from typing import Any
@@ -8,10 +9,15 @@ from msgspec import inspect
 
 from mmos_tui.model.errors import suggest
 from mmos_tui.model.text import printable
+from mmos_tui.world.catalogue import MOBS
 from mmos_tui.world.problems import MAX_PROBLEMS, KeyPath, Problem, dotted, shown
 from mmos_tui.world.spec import WorldSpec
+from mmos_tui.world.spelling import as_number, as_pair, as_switch
 
 Data = dict[str, Any]
+
+# For a required key that is missing or unreadable, so that the rest of its entry is still checked.
+_STAND_INS = {"name": "…", "mob": "mob", "profession": "…", "at": (-1, -1), "corners": ()}
 
 
 def bare(kind: inspect.Type) -> inspect.Type:
@@ -70,7 +76,7 @@ def expected(kind: inspect.Type) -> str:
 
 
 def read_file(data: Data, problems: list[Problem]) -> Data:
-    """Return the file without its bad values. A list entry that is no use becomes None."""
+    """Return the file without its bad values. A list entry that is no table becomes None."""
     clean: Data = read(data, _world(), (), problems)
     return clean
 
@@ -93,7 +99,8 @@ def read(value: object, kind: inspect.Type, path: KeyPath, problems: list[Proble
         case inspect.StrType(), str():
             if fault := _text_fault(value, kind):
                 problems.append(Problem(path, fault))
-            return None if fault else value
+            # An accent may be saved as part of its letter or after it, and is the same name.
+            return None if fault else unicodedata.normalize("NFC", value)
         case inspect.TupleType(), list() | tuple() if len(value) == len(kind.item_types):
             parts = zip(value, kind.item_types, strict=True)
             pair = [read(part, part_kind, path, problems) for part, part_kind in parts]
@@ -110,7 +117,39 @@ def read(value: object, kind: inspect.Type, path: KeyPath, problems: list[Proble
             return None
         case inspect.StructType(), dict():
             return _table(value, kind, path, problems)
+        case inspect.StructType(), _ if path == ("map",):
+            problems.append(Problem(path, "Write a line [map], and the drawing as its text."))
+            return None
+        case inspect.StructType(), list() if len(path) == 1:
+            problems.append(Problem(path, f"Start it with [{path[0]}], in single brackets."))
+            return None
+        case inspect.StructType(), _ if len(path) == 2 and path[1] in fields(str(path[0])):
+            problems.append(Problem(path, f"This key goes under a name: [{path[0]}.NAME]."))
+            return None
+        case _ if meant := _respelt(value, kind, path):
+            hint = f" Write {meant}."
     problems.append(Problem(path, f"Must be {expected(kind)}, not {shown(value)}.{hint}"))
+    return None
+
+
+def _respelt(value: object, kind: inspect.Type, path: KeyPath) -> str | None:
+    """How to write a value of the wrong type, if it is plain what was meant."""
+    if not isinstance(value, str | int | float):
+        return None
+    text = value if isinstance(value, str) else shown(value)
+    match kind:
+        case inspect.BoolType():
+            return as_switch(text)
+        case inspect.IntType() | inspect.FloatType():
+            return as_number(text)
+        case inspect.TupleType():
+            return as_pair(
+                f"{text}, {text}" if path[-1:] == ("levels",) and text.isdigit() else text
+            )
+        case inspect.StrType():
+            return shown(text)
+        case inspect.VarTupleType() if isinstance(bare(kind.item_type), inspect.StrType):
+            return shown([name.strip() for name in text.split(",")])
     return None
 
 
@@ -162,10 +201,10 @@ def _named(
         return None
     clean = {}
     for name, value in values.items():
-        if read(name, kind.key_type, (*path, name), problems) is None:
+        if (key := read(name, kind.key_type, (*path, name), problems)) is None:
             continue
         if (item := read(value, kind.value_type, (*path, name), problems)) is not None:
-            clean[name] = item
+            clean[key] = item
     return clean
 
 
@@ -173,32 +212,43 @@ def _table(
     values: Data, kind: inspect.StructType, path: KeyPath, problems: list[Problem]
 ) -> Data | None:
     keys = fields(str(path[0]) if path else "")
-    clean = {}
+    clean: Data = {}
+    misspelt = set()
     for name, value in values.items():
         if name not in keys:
             # Suggestions are slow, and nobody sees those past the limit.
-            hint = _key_hint(name, path) if len(problems) < MAX_PROBLEMS else ""
-            problems.append(Problem((*path, name), f"Unknown key.{hint}"))
+            hint, meant = _key_hint(name, path) if len(problems) < MAX_PROBLEMS else ("", None)
+            misspelt.add(meant)
+            stands_for = (*path, meant) if meant and meant not in values else ()
+            problems.append(Problem((*path, name), f"Unknown key.{hint}", meant=stands_for))
         elif (item := read(value, keys[name].type, (*path, name), problems)) is not None:
             clean[name] = item
-    required = [key for key in kind.fields if key.required]
-    for key in required:
-        if key.name not in values:
-            needs = f'"{key.name}" is missing. It takes {expected(key.type)}.'
-            problems.append(Problem((*path, key.name), needs))
-    return clean if all(key.name in clean for key in required) else None
+    for key in kind.fields:
+        if key.required and key.name not in clean:
+            if key.name not in values and key.name not in misspelt:
+                needs = f'"{key.name}" is missing. It takes {expected(key.type)}.'
+                problems.append(Problem((*path, key.name), needs))
+            if key.name not in _STAND_INS:
+                return None
+            clean[key.name] = _STAND_INS[key.name]
+    return clean
 
 
-def _key_hint(name: str, path: KeyPath) -> str:
+def _key_hint(name: str, path: KeyPath) -> tuple[str, str | None]:
+    """What to say about an unknown key, and the key of its table that was probably meant."""
     keys = fields(str(path[0]) if path else "")
     if path and name in fields() and not fields(name):
-        return f' The world\'s own "{name}" goes at the top of the file, above every [table].'
+        return f' The world\'s own "{name}" goes at the top of the file, above every [table].', None
+    if "at" in keys and name.lower() in ("x", "y", "pos", "position"):
+        return " A position is written at = [x, y].", "at"
     if path != ("rules",) and name in fields("rules"):
-        return " It is a rule, so it goes under [rules]."
+        return " It is a rule, so it goes under [rules].", None
     if close := suggest(name.lower(), keys):
-        return close
+        return close, next(key for key in keys if f'"{key}"' in close)
     if path == ("rules",):
         if name in fields("mobs"):
-            return f" It belongs to a mob type: {dotted(('mobs', 'NAME', name))}."
-        return " `mmos world rules` lists the rules."
-    return f" The keys here are {', '.join(keys)}."
+            return f" It belongs to a mob type: {dotted(('mobs', 'NAME', name))}.", None
+        return " `mmos world rules` lists the rules.", None
+    if not path and name in MOBS:
+        return f' Did you mean "mobs.{name}"?', None
+    return f" The keys here are {', '.join(keys)}.", None

@@ -52,9 +52,7 @@ def read_setting(world: World, name: str, text: str) -> tuple[str, Scalar]:
     name, section, key = _identify(world, name.strip())
     problems: list[Problem] = []
     kind = schema.fields(section)[key].type
-    given = overrides.parse_value(text)
-    if key in ("name", "glyph") and not isinstance(given, str):
-        given = text.strip()
+    given = overrides.parse_value_of((section, key), text)
     value: Scalar = schema.read(given, kind, (), problems)
     if not problems:
         # Changes that were applied together may have left others for the user to mend.

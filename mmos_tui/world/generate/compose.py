@@ -7,7 +7,6 @@ from math import ceil
 
 import numpy as np
 
-from mmos_tui.model.errors import InputError
 from mmos_tui.world.generate import wildlife
 from mmos_tui.world.generate.dice import Dice
 from mmos_tui.world.generate.isle import Isle
@@ -16,7 +15,6 @@ from mmos_tui.world.generate.names import Names
 from mmos_tui.world.generate.opening import Stage, find_stage
 from mmos_tui.world.generate.wildlife import Levels
 from mmos_tui.world.spec import (
-    MAX_ACTORS,
     AdventurerSpec,
     DockSpec,
     GenerateSpec,
@@ -42,10 +40,7 @@ def generate(
     factions: tuple[str, ...],
     professions: tuple[tuple[str, ProfessionSpec], ...],
 ) -> WorldSpec:
-    """A map and its lists. Raises InputError if what is asked for cannot fit."""
-    if spec.adventurers + spec.mobs > MAX_ACTORS:
-        total = spec.adventurers + spec.mobs
-        raise InputError(f"That is {total:,} adventurers and mobs; the limit is {MAX_ACTORS:,}.")
+    """A map and its lists. Raises InputError if the islands cannot fit."""
     isles = [Isle(plot, Dice(spec.seed, f"island {n}")) for n, plot in enumerate(plots(spec))]
     isles = Dice(spec.seed, "ranks").shuffled(isles)  # from the easiest to the hardest
     starters = ceil(len(isles) / 2)

@@ -41,6 +41,10 @@ def plots(spec: GenerateSpec) -> list[Plot]:
     return found
 
 
+def room_for_islands(spec: GenerateSpec) -> int:
+    return (spec.width // SMALLEST_WIDTH) * (spec.height // SMALLEST_HEIGHT)
+
+
 def _row_count(spec: GenerateSpec) -> int:
     def cell(rows: int) -> tuple[int, int]:
         return spec.width // ceil(spec.islands / rows), spec.height // rows
@@ -51,7 +55,7 @@ def _row_count(spec: GenerateSpec) -> int:
         if cell(rows)[0] >= SMALLEST_WIDTH and cell(rows)[1] >= SMALLEST_HEIGHT
     ]
     if not fitting:
-        most = (spec.width // SMALLEST_WIDTH) * (spec.height // SMALLEST_HEIGHT)
+        most = room_for_islands(spec)
         raise InputError(
             f"A map of {spec.width}×{spec.height} has room for {most} islands, not {spec.islands}: "
             f"each needs {SMALLEST_WIDTH}×{SMALLEST_HEIGHT} tiles. "

@@ -2,7 +2,6 @@
 
 from math import ceil, sqrt
 
-from mmos_tui.model.errors import InputError
 from mmos_tui.model.motion import Tile
 from mmos_tui.world.catalogue import MOBS
 from mmos_tui.world.generate.isle import Isle
@@ -44,13 +43,18 @@ def spawners(
     if not mobs:
         return found
     packs = ceil(mobs / 4) if mobs < 6 else round(mobs / 3)
+    if not room.any():  # an islet, all of which is near its inn
+        from_inn = isle.squared_distance(isle.villages) * isle.ground
+        room = from_inn >= 0.7 * from_inn.max()
+    first_kiter = isle.dice.below(len(_KITERS))
+    spots = _lairs(isle, room, packs)
+    packs = len(spots)
     sizes = [(mobs + pack) // packs for pack in range(packs)]
     for pack in range(0, packs - 1, 3):
         if sizes[pack] == sizes[pack + 1] == 3:
             sizes[pack : pack + 2] = 2, 4
-    first_kiter = isle.dice.below(len(_KITERS))
     from_inn = isle.squared_distance(isle.villages)
-    lairs = sorted(_lairs(isle, room, packs, mobs), key=lambda lair: -from_inn[lair[1], lair[0]])
+    lairs = sorted(spots, key=lambda lair: -from_inn[lair[1], lair[0]])
     for pack, ((x, y), size) in enumerate(zip(lairs, sizes, strict=True)):
         if pack < round(packs / 3):
             mob = _KITERS[(first_kiter + pack) % len(_KITERS)]
@@ -61,16 +65,12 @@ def spawners(
     return found
 
 
-def _lairs(isle: Isle, room: Mask, packs: int, mobs: int) -> list[Tile]:
+def _lairs(isle: Isle, room: Mask, packs: int) -> list[Tile]:
+    """A tile for each pack, or fewer where there is no room, which makes the packs larger."""
     if (inland := room & ~beside(~isle.ground)).sum() >= 30 * packs:
         room = inland
     gap = max(_SMALLEST_GAP, sqrt(room.sum() / packs))
-    while len(lairs := isle.scatter(room, packs, gap)) < packs:
-        if gap == _SMALLEST_GAP:
-            raise InputError(
-                f"An island of {isle.area} tiles has no room for its {mobs} mobs away from the "
-                "inn. Raise width and height, or lower mobs."
-            )
+    while len(lairs := isle.scatter(room, packs, gap)) < packs and gap > _SMALLEST_GAP:
         gap = max(_SMALLEST_GAP, gap * 0.88)
     return lairs
 
