@@ -1,0 +1,176 @@
+"""Conditions on events, and watched values of an actor."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+from simpleeval import DEFAULT_OPERATORS, EvalWithCompoundTypes, InvalidExpression
+
+from mmos_tui.debug import syntax
+from mmos_tui.model.entities import Actor
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.events import AnyEvent, other_id
+from mmos_tui.model.frame import Frame
+from mmos_tui.world.snapshot import values_for
+from mmos_tui.world.world import World
+
+CONDITION_NAMES = (*syntax.EVENT_FIELDS, "me", "other", "selected")
+WATCH_NAMES = (*syntax.ACTOR_FIELDS, "me", "other", "selected")
+
+
+class _Missing:
+    """A field that this event or actor lacks, and anything computed from one."""
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return "nothing"
+
+
+MISSING = _Missing()
+
+
+@dataclass(slots=True, eq=False)
+class _Someone:
+    actor: Actor
+    tick: int
+    world: World
+
+    def field(self, name: str) -> object:
+        get = values_for(self.actor).get(name)
+        return get(self.actor, self.tick, self.world) if get else MISSING
+
+
+def _someone(frame: Frame, actor_id: int | None, world: World) -> _Someone | _Missing:
+    actor = frame.actor(actor_id)
+    return _Someone(actor, frame.tick, world) if actor else MISSING
+
+
+def _field(owner: object, name: str) -> object:
+    if isinstance(owner, _Someone):
+        return owner.field(name)
+    if isinstance(owner, dict):
+        return owner.get(name, MISSING)
+    value = getattr(owner, name, MISSING) if isinstance(owner, Struct) else MISSING
+    # An optional field that is None is left out of the event's JSON, so the event lacks it.
+    return MISSING if value is None and name != "previous" else value
+
+
+def _lenient(function: Callable[..., object], otherwise: object) -> Callable[..., object]:
+    def call(*values: object) -> object:
+        if MISSING in values:
+            return otherwise
+        try:
+            # So that `goals == ["move_to", "attack"]` holds as it would on the JSON.
+            return function(*(list(v) if type(v) is tuple else _id_of(v) for v in values))
+        except (TypeError, ValueError, ArithmeticError, LookupError, InvalidExpression):
+            return otherwise
+
+    return call
+
+
+def _id_of(value: object) -> object:
+    return value.actor.id if type(value) is _Someone else value
+
+
+def _remainder(number: float, divisor: float) -> float:
+    return +number % divisor  # the sign refuses text, for which % would format without limit
+
+
+def _rounded(number: float, digits: int = 0) -> float:
+    return round(float(number), digits)
+
+
+_OPERATORS = {
+    node: _lenient(function, False if issubclass(node, ast.cmpop) else MISSING)
+    for node, function in (DEFAULT_OPERATORS | {ast.Mod: _remainder}).items()
+} | {ast.Not: operator.not_}
+_FUNCTIONS = {
+    name: _lenient(function, MISSING)
+    for name, function in {"len": len, "abs": abs, "min": min, "max": max}.items()  # type: ignore[arg-type]
+} | {"round": _lenient(_rounded, MISSING)}
+_item = _lenient(operator.getitem, MISSING)
+
+
+class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
+    def _eval_attribute(self, node: ast.Attribute) -> object:
+        return _field(self._eval(node.value), node.attr)
+
+    def _eval_subscript(self, node: ast.Subscript) -> object:
+        return _item(self._eval(node.value), self._eval(node.slice))
+
+
+def _names_in(tree: ast.expr) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+class Condition:
+    """An EXPR over an event. Raises InputError if it has a mistake."""
+
+    def __init__(self, text: str, selected: int | None = None) -> None:
+        self.text, self.selected = text.strip(), selected
+        self._tree = syntax.parse(text, CONDITION_NAMES)
+        self._names = _names_in(self._tree) - set(syntax.FUNCTIONS)
+        if "selected" in self._names and selected is None:
+            raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
+        self.kinds = syntax.required_kinds(self._tree)
+        self.actor = syntax.required_actor(self._tree, selected)
+        self._involved: tuple[int | None, ...] = ()
+        functions = _FUNCTIONS | {"involves": _lenient(self._involves, False)}
+        self._evaluator = _Evaluator(_OPERATORS, functions)
+
+    def matches(self, event: AnyEvent, frame_at: Callable[[int], Frame], world: World) -> bool:
+        """`frame_at` gives the frame after a tick. It is called only if `me` or `other` is used."""
+        if self.kinds is not None and event.kind not in self.kinds:
+            return False
+        self._involved = event.actor, other_id(event)
+        if self.actor is not None and self.actor not in self._involved:
+            return False
+
+        def value_of(name: ast.Name) -> object:
+            if name.id in ("me", "other"):
+                return _someone(frame_at(event.tick), self._involved[name.id == "other"], world)
+            return self.selected if name.id == "selected" else _field(event, name.id)
+
+        self._evaluator.names = value_of
+        return bool(_evaluate(self._evaluator, self._tree))
+
+    def _involves(self, actor_id: object) -> bool:
+        return actor_id is not None and actor_id in self._involved
+
+
+class Watched:
+    """An EXPR over one actor. Its fields need no `me.`, and `other` is its target."""
+
+    def __init__(self, text: str, actor: int | None) -> None:
+        self._tree = syntax.parse(text, WATCH_NAMES)
+        if actor is None:
+            raise InputError("Select an actor to watch first.")
+        if "involves" in _names_in(self._tree):
+            raise InputError("A watch has no event for involves to look at.")
+        self.text, self.actor = text.strip(), actor
+        self._evaluator = _Evaluator(_OPERATORS, dict(_FUNCTIONS))
+
+    def value(self, frame: Frame, world: World) -> Any:
+        me = _someone(frame, self.actor, world)
+
+        def value_of(name: ast.Name) -> object:
+            if name.id == "other" and isinstance(me, _Someone):
+                return _someone(frame, me.actor.target, world)
+            return me if name.id in ("me", "selected") else _field(me, name.id)
+
+        self._evaluator.names = value_of
+        return _id_of(_evaluate(self._evaluator, self._tree))
+
+
+def _evaluate(evaluator: _Evaluator, tree: ast.expr) -> object:
+    try:
+        return evaluator.eval("", tree)
+    except TypeError:  # a list inside a set
+        return MISSING
