@@ -92,9 +92,12 @@ _OPERATORS = {
     for node, function in (DEFAULT_OPERATORS | {ast.Mod: _remainder}).items()
 } | {ast.Not: operator.not_}
 _FUNCTIONS = {
-    name: _lenient(function, MISSING)
-    for name, function in {"len": len, "abs": abs, "min": min, "max": max}.items()  # type: ignore[arg-type]
-} | {"round": _lenient(_rounded, MISSING)}
+    "len": _lenient(len, MISSING),
+    "abs": _lenient(abs, MISSING),
+    "min": _lenient(min, MISSING),
+    "max": _lenient(max, MISSING),
+    "round": _lenient(_rounded, MISSING),
+}
 _item = _lenient(operator.getitem, MISSING)
 
 
