@@ -1,0 +1,3 @@
+from mmos_tui.cli.main import main
+
+main()

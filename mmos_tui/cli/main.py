@@ -1,0 +1,67 @@
+"""The `mmos` command: its subcommands, and how each of them can end."""
+
+import io
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from mmos_tui.cli import world
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable_lines
+from mmos_tui.model.version import VERSION
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            _discard_output()
+            raise typer.Exit() from None
+        except InputError as error:
+            message = str(error)
+        except OSError as error:
+            _discard_output()
+            message = f"{error.filename or 'Cannot write the output'}: {error.strerror or error}."
+        print(printable_lines(message), file=sys.stderr)
+        raise typer.Exit(2)
+
+
+app = typer.Typer(
+    cls=_Commands,
+    help="A terminal debugger for autonomous MMO adventurers.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(world.app, name="world")
+
+
+@app.callback(invoke_without_command=True)
+def _bare(
+    ctx: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        print(f"mmos {VERSION}")
+        raise typer.Exit
+    if ctx.invoked_subcommand is None:
+        print(ctx.get_help())
+
+
+def _discard_output() -> None:
+    """Python would otherwise try the failed write again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the locale cannot spell
+    app(prog_name="mmos")

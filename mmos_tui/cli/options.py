@@ -1,0 +1,94 @@
+"""The arguments and flags that commands share, and what loads each of them."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import parse_time
+
+if TYPE_CHECKING:
+    from mmos_tui.debug.brains import UserBrain
+    from mmos_tui.history.journal import Journal
+    from mmos_tui.world.world import World
+
+TIME_FORMS = "90, 90s, 10m, 1h30m, 1924t or 03:12.4"
+
+WorldName = Annotated[str, typer.Argument(metavar="WORLD", help="A shipped name, or a path.")]
+RecordingFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .mmos recording.")]
+Seed = Annotated[
+    int | None,
+    typer.Option("--seed", metavar="N", help="The dice, in place of the world's own seed."),
+]
+RuleFlags = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="NAME=VALUE", help="Change a setting. Repeatable."),
+]
+BrainFile = Annotated[
+    Path | None,
+    typer.Option("--brain", metavar="FILE.py", help="Decide with your own branches."),
+]
+RecordFile = Annotated[
+    Path | None, typer.Option("--record", metavar="FILE.mmos", help="Write a recording.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace an existing file.")]
+TimelineId = Annotated[
+    int | None,
+    typer.Option("--timeline", metavar="ID", help="Which timeline; by default the last active."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+AtTime = Annotated[
+    str | None, typer.Option("--at", metavar="TIME", help=f"A moment, such as {TIME_FORMS}.")
+]
+Duration = Annotated[
+    str, typer.Option("--for", metavar="TIME", help=f"Simulated time, such as {TIME_FORMS}.")
+]
+Until = Annotated[
+    str | None,
+    typer.Option("--until", metavar="EXPR", help="Stop on the first event that matches."),
+]
+CountFlags = Annotated[
+    list[str] | None,
+    typer.Option("--count", metavar="NAME=EXPR", help="Count the events that match. Repeatable."),
+]
+
+
+def read_world(name: str, rules: list[str] | None = None) -> "World":
+    from mmos_tui.world.load import load_world, parse_rule
+
+    return load_world(name, dict(map(parse_rule, rules or ())))
+
+
+def read_seed(seed: int | None, world: "World") -> int:
+    from mmos_tui.debug.analysis.seeds import checked_seed
+
+    return world.spec.seed if seed is None else checked_seed(seed)
+
+
+def read_brain(path: Path | None) -> "UserBrain | None":
+    """What the file prints as it loads goes to standard error."""
+    from mmos_tui.debug.brains import load_brain
+
+    with redirect_stdout(sys.stderr):
+        return load_brain(path) if path else None
+
+
+def read_time(text: str, flag: str) -> int:
+    try:
+        return parse_time(text)
+    except InputError as error:
+        raise InputError(printable(f"{flag}: {error}")) from None
+
+
+def read_journal(path: Path) -> "Journal":
+    """If it opens only in part, standard error says so."""
+    from mmos_tui.history.journal import Journal
+
+    journal = Journal.open(path)
+    if warning := journal.warning:
+        print(warning, file=sys.stderr)
+    return journal

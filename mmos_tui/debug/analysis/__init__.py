@@ -1,0 +1,1 @@
+"""Questions about whole runs, answered with no screen."""
