@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, MutableMapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -123,23 +124,23 @@ def find_entry(given: str, entries: tuple[Any, ...], section: str) -> int:
 
 def apply(document: MutableMapping[str, Any], edit: Edit) -> None:
     """Write one value into parsed TOML, whether tomllib or tomlkit parsed it."""
-    (*tables, last), value = edit
+    path, value = edit
     here: Any = document
-    for key in tables:
+    for key, inner in pairwise(path):
         if isinstance(here, dict) and key not in here:
-            if isinstance(last, int):
+            if isinstance(path[-1], int):
                 here[key] = [value]
                 return
             here[key] = {}
         here = here[key]
         if not isinstance(here, dict | list):
             raise InputError(f"{shown(key)} has no keys inside it.")
+        if isinstance(here, list) and not isinstance(inner, int):
+            raise InputError(f"{shown(key)} is a list: give all of it, in square brackets.")
     if isinstance(here, dict):
-        here[last] = value
-    elif isinstance(last, int):
-        here.append(value)
+        here[path[-1]] = value
     else:
-        raise InputError(f"{shown(tables[-1])} is a list: give all of it, as in [1, 3].")
+        here.append(value)
 
 
 def write(text: str, edits: Iterable[Edit]) -> str:

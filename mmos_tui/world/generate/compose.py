@@ -100,15 +100,16 @@ def _villages(
 ) -> tuple[list[SettlementSpec], list[DockSpec]]:
     settlements, docks = [], []
     for rank, isle in enumerate(isles):
-        for number, (village, dock) in enumerate(zip(isle.villages, isle.docks, strict=True)):
+        for number, village in enumerate(isle.villages):
             # The first village teaches everything. Most others lack one profession, which gives
             # a reason to sail.
             lacks = professions[(rank + number) % len(professions)] if rank else None
-            taught = () if number and rank % 2 else tuple(p for p in professions if p != lacks)
+            taught = () if number % 2 and rank % 2 else tuple(p for p in professions if p != lacks)
             name = names.village()
-            auction = rank % 2 == number
+            auction = rank % 2 == number % 2
             settlements.append(SettlementSpec(name, isle.on_map(village), True, auction, taught))
-            docks.append(DockSpec(f"{name} dock", isle.on_map(dock)))
+            if number < len(isle.docks):
+                docks.append(DockSpec(f"{name} dock", isle.on_map(isle.docks[number])))
     return settlements, docks
 
 

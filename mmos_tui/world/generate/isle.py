@@ -1,6 +1,7 @@
 """One generated island, and where on it things can stand. Tiles here count from its plot."""
 
-from math import ceil
+from functools import reduce
+from math import ceil, sqrt
 
 import numpy as np
 import tcod.path
@@ -14,6 +15,8 @@ from mmos_tui.world.regions import label
 from mmos_tui.world.terrain import Ground, Mask, walkable
 
 _TWO_VILLAGES_FROM = 1100  # tiles of ground
+_TILES_PER_VILLAGE = 2500  # on a great island, which gets more of them inland
+_MOST_VILLAGES = 32
 _ROAD_COST = np.array([0, 0, 3, 6, 4, 6, 1], np.int32)  # in the order of Ground
 
 
@@ -34,7 +37,7 @@ class Isle:
             np.int32
         )
         self.villages: list[Tile] = []
-        self.docks: list[Tile] = []
+        self.docks: list[Tile] = []  # of the first villages
         self._settle()
 
     def on_map(self, tile: Tile) -> Tile:
@@ -42,8 +45,8 @@ class Isle:
 
     def squared_distance(self, tiles: list[Tile]) -> NDArray[np.int64]:
         """From each tile of the plot to the nearest of those."""
-        each = [(self._xs - x) ** 2 + (self._ys - y) ** 2 for x, y in tiles]
-        nearest: NDArray[np.int64] = np.minimum.reduce(each)
+        each = ((self._xs - x) ** 2 + (self._ys - y) ** 2 for x, y in tiles)
+        nearest: NDArray[np.int64] = reduce(np.minimum, each)
         return nearest
 
     def scatter(self, mask: Mask, count: int, gap: float) -> list[Tile]:
@@ -87,11 +90,19 @@ class Isle:
             self.docks.append(dock)
             self.villages.append((x, y))
         for village, dock in zip(self.villages, self.docks, strict=True):
-            green = self.ground & (self.squared_distance([village]) <= 10)
-            self.terrain[green & np.isin(self.terrain, (Ground.FOREST, Ground.HILL))] = Ground.GRASS
+            self._clear_greens([village])
             self._pave(village, dock)
         if len(self.villages) == 2:
             self._pave(*self.villages)
+        if (wanted := min(self.area // _TILES_PER_VILLAGE, _MOST_VILLAGES)) > 2:
+            gap = 0.75 * sqrt(self.area / wanted)
+            apart = self.squared_distance(self.villages) > gap * gap
+            self.villages += self.scatter(roomy & apart, wanted - 2, gap)
+            self._clear_greens(self.villages)
+
+    def _clear_greens(self, villages: list[Tile]) -> None:
+        green = self.squared_distance(villages) <= 10
+        self.terrain[green & np.isin(self.terrain, (Ground.FOREST, Ground.HILL))] = Ground.GRASS
 
     def _harbour_worth(self, tile: Tile) -> float:
         """Sheltered by a bay, and towards one end, which leaves the middle to the mobs."""
