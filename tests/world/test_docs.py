@@ -1,0 +1,44 @@
+"""The rules page and the world-file reference stay true to the code."""
+
+import re
+import shlex
+
+import pytest
+
+from mmos_tui.world import catalogue, schema
+from mmos_tui.world.load import load_world, parse_rule, parse_world
+from tests.world.doc_tables import BLOCK, PAGES, TABLES, refreshed
+from tests.world.samples import problems
+
+RULES, WORLDS = (page.read_text("utf-8") for page in PAGES)
+
+
+@pytest.mark.parametrize("text", [RULES, WORLDS], ids=["rules", "worlds"])
+def test_the_tables_are_up_to_date(text):
+    assert text == refreshed(text), "Run: python -m tests.world.doc_tables"
+
+
+def test_every_table_is_on_a_page():
+    assert sorted(block[2] for block in BLOCK.finditer(RULES + WORLDS)) == sorted(TABLES)
+
+
+def test_the_prose_names_only_keys_that_exist():
+    keys = {key for section in ("", *schema.fields()) for key in schema.fields(section)}
+    known = keys | set(catalogue.ITEMS) | {"move_to", "back_away", "close_in", "load_world"}
+    assert set(re.findall(r"`([a-z]+(?:_[a-z]+)+)`", RULES + WORLDS)) <= known
+
+
+def test_the_example_is_a_sound_world_and_its_mistakes_are_told_as_shown():
+    [example] = re.findall(r"```toml\n(.*?)```", WORLDS, re.DOTALL)
+    warnings = []
+    parse_world(example, warn=warnings.append)
+    assert warnings == []
+    spoilt = example.replace("aggro", "agro").replace("at = [17, 2]", "at = [17, 0]")
+    assert "\n".join(problems(spoilt)) in WORLDS.replace("cove.toml", "w.toml")
+
+
+@pytest.mark.parametrize("command", re.findall(r"(?m)^mmos \w+ (\w+ .*--rule .*)", WORLDS))
+def test_each_example_of_a_rule_changes_its_world(command):
+    name, *words = shlex.split(command)
+    flags = [words[n + 1] for n, word in enumerate(words) if word == "--rule"]
+    assert load_world(name, dict(map(parse_rule, flags))).spec != load_world(name).spec
