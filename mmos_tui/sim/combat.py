@@ -19,7 +19,7 @@ def swing(state: State, attacker: Actor, target: Actor, swings_per_second: float
         return
     attacker.next_swing = tick + max(1, to_ticks(1 / swings_per_second))
     delay_regen(state, attacker, attacker.hp.at(tick))
-    hp = max(0.0, round(target.hp.at(tick) - attacker.damage, 3))
+    hp = min(target.max_hp, max(0.0, round(target.hp.at(tick) - attacker.damage, 3)))
     delay_regen(state, target, hp)
     state.emit(Hit(attacker.id, target.id, attacker.damage, hp))
 

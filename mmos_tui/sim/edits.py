@@ -4,9 +4,9 @@ A command's text is journalled and run again by `verify`, so it names actors by 
 nothing to a default.
 """
 
-import json
 import shlex
 from collections.abc import Callable
+from inspect import signature
 from math import isfinite
 
 from msgspec.structs import replace
@@ -15,13 +15,14 @@ from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import Command
 from mmos_tui.model.motion import Tile, centre
+from mmos_tui.model.text import printable
 from mmos_tui.sim.belongings import change_gold, declare_belongings
 from mmos_tui.sim.fights import end_fight
 from mmos_tui.sim.population import add_adventurer, add_mob
-from mmos_tui.sim.retuning import retune
+from mmos_tui.sim.retuning import read_settings, retune
 from mmos_tui.sim.stack import end_intent
 from mmos_tui.sim.state import State
-from mmos_tui.sim.stats import delay_regen, gain_xp, restating, set_rest_need, set_stat
+from mmos_tui.sim.stats import delay_regen, gain_xp, restating, set_rest_need, set_stat, xp_needed
 from mmos_tui.sim.trade import expire
 from mmos_tui.world.settings import read_setting
 from mmos_tui.world.spec import AdventurerSpec
@@ -52,11 +53,30 @@ _Edit = tuple[Actor | None, Callable[[], object]]
 
 
 def apply(state: State, text: str) -> None:
-    verb, *words = shlex.split(text)
-    actor, change = _EDITS[verb](state, *words)
+    try:
+        verb, words = _parse(text)
+        actor, change = _EDITS[verb](state, *words)
+    except InputError as error:
+        raise InputError(printable(str(error))) from None
     state.emit(Command(text, actor.id if actor else None))
     change()
     state.wake_everybody()
+
+
+def _parse(text: str) -> tuple[str, list[str]]:
+    try:
+        text.encode()
+        verb, *words = shlex.split(text)
+    except ValueError:
+        raise InputError(f'"{text}" cannot be read as a command.') from None
+    if verb not in _EDITS:
+        raise InputError(f'There is no command "{verb}".{suggest(verb, _EDITS)}')
+    try:
+        signature(_EDITS[verb]).bind(None, *words)
+    except TypeError:
+        wanted = len(signature(_EDITS[verb]).parameters) - 1
+        raise InputError(f'"{verb}" takes {wanted} more words, not {len(words)}.') from None
+    return verb, words
 
 
 def _spawn(state: State, species: str, x: str, y: str, level: str) -> _Edit:
@@ -109,6 +129,8 @@ def _set(state: State, actor_id: str, field: str, written: str) -> _Edit:
         elif field == "level":
             with restating(state, actor):
                 actor.level = int(value)
+            if isinstance(actor, Adventurer) and actor.xp >= xp_needed(state, actor):
+                actor.xp = 0.0
         elif isinstance(actor, Adventurer) and field not in MOB_FIELDS:
             _set_adventurers(state, actor, field, value)
         else:
@@ -170,7 +192,7 @@ def _rule(state: State, name: str, written: str) -> _Edit:
 
 def _reload(state: State, *words: str) -> _Edit:
     """Names and JSON values in turn, from a saved file that has passed its checks as a whole."""
-    settings = dict(zip(words[::2], map(json.loads, words[1::2]), strict=True))
+    settings = read_settings(state.world, words)
     return None, lambda: retune(state, settings)
 
 
@@ -183,7 +205,7 @@ def _brain(state: State, digest: str) -> _Edit:
 
 
 def _actor(state: State, written: str) -> Actor:
-    actor = state.actor(int(written))
+    actor = state.actor(int(written)) if written.isdecimal() and len(written) < 20 else None
     if actor is None:
         raise InputError(f"There is no actor {written} at this tick.")
     return actor

@@ -11,6 +11,7 @@ from mmos_tui.sim.brain import Brain
 from mmos_tui.sim.deciding import Caller, call_directly, decide, enact
 from mmos_tui.sim.population import populate
 from mmos_tui.sim.state import State
+from mmos_tui.world.land import Land
 from mmos_tui.world.world import World
 
 
@@ -20,6 +21,7 @@ class Engine:
         self.brain = Brain()
         self.call: Caller = call_directly
         state.changed.clear()
+        _survey(state.land)
 
     @staticmethod
     def start(world: World, seed: int, brain_digest: str | None = None) -> Engine:
@@ -80,6 +82,14 @@ class Engine:
         step = Step(state.tick, state.events, state.changed)
         state.events, state.changed = [], set()
         return step
+
+
+def _survey(land: Land) -> None:
+    """Have the land work out now what it does on first use, so that no tick has to wait for it."""
+    for table in ("sight", "zone_numbers", "ports"):
+        getattr(land, table)
+    for surface in (land.ground, land.sea) if land.berths else (land.ground,):
+        surface.box(0)
 
 
 def _tend(state: State, entity: Entity) -> int:

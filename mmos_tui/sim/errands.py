@@ -1,11 +1,12 @@
 """Which errands an adventurer could finish now, and the intent for each."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mmos_tui.model.entities import Adventurer, Goal, Node
-from mmos_tui.model.motion import TOLERANCE, centre, distance
+from mmos_tui.model.motion import TOLERANCE, Point, centre, distance
 from mmos_tui.model.ticks import to_seconds, to_ticks
 from mmos_tui.sim.belongings import has_room, spare_items
 from mmos_tui.sim.intents import ERRAND_DRIVES, Intent
@@ -19,8 +20,7 @@ from mmos_tui.world.land import Place
 _Finding = Callable[[], Intent] | str
 
 
-@dataclass(slots=True)
-class Errand:
+class Errand(Struct):
     """One of the five errands, weighted by its drive. Part of the public API."""
 
     name: str
@@ -39,6 +39,9 @@ class Errands:
         self._state, self._me, self._land, self._rules = state, me, state.land, state.rules
         self._here = me.walk.at(state.tick)
         self._island = state.land.ground.region(self._here)
+        self._spare = spare_items(state, me) if me.bag else []
+        self._craftable = craftable(state, me) if me.bag else None
+        self._lessons = learnable(state, me) if me.gold >= state.rules.learn_cost else []
 
     def review(self) -> list[Errand]:
         ended, wait = dict(self._me.errands_ended), to_ticks(self._rules.errand_cooldown)
@@ -53,14 +56,6 @@ class Errands:
             else:
                 errands.append(Errand(name, drive, weight, None, found))
         return errands
-
-    @cached_property
-    def _spare(self) -> list[str]:
-        return spare_items(self._state, self._me)
-
-    @cached_property
-    def _lessons(self) -> list[str]:
-        return learnable(self._state, self._me) if self._me.gold >= self._rules.learn_cost else []
 
     def _gather(self) -> _Finding:
         state, me, spec = self._state, self._me, self._state.world.spec
@@ -81,43 +76,53 @@ class Errands:
                 gap = distance(self._here, at)
                 if gap <= me.detection + TOLERANCE and self._land.ground.region(at) == self._island:
                     found.append((gap, node_id, at, site.profession))
-        if not found:
-            return "no stocked node nearby"
-        _, node_id, at, profession = min(found)
-        label = f"{state.world.item_name(spec.professions[profession].gathers or '')} node"
+        for _, node_id, at, profession in sorted(found):
+            # One that another is on the way to would be empty before the errand was finished.
+            if not state.is_claimed(node_id, me):
+                return lambda: self._harvest(node_id, at, profession)
+        return "the nodes nearby are taken" if found else "no stocked node nearby"
+
+    def _harvest(self, node_id: int, at: Point, profession: str) -> Intent:
+        world = self._state.world
+        label = f"{world.item_name(world.spec.professions[profession].gathers or '')} node"
         ticks = to_ticks(self._rules.gather_time)
         goals = (
             Goal("move_to", label, node_id, at),
             Goal("interact", "gather", node_id, at, "gather", profession, ticks),
         )
-        return lambda: Intent("gather", goals, label)
+        return Intent("gather", goals, label)
 
     def _shop(self) -> _Finding:
         state, me = self._state, self._me
         vendors = self._land.find("vendor", self._island)
         if not vendors:
             return "no vendor on this island"
-        sells = len(self._spare) >= max(1, self._rules.sell_threshold)
-        if sells or craftable(state, me) or (has_room(state, me) and vendor_offer(state, me)):
+        buys = has_room(state, me) and vendor_offer(state, me)
+        if buys or self._craftable or self._has_wares():
             return lambda: self._market_trip("shop", vendors)
         return "nothing to buy or sell"
+
+    def _has_wares(self) -> bool:
+        return len(self._spare) >= max(1, self._rules.sell_threshold)
 
     def _auction(self) -> _Finding:
         state, me = self._state, self._me
         houses = self._land.find("auction", self._island)
         if not houses:
             return "no auction on this island"
-        if (self._spare and free_listings(state, me)) or auction_offer(state, me):
-            return lambda: self._market_trip("auction", houses)
+        offer = auction_offer(state, me)
+        if offer or ((self._spare or self._craftable) and free_listings(state, me)):
+            return lambda: self._market_trip("auction", houses, offer.id if offer else None)
         return "nothing to buy or list"
 
-    def _market_trip(self, name: str, places: list[Place]) -> Intent:
-        place, goals = nearest_on_foot(self._land, self._here, places), []
-        if item := craftable(self._state, self._me):
-            item_name = self._state.world.item_name(item)
+    def _market_trip(self, name: str, places: list[Place], listing_id: int | None = None) -> Intent:
+        place = nearest_on_foot(self._land, self._here, places)
+        goals = [walk_to(place)]
+        if self._craftable:
+            item_name = self._state.world.item_name(self._craftable)
             goals.append(interact(place, "craft", self._rules.craft_time, item_name))
         goals.append(interact(place, name, self._rules.interact_time))
-        return Intent(name, [walk_to(place), *goals], place.name)
+        return Intent(name, [replace(goal, target=listing_id) for goal in goals], place.name)
 
     def _learn(self) -> _Finding:
         if len(self._me.skills) >= self._rules.max_professions:
@@ -146,17 +151,19 @@ class Errands:
         needs: dict[str, Callable[[int], bool]] = {}
         if self._lessons:
             needs["a trainer"] = lambda isle: any(self._trainers(isle, p) for p in self._lessons)
-        if len(self._spare) >= max(1, self._rules.sell_threshold) and free_listings(
-            self._state, me
-        ):
+        if self._has_wares() and free_listings(self._state, me):
             needs["a market"] = lambda isle: bool(land.find("auction", isle))
         if grounds := self._state.almanac.hunting_grounds(me.level):
             needs["mobs of its level"] = grounds.__contains__
         closed = "this island has all it needs"
         for need, is_met_on in needs.items():
             if not is_met_on(self._island):
-                if goals := voyage(land, self._here, is_met_on):
-                    intent = Intent("travelDock", goals, f"{goals[-1].label}, for {need}")
-                    return lambda: intent
+                if any(map(is_met_on, self._state.almanac.islands_by_sea(self._island))):
+                    return lambda: self._voyage(need, is_met_on)
                 closed = f"no route to {need}"
         return closed
+
+    def _voyage(self, need: str, is_met_on: Callable[[int], bool]) -> Intent:
+        goals = voyage(self._land, self._here, is_met_on)
+        assert goals, "the errand is open only if there is a route"
+        return Intent("travelDock", goals, f"{goals[-1].label}, for {need}")

@@ -13,6 +13,7 @@ def start_fight(state: State, mob: Mob, target: Adventurer, here: Point, reason:
     set_health(state, mob, mob.hp.at(state.tick))
     reset_budget(state, mob)
     state.halt(mob, here)
+    state.sentry_grid.remove(mob.id)
     state.watch(mob, target.id)
     state.agenda.wake(mob)
     state.emit(Fight(mob.id, "start", target.id, reason))

@@ -6,21 +6,24 @@ from collections.abc import Sequence
 from mmos_tui.model.motion import Point
 
 _CELL = 8
-_ROW = 1 << 16
+_LARGEST_KEPT_BLOCK = 25  # cells
 
-_Span = tuple[int, int, int, int]
+Span = tuple[int, int, int, int]  # the left, top, right and bottom cells
 
 
 class Grid:
     """An id is filed under every cell that its walk may touch, so a walker needs no updates."""
 
-    def __init__(self) -> None:
-        self._cells: dict[int, set[int]] = defaultdict(set)
-        self._spans: dict[int, _Span] = {}
+    def __init__(self, width: int, height: int) -> None:
+        self._last_column, self._last_row = width // _CELL, height // _CELL
+        self._cells: dict[tuple[int, int], set[int]] = defaultdict(set)
+        self._blocks: dict[Span, list[set[int]]] = {}
+        self.spans: dict[int, Span] = {}
 
-    def place(self, entity_id: int, points: Sequence[Point]) -> None:
+    def place(self, entity_id: int, points: Sequence[Point], margin: float = 0.0) -> bool:
+        """File it under the cells within `margin` of those points. True if they are new to it."""
         left, top = right, bottom = points[0]
-        for x, y in points[1:]:
+        for x, y in points:
             if x < left:
                 left = x
             elif x > right:
@@ -29,33 +32,44 @@ class Grid:
                 top = y
             elif y > bottom:
                 bottom = y
-        span = int(left) // _CELL, int(top) // _CELL, int(right) // _CELL, int(bottom) // _CELL
-        if span != self._spans.get(entity_id):
-            self.remove(entity_id)
-            self._spans[entity_id] = span
-            for cell in _cells_of(span):
-                self._cells[cell].add(entity_id)
+        span = _span(left - margin, top - margin, right + margin, bottom + margin)
+        if span == self.spans.get(entity_id):
+            return False
+        self.remove(entity_id)
+        self.spans[entity_id] = span
+        for cell in self._block(span):
+            cell.add(entity_id)
+        return True
 
     def remove(self, entity_id: int) -> None:
-        if span := self._spans.pop(entity_id, None):
-            for cell in _cells_of(span):
-                self._cells[cell].discard(entity_id)
+        if span := self.spans.pop(entity_id, None):
+            for cell in self._block(span):
+                cell.discard(entity_id)
 
     def around(self, point: Point, radius: float) -> set[int]:
         """Every id within `radius`, and some beyond. Sort them before their order matters."""
-        if (2 * radius / _CELL) ** 2 > len(self._cells) + 64:
-            return set(self._spans)
         x, y = point
-        columns = range(int(x - radius) // _CELL, int(x + radius) // _CELL + 1)
-        found: set[int] = set()
-        cells = self._cells
-        for row in range(int(y - radius) // _CELL, int(y + radius) // _CELL + 1):
-            for column in columns:
-                if ids := cells.get(row * _ROW + column):
-                    found |= ids
-        return found
+        return self.within(_span(x - radius, y - radius, x + radius, y + radius))
+
+    def within(self, span: Span) -> set[int]:
+        return _NOBODY.union(*self._block(span))
+
+    def _block(self, span: Span) -> list[set[int]]:
+        block = self._blocks.get(span)
+        if block is None:
+            left, top, right, bottom = span
+            block = [
+                self._cells[column, row]
+                for row in range(max(0, top), min(bottom, self._last_row) + 1)
+                for column in range(max(0, left), min(right, self._last_column) + 1)
+            ]
+            if len(block) <= _LARGEST_KEPT_BLOCK:
+                self._blocks[span] = block
+        return block
 
 
-def _cells_of(span: _Span) -> list[int]:
-    left, top, right, bottom = span
-    return [y * _ROW + x for y in range(top, bottom + 1) for x in range(left, right + 1)]
+_NOBODY: set[int] = set()
+
+
+def _span(left: float, top: float, right: float, bottom: float) -> Span:
+    return int(left) // _CELL, int(top) // _CELL, int(right) // _CELL, int(bottom) // _CELL

@@ -1,9 +1,10 @@
 """Intents, and the goals that they are built from. Part of the public API."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import isfinite
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from mmos_tui.model.entities import Goal
 from mmos_tui.model.motion import Point
@@ -22,8 +23,7 @@ ERRAND_DRIVES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Intent:
+class Intent(Struct, frozen=True):
     """What a brain commits to: a name, and goals in the order in which they run."""
 
     name: str
@@ -33,7 +33,10 @@ class Intent:
     @property
     def target(self) -> int | None:
         """The actor that it is aimed at."""
-        return next((goal.target for goal in self.goals if goal.to is None and goal.target), None)
+        for goal in self.goals:
+            if goal.target and goal.to is None:
+                return goal.target
+        return None
 
 
 def move_to(where: "Seen | Point", label: str = "") -> Goal:

@@ -2,45 +2,30 @@
 
 from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.motion import TOLERANCE, Point, distance
-from mmos_tui.model.ticks import TICK_SECONDS
+from mmos_tui.model.ticks import NEVER, TICK_SECONDS
 from mmos_tui.sim.state import State
-
-# A mob looks this much beyond its aggro distance, to learn how long it can safely sleep.
-_FORESIGHT = 7.0
 
 
 def look_out(state: State, mob: Mob, here: Point, aggro: float) -> tuple[Adventurer | None, int]:
     """The nearest adventurer to pick a fight with, and the first tick when there may be one."""
-    tick, nearest = state.tick, aggro + _FORESIGHT
+    tick, walk, aggro = state.tick, mob.walk, aggro + TOLERANCE
+    # It need only watch those already in its cells, since whoever enters them wakes it.
+    state.sentry_grid.place(mob.id, walk.points, aggro)
+    own_pace = walk.tiles_per_tick if walk.end >= tick else 0.0
     prey: list[tuple[float, int, Adventurer]] = []
-    for adventurer_id in state.adventurer_grid.around(here, nearest):
+    next_look = NEVER
+    for adventurer_id in state.adventurer_grid.within(state.sentry_grid.spans[mob.id]):
         adventurer = state.entities[adventurer_id]
         assert type(adventurer) is Adventurer
         there = adventurer.walk.at(tick)
         gap = distance(here, there)
-        if gap < nearest:
-            nearest = gap
-        if gap <= aggro + TOLERANCE and adventurer.present and _is_fair_game(state, here, there):
+        if gap <= aggro and _is_fair_game(state, here, there):
             prey.append((gap, adventurer_id, adventurer))
-    if prey:
-        return min(prey)[2], tick
-    closing = state.top_speed * TICK_SECONDS + (
-        mob.walk.tiles_per_tick if mob.walk.end >= tick else 0
-    )
-    return None, tick + int((nearest - aggro) / (closing + TOLERANCE))
-
-
-def appear(state: State, me: Adventurer, at: Point) -> None:
-    """Put an adventurer on the land out of nowhere, which no sleeping mob could foresee."""
-    state.stand(me, at)
-    if aggro := state.almanac.lookout_range:
-        for mob_id in state.mob_grid.around(at, aggro + _FORESIGHT):
-            state.agenda.wake(state.entities[mob_id])
+        closing = own_pace + adventurer.speed * TICK_SECONDS + TOLERANCE
+        next_look = min(next_look, tick + int((gap - aggro) / closing))
+    return (min(prey)[2] if prey else None), next_look
 
 
 def _is_fair_game(state: State, here: Point, there: Point) -> bool:
-    safe = state.rules.inn_safe_radius + TOLERANCE
-    return state.land.sight.clear(here, there) and not any(
-        distance(inn.at, there) <= safe or distance(inn.at, here) <= safe
-        for inn in state.land.find("inn")
-    )
+    by_an_inn = state.almanac.is_by_an_inn
+    return not (by_an_inn(there) or by_an_inn(here)) and state.land.sight.clear(here, there)

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from mmos_tui.model.entities import Listing
 
@@ -19,9 +20,6 @@ class Market:
         self._by_item[listing.item].remove(listing)
         self.open_by_seller[listing.seller] -= 1
 
-    def cheapest(self, item: str, buyer_id: int) -> Listing | None:
-        """Nobody buys their own listing."""
-        for listing in self._by_item.get(item, ()):
-            if listing.seller != buyer_id:
-                return listing
-        return None
+    def offers(self, item: str) -> Sequence[Listing]:
+        """Cheapest first."""
+        return self._by_item.get(item, ())

@@ -2,6 +2,7 @@
 
 from math import isfinite
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from mmos_tui.model.entities import Scalar
@@ -13,12 +14,11 @@ MAX_VALUES = 32
 MAX_TEXT = 300
 
 
-class Notebook:
-    def __init__(self) -> None:
-        self.reasons: list[str] = []
-        self.inputs: dict[str, Scalar] = {}
-        self.candidates: list[Candidate] = []
-        self.roll: tuple[str, float, float] | None = None  # purpose, roll, chance
+class Notebook(Struct):
+    reasons: list[str] = field(default_factory=list)
+    inputs: dict[str, Scalar] = field(default_factory=dict)
+    candidates: list[Candidate] = field(default_factory=list)
+    roll: tuple[str, float, float] | None = None  # purpose, roll, chance
 
     def close(self, branch: str, intent: Intent | None) -> Check:
         purpose, roll, chance = self.roll or (None, None, None)

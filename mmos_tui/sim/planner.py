@@ -1,5 +1,6 @@
 """A fighting mob's turn: it picks a plan, and carries it out."""
 
+from functools import lru_cache
 from math import sqrt
 
 from mmos_tui.model.entities import Mob
@@ -67,18 +68,18 @@ def _choose(state: State, mob: Mob, species: MobSpec, gap: float, can_hit: bool)
     exhausted = mob.kite is not None and mob.kite.exhausted
     crowded = mob.kite is not None and gap < species.comfort - TOLERANCE
     if crowded and not exhausted:
-        plan, why = "back_away", "inside comfort {0.comfort:g}: back off"
+        plan, why = "back_away", "inside comfort {comfort:g}: back off"
     elif can_hit and crowded:
         plan, why = "attack", "budget spent: stand and fire"
     elif can_hit:
-        plan, why = "attack", "within reach {0.reach:g}: attack"
+        plan, why = "attack", "within reach {reach:g}: attack"
     elif exhausted:
         plan, why = "hold", "budget spent: hold"
     else:
-        plan, why = "close_in", "beyond reach {0.reach:g}: close in"
+        plan, why = "close_in", "beyond reach {reach:g}: close in"
     if plan == "close_in" and gap <= species.reach:
         why = "rock in the way: close in"
-    reason = why.format(species)
+    reason = _worded(why, species.comfort, species.reach)
     if reason != mob.reason:
         mob.reason = reason
         state.changed.add(mob.id)
@@ -87,6 +88,11 @@ def _choose(state: State, mob: Mob, species: MobSpec, gap: float, can_hit: bool)
         state.emit(Plan(mob.id, plan, mob.plan, mob.target, round(gap, 3), words))
         mob.plan = plan
     return plan
+
+
+@lru_cache
+def _worded(why: str, comfort: float, reach: float) -> str:
+    return why.format(comfort=comfort, reach=reach)
 
 
 def _back_away(state: State, mob: Mob, species: MobSpec, here: Point, there: Point) -> bool:

@@ -1,5 +1,7 @@
 """Makes adventurers and mobs, and a world's first frame."""
 
+from math import ceil
+
 from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Drives, Mob, Node, Setup, Skill
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, Ramp, Walk, centre
@@ -12,13 +14,20 @@ from mmos_tui.sim.stats import nominal_stats
 from mmos_tui.world.spec import AdventurerSpec
 from mmos_tui.world.world import World
 
+# A crowd queues to log in, or all its first decisions would fall in one long tick.
+_LOGINS_PER_TICK = 40
+_LONGEST_QUEUE_TICKS = 50
+
 
 def populate(world: World, seed: int, brain_digest: str | None) -> State:
-    """The state at tick 0. Adventurers take the first ids, and log in on tick 1."""
+    """The state at tick 0. Adventurers take the first ids, and log in from tick 1 on."""
     state = State(world, seed, Frame(0, {0: Setup(brain=brain_digest)}))
+    everyone = sum(party.count for party in world.spec.adventurers)
+    logins_per_tick = max(_LOGINS_PER_TICK, ceil(everyone / _LONGEST_QUEUE_TICKS))
     for party in world.spec.adventurers:
         for number in range(1, party.count + 1):
-            add_adventurer(state, party, number)
+            me = add_adventurer(state, party, number)
+            me.until = 1 + (me.id - 1) // logins_per_tick
     for index, spawner in enumerate(world.spec.spawners):
         for _ in range(spawner.count):
             spawn_from(state, index)

@@ -6,7 +6,6 @@ from mmos_tui.model.motion import Point, distance
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim import dice
 from mmos_tui.sim.belongings import declare_belongings
-from mmos_tui.sim.lookout import appear
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import set_health, set_rest_need
 
@@ -19,7 +18,7 @@ def log_in(state: State, me: Adventurer) -> None:
     me.logout_after = state.tick + to_ticks(rules.min_session * share)
     me.state = "online"
     set_rest_need(state, me)
-    appear(state, me, state.position(me))
+    state.stand(me, state.position(me))
     state.emit(Login(me.id, me.name, me.level, me.max_hp, me.damage, me.speed))
     if is_new:
         declare_belongings(state, me, +1, "start")
@@ -46,7 +45,7 @@ def revive(state: State, me: Adventurer) -> None:
     place, at = _waking_place(state, me)
     me.state = "online"
     set_health(state, me, me.max_hp)
-    appear(state, me, at)
+    state.stand(me, at)
     state.emit(Revive(me.id, place))
 
 

@@ -7,7 +7,6 @@ from mmos_tui.model.events import GoalDone, IntentEnd, Outcome, Sail
 from mmos_tui.model.motion import Point, Ramp, Walk, distance, path_length
 from mmos_tui.model.ticks import TICK_SECONDS, to_seconds, to_ticks
 from mmos_tui.sim.intents import ERRAND_DRIVES, Intent
-from mmos_tui.sim.lookout import appear
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import set_rest_need
 
@@ -17,7 +16,7 @@ def commit(state: State, me: Adventurer, intent: Intent) -> None:
     me.decisions += 1
     me.decided_at = state.tick
     me.cooldown = Ramp(state.rules.decision_cooldown)
-    me.goals = tuple(_timed(state, goal) for goal in intent.goals)
+    me.goals = tuple([_timed(state, goal) for goal in intent.goals])
     set_rest_need(state, me)
     _start_top_goal(state, me, state.tick - 1)
 
@@ -55,7 +54,7 @@ def end_intent(state: State, me: Adventurer, outcome: Outcome, cause: str = "") 
 
 def go_ashore(state: State, me: Adventurer, goal: Goal) -> None:
     me.state = "online"
-    appear(state, me, me.walk.points[-1])
+    state.stand(me, me.walk.points[-1])
     state.emit(Sail(me.id, "end", goal.label))
 
 
@@ -106,7 +105,8 @@ def _walk(state: State, me: Adventurer, goal: Goal, since: int) -> float:
 
 def _set_sail(state: State, me: Adventurer, goal: Goal, since: int) -> float:
     land, here = state.land, me.walk.at(since)
-    dock = next((dock for dock in land.find("dock") if dock.at == here), None)
+    docks = land.find("dock", land.ground.region(here))
+    dock = next((dock for dock in docks if dock.at == here), None)
     port = next((port for port in land.ports.get(here, ()) if port.at == goal.to), None)
     if dock is None or port is None:
         return 0.0

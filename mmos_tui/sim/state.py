@@ -9,6 +9,7 @@ from mmos_tui.model.entities import Actor, Adventurer, Entity, Listing, Mob, Nod
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, Walk, centre
+from mmos_tui.model.ticks import NEVER
 from mmos_tui.sim import dice
 from mmos_tui.sim.agenda import Agenda
 from mmos_tui.sim.almanac import Almanac
@@ -35,9 +36,10 @@ class State:
         self.next_seq = 0
 
         self.agenda = Agenda(self.tick)
-        self.adventurer_grid, self.mob_grid, self.node_grid = Grid(), Grid(), Grid()
+        size = self.land.width, self.land.height
+        self.adventurer_grid, self.mob_grid, self.node_grid = Grid(*size), Grid(*size), Grid(*size)
+        self.sentry_grid = Grid(*size)  # the ground that each calm, aggressive mob watches
         self.market = Market()
-        self.top_speed = 0.0  # no adventurer walks faster
         self.watchers: dict[int, set[int]] = defaultdict(set)
         self._watched_by: dict[int, int] = {}
         for entity in self.entities.values():
@@ -87,14 +89,15 @@ class State:
             self.market.remove(entity)
         else:
             self._grid_of(entity).remove(entity.id)
+            self.sentry_grid.remove(entity.id)
             self.watch(entity, None)
         self.announce(entity)
         del self.entities[entity.id]
 
     def _index(self, entity: Entity) -> None:
+        due = self.tick + 1
         match entity:
             case Adventurer():
-                self.top_speed = max(self.top_speed, entity.speed)
                 self.watch(entity, entity.goals[0].target if entity.goals else None)
                 self._file(entity)
             case Mob():
@@ -102,21 +105,27 @@ class State:
                 self._file(entity)
             case Node():
                 self.node_grid.place(entity.id, [centre(self.world.spec.nodes[entity.site].at)])
+                due = entity.refills_at or NEVER
             case Listing():
                 self.market.add(entity)
-        self.agenda.wake_at(entity, self.tick + 1)
+        self.agenda.wake_at(entity, due)
 
     def _grid_of(self, actor: Actor) -> Grid:
         return self.mob_grid if type(actor) is Mob else self.adventurer_grid
 
     def _file(self, actor: Actor) -> None:
-        if actor.state in ("dead", "offline", "sailing"):
+        if type(actor) is Mob and actor.state != "dead":
+            self.mob_grid.place(actor.id, actor.walk.points)
+        elif actor.state != "online":
             self._grid_of(actor).remove(actor.id)
-        else:
-            self._grid_of(actor).place(actor.id, actor.walk.points)
+        elif self.adventurer_grid.place(actor.id, actor.walk.points):
+            for mob_id in self.sentry_grid.within(self.adventurer_grid.spans[actor.id]):
+                self.agenda.wake(self.entities[mob_id])
 
     def watch(self, actor: Actor, target_id: int | None) -> None:
         """Have an actor woken whenever that entity moves off, or is gone."""
+        if self._watched_by.get(actor.id) == target_id:
+            return
         if before := self._watched_by.pop(actor.id, None):
             self.watchers[before].discard(actor.id)
             if not self.watchers[before]:
@@ -124,6 +133,13 @@ class State:
         if target_id:
             self._watched_by[actor.id] = target_id
             self.watchers[target_id].add(actor.id)
+
+    def is_claimed(self, entity_id: int, me: Adventurer) -> bool:
+        """Whether another adventurer is after that actor, node or listing."""
+        return entity_id in self.watchers and any(
+            watcher != me.id and type(self.entities[watcher]) is Adventurer
+            for watcher in self.watchers[entity_id]
+        )
 
     def announce(self, entity: Entity) -> None:
         """Note a change to an entity that those who watch it must hear of."""
@@ -155,5 +171,3 @@ class State:
     def wake_everybody(self) -> None:
         for entity in self.entities.values():
             self.agenda.wake(entity)
-            if type(entity) is Adventurer:
-                self.top_speed = max(self.top_speed, entity.speed)

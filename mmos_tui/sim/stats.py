@@ -81,14 +81,18 @@ def set_rest_need(state: State, me: Adventurer, need: float | None = None) -> No
         state.changed.add(me.id)
 
 
+def xp_needed(state: State, me: Adventurer) -> float:
+    """What the next level costs, or 0 at the top."""
+    return 0.0 if me.level >= state.rules.max_level else state.rules.xp_per_level * me.level
+
+
 def gain_xp(state: State, me: Adventurer, xp: float) -> None:
-    rules = state.rules
     me.xp += xp
-    while me.level < rules.max_level and me.xp >= rules.xp_per_level * me.level:
-        me.xp -= rules.xp_per_level * me.level
+    while 0 < (needed := xp_needed(state, me)) <= me.xp:
+        me.xp -= needed
         with restating(state, me):
             me.level += 1
         state.emit(LevelUp(me.id, me.level))
-    if me.level >= rules.max_level:
+    if not needed:
         me.xp = 0.0
     state.changed.add(me.id)

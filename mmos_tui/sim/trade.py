@@ -9,7 +9,6 @@ from mmos_tui.sim import dice
 from mmos_tui.sim.belongings import (
     change_gold,
     has_room,
-    is_upgrade,
     receive,
     spare_items,
     stow,
@@ -21,8 +20,8 @@ from mmos_tui.sim.state import State
 
 def vendor_offer(state: State, me: Adventurer) -> tuple[str, int] | None:
     """The best upgrade that it can afford from a vendor, and the price."""
-    for key, item in state.almanac.gear:
-        if item.sold and is_upgrade(state, me, item):
+    for key, item in state.almanac.upgrades(me.weapon, me.armour):
+        if item.sold:
             price = round(item.value * state.rules.vendor_asks)
             if price <= me.gold:
                 return key, price
@@ -31,15 +30,18 @@ def vendor_offer(state: State, me: Adventurer) -> tuple[str, int] | None:
 
 def auction_offer(state: State, me: Adventurer) -> Listing | None:
     """The listing that it would buy: an upgrade, or else a material that its recipes lack."""
-    if not has_room(state, me):
+    if not (me.gold and has_room(state, me)):
         return None
     _, needs = state.almanac.recipes(me.skills)
-    wanted = [key for key, item in state.almanac.gear if is_upgrade(state, me, item)]
+    wanted = [key for key, _ in state.almanac.upgrades(me.weapon, me.armour)]
     wanted += [material for material, count in needs.items() if me.bag.count(material) < count]
     for item in wanted:
-        listing = state.market.cheapest(item, me.id)
-        if listing and listing.price <= me.gold:
-            return listing
+        for listing in state.market.offers(item):
+            if listing.price > me.gold:
+                break
+            # What another is on the way to buy would be gone by the time that it got there.
+            if listing.seller != me.id and not state.is_claimed(listing.id, me):
+                return listing
     return None
 
 
@@ -68,7 +70,9 @@ def auction(state: State, me: Adventurer, goal: Goal) -> str | None:
     for_sale = dearest_first[: free_listings(state, me)]
     for item in for_sale:
         _list(state, me, item)
-    return None if bought or for_sale else "what it came for was sold"
+    if not (bought or for_sale) and goal.target and goal.target not in state.entities:
+        return "the listing is gone"
+    return None
 
 
 def expire(state: State, listing: Listing) -> None:

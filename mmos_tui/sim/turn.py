@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from math import floor, isfinite
 
-from mmos_tui.model.entities import Adventurer, Scalar
+from mmos_tui.model.entities import Actor, Adventurer, Scalar
 from mmos_tui.model.evidence import Candidate
 from mmos_tui.model.motion import TOLERANCE, Point, distance, path_length
 from mmos_tui.model.ticks import to_seconds, to_ticks
@@ -19,6 +18,8 @@ from mmos_tui.sim.state import State
 from mmos_tui.sim.views import Me, Seen, view_of, view_of_me
 from mmos_tui.world.land import Place, PlaceKind
 from mmos_tui.world.rules import Rules
+
+_ANYWHERE = 100_000.0  # tiles, so that a branch may look within an infinite distance
 
 
 class Turn:
@@ -35,6 +36,7 @@ class Turn:
         self.seconds: float = to_seconds(self.tick)
         self.memory: dict[str, Scalar] = dict(adventurer.memory)
         self._island = state.land.ground.region(self.me.at)
+        self._errands: list[Errand] | None = None
 
     # Looking
 
@@ -55,7 +57,7 @@ class Turn:
         if self.tick - me.attacked_at > to_ticks(self.rules.retaliation_time):
             return None
         at = enemy.walk.at(state.tick)
-        return view_of(state, enemy, at, distance(self.me.at, at), self._island)
+        return view_of(state, me, enemy, at, distance(self.me.at, at), self._island)
 
     def places(self, kind: PlaceKind) -> list[Place]:
         """This island's inns, vendors, auctions, trainers or docks, nearest first."""
@@ -63,12 +65,13 @@ class Turn:
 
     def ports(self, dock: Place) -> list[Place]:
         """Where a dock's boat can sail: the nearest dock of each other island."""
-        ports = self._state.land.ports.get(dock.at, [])
-        return sorted({p.island: p for p in reversed(ports)}.values(), key=lambda p: p.island)
+        return list(self._state.almanac.ports(dock))
 
     def errands(self) -> list[Errand]:
         """All five errands, open or closed; none if the rule `errands` is off."""
-        return list(self._errands)
+        if self._errands is None and self.rules.errands:
+            self._errands = Errands(self._state, self._adventurer).review()
+        return list(self._errands or ())
 
     def distance(self, thing: Seen | Place | Point) -> float:
         """Tiles in a straight line."""
@@ -109,7 +112,8 @@ class Turn:
     def because(self, reason: str, /, **inputs: Scalar) -> None:
         """Say why the branch does or does not apply, with the values behind that."""
         self._notebook.reasons.append(str(reason))
-        self._notebook.inputs.update(inputs)
+        if inputs:
+            self._notebook.inputs.update(inputs)
 
     def consider(
         self, thing: Seen | Place | Errand, weight: float | None = None, rejected: str | None = None
@@ -164,10 +168,6 @@ class Turn:
         self.consider(inn)
         return Intent("visitSettlement", [*goals, interact(inn, action, seconds)], inn.name)
 
-    @cached_property
-    def _errands(self) -> list[Errand]:
-        return Errands(self._state, self._adventurer).review() if self.rules.errands else []
-
     def _roll(self, purpose: str) -> float:
         if purpose in self._fixed_rolls:
             self._rolled.add(purpose)
@@ -175,17 +175,16 @@ class Turn:
         return dice.roll(self._state.seed, self.me.id, purpose, self._adventurer.decisions)
 
     def _look(self, grid: Grid, within: float | None) -> list[Seen]:
-        state, here = self._state, self.me.at
-        radius = (self.me.detection if within is None else within) + TOLERANCE
+        state, me, here = self._state, self._adventurer, self.me.at
+        radius = (me.detection if within is None else min(within, _ANYWHERE)) + TOLERANCE
         found = []
         for actor_id in grid.around(here, radius):
-            actor = state.actor(actor_id)
-            if actor and actor is not self._adventurer and actor.state != "joining":
-                at = actor.walk.at(state.tick)
-                if (gap := distance(here, at)) <= radius:
-                    found.append((gap, actor_id, actor, at))
+            actor: Actor = state.entities[actor_id]  # type: ignore[assignment]
+            at = actor.walk.at(state.tick)
+            if (gap := distance(here, at)) <= radius and actor is not me:
+                found.append((gap, actor_id, actor, at))
         found.sort()
-        return [view_of(state, actor, at, gap, self._island) for gap, _, actor, at in found]
+        return [view_of(state, me, actor, at, gap, self._island) for gap, _, actor, at in found]
 
 
 def _position(thing: Seen | Place | Point) -> Point:

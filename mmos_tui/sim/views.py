@@ -91,7 +91,7 @@ def view_of_me(state: State, me: Adventurer) -> Me:
     )
 
 
-def view_of(state: State, actor: Actor, at: Point, gap: float, island: int) -> Seen:
+def view_of(state: State, me: Adventurer, actor: Actor, at: Point, gap: float, island: int) -> Seen:
     mob = actor if type(actor) is Mob else None
     return Seen(
         id=actor.id,
@@ -105,9 +105,7 @@ def view_of(state: State, actor: Actor, at: Point, gap: float, island: int) -> S
         speed=actor.speed,
         target=actor.target,
         reachable=state.land.ground.region(at) == island,
-        claimed=any(
-            type(state.entities[w]) is Adventurer for w in state.watchers.get(actor.id, ())
-        ),
+        claimed=state.is_claimed(actor.id, me),
         returning=actor.state == "returning",
         species=mob.species if mob else None,
         style=mob.style if mob else None,

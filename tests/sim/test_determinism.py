@@ -1,0 +1,114 @@
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from random import Random
+
+import msgspec
+import pytest
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.frame import Frame
+from mmos_tui.sim import dice
+from mmos_tui.sim.brain import Brain
+from mmos_tui.sim.deciding import call_directly, decide
+from mmos_tui.sim.engine import Engine
+from tests.support.hunt import HUNT, generated_world, seeds, some_command
+from tests.support.invariants import snapshot
+
+TICKS = 2500 if HUNT else 500
+
+
+def assert_in_step(seed, disturb):
+    """Run a world twice with the same commands. `disturb` meddles with the second engine."""
+    world, random = generated_world(seed), Random(seed)
+    plain, other = Engine.start(world, seed), Engine.start(world, seed)
+    for _ in range(TICKS):
+        expected = plain.step()
+        assert other.step().events == expected.events, f"seed {seed}, tick {expected.tick}"
+        commanded = seed % 2 == 1 and random.random() < 0.05
+        if commanded:
+            text = some_command(random, plain)
+            other = disturb(other, world, True)
+            with suppress(InputError):
+                expected = plain.command(text)
+                assert other.command(text).events == expected.events, f"seed {seed}: {text}"
+        assert other.frame == plain.frame, f"seed {seed}, tick {expected.tick}"
+        other = disturb(other, world, commanded)
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_a_stored_frame_carries_on_as_the_run_did(seed):
+    random = Random(seed)
+
+    def restore(engine, world, commanded):
+        if not commanded and random.random() > 0.1:
+            return engine
+        stored = msgspec.msgpack.decode(msgspec.msgpack.encode(engine.frame), type=Frame)
+        return Engine.restore(world, seed, stored, engine.state.next_seq)
+
+    assert_in_step(seed, restore)
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_waking_everybody_early_changes_nothing(seed):
+    def wake(engine, world, commanded):
+        engine.state.wake_everybody()
+        return engine
+
+    assert_in_step(seed, wake)
+
+
+def test_asking_a_brain_what_it_would_do_changes_nothing():
+    def ask(engine, world, commanded):
+        if engine.frame.tick % 10 == 0:
+            for me in engine.frame.adventurers():
+                if me.present:
+                    decide(engine.state, me, Brain(), call_directly)
+        return engine
+
+    assert_in_step(1, ask)
+
+
+def test_a_restored_engine_leaves_its_frame_alone():
+    world = generated_world(0)
+    frame = Engine.start(world, 0).frame
+    before, engine = snapshot(frame), Engine.restore(world, 0, frame)
+    for _ in range(20):
+        engine.step()
+    assert frame == before != engine.frame
+
+
+DIGEST = """
+import hashlib, sys, msgspec
+from mmos_tui.sim.engine import Engine
+from tests.support.hunt import generated_world
+engine = Engine.start(generated_world(0), int(sys.argv[1]))
+run = [engine.step().events for _ in range(1200)], engine.frame
+print(hashlib.sha256(msgspec.json.encode(run)).hexdigest())
+"""
+
+
+def test_events_depend_on_the_seed_and_not_on_string_hashes(pytestconfig):
+    runs = [
+        subprocess.Popen(
+            [sys.executable, "-c", DIGEST, seed],
+            env=os.environ | {"PYTHONHASHSEED": hash_seed},
+            cwd=pytestconfig.rootpath,
+            stdout=subprocess.PIPE,
+        )
+        for seed, hash_seed in (("1", "0"), ("1", "4242"), ("2", "0"))
+    ]
+    first, rehashed, reseeded = (run.communicate()[0] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0, 0]
+    assert first == rehashed != reseeded
+
+
+def test_a_roll_depends_on_each_of_its_four_arguments():
+    rolls = [(1, 2, "a", 3), (9, 2, "a", 3), (1, 9, "a", 3), (1, 2, "b", 3), (1, 2, "a", 9)]
+    assert len({dice.roll(*roll) for roll in rolls}) == 5
+
+
+def test_rolls_are_even():
+    tenths = [int(10 * dice.roll(1, 1, "logout", number)) for number in range(5000)]
+    assert all(420 < tenths.count(tenth) < 580 for tenth in range(10))
