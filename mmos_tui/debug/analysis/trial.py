@@ -1,0 +1,103 @@
+"""One run with no screen: it counts events, and notices the one that it waits for."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from mmos_tui.debug.analysis.outcomes import Tally
+from mmos_tui.debug.analysis.plain import plain_event
+from mmos_tui.debug.expressions import Condition
+from mmos_tui.debug.runner import Runner
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.events import AnyEvent
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.text import printable
+
+_COUNT = re.compile(r"\s*(\w[\w .-]{0,39}?)\s*=(?!=)(.*)", re.DOTALL)
+
+
+class Question(Struct, frozen=True):
+    """How long to run, and the expressions to look for."""
+
+    ticks: int
+    until: str | None = None
+    counts: tuple[tuple[str, str], ...] = ()
+
+
+def read_question(ticks: int, until: str | None, count_flags: Iterable[str]) -> Question:
+    """Raises InputError for a mistake in any expression."""
+    counts: dict[str, str] = {}
+    for flag in count_flags:
+        if not (match := _COUNT.fullmatch(flag)):
+            example = "'hits=kind == \"hit\"'"
+            raise InputError(printable(f"--count: {flag} is not NAME=EXPR, such as {example}."))
+        if match[1] in counts:
+            raise InputError(f'--count: the name "{match[1]}" is used twice.')
+        counts[match[1]] = read_condition(match[2], f"--count {match[1]}").text
+    if until is not None:
+        read_condition(until, "--until")
+    return Question(ticks, until, tuple(counts.items()))
+
+
+def read_condition(text: str, flag: str) -> Condition:
+    try:
+        return Condition(text)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+
+
+class Summary(Struct):
+    seed: int
+    ticks: int
+    events: int
+    outcomes: dict[str, float]
+    intents: dict[str, int]
+    counts: dict[str, int]
+    match: dict[str, Any] | None  # the first event that `until` matched
+
+
+class Trial:
+    def __init__(self, runner: Runner, question: Question) -> None:
+        self.runner, self.question = runner, question
+        self.tick = runner.frame.tick
+        self.match: AnyEvent | None = None
+        self._until = None if question.until is None else Condition(question.until)
+        self._counted = {name: Condition(text) for name, text in question.counts}
+        self._counts = dict.fromkeys(self._counted, 0)
+        self._tally, self._events = Tally(), 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.match is not None or self.tick >= self.question.ticks
+
+    def step(self) -> list[AnyEvent]:
+        step = self.runner.step()
+        self.tick, events = step.tick, step.events
+        if events:
+            self._events += len(events)
+            self._tally.add(events)
+            for name, condition in self._counted.items():
+                self._counts[name] += len(self._matches(condition, events))
+            if self._until and (found := self._matches(self._until, events)):
+                self.match = found[0]
+        return events
+
+    def summary(self) -> Summary:
+        return Summary(
+            self.runner.engine.state.seed,
+            self.tick,
+            self._events,
+            self._tally.outcomes,
+            self._tally.intents,
+            dict(self._counts),
+            self.match and plain_event(self.match),
+        )
+
+    def _matches(self, condition: Condition, events: list[AnyEvent]) -> list[AnyEvent]:
+        world = self.runner.world
+        return [event for event in events if condition.matches(event, self._frame_at, world)]
+
+    def _frame_at(self, tick: int) -> Frame:
+        return self.runner.frame
