@@ -16,6 +16,9 @@ from mmos_tui.sim.state import State
 from mmos_tui.sim.trade import auction_offer, free_listings, vendor_offer
 from mmos_tui.world.land import Place
 
+_AVERAGE_DRIVE = 0.5
+_WEAKEST_DRIVE = 0.01
+
 # An open errand's plan, or why it is closed.
 _Finding = Callable[[], Intent] | str
 
@@ -44,18 +47,23 @@ class Errands:
         self._lessons = learnable(state, me) if me.gold >= state.rules.learn_cost else []
 
     def review(self) -> list[Errand]:
-        ended, wait = dict(self._me.errands_ended), to_ticks(self._rules.errand_cooldown)
+        ended = dict(self._me.errands_ended)
         finders = (self._gather, self._shop, self._auction, self._learn, self._travel)
         errands = []
         for (name, drive), find in zip(ERRAND_DRIVES.items(), finders, strict=True):
-            ago = self._state.tick + 1 - ended.get(name, -wait)
-            found = f"ended {to_seconds(ago):.0f} s ago" if ago < wait else find()
             weight = getattr(self._me.drives, drive)
+            found = (name in ended and self._too_soon(ended[name], weight)) or find()
             if isinstance(found, str):
                 errands.append(Errand(name, drive, weight, found, None))
             else:
                 errands.append(Errand(name, drive, weight, None, found))
         return errands
+
+    def _too_soon(self, ended_at: int, drive: float) -> str | None:
+        # Any open errand beats wandering, so without a longer wait a weak drive would not show.
+        wait = self._rules.errand_cooldown * max(1, _AVERAGE_DRIVE / max(drive, _WEAKEST_DRIVE))
+        ago = to_seconds(self._state.tick + 1 - ended_at)
+        return f"ended {int(ago)} s ago, waits {round(wait)} s" if ago < wait else None
 
     def _gather(self) -> _Finding:
         state, me, spec = self._state, self._me, self._state.world.spec

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import sqrt
 
-from mmos_tui.model.entities import Mob
+from mmos_tui.model.entities import Actor, Mob
 from mmos_tui.model.events import Plan
 from mmos_tui.model.motion import TOLERANCE, Point, Walk, distance
 from mmos_tui.model.ticks import TICK_SECONDS, to_ticks
@@ -45,13 +45,15 @@ def fight(state: State, mob: Mob, species: MobSpec) -> int:
     if plan == "back_away":
         kiting = _back_away(state, mob, species, here, there)
     elif plan == "close_in":
-        lost = not pursue(state, mob, here, there)
+        lost = not _close_in(state, mob, species, here, there)
         if not lost:
             here = mob.walk.at(tick)
             gap = min(
                 distance(here, there) - species.reach, species.leash - distance(here, mob.home)
             )
             next_turn = next_look(state, mob, target, there, gap)
+    elif mob.kite is None and _is_escaping(state, target, here, species.reach):
+        pursue(state, mob, here, there)  # or its plan would flicker all through a chase
     else:
         state.halt(mob, here)
     if _has_given_up(state, mob, lost):
@@ -93,6 +95,22 @@ def _choose(state: State, mob: Mob, species: MobSpec, gap: float, can_hit: bool)
 @lru_cache
 def _worded(why: str, comfort: float, reach: float) -> str:
     return why.format(comfort=comfort, reach=reach)
+
+
+def _is_escaping(state: State, target: Actor, here: Point, reach: float) -> bool:
+    return is_moving(state, target) and distance(here, target.walk.at(state.tick + 1)) > reach
+
+
+def _close_in(state: State, mob: Mob, species: MobSpec, here: Point, there: Point) -> bool:
+    """False if there is no way."""
+    if not pursue(state, mob, here, there):
+        return False
+    # A kiter would only back away again from a spot that is too close and has no line of fire.
+    to = mob.walk.at(state.tick)
+    if mob.kite and distance(to, there) < species.comfort and not state.land.sight.clear(to, there):
+        state.halt(mob, here)
+        return False
+    return True
 
 
 def _back_away(state: State, mob: Mob, species: MobSpec, here: Point, there: Point) -> bool:
