@@ -7,7 +7,7 @@ MOBS = {
     "boar": MobSpec(glyph="b", health=50.0, damage=4.0, speed=1.8, reach=0.9),
     "crab": MobSpec(glyph="c", health=40.0, damage=3.0, speed=1.2, reach=0.9),
     "wolf": MobSpec(glyph="d", health=35.0, damage=5.0, speed=2.6, reach=0.9, aggro=4.0),
-    "goblin": MobSpec(glyph="g", health=40.0, damage=5.0, reach=0.9, aggro=3.0, gold=3.0),
+    "goblin": MobSpec(glyph="g", health=40.0, damage=4.0, reach=0.9, aggro=3.0, gold=3.0),
     "troll": MobSpec(
         glyph="O", health=60.0, damage=7.0, speed=1.5, reach=0.9, gold=4.0, gear_chance=0.12
     ),
@@ -18,7 +18,7 @@ MOBS = {
         glyph="w",
         style="caster",
         health=40.0,
-        damage=5.0,
+        damage=3.5,
         attack_speed=0.7,
         speed=2.7,
         aggro=5.0,

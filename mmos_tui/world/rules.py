@@ -44,7 +44,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     rested_multiplier: Annotated[Amount, fixed("What a rested kill's XP is multiplied by")] = 1.5
     rested_kills_min: Annotated[Count, fixed("Fewest rested kills that a rest gives")] = 1
     rested_kills_max: Annotated[Count, fixed("Most rested kills that a rest gives")] = 20
-    health_regen: Annotated[Chance, ours("Share of health regained a second")] = 0.02
+    health_regen: Annotated[Chance, ours("Share of health regained a second")] = 0.03
     regen_delay: Annotated[Seconds, ours("Seconds after a blow before health returns")] = 5.0
     rest_need_rate: Annotated[Chance, ours("Rest need gained a second online")] = 0.002
     rest_need_fight_rate: Annotated[Chance, ours("The same, during a kill intent")] = 0.005
@@ -108,5 +108,5 @@ class Rules(Struct, frozen=True, kw_only=True):
     engaged_reach: Annotated[Positive, ours("Times its reach that a firing mob allows")] = 1.1
     give_up_time: Annotated[Seconds, ours("Seconds with no way to a target before leaving")] = 6.0
     stroll_speed: Annotated[Speed, ours("Times its speed at which a mob strolls")] = 0.4
-    stroll_pause_min: Annotated[Seconds, ours("Shortest pause between strolls, in seconds")] = 4.0
-    stroll_pause_max: Annotated[Seconds, ours("Longest pause between strolls, in seconds")] = 14.0
+    stroll_pause_min: Annotated[Seconds, ours("Shortest pause between strolls, in seconds")] = 8.0
+    stroll_pause_max: Annotated[Seconds, ours("Longest pause between strolls, in seconds")] = 24.0
