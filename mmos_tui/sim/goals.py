@@ -77,7 +77,7 @@ def _close_on(state: State, me: Adventurer, goal: Goal) -> Progress:
     if target is None or not target.present:
         return f"{goal.label} {_GONE.get(target.state if target else '', 'is gone')}"
     here, there = me.walk.at(tick - 1), state.position(target)
-    is_pvp = type(target) is Adventurer and me.goals[-1].kind == "attack"
+    is_pvp = type(target) is Adventurer and "attack" in (goal.kind, me.goals[-1].kind)
     if is_pvp and not (state.world.is_pvp(here) and state.world.is_pvp(there)):
         return f"{goal.label if state.world.is_pvp(here) else me.name} is off PvP ground"
 
@@ -85,6 +85,8 @@ def _close_on(state: State, me: Adventurer, goal: Goal) -> Progress:
         if not pursue(state, me, here, there):
             return "there is no way"
         here = me.walk.at(tick)
+        if is_pvp and not state.world.is_pvp(here):
+            return f"{me.name} is off PvP ground"
         if not in_reach(state, here, there, me.reach):
             gap = 0.0 if is_pvp else distance(here, there) - me.reach
             return next_look(state, me, target, there, gap)
@@ -93,16 +95,10 @@ def _close_on(state: State, me: Adventurer, goal: Goal) -> Progress:
 
 
 def _strike(state: State, me: Adventurer, target: Actor) -> Progress:
-    if type(target) is Adventurer:
-        world = state.world
-        if not (world.is_pvp(state.position(me)) and world.is_pvp(state.position(target))):
-            return "one of them is off PvP ground"
     swing(state, me, target, me.attack_speed)
     if target.state == "dead":
         return DONE
-    return (
-        state.tick + 1 if is_moving(state, target) or type(target) is Adventurer else me.next_swing
-    )
+    return state.tick + 1 if is_moving(state, target) else me.next_swing
 
 
 def _idle(state: State, me: Adventurer, goal: Goal) -> Progress:

@@ -87,6 +87,8 @@ def _start_top_goal(state: State, me: Adventurer, since: int) -> None:
             else _walk(state, me, goal, since)
         )
         timeout = to_ticks(rules.walk_timeout_factor * seconds + rules.timeout_slack)
+    if me.state == "sailing":
+        timeout = max(timeout, me.walk.end - state.tick)  # nobody gets off in mid-water
     me.goals = (replace(goal, started=state.tick, timeout_ticks=timeout), *me.goals[1:])
     state.watch(me, goal.target)
     state.changed.add(me.id)

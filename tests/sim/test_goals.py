@@ -46,6 +46,12 @@ def test_a_walk_times_out_after_twice_its_duration_and_five_seconds_and_drops_th
     assert scene.decision().tick == end.tick + 1
 
 
+def test_a_crossing_cannot_time_out():
+    rules = {"explore_chance": 1, "walk_timeout_factor": 0, "timeout_slack": 1}
+    scene = Scene("@D" + "~" * 20 + "D", rules)
+    assert scene.until("intent_end").outcome == "done"
+
+
 def test_an_attack_times_out_after_a_minute():
     scene = Scene("@.m", mobs={"dummy": {"health": 1000}})
     arrival, end = scene.until("goal_done"), scene.until("intent_end")

@@ -38,6 +38,7 @@ _VARIATIONS = {
     "bag_size": (0, 2, 30),
     "attack_timeout": (0, 3),
     "timeout_slack": (0, 1),
+    "walk_timeout_factor": (0, 0.7),
     "give_up_time": (0, 1),
     "inn_safe_radius": (0, 12),
     "kite_refund_rate": (0, 3),
