@@ -1,14 +1,14 @@
 """The `mmos` command: its subcommands, and how each of them can end."""
 
 import io
-import os
 import sys
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from mmos_tui.cli import world
+from mmos_tui.cli import check, diff, events, run, state, sweep, verify, world
+from mmos_tui.cli.output import discard_output
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable_lines
 from mmos_tui.model.version import VERSION
@@ -22,12 +22,12 @@ class _Commands(TyperGroup):
             finally:
                 sys.stdout.flush()
         except BrokenPipeError:
-            _discard_output()
+            discard_output()
             raise typer.Exit() from None
         except InputError as error:
             message = str(error)
         except OSError as error:
-            _discard_output()
+            discard_output()
             message = f"{error.filename or 'Cannot write the output'}: {error.strerror or error}."
         print(printable_lines(message), file=sys.stderr)
         raise typer.Exit(2)
@@ -41,6 +41,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(run.run)
+app.command()(events.events)
+app.command()(state.state)
+app.command()(check.check)
+app.command()(verify.verify)
+app.command()(diff.diff)
+app.command()(sweep.sweep)
 app.add_typer(world.app, name="world")
 
 
@@ -54,11 +61,6 @@ def _bare(
         raise typer.Exit
     if ctx.invoked_subcommand is None:
         print(ctx.get_help())
-
-
-def _discard_output() -> None:
-    """Python would otherwise try the failed write again as it exits, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main() -> None:

@@ -12,9 +12,9 @@ _REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int, hidden: bool = False) -> Iterator[Callable[[int], None]]:
     """Yields a function to tell how much is done. It is cheap enough to call on every tick."""
-    if not sys.stderr.isatty():
+    if hidden or not sys.stderr.isatty():
         yield lambda done: None
         return
 

@@ -28,9 +28,10 @@ class _Run:
         self._reader = FrameReader()
 
     def walk(self, first: int, last: int) -> Iterator[int]:
-        for self.tick, self.events in each_tick(self.history, first, last):
-            self.tally.add(self.events)
-            yield self.tick
+        for tick, events in each_tick(self.history, first, last):
+            self.tick, self.events = tick, events
+            self.tally.add(events)
+            yield tick
 
     @property
     def frame(self) -> Frame:

@@ -44,7 +44,7 @@ class Mismatch(NamedTuple):
     other: Any
 
 
-def first_mismatch(one: Any, other: Any, path: str = "") -> Mismatch | None:
+def first_mismatch(one: Any, other: Any, *, path: str = "") -> Mismatch | None:
     """What one side lacks counts as None."""
     if one == other:
         return None
@@ -54,5 +54,5 @@ def first_mismatch(one: Any, other: Any, path: str = "") -> Mismatch | None:
         parts = [(a, b, f"{path}[{i}]") for i, (a, b) in enumerate(zip(one, other, strict=False))]
     else:
         parts = []
-    inner = (first_mismatch(*part) for part in parts)
+    inner = (first_mismatch(a, b, path=at) for a, b, at in parts)
     return next(filter(None, inner), Mismatch(path, one, other))

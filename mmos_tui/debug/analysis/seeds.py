@@ -1,6 +1,7 @@
 """Seeds, as people write them."""
 
 import re
+from numbers import Integral
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -12,9 +13,9 @@ _RANGE = re.compile(r"\s*([0-9]{1,30})\s*(?:\.\.\s*([0-9]{1,30})\s*)?")
 
 
 def checked_seed(seed: object) -> int:
-    if type(seed) is not int or not 0 <= seed <= MAX_SEED:
+    if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
         raise InputError(f"A seed is a whole number from 0 to {MAX_SEED}, not {seed!r}.")
-    return seed
+    return int(seed)
 
 
 def parse_seeds(text: str) -> list[int]:

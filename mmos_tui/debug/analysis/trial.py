@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from mmos_tui.debug.analysis.outcomes import Tally
 from mmos_tui.debug.analysis.plain import plain_event
+from mmos_tui.debug.brains import BrainFault
 from mmos_tui.debug.expressions import Condition
 from mmos_tui.debug.runner import Runner
 from mmos_tui.model.errors import InputError
@@ -46,6 +47,11 @@ def read_condition(text: str, flag: str) -> Condition:
         return Condition(text)
     except InputError as error:
         raise InputError(f"{flag}: {error}") from None
+
+
+def deciding(fault: BrainFault) -> int | None:
+    """The adventurer whose decision failed."""
+    return getattr(fault.__cause__, "actor", None)
 
 
 class Summary(Struct):
@@ -92,7 +98,7 @@ class Trial:
             self._tally.outcomes,
             self._tally.intents,
             dict(self._counts),
-            self.match and plain_event(self.match),
+            plain_event(self.match) if self.match else None,
         )
 
     def _matches(self, condition: Condition, events: list[AnyEvent]) -> list[AnyEvent]:

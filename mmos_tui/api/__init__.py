@@ -1,0 +1,1 @@
+"""The public Python API. `mmos_tui.__all__` lists it."""

@@ -1,0 +1,74 @@
+"""A `.mmos` file, read from Python."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+from mmos_tui.api.values import Record, event_records, frame_record, ticks_of
+from mmos_tui.debug.analysis.reading import matching_pages
+from mmos_tui.debug.expressions import Condition
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.timeline import History
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.ticks import NEVER
+
+
+class Recording:
+    """One timeline of a recording. Get one from `open_recording`."""
+
+    def __init__(self, journal: Journal, history: History) -> None:
+        self._journal, self._history, self._closed = journal, history, False
+        self.world_name: str = journal.header.world
+        self.seed: int = journal.seed
+        self.timeline: int = history.id
+        self.timelines: list[int] = [each.id for each in journal.timelines]
+        self.first_tick: int = history.oldest
+        self.last_tick: int = history.newest
+        self.warning: str | None = journal.warning
+
+    def events(
+        self, where: str | None = None, *, start: int | str = 0, end: int | str | None = None
+    ) -> Iterator[Record]:
+        """The events in order, as `mmos events` prints them. `start` and `end` are included."""
+        condition = None if where is None else Condition(where)
+        first, last = ticks_of(start), NEVER if end is None else ticks_of(end)
+        self._check_open()
+        return self._events(condition, first, last)
+
+    def frame(self, at: int | str | None = None) -> Record:
+        """The state after a tick, by default the last, as `mmos state` prints it."""
+        self._check_open()
+        frame = self._history.frame(self.last_tick if at is None else ticks_of(at))
+        return frame_record(frame, self._journal.world)
+
+    def close(self) -> None:
+        self._closed = True
+        for segment in self._journal.segments:
+            segment.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _events(self, condition: Condition | None, first: int, last: int) -> Iterator[Record]:
+        self._check_open()
+        for page in matching_pages(self._journal, self._history, condition, first, last):
+            yield from event_records(page.events)
+            self._check_open()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise InputError("The recording is closed.")
+
+
+def open_recording(path: str | os.PathLike[str], *, timeline: int | None = None) -> Recording:
+    """Open a timeline, by default the last active. It warns if only a part of it is intact."""
+    journal = Journal.open(Path(path))
+    recording = Recording(journal, journal.history(timeline))
+    if recording.warning:
+        warnings.warn(recording.warning, stacklevel=2)
+    return recording

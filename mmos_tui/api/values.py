@@ -1,0 +1,50 @@
+"""What the API gives and takes: records equal to the JSON, and times."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from mmos_tui.debug.analysis.plain import json_lines
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.events import AnyEvent
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.ticks import parse_time
+from mmos_tui.world.snapshot import describe_frame
+from mmos_tui.world.world import World
+
+
+class Record(dict[str, Any]):
+    """An event, a frame, or a part of one. `event.kind` is `event["kind"]`."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(f'It has no "{name}". It has {", ".join(self)}.') from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+
+_decode = json.JSONDecoder(object_hook=Record).decode
+
+
+def event_records(events: list[AnyEvent]) -> list[Record]:
+    return [_decode(line.decode()) for line in json_lines(events).splitlines()]
+
+
+def frame_record(frame: Frame, world: World) -> Record:
+    record: Record = _decode(msgspec.json.encode(describe_frame(frame, world)).decode())
+    return record
+
+
+def ticks_of(time: int | str) -> int:
+    if isinstance(time, str):
+        return parse_time(time)
+    # numpy's integers count too: they are what a data frame holds.
+    if not hasattr(time, "__index__") or time < 0:
+        raise InputError(f'A time is a whole number of ticks, or text such as "90s", not {time!r}.')
+    return int(time)

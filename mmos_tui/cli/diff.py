@@ -1,0 +1,105 @@
+"""`mmos diff`: show where two recordings part ways."""
+
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.cli import options
+from mmos_tui.cli.output import answer, json_text, opening, replay_words
+from mmos_tui.cli.progress import finish
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+
+if TYPE_CHECKING:
+    from mmos_tui.debug.analysis.comparison import Comparison, Parting
+    from mmos_tui.history.journal import Journal
+    from mmos_tui.history.timeline import History
+
+TimelineIds = Annotated[
+    list[int] | None,
+    typer.Option("--timeline", metavar="ID", help="Once for both files, or once for each."),
+]
+
+
+def diff(
+    first: options.RecordingFile,
+    second: Annotated[Path, typer.Argument(metavar="FILE", help="Another, or the same again.")],
+    timeline: TimelineIds = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show the first decision that differs, and the outcomes."""
+    from mmos_tui.debug.analysis.diff import compare, comparison_lines
+
+    if timeline and len(timeline) > 2:
+        raise InputError("Give --timeline once for both files, or once for each.")
+    files, ids = (first, second), (timeline[0], timeline[-1]) if timeline else (None, None)
+    journals = [options.read_journal(file) for file in files]
+    one, other = (journal.history(wanted) for journal, wanted in zip(journals, ids, strict=True))
+    comparison = finish(compare(one, other), "Comparing", one.oldest, min(one.newest, other.newest))
+
+    parting, status = comparison.decision or comparison.event, int(not comparison.same)
+    commands = [
+        opening(replay_words(file, wanted), parting.tick, parting.actor)
+        for file, wanted in zip(files, ids, strict=True)
+        if parting
+    ]
+    setups = _setup_differences(_setup(journals[0], one), _setup(journals[1], other))
+    if as_json:
+        answer([json_text(_as_json(comparison, setups, commands))], status)
+    names = (str(first), str(second))
+    if timeline or first == second:
+        names = (f"{first}:{one.id}", f"{second}:{other.id}")
+    lines = [
+        printable(f"{name}: {ours} against {theirs}") for name, (ours, theirs) in setups.items()
+    ]
+    lines += [""] * bool(lines)
+    lines += comparison_lines(comparison, names, shutil.get_terminal_size((100, 24)).columns)
+    if commands:
+        lines += ["", "Open that moment with:", *(f"  {command}" for command in commands)]
+    answer(lines, status)
+
+
+def _setup(journal: "Journal", history: "History") -> dict[str, object]:
+    """What the run had at its end, in which the cause of a difference is usually found."""
+    from mmos_tui.world.settings import list_settings, tuned
+
+    setup = history.frame(history.newest).setup
+    stored = journal.brains.get(setup.brain or "")
+    return {
+        "world": journal.header.world,
+        "seed": journal.seed,
+        "mmos": journal.header.engine,
+        "brain": f"{stored.name} ({stored.digest})" if stored else setup.brain or "built-in",
+        **{s.name: s.value for s in list_settings(tuned(journal.world, setup.changes))},
+    }
+
+
+def _setup_differences(
+    ours: dict[str, object], theirs: dict[str, object]
+) -> dict[str, tuple[object, object]]:
+    # Two different worlds differ in too many settings for a list of them to help.
+    names = ours if ours["world"] == theirs["world"] else ("world", "seed", "mmos", "brain")
+    return {n: (ours[n], theirs[n]) for n in names if ours[n] != theirs.get(n, ours[n])}
+
+
+def _as_json(comparison: "Comparison", setups: object, commands: list[str]) -> dict[str, object]:
+    from mmos_tui.debug.analysis.plain import plain_event
+
+    def described(parting: "Parting | None") -> dict[str, object] | None:
+        if parting is None:
+            return None
+        events = [plain_event(side.event) if side.event else None for side in parting.sides]
+        return {"tick": parting.tick, "actor": parting.actor, "events": events}
+
+    return {
+        "same": comparison.same,
+        "setup": setups,
+        "spans": comparison.spans,
+        "decision": described(comparison.decision),
+        "event": described(comparison.event),
+        "outcomes": comparison.outcomes,
+        "intents": comparison.intents,
+        "commands": commands,
+    }

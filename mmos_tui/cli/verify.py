@@ -1,0 +1,106 @@
+"""`mmos verify`: simulate a recording again, and compare."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.cli import options
+from mmos_tui.cli.output import answer, json_text, opening, replay_words
+from mmos_tui.cli.progress import finish
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import format_time
+from mmos_tui.model.version import VERSION
+
+if TYPE_CHECKING:
+    from mmos_tui.debug.analysis.verify import Difference, Verdict
+
+IgnoreEvidence = Annotated[
+    bool, typer.Option("--ignore-evidence", help="Let traces and memory differ.")
+]
+
+
+def verify(
+    file: options.RecordingFile,
+    brain: options.BrainFile = None,
+    ignore_evidence: IgnoreEvidence = False,
+    timeline: options.TimelineId = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Simulate a recording again, and name what differs."""
+    from mmos_tui.debug.analysis import verify as verifying
+
+    journal = options.read_journal(file)
+    history, user_brain = journal.history(timeline), options.read_brain(brain)
+    with redirect_stdout(sys.stderr):
+        work = verifying.verify(journal, history, user_brain)
+        verdict = finish(work, "Verifying", history.oldest, history.newest)
+    evidence, behaviour = None if ignore_evidence else verdict.evidence, verdict.behaviour
+    first, telling = evidence or behaviour, behaviour or evidence
+    reopen = replay_words(file, timeline, brain)
+    command = opening(reopen, telling.tick, telling.actor) if telling else None
+    if as_json:
+        found = {"difference": first, "behaviour": behaviour, "command": command}
+        scope = {"spans": verdict.spans, "reload": verdict.reload}
+        answer([json_text({"same": not first, **scope, **found})], int(bool(first)))
+
+    lines = _scope_lines(verdict)
+    if first is None:
+        answer([*lines, _agreement(verdict, ignore_evidence)], 0)
+    lines += _difference_lines("The first difference", first)
+    if behaviour is None:
+        lines += ["Only evidence differs: the same things happen. --ignore-evidence allows that."]
+    elif evidence:
+        lines += _difference_lines("The first difference in what happens", behaviour)
+    if journal.header.engine != VERSION:
+        lines += [f"It was recorded by mmos {journal.header.engine}, and this is {VERSION}."]
+    elif user_brain and user_brain.digest == history.frame(first.tick).setup.brain:
+        lines += [
+            "This very brain made the recording, so it depends on something besides its turn: "
+            "its own randomness, the clock, a global or another file. "
+            "Use turn.roll and turn.memory."
+        ]
+    answer([*map(printable, lines), f"Open it with: {command}"], 1)
+
+
+def _scope_lines(verdict: "Verdict") -> list[str]:
+    from mmos_tui.debug.analysis.words import moment
+
+    lines, start = [], verdict.spans[0][0]
+    if verdict.reload is not None:
+        lines += [f"The brain was last reloaded at {moment(verdict.reload)}: starting from there."]
+    elif start:
+        lines += [f"The recording begins at {moment(start)}: starting from there."]
+    if len(verdict.spans) > 1:
+        lines += ["Each stretch after damage starts again from its own first frame."]
+    return lines
+
+
+def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
+    from mmos_tui.debug.analysis.words import plural
+
+    ticks = sum(last - first for first, last in verdict.spans)
+    if not ticks:
+        return "No tick was recorded after that, so there is nothing to compare."
+    span = f"{format_time(verdict.spans[0][0])} to {format_time(verdict.spans[-1][1])}"
+    apart = ", apart from evidence" if ignore_evidence and verdict.evidence else ""
+    return f"Verified {plural(ticks, 'tick')}, {span}: every event and frame is the same{apart}."
+
+
+def _difference_lines(heading: str, found: "Difference") -> list[str]:
+    from mmos_tui.debug.analysis.plain import shown
+    from mmos_tui.debug.analysis.words import moment, who
+
+    def brief(value: object) -> str:
+        if found.field == "event" and isinstance(value, dict):
+            value = {k: v for k, v in value.items() if k not in ("tick", "seq", "trace")}
+        return shown(value)
+
+    holder = f" of its {found.event} event" if found.event else ""
+    return [
+        f"{heading} is at {moment(found.tick)}: "
+        f"{who(found.name, found.actor)}, field {found.field}{holder}.",
+        f"  recorded:  {brief(found.recorded)}",
+        f"  simulated: {brief(found.simulated)}",
+    ]
