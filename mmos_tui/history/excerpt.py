@@ -1,84 +1,105 @@
 """Copies a journal, or a range of its ticks, into one file."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from secrets import token_hex
 
 from msgspec.structs import replace
 
 from mmos_tui.history import records
-from mmos_tui.history.blocks import Block
+from mmos_tui.history.blocks import Block, BlockPacker, Draft, States
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import Recorder, Shelf, opening
-from mmos_tui.history.schema import RecordType, View
-from mmos_tui.history.segment import Segment
+from mmos_tui.history.recorder import opening
+from mmos_tui.history.schema import Happenings, Keyframe, RecordType, View
+from mmos_tui.history.segment import Segment, check_free
 from mmos_tui.history.timeline import History
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.step import Step
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import NEVER, format_time
+from mmos_tui.model.ticks import NEVER
 
 
 def save_excerpt(
     journal: Journal, path: Path, view: View, first: int = 0, last: int = NEVER, force: bool = False
 ) -> None:
-    """Every timeline's share of those ticks. The journal's recorder must have been flushed."""
-    name, shown = printable(str(path)), journal.history(view.timeline)
-    if first > last or first > shown.newest or last < shown.oldest:
-        kept = f"{format_time(shown.oldest)} to {format_time(shown.newest)}"
-        raise InputError(f"There is nothing in that range. The run holds {kept}.")
-    if any(segment.is_file(path) for segment in journal.segments):
+    """Every timeline's share of those ticks, to be opened at that view."""
+    name, view = printable(str(path)), _view_within(journal, view, first, last)
+    if any(segment and segment.is_file(path) for segment in (*journal.segments, journal.also)):
         raise InputError(f"{name} is the recording that is open. Choose another name.")
-    if path.exists() and not (force and path.is_file()):
-        raise InputError(f"{name} exists. Add --force to replace it.")
-
-    tick = shown.nearest(max(first, min(shown.newest if view.tick is None else view.tick, last)))
-    bookmarks = tuple(mark for mark in view.bookmarks if first <= mark.tick <= last)
-    view = replace(view, timeline=shown.owner(last).id, tick=tick, bookmarks=bookmarks)
+    check_free(path, force)
     # A failure half way must not cost the file that this one replaces.
     partial = path.parent / f".{token_hex(4)}.part"
+    out = Segment(partial)
     try:
-        out = Segment(partial)
-        out.append(opening(journal))
+        out.append(opening(journal, view))
         for history in journal.timelines:
-            for block in history.blocks:
-                if block.first <= last and block.last >= first:
-                    _copy_block(history, block, first, last, out)
-                    out.sync()
-        out.append(records.encode(RecordType.VIEW, view))
+            for block in _blocks_within(history, first, last):
+                out.append(b"".join(_records_of(history, block, first, last)))
+                out.sync()
+        out.append(records.encode(RecordType.VIEW, view))  # which makes its timeline the active one
         out.sync()
         partial.replace(path)
     except InputError as error:
-        raise InputError(str(error).replace(printable(str(partial)), name)) from None
+        raise InputError(str(error).replace(out.name, name)) from None
     except OSError as error:
         raise InputError(f"Cannot write {name}: {error.strerror}.") from None
     finally:
-        if partial.exists():
-            partial.unlink()
+        out.delete()
+        out.close()
 
 
-def _copy_block(history: History, block: Block, first: int, last: int, out: Segment) -> None:
-    if block.first < first or block.last > last:
-        block = _trimmed(history, block, max(first, block.first), min(last, block.last))
+def _view_within(journal: Journal, view: View, first: int, last: int) -> View:
+    """The nearest to that view that the excerpt can show."""
+    shown = journal.history(view.timeline)
+    spans = [(max(a, first), min(b, last)) for a, b in shown.spans()]
+    wanted = shown.newest if view.tick is None else view.tick
+    ticks = [max(a, min(wanted, b)) for a, b in spans if a <= b]
+    if not ticks:
+        raise InputError(f"There is nothing in that range. The run holds {shown.spans_in_words()}.")
+
+    def kept(history: History, tick: int) -> int:
+        """A timeline that forks after the range is left out, and its parent stands in."""
+        return (history if _blocks_within(history, first, last) else history.owner(tick)).id
+
+    bookmarks = tuple(
+        replace(mark, timeline=kept(history, mark.tick))
+        for mark in view.bookmarks
+        if first <= mark.tick <= last
+        and (history := journal.histories.get(mark.timeline))
+        and history.block_at(mark.tick)
+    )
+    tick = min(ticks, key=lambda tick: abs(tick - wanted))
+    return replace(view, timeline=kept(shown, max(ticks)), tick=tick, bookmarks=bookmarks)
+
+
+def _blocks_within(history: History, first: int, last: int) -> list[Block]:
+    return [block for block in history.blocks if block.first <= last and block.last >= first]
+
+
+def _records_of(history: History, block: Block, first: int, last: int) -> Iterator[bytes]:
+    if first > block.first or block.last > last or any(chunk.draft for chunk in block.chunks):
+        yield from _repacked(history, block, max(first, block.first), last)
+        return
     for offset in [block.offset, *(chunk.offset for chunk in block.chunks)]:
-        out.append(block.segment.read(offset, records.read_at(block.segment, offset).end - offset))
+        record = records.read_at(block.segment, offset)
+        yield records.wrap(record.type, record.body)
 
 
-def _trimmed(history: History, block: Block, first: int, last: int) -> Block:
-    scratch, reader = Journal(), FrameReader()
-    copy = scratch.add_timeline(replace(history.timeline, parent=None))
-    recorder, before = Recorder(scratch, Shelf()), reader.read(block, first)
-    recorder.begin(copy, before, history.next_seq(first))
-    events = [event for chunk in block.chunks for event in chunk.happenings().events]
-    by_tick: dict[int, Step] = {tick: Step(tick, [], set()) for tick in range(first, last + 1)}
-    for event in events:
-        if first <= event.tick <= last:
-            by_tick[event.tick].events.append(event)
-    for tick, step in by_tick.items():
-        frame = reader.read(block, tick)
-        was, now = before.entities, frame.entities
-        step.changed.update(key for key in was.keys() | now if was.get(key) is not now.get(key))
-        recorder.append(step, frame)
-        before = frame
-    recorder.flush()
-    return copy.blocks[0]
+def _repacked(history: History, block: Block, first: int, last: int) -> Iterator[bytes]:
+    reader, states, packer = FrameReader(), States(block), BlockPacker()
+    if first == block.first:
+        yield packer.keyframe(block.keyframe, states.keyframe)
+    else:
+        census = reader.read(block, first).census()
+        keyframe = Keyframe(history.id, first, history.next_seq(first), census)
+        yield packer.keyframe(keyframe, reader.packed)
+    for number, chunk in enumerate(block.chunks):
+        low, high = max(first, chunk.first), min(last, chunk.last)
+        if low <= high:
+            stored, marks = block.happenings(number), (chunk.draft or block.head(number)).marks
+            draft = Draft(
+                Happenings([e for e in stored.events if low <= e.tick <= high], stored.names),
+                [entry for entry in states.changes(number) if low <= entry[0] <= high],
+                [mark for mark in marks if low <= mark[0] <= high],
+            )
+            yield packer.chunk(low, high, draft)

@@ -2,10 +2,10 @@
 
 from msgspec import Raw, msgpack
 
-from mmos_tui.history import records
-from mmos_tui.history.blocks import Block, dictionary_of
-from mmos_tui.history.schema import Changes, Entities
-from mmos_tui.model.entities import Entity
+from mmos_tui.history.blocks import Block, States
+from mmos_tui.history.packing import RecordingError, damage, decode
+from mmos_tui.history.schema import Entities
+from mmos_tui.model.entities import Entity, Setup
 from mmos_tui.model.frame import Frame
 
 GONE = Raw(msgpack.encode(None))
@@ -16,27 +16,34 @@ class FrameReader:
     """The frames that it returns share their entities, and nobody may change them."""
 
     def __init__(self) -> None:
-        self._block: Block | None = None
-        self._keyframe: Entities = {}
-        self._dictionary = dictionary_of(b"")
-        self._unpacked: list[Changes] = []
+        self._states: States | None = None
         self._chunk = self._entry = 0  # the next change to apply
         self._packed: Entities = {}
         self._frame = Frame(-1, {})
 
+    @property
+    def packed(self) -> Entities:
+        """The entities of the frame last read, as they are stored."""
+        return self._packed
+
     def read(self, block: Block, tick: int) -> Frame:
         try:
-            if block is self._block and tick >= self._frame.tick:
-                self._move_on(block, tick)
+            if self._states is None or self._states.block is not block:
+                self._states = States(block)
+                self._start_over(self._states, tick)
+            elif tick < self._frame.tick:
+                self._start_over(self._states, tick)
             else:
-                self._start_over(block, tick)
-        except records.RecordingError:
-            self._block, self._packed = None, {}
+                self._move_on(self._states, tick)
+            if type(self._frame.entities.get(0)) is not Setup:
+                raise damage("a frame has no setup")
+        except RecordingError:
+            self._states, self._packed = None, {}
             raise
         return self._frame
 
-    def _move_on(self, block: Block, tick: int) -> None:
-        changes = self._changes_up_to(block, tick)
+    def _move_on(self, states: States, tick: int) -> None:
+        changes = self._changes_up_to(states, tick)
         if not changes and tick == self._frame.tick:
             return
         entities = self._frame.entities.copy() if changes else self._frame.entities
@@ -45,31 +52,26 @@ class FrameReader:
                 entities.pop(key, None)
                 self._packed.pop(key, None)
             else:
-                entities[key] = records.decode(ENTITY, packed)
+                entities[key] = decode(ENTITY, packed)
                 self._packed[key] = packed
         self._frame = Frame(tick, entities)
 
-    def _start_over(self, block: Block, tick: int) -> None:
-        if block is not self._block:
-            self._keyframe, self._dictionary = block.unpack()
-            self._block, self._unpacked = block, []
+    def _start_over(self, states: States, tick: int) -> None:
         self._chunk = self._entry = 0
         was_packed, known = self._packed, self._frame.entities
-        merged = self._keyframe | self._changes_up_to(block, tick)
+        merged = states.keyframe | self._changes_up_to(states, tick)
         self._packed = {key: packed for key, packed in merged.items() if packed != GONE}
         entities = {
-            key: known[key] if was_packed.get(key) == packed else records.decode(ENTITY, packed)
+            key: known[key] if was_packed.get(key) == packed else decode(ENTITY, packed)
             for key, packed in self._packed.items()
         }
         self._frame = Frame(tick, entities)
 
-    def _changes_up_to(self, block: Block, tick: int) -> Entities:
+    def _changes_up_to(self, states: States, tick: int) -> Entities:
         merged: Entities = {}
-        chunks = block.chunks
+        chunks = states.block.chunks
         while self._chunk < len(chunks) and chunks[self._chunk].first <= tick:
-            if self._chunk == len(self._unpacked):
-                self._unpacked.append(chunks[self._chunk].changes(self._dictionary))
-            entries = self._unpacked[self._chunk]
+            entries = states.changes(self._chunk)
             while self._entry < len(entries) and entries[self._entry][0] <= tick:
                 merged.update(entries[self._entry][1])
                 self._entry += 1

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import msgspec
-import zstandard
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from mmos_tui.history import records
 from mmos_tui.history.blocks import Block, Chunk
-from mmos_tui.history.records import Flaw, Record, RecordingError
+from mmos_tui.history.packing import Packer, Part, RecordingError, Unpacker, damage, decode
+from mmos_tui.history.records import Flaw, Record
 from mmos_tui.history.schema import (
     ChunkHead,
     Header,
     Keyframe,
-    Mark,
     RecordType,
     StoredBrain,
     StoredWorld,
@@ -30,33 +28,35 @@ from mmos_tui.history.schema import (
 from mmos_tui.history.segment import Segment
 from mmos_tui.history.timeline import History
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.ticks import format_time
+from mmos_tui.model.text import printable
 from mmos_tui.model.version import VERSION
 from mmos_tui.world.spec import WorldSpec
 from mmos_tui.world.world import World
 
-_HEADS = {
-    (RecordType.HEADER, 1): msgpack.Decoder(Header),
-    (RecordType.TIMELINE, 0): msgpack.Decoder(Timeline),
-    (RecordType.KEYFRAME, 1): msgpack.Decoder(Keyframe),
-    (RecordType.CHUNK, 3): msgpack.Decoder(ChunkHead),
-    (RecordType.VIEW, 0): msgpack.Decoder(View),
-    (RecordType.BRAIN, 0): msgpack.Decoder(StoredBrain),
+# For each type of record, its head and how many parts it has at least.
+_LAYOUTS: dict[int, tuple[msgpack.Decoder[Any], int]] = {
+    RecordType.HEADER: (msgpack.Decoder(Header), 1),
+    RecordType.TIMELINE: (msgpack.Decoder(Timeline), 0),
+    RecordType.KEYFRAME: (msgpack.Decoder(Keyframe), 1),
+    RecordType.CHUNK: (msgpack.Decoder(ChunkHead), 2),
+    RecordType.VIEW: (msgpack.Decoder(View), 0),
+    RecordType.BRAIN: (msgpack.Decoder(StoredBrain), 0),
 }
-_MARKS = frozenset(Mark)
 
 
 class Journal:
     def __init__(self) -> None:
         self.header = Header("", 0, VERSION)
-        self.packed_world = b""
+        self.packed_world: Part | None = None
         self.segments: list[Segment] = []
+        self.also: Segment | None = None  # a file that its recorder writes as well
         self.histories: dict[int, History] = {}
         self.brains: dict[str, StoredBrain] = {}
         self.view: View | None = None
         self.active = 1  # the timeline that was last written or looked at
         self.flaws: list[Flaw] = []
-        self._scanned = 0  # bytes of the last segment
+        self._followed: Segment | None = None  # the last segment that was read
+        self._scanned = 0
         self._last_block: Block | None = None
 
     @staticmethod
@@ -65,7 +65,7 @@ class Journal:
         journal = Journal()
         journal.header = Header(world.name, seed, VERSION)
         stored = StoredWorld(msgspec.to_builtins(world.spec), world.source)
-        journal.packed_world = zstandard.compress(msgpack.encode(stored))
+        journal.packed_world = Packer().pack(stored)
         journal.world = world
         journal.add_timeline(Timeline())
         return journal
@@ -87,6 +87,8 @@ class Journal:
             except InputError:
                 if path == paths[-1] and not journal.segments:
                     raise
+                if path != paths[-1] and path.exists():
+                    journal.flaws.append(Flaw(printable(str(path)), 0, 0))
         journal.flaws = [flaw for flaw in journal.flaws if not flaw.is_unfinished]
         return journal._checked()
 
@@ -97,11 +99,13 @@ class Journal:
     @cached_property
     def world(self) -> World:
         """As it was at the start. A frame's `setup` has the changes since."""
-        stored = records.decode(msgpack.Decoder(StoredWorld), records.unpack(self.packed_world))
+        if self.packed_world is None:
+            raise RecordingError(f"{self._flaw_words()}, and its world is lost.")
+        stored = decode(msgpack.Decoder(StoredWorld), Unpacker().unpack(self.packed_world))
         try:
             return World(msgspec.convert(stored.spec, WorldSpec), stored.source)
-        except (ValueError, AssertionError, msgspec.MsgspecError) as error:
-            raise RecordingError(f"The recording's world is damaged: {error}.") from None
+        except (ValueError, LookupError, AssertionError, msgspec.MsgspecError) as error:
+            raise damage(f"its world cannot be read: {error}") from None
 
     @property
     def timelines(self) -> list[History]:
@@ -114,22 +118,22 @@ class Journal:
         if timeline is None:
             return kept.get(self.active) or kept[max(kept)]
         if timeline not in kept:
-            raise InputError(f"There is no timeline {timeline}. There is {_listed(kept)}.")
+            raise InputError(f"There is no timeline {timeline}. {_listed(kept)}.")
         return kept[timeline]
 
     @property
     def warning(self) -> str | None:
-        if not self.flaws:
+        if not self.flaws and self.packed_world:
             return None
-        spans = self.history().spans()
-        intact = ", ".join(f"{format_time(a)} to {format_time(b)}" for a, b in spans[:5])
-        return f"{self._flaw_words()}. Intact: {intact}{' and more' * (len(spans) > 5)}."
+        lost = "" if self.packed_world else ", and its world is lost"
+        return f"{self._flaw_words()}{lost}. Intact: {self.history().spans_in_words()}."
 
     def catch_up(self) -> None:
         """Take in what another process has written since."""
-        self.segments[-1].look_again()
-        self.flaws = [flaw for flaw in self.flaws if not flaw.is_unfinished]
-        self._scan(self.segments[-1])
+        if self._followed:
+            self._followed.look_again()
+            self.flaws = [flaw for flaw in self.flaws if not flaw.is_unfinished]
+            self._scan(self._followed)
 
     def add_timeline(self, timeline: Timeline) -> History:
         parent = self.histories.get(timeline.parent or 0)
@@ -138,15 +142,13 @@ class Journal:
     def forget(self, segment: Segment) -> None:
         self.segments.remove(segment)
         for history in self.histories.values():
-            history.blocks = [block for block in history.blocks if block.segment is not segment]
-            values, oldest = history.mark_values, history.blocks[0].first if history.blocks else -1
-            stale = next((i for i in range(0, len(values), 3) if values[i] >= oldest), len(values))
-            history.mark_values = values[stale:] if history.blocks else array("q")
+            history.forget(segment)
 
     def _read(self, segment: Segment) -> None:
-        records.check_preamble(segment)
+        if flaw := records.check_preamble(segment):
+            self.flaws.append(flaw)
         self.segments.append(segment)
-        self._scanned, self._last_block = len(records.PREAMBLE), None
+        self._followed, self._scanned, self._last_block = segment, len(records.PREAMBLE), None
         self._scan(segment)
 
     def _scan(self, segment: Segment) -> None:
@@ -155,58 +157,77 @@ class Journal:
                 self.flaws.append(found)
                 if found.is_unfinished:
                     return
-            else:
-                try:
-                    self._take(segment, found)
-                except (RecordingError, OverflowError):
-                    self.flaws.append(Flaw(found.offset, found.end))
+            # One flaw says it all, where a lost record strands those that follow it.
+            elif not self._take(segment, found) and not self.flaws:
+                self.flaws.append(Flaw(segment.name, found.offset, found.end))
             self._scanned = found.end
 
-    def _take(self, segment: Segment, record: Record) -> None:
-        decoder = _HEADS.get((record.type, len(record.parts)))  # type: ignore[arg-type]
-        head = decoder and records.decode(decoder, record.head)  # type: ignore[arg-type]
+    def _take(self, segment: Segment, record: Record) -> bool:
+        """Returns whether the record is sound."""
+        if record.type not in _LAYOUTS:
+            return True
+        decoder, part_count = _LAYOUTS[record.type]
+        try:
+            contents = record.contents()
+            head, parts = decode(decoder, contents.head), contents.parts
+        except RecordingError:
+            return False
+        records.check_size(segment, record.offset, sum(abs(part.size) for part in parts))
+        if len(parts) < part_count:
+            return False
         match head:
-            case Header() if not self.packed_world:
-                self.header, self.packed_world = head, record.parts[0]
+            case Header() if self.packed_world is None:
+                self.header, self.packed_world = head, parts[0]
             case Timeline():
                 self.add_timeline(head)
             case Keyframe():
-                # If the record of its timeline was lost, it stands alone.
-                history = self.add_timeline(Timeline(head.timeline))
-                self._last_block = None
-                if not history.blocks or head.tick >= history.newest:
-                    self._last_block = Block(segment, record.offset, head)
-                    history.blocks.append(self._last_block)
-                    self.active = head.timeline
-            case ChunkHead() if (block := self._last_block) and _follows(head, block):
-                block.chunks.append(Chunk(segment, head.first, head.last, record.offset))
-                marks = array("q", chain(*(mark for mark in head.marks if mark[2] in _MARKS)))
-                self.histories[head.timeline].mark_values += marks
+                return self._take_keyframe(Block(segment, record.offset, head))
+            case ChunkHead():
+                block = self._last_block
+                if block is None or not _follows(head, block):
+                    return False
+                block.chunks.append(Chunk(head.first, head.last, record.offset))
+                self.histories[head.timeline].add_marks(head.marks)
             case View():
                 self.view, self.active = head, head.timeline
             case StoredBrain():
                 self.brains[head.digest] = head
+        return True
+
+    def _take_keyframe(self, block: Block) -> bool:
+        # If the record of its timeline was lost, it stands alone.
+        history = self.add_timeline(Timeline(block.keyframe.timeline))
+        self._last_block = None
+        if block.first < (history.newest if history.blocks else history.timeline.fork_tick):
+            return False
+        history.blocks.append(block)
+        self._last_block, self.active = block, history.id
+        return True
 
     def _checked(self) -> Journal:
-        if not self.timelines:
+        kept = [history.id for history in self.timelines]
+        if not kept:
             raise RecordingError(f"{self._flaw_words()}, and no frame of it is intact.")
-        if not self.packed_world:
-            raise RecordingError(f"{self._flaw_words()}, and its world is lost.")
+        if self.view and self.view.timeline not in kept:
+            self.view = replace(self.view, timeline=self.history().id, tick=None)
         return self
 
     def _flaw_words(self) -> str:
-        name = self.segments[-1].name
-        with suppress(StopIteration):
-            flaw = next(flaw for flaw in self.flaws if not flaw.is_unfinished)
-            return f"{name} is damaged at byte {flaw.offset:,}"
-        return f"{name} is truncated, or still being written"
+        for flaw in self.flaws:
+            if not flaw.is_unfinished:
+                return f"{flaw.file} is damaged at byte {flaw.offset:,}"
+        if self.timelines and self.packed_world is None:
+            return f"{self.segments[-1].name} is damaged"
+        return f"{self.segments[-1].name} is truncated, or still being written"
 
 
 def _follows(head: ChunkHead, block: Block) -> bool:
     keyframe = block.keyframe
     expected = keyframe.timeline, keyframe.tick, len(block.chunks)
-    return (head.timeline, head.keyframe, head.number) == expected and head.last >= block.last
+    in_place = (head.timeline, head.keyframe, head.number) == expected
+    return in_place and block.last <= head.first <= min(block.last + 1, head.last)
 
 
 def _listed(kept: dict[int, History]) -> str:
-    return "only timeline " * (len(kept) == 1) + ", ".join(map(str, kept))
+    ids = ", ".join(map(str, kept))
+    return f"The only one is {ids}" if len(kept) == 1 else f"There are {ids}"

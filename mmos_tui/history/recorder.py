@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from time import monotonic
 
-import zstandard
 from msgspec import Raw, msgpack
 
 from mmos_tui.history import records
-from mmos_tui.history.blocks import Block, Chunk, Draft, dictionary_of
+from mmos_tui.history.blocks import Block, BlockPacker, Chunk, Draft
 from mmos_tui.history.frames import ENTITY, GONE
 from mmos_tui.history.journal import Journal
+from mmos_tui.history.packing import MAX_UNPACKED_BYTES
 from mmos_tui.history.schema import (
-    ChunkHead,
     Entities,
     Keyframe,
     Mark,
@@ -31,7 +29,10 @@ from mmos_tui.model.step import Step
 KEYFRAME_TICKS = 300
 FLUSH_SECONDS = 0.5
 # Packing this much takes about a millisecond, which a key press can wait for.
-_CHUNK_BYTES = 400_000
+_CHUNK_BYTES = 300_000
+_BYTES_PER_EVENT = 200  # about
+_BLOCK_BYTES = MAX_UNPACKED_BYTES // 4
+_MARKED = frozenset([IntentEnd, KitePhase, Death, LevelUp])
 
 _encode = msgpack.Encoder().encode
 
@@ -55,11 +56,12 @@ class Recorder:
     def __init__(self, journal: Journal, shelf: Shelf, also: Segment | None = None) -> None:
         """`also` gets the same records, in one file."""
         self.journal, self.shelf, self._also = journal, shelf, also
+        journal.also = also
         self._block: Block | None = None
         self._chunk: Chunk | None = None
         self._latest: Entities = {}
         self._next_seq = 0
-        self._packer = self._change_packer = zstandard.ZstdCompressor()
+        self._packer = BlockPacker()
         self._flushed_at = monotonic()
         self._unsynced: list[Segment] = []
         self._segment = self._open_segment()
@@ -71,6 +73,7 @@ class Recorder:
 
     def begin(self, history: History, frame: Frame, next_seq: int = 0) -> None:
         """Write a full frame. What is appended from now on follows it, on that timeline."""
+        assert not history.blocks or frame.tick >= history.newest, "the past changes only by a fork"
         self._seal()
         self._latest = {key: Raw(_encode(entity)) for key, entity in frame.entities.items()}
         self._next_seq = next_seq
@@ -80,9 +83,15 @@ class Recorder:
         """Begin a timeline that shares the past of another up to that frame."""
         parent = history.owner(frame.tick)
         timeline = Timeline(max(self.journal.histories) + 1, parent.id, frame.tick, cause)
+        pages = list(history.pages(frame.tick, frame.tick))
+        self._seal()
         self._write(records.encode(RecordType.TIMELINE, timeline))
         forked = self.journal.add_timeline(timeline)
         self.begin(forked, frame, next_seq)
+        # It has its own copy of that tick's events, since its parent may yet add to them.
+        for page in pages:
+            if page.events:
+                self._note_events(self._draft_at(frame.tick), page.events, frame, page.names)
         return forked
 
     def append(self, step: Step, frame: Frame) -> None:
@@ -91,14 +100,9 @@ class Recorder:
         assert block is not None, "begin comes first"
         if tick > block.last:
             self._next_seq = 0
-        if self._chunk is None:
-            self._chunk = Chunk(self._segment, tick, tick, draft=Draft())
-            block.chunks.append(self._chunk)
-        draft, history = self._chunk.draft, self.journal.histories[block.keyframe.timeline]
-        assert draft is not None
-        self._chunk.last = tick
+        draft = self._draft_at(tick)
         if step.events:
-            self._note_events(draft, history, step.events, frame)
+            self._note_events(draft, step.events, frame, {})
 
         changes: Entities = {}
         for key in sorted(step.changed):
@@ -112,22 +116,22 @@ class Recorder:
         if changes:
             draft.changes.append((tick, changes))
 
-        if tick - block.first >= KEYFRAME_TICKS:
+        if tick - block.first >= KEYFRAME_TICKS or self._packer.size > _BLOCK_BYTES:
             self._seal()
-            self._start_block(history, frame)
+            self._start_block(self.journal.histories[block.keyframe.timeline], frame)
         elif draft.byte_count > _CHUNK_BYTES:
             self._seal()
 
     def note_view(self, view: View) -> None:
-        if view != self.journal.view:
-            self.journal.view, self.journal.active = view, view.timeline
+        if view != self.journal.view or view.timeline != self.journal.active:
             self._seal()
             self._write(records.encode(RecordType.VIEW, view))
+            self.journal.view, self.journal.active = view, view.timeline
 
     def note_brain(self, brain: StoredBrain) -> None:
         if brain.digest not in self.journal.brains:
-            self.journal.brains[brain.digest] = brain
             self._write(records.encode(RecordType.BRAIN, brain))
+            self.journal.brains[brain.digest] = brain
 
     @property
     def flush_is_due(self) -> bool:
@@ -137,27 +141,42 @@ class Recorder:
         """Put everything on disk. After a `StorageError` it is all still there to try again."""
         self._flushed_at = monotonic()
         self._seal()
-        while self._unsynced:
-            self._unsynced[0].sync()
-            del self._unsynced[0]
-        self._segment.sync()
-        if self._also:
-            self._also.sync()
+        try:
+            while self._unsynced:
+                self._unsynced[0].sync()
+                del self._unsynced[0]
+            self._segment.sync()
+        finally:
+            if self._also:  # which may be on a disk with room
+                self._also.sync()
+
+    def _draft_at(self, tick: int) -> Draft:
+        assert self._block is not None
+        if self._chunk is None:
+            self._chunk = Chunk(tick, tick, draft=Draft())
+            self._block.chunks.append(self._chunk)
+        self._chunk.last = tick
+        assert self._chunk.draft is not None
+        return self._chunk.draft
 
     def _note_events(
-        self, draft: Draft, history: History, events: list[AnyEvent], frame: Frame
+        self, draft: Draft, events: list[AnyEvent], frame: Frame, known: dict[int, str]
     ) -> None:
-        self._next_seq = events[-1].seq + 1
+        assert self._block is not None
+        self._next_seq = max(self._next_seq, events[-1].seq + 1)
         draft.happenings.events += events
-        names = draft.happenings.names
+        draft.byte_count += _BYTES_PER_EVENT * len(events)
+        names, marks = draft.happenings.names, []
         for event in events:
             for key in (event.actor, other_id(event)):
                 if key and key not in names:
                     entity = frame.entities.get(key) or self._last_seen(key)
-                    names[key] = getattr(entity, "name", "")
-            if (mark := _mark_of(event)) is not None and event.actor:
-                draft.marks.append((event.tick, event.actor, mark))
-                history.mark_values.extend(draft.marks[-1])
+                    names[key] = getattr(entity, "name", None) or known.get(key, "")
+            if type(event) in _MARKED and event.actor and (mark := _mark_of(event)) is not None:
+                marks.append((event.tick, event.actor, int(mark)))
+        if marks:
+            draft.marks += marks
+            self.journal.histories[self._block.keyframe.timeline].add_marks(marks)
 
     def _last_seen(self, key: int) -> object:
         return ENTITY.decode(self._latest[key]) if key in self._latest else None
@@ -167,29 +186,16 @@ class Recorder:
             self._unsynced.append(self._segment)
             self._segment = self._open_segment()
         keyframe = Keyframe(history.id, frame.tick, self._next_seq, frame.census())
-        packed = _encode(self._latest)
-        record = records.encode(RecordType.KEYFRAME, keyframe, [self._packer.compress(packed)])
-        self._block = Block(self._segment, self._write(record), keyframe)
-        self._change_packer = zstandard.ZstdCompressor(dict_data=dictionary_of(packed))
+        offset = self._write(self._packer.keyframe(keyframe, self._latest))
+        self._block = Block(self._segment, offset, keyframe)
         history.blocks.append(self._block)
         self.journal.active = history.id
 
     def _seal(self) -> None:
-        block, chunk = self._block, self._chunk
-        if block is None or chunk is None or (draft := chunk.draft) is None:
+        chunk = self._chunk
+        if chunk is None or (draft := chunk.draft) is None:
             return
-        involved: dict[str, set[int | None]] = defaultdict(set)
-        for event in draft.happenings.events:
-            involved[event.kind].update((event.actor, other_id(event)))
-        index = {kind: sorted(filter(None, actors)) for kind, actors in involved.items()}
-        parts = [
-            self._packer.compress(_encode(index)),
-            self._packer.compress(_encode(draft.happenings)),
-            self._change_packer.compress(_encode(draft.changes)),
-        ]
-        timeline, number = block.keyframe.timeline, len(block.chunks) - 1
-        head = ChunkHead(timeline, block.first, number, chunk.first, chunk.last, draft.marks)
-        chunk.offset = self._write(records.encode(RecordType.CHUNK, head, parts))
+        chunk.offset = self._write(self._packer.chunk(chunk.first, chunk.last, draft))
         chunk.keep(draft.happenings)
         chunk.draft = self._chunk = None
 
@@ -205,13 +211,15 @@ class Recorder:
         return self._segment.append(record)
 
 
-def opening(journal: Journal) -> bytes:
+def opening(journal: Journal, view: View | None = None) -> bytes:
     """All that a file needs before its first frame, to be complete in itself."""
-    found = [records.encode(RecordType.HEADER, journal.header, [journal.packed_world])]
+    found = []
+    if journal.packed_world:
+        found.append(records.encode(RecordType.HEADER, journal.header, [journal.packed_world]))
     found += [records.encode(RecordType.TIMELINE, h.timeline) for h in journal.histories.values()]
     found += [records.encode(RecordType.BRAIN, brain) for brain in journal.brains.values()]
-    if journal.view:
-        found.append(records.encode(RecordType.VIEW, journal.view))
+    if view := view or journal.view:
+        found.append(records.encode(RecordType.VIEW, view))
     return records.PREAMBLE + b"".join(found)
 
 

@@ -6,6 +6,7 @@ import fcntl
 import os
 import shutil
 import tempfile
+import time
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -23,6 +24,8 @@ MAX_RUNS = 8
 DEFAULT_RUN_MIB = 256
 SIZE_VARIABLE = "MMOS_RUN_MIB"
 _SEGMENTS_PER_RUN = 16
+# A folder with no segment is a run that is starting, unless it is as old as this.
+_ABANDONED_SECONDS = 3600
 
 
 def runs_folder() -> Path:
@@ -65,7 +68,7 @@ class SavedRun(NamedTuple):
 def saved_runs() -> list[SavedRun]:
     """Newest first."""
     found = []
-    for folder in runs_folder().glob("*/"):
+    for folder in runs_folder().glob("*"):
         # Another process may be deleting it.
         with suppress(OSError, IndexError):
             found.append(SavedRun(folder, _segments(folder)[-1].stat().st_mtime))
@@ -94,15 +97,18 @@ class Run(Shelf):
                 + "Set XDG_STATE_HOME to a folder with room in it."
             ) from None
         lock = _lock(folder)
-        assert lock is not None, "nobody else looks at a folder without segments"
+        if lock is None:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise StorageError(
+                printable(f"Cannot keep the run in {home}: no file can be locked there. ")
+                + "Set XDG_STATE_HOME to a local folder with room in it."
+            )
         run = Run(folder, lock)
-        for old in saved_runs()[MAX_RUNS - 1 :]:
-            if not old.is_live:
-                shutil.rmtree(old.folder, ignore_errors=True)
+        _drop_old_runs()
         try:
             for segment in past.segments if past else ():
                 segment.move_to_copy(run._next_path())
-        except StorageError:
+        except InputError:
             shutil.rmtree(folder, ignore_errors=True)
             run.close()
             raise
@@ -111,9 +117,17 @@ class Run(Shelf):
     @staticmethod
     def resume(saved: SavedRun) -> tuple[Run, Journal]:
         """Take a run over. If its process is still alive, carry on in a copy."""
+        run_cap_bytes()
         lock = _lock(saved.folder)
-        journal = saved.open()
-        return Run.create(journal) if lock is None else Run(saved.folder, lock), journal
+        if lock is None:
+            journal = saved.open()
+            return Run.create(journal), journal
+        run = Run(saved.folder, lock)
+        try:
+            return run, saved.open()
+        except InputError:
+            run.close()
+            raise
 
     def new_segment(self) -> Segment:
         return Segment(self._next_path())
@@ -130,7 +144,7 @@ class Run(Shelf):
             segment = spare.pop(0)
             journal.forget(segment)
             if segment.path and segment.path.parent == self.folder:
-                segment.path.unlink(missing_ok=True)
+                segment.delete()
         return len(spare) < count
 
     def close(self) -> None:
@@ -143,8 +157,26 @@ class Run(Shelf):
         return self.folder / f"{self._number:06}.mmos"
 
 
+def _drop_old_runs() -> None:
+    """Make room for one more."""
+    old = [run.folder for run in saved_runs()[MAX_RUNS - 1 :]]
+    for folder in runs_folder().glob("*"):
+        with suppress(OSError):
+            age = time.time() - (folder / "lock").stat().st_mtime
+            if age > _ABANDONED_SECONDS and not _segments(folder):
+                old.append(folder)
+    for folder in old:
+        # Held throughout, so that nobody resumes a run that is half gone.
+        if (lock := _lock(folder)) is not None:
+            shutil.rmtree(folder, ignore_errors=True)
+            os.close(lock)
+
+
 def _segments(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[0-9]" * 6 + ".mmos"))
+    try:
+        return sorted(folder.glob("[0-9]" * 6 + ".mmos"))
+    except OSError:  # another process is deleting it
+        return []
 
 
 def _lock(folder: Path) -> int | None:

@@ -1,12 +1,15 @@
 """What each type of record holds. docs/format.md describes the same for other programs."""
 
 from enum import IntEnum
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Census
+from mmos_tui.model.ticks import NEVER
+
+Whole = Annotated[int, Meta(ge=0, le=NEVER)]
 
 
 class RecordType(IntEnum):
@@ -41,11 +44,11 @@ class StoredWorld(Struct, frozen=True):
 
 
 class Timeline(Struct, frozen=True):
-    """It shares its parent's frames before `fork_tick`, and its events up to and in that tick."""
+    """It shares its parent's frames and events before `fork_tick`, and stores the rest."""
 
     id: int = 1
     parent: int | None = None
-    fork_tick: int = 0
+    fork_tick: Whole = 0
     cause: str = ""  # the command that forked it
 
 
@@ -53,20 +56,21 @@ class Keyframe(Struct, frozen=True):
     """Its one part is `Entities`: all of them."""
 
     timeline: int
-    tick: int
-    next_seq: int
+    tick: Whole
+    next_seq: Whole
     census: Census
 
 
 class ChunkHead(Struct, frozen=True, array_like=True):
-    """Its parts are `Involved`, `Happenings` and `Changes`."""
+    """Its parts are `Happenings` and `Changes`."""
 
     timeline: int
     keyframe: int  # the tick of the keyframe that it follows
     number: int  # its place among that keyframe's chunks, by which a lost one is noticed
-    first: int
-    last: int
-    marks: list[tuple[int, int, int]]  # tick, actor, Mark
+    first: Whole
+    last: Whole
+    marks: list[tuple[Whole, Whole, Whole]]  # tick, actor, Mark
+    involved: Raw  # `Involved`, which only a search decodes
 
 
 class Happenings(Struct, array_like=True):

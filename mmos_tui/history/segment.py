@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from mmos_tui.model.errors import InputError
@@ -14,6 +15,21 @@ _COPY_BYTES = 2**22
 
 class StorageError(InputError):
     """The disk refused a write. Nothing is lost: the next `sync` tries again."""
+
+
+def check_free(path: Path, force: bool) -> None:
+    """Raise unless a file may be written there."""
+    name = printable(str(path))
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"Cannot write {name}: {error.strerror}.") from None
+    if not stat.S_ISREG(mode):
+        raise InputError(f"Cannot write {name}: it is not a regular file.")
+    if not force:
+        raise InputError(f"{name} exists. Add --force to replace it.")
 
 
 class Segment:
@@ -42,14 +58,11 @@ class Segment:
     def create(path: Path, force: bool = False) -> Segment:
         """A file that the user named."""
         segment = Segment(path)
-        if path.exists() and not path.is_file():
-            raise InputError(f"Cannot write {segment.name}: it is not a regular file.")
-        if path.exists() and not force:
-            raise InputError(f"{segment.name} exists. Add --force to replace it.")
+        check_free(path, force)
         try:
             path.unlink(missing_ok=True)  # so that whoever reads the old file keeps it whole
         except OSError as error:
-            raise InputError(f"Cannot replace {segment.name}: {error.strerror}.") from None
+            raise InputError(f"Cannot write {segment.name}: {error.strerror}.") from None
         segment.sync()
         return segment
 
@@ -62,9 +75,11 @@ class Segment:
         return self._stored + len(self._tail)
 
     def is_file(self, path: Path) -> bool:
-        if self._descriptor is None or not path.exists():
+        try:
+            held = self._descriptor
+            return held is not None and os.path.samestat(os.fstat(held), path.stat())
+        except OSError:
             return False
-        return os.path.samestat(os.fstat(self._descriptor), path.stat())
 
     def look_again(self) -> None:
         """Notice what another process has appended."""
@@ -72,9 +87,16 @@ class Segment:
             self._stored = os.fstat(self._descriptor).st_size
 
     def read(self, offset: int, length: int) -> bytes:
-        if self._descriptor is None or offset >= self._stored:
-            return bytes(self._tail[offset - self._stored : offset - self._stored + length])
-        return os.pread(self._descriptor, length, offset)
+        start = offset - self._stored
+        if start >= 0:
+            return bytes(self._tail[start : start + length])
+        if self._descriptor is None:
+            raise InputError(f"Cannot read {self.name}: it has been closed.")
+        try:
+            stored = os.pread(self._descriptor, min(length, -start), offset)
+        except OSError as error:
+            raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None
+        return stored + self._tail[: start + length] if start + length > 0 else stored
 
     def append(self, data: bytes) -> int:
         """Returns the offset at which it stands."""
@@ -104,6 +126,13 @@ class Segment:
         self.path = path
         self._descriptor, copy._descriptor = copy._descriptor, self._descriptor
         self._stored, self._tail = copy._stored, copy._tail
+
+    def delete(self) -> None:
+        """It stays readable for whoever still holds it, and is never written again."""
+        if self.path:
+            with suppress(OSError):
+                self.path.unlink()
+        self.path = None
 
     def close(self) -> None:
         if self._descriptor is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,13 +12,15 @@ import numpy as np
 
 from mmos_tui.history.blocks import Block
 from mmos_tui.history.frames import FrameReader
-from mmos_tui.history.records import RecordingError
+from mmos_tui.history.packing import RecordingError
 from mmos_tui.history.schema import Mark, Timeline
+from mmos_tui.history.segment import Segment
 from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.frame import Census, Frame
 from mmos_tui.model.ticks import NEVER, format_time
 
 _FIRST, _LAST, _TICK = attrgetter("first"), attrgetter("last"), attrgetter("tick")
+_MARKS = frozenset(Mark)
 
 
 class Page(NamedTuple):
@@ -36,17 +38,20 @@ class History:
         self.id = timeline.id
         self.parent = parent
         self.blocks: list[Block] = []
-        self.mark_values = array("q")  # tick, actor and Mark in turn
+        self._marks = array("q")  # tick, actor and Mark in turn
         self._reader = FrameReader()
 
     @property
     def oldest(self) -> int:
         kept = (own.blocks[0].first for own, end in self._lineage() if own._starts_by(end))
-        return next(kept)
+        return next(kept, self.timeline.fork_tick)
 
     @property
     def newest(self) -> int:
-        return self.blocks[-1].last
+        if self.blocks:
+            return self.blocks[-1].last
+        # A run's cap has dropped its own ticks, perhaps while one of its parent's was in view.
+        return max((last for _, last in self.spans()), default=self.timeline.fork_tick)
 
     def owner(self, tick: int) -> History:
         """The timeline that stores the frame for a tick."""
@@ -67,23 +72,28 @@ class History:
             return tick
         spans = self.spans()
         if backwards:
-            return max(last for _, last in spans if last < tick)
-        return min(first for first, _ in spans if first > tick)
+            return max((last for _, last in spans if last < tick), default=tick)
+        return min((first for first, _ in spans if first > tick), default=tick)
 
     def spans(self) -> list[tuple[int, int]]:
-        """The runs of ticks that are kept. There is one, unless the recording is damaged."""
+        """The runs of ticks that are kept. Only damage, or a run's cap, makes more than one."""
         spans: list[tuple[int, int]] = []
         for block, end in self._blocks_between(0, NEVER):
             first = spans.pop()[0] if spans and spans[-1][1] + 1 >= block.first else block.first
             spans.append((first, min(block.last, end)))
         return spans
 
+    def spans_in_words(self) -> str:
+        spans = [f"{format_time(first)} to {format_time(last)}" for first, last in self.spans()]
+        return ", ".join(spans[:5]) + " and more" * (len(spans) > 5) or "nothing"
+
     def frame(self, tick: int, reader: FrameReader | None = None) -> Frame:
         """The state after that tick. Pass a reader of your own to read far from the playhead."""
         if block := self.block_at(tick):
             return (reader or self._reader).read(block, tick)
-        kept = ", ".join(f"{format_time(a)} to {format_time(b)}" for a, b in self.spans()[:5])
-        raise RecordingError(f"The recording has no frame at {format_time(tick)}. It holds {kept}.")
+        raise RecordingError(
+            f"The recording has no frame at {format_time(tick)}. It holds {self.spans_in_words()}."
+        )
 
     def pages(
         self,
@@ -98,16 +108,18 @@ class History:
 
         With `actor`, the events are those that it did and those that were done to it.
         """
+        if first > last:
+            return
         step = -1 if backwards else 1
         for block, end in self._blocks_between(first, last)[::step]:
             chunks, end = block.chunks, min(end, last)
             start = bisect_left(chunks, first, key=_LAST)
-            for chunk in chunks[start : bisect_right(chunks, end, key=_FIRST)][::step]:
-                low, high = max(first, chunk.first), min(end, chunk.last)
-                if not chunk.may_hold(kinds, actor):
+            for number in range(start, bisect_right(chunks, end, key=_FIRST))[::step]:
+                low, high = max(first, chunks[number].first), min(end, chunks[number].last)
+                if not block.may_hold(number, kinds, actor):
                     yield Page(low, high, [], {})
                     continue
-                stored = chunk.happenings()
+                stored = block.happenings(number)
                 events = stored.events[
                     bisect_left(stored.events, low, key=_TICK) : bisect_right(
                         stored.events, high, key=_TICK
@@ -140,22 +152,41 @@ class History:
     def marks(self, actor: int) -> list[tuple[int, Mark]]:
         found: list[tuple[int, Mark]] = []
         for own, end in self._lineage():
-            rows = np.frombuffer(own.mark_values, np.int64).reshape(-1, 3)
+            rows = np.frombuffer(own._marks, np.int64).reshape(-1, 3)
             rows = rows[rows[:, 1] == actor]
             found += [(tick, Mark(mark)) for tick, _, mark in rows.tolist() if tick <= end]
         return found
 
     def censuses(self, last: int) -> list[Census]:
-        return [block.keyframe.census for block, _ in self._blocks_between(0, last)]
+        """One for each full frame up to that tick."""
+        by_tick = {block.first: block.keyframe.census for block, _ in self._blocks_between(0, last)}
+        return list(by_tick.values())
+
+    def add_marks(self, marks: Iterable[tuple[int, int, int]]) -> None:
+        """Those of its newest block."""
+        for mark in marks:
+            if mark[2] in _MARKS:
+                self._marks += array("q", mark)
+                self.blocks[-1].mark_count += 1
+
+    def forget(self, segment: Segment) -> None:
+        kept, start = array("q"), 0
+        for block in self.blocks:
+            end = start + 3 * block.mark_count
+            if block.segment is not segment:
+                kept += self._marks[start:end]
+            start = end
+        self.blocks = [block for block in self.blocks if block.segment is not segment]
+        self._marks = kept
 
     def _starts_by(self, tick: int) -> bool:
         return bool(self.blocks) and self.blocks[0].first <= tick
 
     def _lineage(self) -> list[tuple[History, int]]:
-        """Each ancestor and then itself, with the last tick whose events it lends."""
+        """Each ancestor and then itself, with the last tick that it lends."""
         lineage = [(self, NEVER)]
         while parent := lineage[0][0].parent:
-            lineage.insert(0, (parent, min(lineage[0][1], lineage[0][0].timeline.fork_tick)))
+            lineage.insert(0, (parent, min(lineage[0][1], lineage[0][0].timeline.fork_tick - 1)))
         return lineage
 
     def _blocks_between(self, first: int, last: int) -> list[tuple[Block, int]]:

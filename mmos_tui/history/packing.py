@@ -1,0 +1,79 @@
+"""Compression. A block's records continue each other's zstd streams, so small ones pack well."""
+
+from typing import TypeVar
+
+import zstandard
+from msgspec import MsgspecError, Raw, Struct, msgpack
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+
+MAX_UNPACKED_BYTES = 256 * 2**20
+LIMIT_WORDS = f"the limit of {MAX_UNPACKED_BYTES // 2**20} MiB"
+# zstd can make 32 MiB of this many bytes, which bounds the cost of a part that lies about its size.
+_FEED_BYTES = 1024
+
+T = TypeVar("T")
+
+_encode = msgpack.Encoder().encode
+
+
+class RecordingError(InputError):
+    """A recording, or a part of one, cannot be read."""
+
+
+class Part(Struct, frozen=True, array_like=True, gc=False):
+    size: int  # unpacked
+    packed: bytes
+
+
+class Packer:
+    def __init__(self) -> None:
+        self._compressor = zstandard.ZstdCompressor()
+        self.restart()
+
+    def restart(self) -> None:
+        self._stream = self._compressor.compressobj()
+        self.size = 0
+
+    def pack(self, value: object) -> Part:
+        data, stream = _encode(value), self._stream
+        self.size += len(data)
+        packed = stream.compress(data) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+        return Part(len(data), packed)
+
+
+class Unpacker:
+    """Takes the parts of one stream, in order."""
+
+    def __init__(self) -> None:
+        self._stream = zstandard.ZstdDecompressor().decompressobj()
+        self._size = 0
+
+    def unpack(self, part: Part) -> bytes:
+        self._size += part.size
+        if self._size > MAX_UNPACKED_BYTES:
+            raise RecordingError(f"The recording is refused: it unpacks past {LIMIT_WORDS}.")
+        pieces, left = [], part.size
+        try:
+            for start in range(0, len(part.packed), _FEED_BYTES):
+                pieces.append(self._stream.decompress(part.packed[start : start + _FEED_BYTES]))
+                left -= len(pieces[-1])
+                if left < 0:
+                    break
+        except zstandard.ZstdError as error:
+            raise damage(error) from None
+        if left:
+            raise damage("a record does not unpack to the size that it states")
+        return b"".join(pieces)
+
+
+def decode(decoder: "msgpack.Decoder[T]", data: bytes | Raw) -> T:
+    try:
+        return decoder.decode(data)
+    except (MsgspecError, UnicodeDecodeError, RecursionError) as error:
+        raise damage(error) from None
+
+
+def damage(cause: object) -> RecordingError:
+    return RecordingError(printable(f"The recording is damaged: {str(cause)[:200]}."))

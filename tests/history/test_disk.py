@@ -1,0 +1,138 @@
+"""Real files and real processes."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from mmos_tui.history.excerpt import save_excerpt
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.schema import View
+from mmos_tui.history.segment import Segment, StorageError
+from mmos_tui.model.errors import InputError
+from tests.history.rig import Rig
+
+_WRITER = """
+import sys
+from pathlib import Path
+from tests.history.rig import Rig
+
+rig = Rig(Path(sys.argv[1]))
+while True:
+    print(rig.run(3).flush().tick, flush=True)
+"""
+
+
+@contextmanager
+def disk_of(size):
+    """No file of this process can grow past that size."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def test_a_killed_writer_loses_nothing_that_it_flushed(tmp_path):
+    path = tmp_path / "killed.mmos"
+    command, root = [sys.executable, "-c", _WRITER, path], Path(__file__).parents[2]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as writer:
+        try:
+            flushed = int(writer.stdout.readline())
+            follower = Journal.open(path)
+            while flushed < 350:
+                flushed = int(writer.stdout.readline())
+                follower.catch_up()
+                assert follower.history().newest >= flushed
+        finally:
+            writer.kill()
+        flushed = max(map(int, [flushed, *writer.stdout.read().split()]))
+    assert writer.returncode == -signal.SIGKILL
+    follower.catch_up()
+    truth = Rig().run(follower.history().newest)
+    assert truth.tick >= flushed
+    for journal in (follower, Journal.open(path)):
+        assert all(flaw.is_unfinished for flaw in journal.flaws)
+        truth.check(journal.history())
+
+
+def test_a_full_disk_loses_nothing_and_recovers(rig):
+    follower = rig.run(10).reopen()
+    with disk_of(rig.path.stat().st_size + 30):
+        for _ in range(3):
+            with pytest.raises(StorageError, match=r"Cannot write .*run.mmos: File too large"):
+                rig.run(15).flush()
+    rig.check(rig.history)
+    follower.catch_up()
+    assert "is truncated" in follower.warning
+    rig.check(follower.history(), 0, 10)
+
+    reopened = rig.run(5).reopen()
+    follower.catch_up()
+    for journal in (reopened, follower):
+        assert journal.warning is None
+        rig.check(journal.history())
+
+
+def test_what_a_full_disk_refused_can_be_saved_or_copied_elsewhere(rig, tmp_path):
+    with disk_of(rig.flush().path.stat().st_size + 30), pytest.raises(StorageError):
+        rig.run(30).flush()
+    save_excerpt(rig.journal, tmp_path / "saved.mmos", View())
+    rig.journal.segments[0].move_to_copy(tmp_path / "copy.mmos")
+    for name in ("saved.mmos", "copy.mmos"):
+        rig.check(Journal.open(tmp_path / name).history())
+
+
+def test_a_save_that_fails_keeps_the_file_that_it_would_replace(rig, tmp_path):
+    out = tmp_path / "out.mmos"
+    out.write_text("precious")
+    rig.run(30).flush()
+    with disk_of(100), pytest.raises(InputError, match=r"Cannot write .*out.mmos: File too large"):
+        save_excerpt(rig.journal, out, View(), force=True)
+    assert out.read_text() == "precious"
+    assert set(tmp_path.iterdir()) == {out, rig.path}
+
+
+def test_the_users_file_is_written_even_if_the_runs_cannot_be(tmp_path):
+    from_user = tmp_path / "also.mmos"
+    rig = Rig(also=Segment.create(from_user))
+    rig.journal.segments[0].path = tmp_path / "no" / "folder.mmos"
+    with pytest.raises(StorageError):
+        rig.run(9).flush()
+    rig.check(Journal.open(from_user).history())
+
+
+def test_a_read_only_file_is_only_read(rig, tmp_path, monkeypatch):
+    whole = rig.run(30).flush().path.read_bytes()
+    rig.path.chmod(0o444)
+    # Permissions do not stop root, so the way in which it is opened is checked too.
+    modes, real_open = [], os.open
+    monkeypatch.setattr(os, "open", lambda path, mode: modes.append(mode) or real_open(path, mode))
+    rig.check(Journal.open(rig.path).history())
+    assert [mode & os.O_ACCMODE for mode in modes] == [os.O_RDONLY]
+    assert (rig.path.read_bytes(), list(tmp_path.iterdir())) == (whole, [rig.path])
+
+
+def test_a_reader_keeps_a_file_that_force_replaces(rig):
+    reader = rig.run(30).reopen()
+    with pytest.raises(InputError, match=r"exists. Add --force"):
+        Segment.create(rig.path)
+    Segment.create(rig.path, force=True)
+    assert rig.path.read_bytes() == b""
+    rig.check(reader.history())
+
+
+def test_a_flush_is_due_within_a_second(monkeypatch):
+    now = 0.0
+    monkeypatch.setattr("mmos_tui.history.recorder.monotonic", lambda: now)
+    rig = Rig()
+    assert not rig.recorder.flush_is_due
+    now = 0.9
+    assert rig.recorder.flush_is_due
+    assert not rig.flush().recorder.flush_is_due
