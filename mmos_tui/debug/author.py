@@ -1,0 +1,99 @@
+"""Writes the future of a session: simulates past the newest tick, applies commands, and forks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from mmos_tui.debug.brains import UserBrain
+from mmos_tui.debug.runner import Runner
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.recorder import Recorder, Shelf
+from mmos_tui.history.runs import Run
+from mmos_tui.history.schema import View
+from mmos_tui.history.segment import Segment
+from mmos_tui.history.timeline import History
+
+
+class Author:
+    def __init__(
+        self,
+        journal: Journal,
+        brain: UserBrain | None,
+        recorder: Recorder | None = None,
+        runner: Runner | None = None,
+    ) -> None:
+        """With no recorder it only reads, until something new needs a run to go into."""
+        self.journal, self.recorder, self._runner = journal, recorder, runner
+        self.brain = brain
+        self.brains = {brain.digest: brain} if brain else {}  # every version that was loaded
+        self.new_shelf: Callable[[Journal], Shelf] = Run.create
+
+    @property
+    def run(self) -> Run | None:
+        shelf = self.recorder.shelf if self.recorder else None
+        return shelf if isinstance(shelf, Run) else None
+
+    def use(self, brain: UserBrain) -> None:
+        """It decides from the next simulated tick on, and that change is journalled."""
+        self.brain = self.brains[brain.digest] = brain
+
+    def step(self, history: History) -> None:
+        """Simulate the tick after a timeline's newest."""
+        if not self._is_at_end_of(history):
+            self._take_up(
+                history, Runner.restore(self.journal, history, history.newest, self.brain)
+            )
+        runner = self._runner
+        assert runner is not None
+        if self.brain and runner.brain is not self.brain:
+            runner.use(self.brain)
+        if self.brain and runner.frame.setup.brain != self.brain.digest:
+            runner.command(f"brain {self.brain.digest}")
+        runner.step()
+
+    def command(self, history: History, tick: int, text: str, fork: bool = False) -> History:
+        """Change the world at a tick, and return the timeline that has the change.
+
+        If it raises, nothing has changed.
+        """
+        fork = fork or tick < history.newest or self._has_fork_at(history, tick)
+        if self._runner and not fork and self._is_at_end_of(history):
+            self._runner.command(text)
+            return history
+        runner = Runner.restore(self.journal, history, tick, self.brain)
+        step = runner.command(text)
+        history = self._take_up(history, runner, tick, text if fork else None)
+        assert self.recorder is not None
+        self.recorder.append(step, runner.frame)
+        return history
+
+    def save(self, view: View, in_view: Segment | None) -> bool:
+        """Put all on disk, within the cap. Returns whether the cap dropped some of the past."""
+        if self.recorder is None:
+            return False
+        self.recorder.note_view(view)
+        self.recorder.flush()
+        return bool(self.run and self.run.trim(self.journal, in_view))
+
+    def _is_at_end_of(self, history: History) -> bool:
+        return bool(self._runner and self.recorder and self.recorder.is_at_end_of(history))
+
+    def _has_fork_at(self, history: History, tick: int) -> bool:
+        """Then that tick's events are shared, and one more would show on both timelines."""
+        histories = self.journal.histories.values()
+        return any(h.parent is history and h.timeline.fork_tick == tick for h in histories)
+
+    def _take_up(
+        self, history: History, runner: Runner, tick: int | None = None, cause: str | None = None
+    ) -> History:
+        tick = history.newest if tick is None else tick
+        if self.recorder is None:
+            self.recorder = Recorder(self.journal, self.new_shelf(self.journal))
+        frame, next_seq = history.frame(tick), history.next_seq(tick)
+        if cause is not None:
+            history = self.recorder.fork(history, frame, next_seq, cause)
+        elif not self.recorder.is_at_end_of(history):
+            self.recorder.begin(history, frame, next_seq)
+        runner.record_to(self.recorder)
+        self._runner = runner
+        return history

@@ -1,0 +1,89 @@
+"""Turns wall time into ticks, and measures the speed that is really reached."""
+
+from math import inf, isinf
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import TICKS_PER_SECOND
+
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, inf)
+# A virtual clock has no machine to be as fast as, so there max is this.
+VIRTUAL_MAX_SPEED = 256.0
+
+_BACKLOG_SECONDS = 0.25  # time owed beyond this is forgiven, not caught up in a rush
+_MEASURE_SECONDS = 1.0
+
+
+def parse_speed(text: str) -> float:
+    written = text.strip().lower()
+    if written == "max":
+        return inf
+    try:
+        speed = float(written.rstrip("x×"))
+    except ValueError:
+        speed = 0.0
+    if not SPEEDS[0] <= speed <= SPEEDS[-2]:
+        raise InputError(printable(f'A speed is from 0.25 to 64, or max, not "{text}".'))
+    return speed
+
+
+def format_speed(speed: float) -> str:
+    return "max" if isinf(speed) else f"{speed:g}×"
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.speed = 1.0
+        self.running = False
+        self.reached: float | None = None  # over the last second or so
+        self._owed = 0.0
+        self._seconds, self._ticks = 0.0, 0
+
+    @property
+    def is_behind(self) -> bool:
+        return self.running and self.reached is not None and self.reached < 0.9 * self.speed
+
+    @property
+    def owes_a_tick(self) -> bool:
+        return self.running and self._owed >= 1 - 1e-9
+
+    @property
+    def seconds_to_next_tick(self) -> float:
+        return max(0.0, 1 - self._owed) / (self.speed * TICKS_PER_SECOND) if self.running else inf
+
+    def set(self, *, running: bool | None = None, speed: float | None = None) -> None:
+        self.running = self.running if running is None else running
+        self.speed = speed or self.speed
+        self.reached, self._owed, self._seconds, self._ticks = None, 0.0, 0.0, 0
+
+    def change_speed(self, faster: bool) -> None:
+        if faster:
+            self.set(speed=next((s for s in SPEEDS if s > self.speed), SPEEDS[-1]))
+        else:
+            self.set(speed=next((s for s in reversed(SPEEDS) if s < self.speed), SPEEDS[0]))
+
+    def pass_time(self, seconds: float, is_virtual: bool) -> None:
+        if not self.running:
+            return
+        if is_virtual:
+            self._owed += seconds * min(self.speed, VIRTUAL_MAX_SPEED) * TICKS_PER_SECOND
+            return
+        rate = self.speed * TICKS_PER_SECOND
+        self._owed = inf if isinf(rate) else min(self._owed + seconds * rate, self._backlog(rate))
+        self._seconds += seconds
+        # At a low speed one tick more or less would look like falling behind.
+        if self._seconds >= max(_MEASURE_SECONDS, 20 / rate):
+            self.reached = self._ticks / TICKS_PER_SECOND / self._seconds
+            self._seconds, self._ticks = 0.0, 0
+
+    def spend_tick(self) -> None:
+        self._owed -= 1
+        self._ticks += 1
+
+    def forgive(self) -> None:
+        """There is no tick to run just now."""
+        self._owed = 0.0
+
+    @staticmethod
+    def _backlog(rate: float) -> float:
+        return 1 + rate * _BACKLOG_SECONDS

@@ -1,0 +1,191 @@
+"""Commands that change the world. Each fills in what was left out, for `sim.edits` to apply."""
+
+import re
+import shlex
+
+from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
+from mmos_tui.debug.session import Session
+from mmos_tui.debug.words import value_words
+from mmos_tui.model.entities import Mob
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.events import Decision
+from mmos_tui.model.motion import tile_of
+from mmos_tui.model.text import printable
+from mmos_tui.sim import dice
+from mmos_tui.sim.edits import ADVENTURER_FIELDS, MOB_FIELDS
+from mmos_tui.world.settings import list_settings, read_setting
+
+_NUMBER = re.compile(r"-?\d+(\.\d*)?")
+_PURPOSE_TICKS = 6000  # how far back to look for the rolls of a user's branches
+
+
+def _apply(line: CommandLine, *words: object) -> str:
+    text = shlex.join(map(str, words))
+    fork = line.session.change(text)
+    return f"Done: {text}.{fork}"
+
+
+def _actor(line: CommandLine, words: list[str]) -> int:
+    head = line.session.head
+    actor = head.find(" ".join(words)) if words else head.selected
+    if actor is None:
+        raise InputError("Select an actor, or name one.")
+    return actor
+
+
+def _place(line: CommandLine) -> tuple[int, int]:
+    """The map's cursor, or else where the selected actor stands."""
+    head = line.session.head
+    if line.cursor is None and head.actor is None:
+        raise UsageError
+    return line.cursor or tile_of(head.actor.walk.at(head.tick))  # type: ignore[union-attr]
+
+
+def _spawn(line: CommandLine, text: str) -> str:
+    words, numbers = text.replace(",", " ").split(), list[str]()
+    while len(words) > 1 and len(numbers) < 3 and _NUMBER.fullmatch(words[-1]):
+        numbers.insert(0, words.pop())
+    if not words:
+        raise UsageError
+    species, world = " ".join(words).strip("\"'"), line.session.head.world
+    if species not in world.spec.mobs:
+        species = next((key for key in world.spec.mobs if world.mob_name(key) == species), species)
+    x, y = numbers[:2] if len(numbers) >= 2 else _place(line)
+    new_id = line.session.head.frame.setup.next_id
+    level = numbers[-1] if len(numbers) in (1, 3) else 1
+    return f"{_apply(line, 'spawn', species, x, y, level)} Its id is {new_id}."
+
+
+def _set(line: CommandLine, text: str) -> str:
+    *who, field, value = _at_least(2, text.replace("=", " "))
+    field = field.removeprefix("me.").removeprefix("drives.")
+    return _apply(line, "set", _actor(line, who), field, value)
+
+
+def _teleport(line: CommandLine, text: str) -> str:
+    words = text.replace(",", " ").split()
+    if len(words) >= 2 and all(map(_NUMBER.fullmatch, words[-2:])):
+        return _apply(line, "teleport", _actor(line, words[:-2]), *words[-2:])
+    if line.cursor is None:
+        raise InputError("Give X Y, or put the map's cursor on the place.")
+    return _apply(line, "teleport", _actor(line, words), *line.cursor)
+
+
+def _rule(line: CommandLine, text: str) -> str:
+    name, _, value = text.partition("=") if "=" in text else text.rpartition(" ")
+    if not (name.strip() and value.strip()):
+        raise UsageError
+    name, _ = read_setting(line.session.head.world, name, value)
+    return _apply(line, "rule", name, value.strip())
+
+
+def _pvp(line: CommandLine, text: str) -> str:
+    *words, switch = _at_least(1, text)
+    head, wanted = line.session.head, " ".join(words).strip("\"'")
+    if switch not in ("on", "off"):
+        raise UsageError
+    zones = head.world.spec.zones
+    if wanted:
+        zone = next((zone for zone in zones if zone.name.casefold() == wanted.casefold()), None)
+    else:
+        zone = head.world.zone_at(_place(line))
+    if zone is None:
+        hint = suggest(wanted, (zone.name for zone in zones))
+        which = f'"{wanted}"' if wanted else "here"
+        raise InputError(printable(f"There is no zone {which}.{hint}"))
+    return _apply(line, "rule", f"zones.{zone.name}.pvp", str(switch == "on").lower())
+
+
+def _roll(line: CommandLine, text: str) -> str:
+    *who, purpose, value = _at_least(2, text)
+    actor = _actor(line, who)
+    known = _purposes(line.session, actor)
+    is_mob = type(line.session.head.frame.actor(actor)) is Mob
+    # A user's branch may have a roll that it has not made yet.
+    if purpose not in known and (is_mob or not line.session.author.brain):
+        hint = suggest(purpose, known) or f" There are {', '.join(known)}."
+        raise InputError(printable(f'No roll has the purpose "{purpose}".{hint}'))
+    return _apply(line, "roll", actor, purpose, value)
+
+
+def _purposes(session: Session, actor: int | None) -> list[str]:
+    head = session.head
+    if type(head.frame.actor(actor)) is Mob:
+        return list(dice.MOB_PURPOSES)
+    known = [*dice.BRAIN_PURPOSES, *dice.ADVENTURER_PURPOSES]
+    if session.author.brain and actor:
+        first = head.tick - _PURPOSE_TICKS
+        for event in head.history.events(first, head.tick, kinds=["decision"], actor=actor):
+            if type(event) is Decision:
+                known += [check.purpose for check in event.trace if check.purpose]
+    return list(dict.fromkeys(known))
+
+
+def _changes(line: CommandLine, text: str) -> Report | str:
+    session = line.session
+    in_file = {setting.name: setting.value for setting in list_settings(session.journal.world)}
+    lines = [
+        f"{name} = {value_words(value)}   (it began as {value_words(in_file[name])})"
+        for name, value in session.head.frame.setup.changes
+        if value != in_file[name]
+    ]
+    if not lines:
+        return "No setting differs from those that the run began with."
+    return Report("Changed settings", [*lines, "", ":write FILE.toml keeps them."])
+
+
+def _at_least(count: int, text: str) -> list[str]:
+    if len(text.split()) < count:
+        raise UsageError
+    return text.split()
+
+
+def _fields(line: CommandLine, before: str) -> list[str]:
+    return list(MOB_FIELDS if type(line.session.head.actor) is Mob else ADVENTURER_FIELDS)
+
+
+def _zones(line: CommandLine, before: str) -> list[str]:
+    return ["on", "off"] if before else [zone.name for zone in line.session.head.world.spec.zones]
+
+
+COMMANDS = (
+    Command(
+        "spawn",
+        "TYPE [X Y] [LEVEL]",
+        "Add a mob or an adventurer, at the cursor by default",
+        _spawn,
+        lambda line, before: [] if before else [*line.session.head.world.spec.mobs, "adventurer"],
+    ),
+    Command(
+        "remove",
+        "[ACTOR]",
+        "Take an actor out of the world",
+        lambda line, text: _apply(line, "remove", _actor(line, text.split())),
+    ),
+    Command("set", "[ACTOR] FIELD VALUE", "Set a stat, drive or need", _set, _fields),
+    Command("teleport", "[ACTOR] [X Y]", "Move an actor, to the cursor by default", _teleport),
+    Command(
+        "rule",
+        "NAME VALUE",
+        "Change a rule, or a setting such as mobs.witch.kite_budget",
+        _rule,
+        lambda line, before: (
+            [] if before else [s.name for s in list_settings(line.session.head.world)]
+        ),
+    ),
+    Command("pvp", "[ZONE] on|off", "Switch a zone's PvP", _pvp, _zones),
+    Command(
+        "drop",
+        "[ACTOR]",
+        "Drop a goal stack, so that the brain decides again",
+        lambda line, text: _apply(line, "drop", _actor(line, text.split())),
+    ),
+    Command(
+        "roll",
+        "[ACTOR] PURPOSE VALUE",
+        "Fix the next roll with that purpose",
+        _roll,
+        lambda line, before: _purposes(line.session, line.session.head.selected),
+    ),
+    Command("changes", "", "List the settings that have been changed", _changes),
+)

@@ -1,0 +1,61 @@
+"""Commands that write a file."""
+
+import shlex
+from os.path import expanduser
+from pathlib import Path
+
+from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
+from mmos_tui.debug.commands.looking import read_time
+from mmos_tui.history.excerpt import save_excerpt
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import NEVER, format_time
+from mmos_tui.world.settings import tuned_text
+
+
+def file_words(text: str, suffix: str) -> tuple[Path, list[str], bool]:
+    """The file that a command names, the words after it, and whether --force is among them."""
+    try:
+        words = shlex.split(text)
+    except ValueError:
+        raise InputError("A quote is not closed.") from None
+    force, words = "--force" in words, [word for word in words if word != "--force"]
+    if not words or "\0" in words[0] or not Path(words[0]).name:
+        raise UsageError
+    path = Path(expanduser(words[0]))  # noqa: PTH111 (Path's raises for an unknown user)
+    return path if path.suffix else path.with_name(path.name + suffix), words[1:], force
+
+
+def _save(line: CommandLine, text: str) -> str:
+    session = line.session
+    path, times, force = file_words(text, ".mmos")
+    if len(times) > 2:
+        raise UsageError
+    first, last = [*(read_time(session, time)[0] for time in times), *(0, NEVER)[len(times) :]]
+    session.seal()
+    history = session.head.history
+    save_excerpt(session.journal, path, session.view, first, last, force)
+    span = f"{format_time(max(first, history.oldest))} to {format_time(min(last, history.newest))}"
+    return f"Saved {span}. Open it with: mmos replay {shlex.quote(str(path))}"
+
+
+def _write(line: CommandLine, text: str) -> str:
+    session = line.session
+    path, rest, force = file_words(text, ".toml")
+    if rest:
+        raise UsageError
+    world = tuned_text(session.journal.world, session.head.frame.setup.changes)
+    try:
+        with path.open("w" if force else "x", encoding="utf-8") as file:
+            file.write(world)
+    except FileExistsError:
+        raise InputError(printable(f"{path} exists. Add --force to replace it.")) from None
+    except OSError as error:
+        raise InputError(printable(f"Cannot write {path}: {error.strerror}.")) from None
+    return f"Wrote the tuned world to {path}."
+
+
+COMMANDS = (
+    Command("save", "FILE.mmos [FROM [TO]] [--force]", "Save the run, or a range of it", _save),
+    Command("write", "FILE.toml [--force]", "Write the world with its changed settings", _write),
+)

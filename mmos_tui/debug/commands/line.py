@@ -1,0 +1,98 @@
+"""Reads a typed line, runs its command, and completes a half-typed one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mmos_tui.debug.session import Session
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.motion import Tile
+from mmos_tui.model.text import printable
+
+MAX_LINE = 2000
+
+
+class Report(NamedTuple):
+    """An answer that is too long for a message."""
+
+    title: str
+    lines: list[str]
+
+
+class UsageError(InputError):
+    """The words do not fit the command. The message then shows how it is written."""
+
+
+Reply = str | Report | None
+# Given the text before the word that is being typed, the words that could stand there.
+Completer = Callable[["CommandLine", str], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    usage: str
+    help: str
+    run: Callable[[CommandLine, str], Reply]
+    complete: Completer | None = None
+
+    @property
+    def synopsis(self) -> str:
+        return f":{self.name} {self.usage}".strip()
+
+
+class CommandLine:
+    def __init__(self, session: Session, commands: Iterable[Command]) -> None:
+        self.session = session
+        self.commands = {command.name: command for command in commands}
+        self.history: list[str] = []
+        self.cursor: Tile | None = None  # the map's, which stands in for a missing X Y
+
+    def run(self, line: str) -> Reply:
+        """Raises InputError, with nothing changed, if the line has a mistake."""
+        line = line.strip().removeprefix(":").strip()
+        if not line:
+            return None
+        if len(line) > MAX_LINE:
+            raise InputError(f"A command can have at most {MAX_LINE} characters.")
+        self.history = [*(old for old in self.history if old != line), line]
+        name, _, rest = line.partition(" ")
+        command = self.find(name)
+        try:
+            if rest.strip() and not command.usage:
+                raise UsageError
+            return command.run(self, rest.strip())
+        except UsageError:
+            raise InputError(f"Write {command.synopsis}") from None
+
+    def find(self, name: str) -> Command:
+        """By its name, or by a beginning that no other name has."""
+        names = [name] if name in self.commands else self._beginning_with(name, self.commands)
+        if len(names) == 1:
+            return self.commands[names[0]]
+        hint = f" It could be {', '.join(names)}." if names else suggest(name, self.commands)
+        raise InputError(printable(f'There is no command "{name}".{hint or " Tab lists them."}'))
+
+    def completions(self, line: str) -> tuple[str, list[str]]:
+        """The line up to its last word, and what that word could become."""
+        name, space, rest = line.partition(" ")
+        if not space:
+            return "", self._beginning_with(name, self.commands)
+        command = self.commands.get(name)
+        if command is None or command.complete is None:
+            return line, []
+        word = re.split(r"[ (\[,=<>!+*]", rest)[-1]
+        before = rest.removesuffix(word)
+        offered = list(dict.fromkeys(command.complete(self, before)))
+        # A name may have spaces in it, so the whole of the rest may be its beginning.
+        whole = self._beginning_with(rest, command.complete(self, "")) if before else []
+        if whole:
+            return f"{name} ", whole
+        return f"{name} {before}", self._beginning_with(word, offered)
+
+    @staticmethod
+    def _beginning_with(start: str, words: Iterable[str]) -> list[str]:
+        return [word for word in words if word.casefold().startswith(start.casefold())]

@@ -1,0 +1,217 @@
+"""Commands that move through time, set breakpoints and ask questions. None changes the world."""
+
+import re
+from collections.abc import Iterable
+
+from mmos_tui.debug import syntax, why
+from mmos_tui.debug.breakpoints import READY, branch_taken
+from mmos_tui.debug.clock import SPEEDS, format_speed, parse_speed
+from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
+from mmos_tui.debug.expressions import CONDITION_NAMES, WATCH_NAMES
+from mmos_tui.debug.session import Session
+from mmos_tui.history.schema import Bookmark
+from mmos_tui.history.timeline import History
+from mmos_tui.model.entities import INTENTS
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import format_time, parse_time
+
+MAX_BOOKMARK_NAME = 60
+
+
+def read_time(session: Session, text: str) -> tuple[int, History | None]:
+    """A TIME, `+TIME` or `-TIME` from now, or a bookmark with the timeline that it needs."""
+    history = session.head.history
+    for mark in session.bookmarks:
+        if mark.name == text:
+            if is_on(history, mark):
+                return mark.tick, None
+            return mark.tick, session.journal.history(mark.timeline)
+    try:
+        if text[:1] in ("+", "-"):
+            return session.head.tick + int(f"{text[0]}1") * parse_time(text[1:]), None
+        return parse_time(text), None
+    except InputError as error:
+        hint = suggest(text, (mark.name for mark in session.bookmarks))
+        raise InputError(printable(f"{error}{hint}")) from None
+
+
+def is_on(history: History, mark: Bookmark) -> bool:
+    """Whether a bookmark's moment is part of a timeline."""
+    return history.owner(mark.tick).id == mark.timeline
+
+
+def _goto(line: CommandLine, text: str) -> None:
+    if not text:
+        raise UsageError
+    session = line.session
+    tick, history = read_time(session, text)
+    session.pause()
+    session.seek(tick, history)
+    if tick < session.head.history.oldest > 0:
+        session.say(f"The oldest tick that is kept is at {format_time(session.head.tick)}.")
+
+
+def _speed(line: CommandLine, text: str) -> None:
+    line.session.clock.set(speed=parse_speed(text))
+
+
+def _select(line: CommandLine, text: str) -> None:
+    if not text:
+        raise UsageError
+    line.session.head.selected = line.session.head.find(text)
+
+
+def _bookmark(line: CommandLine, name: str) -> str:
+    session, head = line.session, line.session.head
+    name = printable(name) or format_time(head.tick)
+    if len(name) > MAX_BOOKMARK_NAME:
+        raise InputError(f"A bookmark's name can have at most {MAX_BOOKMARK_NAME} characters.")
+    mark = Bookmark(name, head.tick, head.history.owner(head.tick).id)
+    session.bookmarks = [*(old for old in session.bookmarks if old.name != name), mark]
+    return f"Bookmarked {format_time(head.tick)}. :goto {name} comes back."
+
+
+def _unmark(line: CommandLine, name: str) -> str:
+    marks = line.session.bookmarks
+    if all(mark.name != name for mark in marks):
+        hint = suggest(name, (mark.name for mark in marks))
+        raise InputError(printable(f'There is no bookmark "{name}".{hint}'))
+    line.session.bookmarks = [mark for mark in marks if mark.name != name]
+    return f"Deleted the bookmark {name}."
+
+
+def _break(line: CommandLine, text: str) -> str:
+    session = line.session
+    if text in why.branch_names(session) and text not in READY:
+        text = branch_taken(text)
+    point = session.breakpoints.add(text, session.head.selected)
+    return f"Breakpoint {point.number}: {point.label}. c and C search for it."
+
+
+def _watch(line: CommandLine, text: str) -> str:
+    if not text:
+        raise UsageError
+    point = line.session.breakpoints.add(text, line.session.head.selected, is_watch=True)
+    return f"Breakpoint {point.number}: {point.label}. c and C search for a change."
+
+
+def _switch(line: CommandLine, text: str, enabled: bool) -> str:
+    if not text:
+        raise UsageError
+    for point in line.session.breakpoints.named(text):
+        point.enabled = enabled
+    return f"Switched {'on' if enabled else 'off'}: {text}."
+
+
+def _delete(line: CommandLine, text: str) -> str:
+    if not text:
+        raise UsageError
+    for point in line.session.breakpoints.named(text):
+        line.session.breakpoints.remove(point)
+    return f"Deleted: {text}."
+
+
+def _why_not(line: CommandLine, name: str) -> str:
+    if not name:
+        raise UsageError
+    return why.why_not(line.session, name)
+
+
+def read_timeline(session: Session, text: str) -> History:
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise UsageError
+    return session.journal.history(int(text))
+
+
+def _timeline(line: CommandLine, text: str) -> str:
+    session = line.session
+    history = read_timeline(session, text)
+    session.pause()
+    session.seek(min(session.head.tick, history.newest), history)
+    return f"This is timeline {history.id}."
+
+
+def _brain(line: CommandLine, text: str) -> Report | str:
+    session = line.session
+    stored = session.journal.brains.get(session.head.frame.setup.brain or "")
+    if stored is None:
+        return f"The built-in brain decides here: {', '.join(why.BUILT_IN)}."
+    numbered = enumerate(stored.source.expandtabs(4).splitlines(), 1)
+    return Report(f"{stored.name} · {stored.digest}", [f"{n:3}  {text}" for n, text in numbered])
+
+
+def expression_words(names: Iterable[str], before: str) -> list[str]:
+    compared = re.search(r"([\w.]+) *[=!]= *$", before)
+    if compared:
+        field = compared[1].replace("other.", "me.")
+        known = INTENTS if field.endswith("intent") else syntax.FIXED_WORDS.get(field, ())
+        return [f'"{word}"' for word in (why.BUILT_IN if field == "branch" else known)]
+    fields = [f"{who}.{name}" for who in ("me", "other") for name in syntax.ACTOR_FIELDS]
+    return [*names, *syntax.FUNCTIONS, *fields]
+
+
+def _break_words(line: CommandLine, before: str) -> list[str]:
+    ready = [] if before else [*READY, *why.branch_names(line.session)]
+    return ready + expression_words(CONDITION_NAMES, before)
+
+
+def _numbers(line: CommandLine, before: str) -> list[str]:
+    return [*(str(point.number) for point in line.session.breakpoints), "all"]
+
+
+def _bookmarks(line: CommandLine, before: str) -> list[str]:
+    return [] if before else [mark.name for mark in line.session.bookmarks]
+
+
+def timeline_ids(line: CommandLine, before: str) -> list[str]:
+    return [str(history.id) for history in line.session.journal.timelines]
+
+
+COMMANDS = (
+    Command("goto", "TIME", "Go to a time, +TIME, -TIME or a bookmark", _goto, _bookmarks),
+    Command(
+        "speed",
+        "X",
+        "Set the speed, from 0.25 to 64 or max",
+        _speed,
+        lambda line, before: [format_speed(speed).rstrip("×") for speed in SPEEDS],
+    ),
+    Command("pause", "", "Stop the clock", lambda line, text: line.session.pause()),
+    Command("run", "", "Start the clock", lambda line, text: line.session.run()),
+    Command(
+        "select",
+        "ACTOR",
+        "Select by id or name",
+        _select,
+        lambda line, before: (
+            [] if before else [a.name for a in line.session.head.frame.adventurers()]
+        ),
+    ),
+    Command("bookmark", "[NAME]", "Name this moment", _bookmark),
+    Command("unmark", "NAME", "Delete a bookmark", _unmark, _bookmarks),
+    Command("break", "EXPR", "Stop on each event that matches", _break, _break_words),
+    Command(
+        "watch",
+        "EXPR",
+        "Stop when a value of the selected actor changes",
+        _watch,
+        lambda line, before: expression_words(WATCH_NAMES, before),
+    ),
+    Command(
+        "enable", "N|all", "Switch a breakpoint on", lambda c, t: _switch(c, t, True), _numbers
+    ),
+    Command(
+        "disable", "N|all", "Switch a breakpoint off", lambda c, t: _switch(c, t, False), _numbers
+    ),
+    Command("delete", "N|all", "Delete a breakpoint", _delete, _numbers),
+    Command(
+        "why-not",
+        "NAME",
+        "Ask why a branch or intent lost the current decision",
+        _why_not,
+        lambda line, before: [*why.branch_names(line.session), *INTENTS],
+    ),
+    Command("timeline", "N", "Switch to another timeline", _timeline, timeline_ids),
+    Command("brain", "", "Show the source of the brain that decides at this tick", _brain),
+)

@@ -1,0 +1,147 @@
+"""Where the user is looking: a timeline, a tick and an actor."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import NamedTuple
+
+from mmos_tui.history.frames import FrameReader
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.schema import Mark
+from mmos_tui.history.timeline import History
+from mmos_tui.model.entities import Actor, Adventurer, Mob
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.motion import distance
+from mmos_tui.model.text import printable
+from mmos_tui.world.settings import tuned
+from mmos_tui.world.world import World
+
+_UNDO_DEPTH = 200
+# Looking for the best opening among more pairs than this would delay the first frame.
+_OPENING_PAIRS = 20_000
+
+
+class Spot(NamedTuple):
+    history: History
+    tick: int
+    selected: int | None
+
+
+class Playhead:
+    def __init__(self, journal: Journal, history: History, tick: int) -> None:
+        self.journal, self.history, self.tick = journal, history, tick
+        self.selected: int | None = None
+        self.previous: Frame | None = None  # before the last step, to mark what that changed
+        self._jumps: deque[Spot] = deque(maxlen=_UNDO_DEPTH)
+        self._tuned = journal.world
+        self._changes: object = ()
+        self._departed: tuple[tuple[History, int], Actor] | None = None
+
+    @property
+    def frame(self) -> Frame:
+        return self.history.frame(self.tick)
+
+    @property
+    def world(self) -> World:
+        """With the settings that are in force at this tick."""
+        changes = self.frame.setup.changes
+        if changes != self._changes:
+            self._changes, self._tuned = changes, tuned(self.journal.world, changes)
+        return self._tuned
+
+    @property
+    def is_at_newest(self) -> bool:
+        return self.tick >= self.history.newest
+
+    @property
+    def actor(self) -> Actor | None:
+        """The selected actor. A mob that has been replaced is as it was when it died."""
+        return self.frame.actor(self.selected) or self._dead_mob(self.selected)
+
+    @property
+    def opponent(self) -> Actor | None:
+        """Whom the selected actor is after, or else the first mob that is after it."""
+        frame, actor = self.frame, self.frame.actor(self.selected)
+        if actor is None:
+            return None
+        return frame.actor(actor.target) or next(
+            (mob for mob in frame.mobs() if mob.target == actor.id), None
+        )
+
+    def move(self, tick: int, history: History | None = None) -> None:
+        """Go to the nearest tick that is kept."""
+        before, history = self.frame, history or self.history
+        tick = history.nearest(tick, backwards=tick < self.tick)
+        history.frame(tick)  # a frame that cannot be read leaves the playhead where it is
+        self.previous, self.history, self.tick = before, history, tick
+
+    def remember(self) -> None:
+        """Note this place, for `undo`."""
+        here = Spot(self.history, self.tick, self.selected)
+        if not self._jumps or self._jumps[-1] != here:
+            self._jumps.append(here)
+
+    def undo(self) -> bool:
+        while self._jumps:
+            spot = self._jumps.pop()
+            if spot.history.blocks and spot != (self.history, self.tick, self.selected):
+                self.move(spot.tick, spot.history)
+                self.selected = spot.selected
+                return True
+        return False
+
+    def select_next_adventurer(self, step: int) -> None:
+        ids = [adventurer.id for adventurer in self.frame.adventurers()][::step]
+        now = (self.selected or 0) * step
+        self.selected = next((i for i in ids if i * step > now), ids[0] if ids else self.selected)
+
+    def find(self, written: str) -> int:
+        """The id for `12`, `#12`, a name, or a part of only one actor's name."""
+        wanted = written.strip().strip("\"'")
+        number = wanted.removeprefix("#")
+        if number.isascii() and number.isdigit() and len(number) < 12:
+            mentions = self.history.events(actor=int(number))
+            if self.frame.actor(int(number)) or next(mentions, None):
+                return int(number)
+            raise InputError(f"There is no actor with the id {number}.")
+        actors, folded = self.frame.actors(), wanted.casefold()
+        found = [actor for actor in actors if actor.name.casefold() == folded] or [
+            actor for actor in actors if folded in actor.name.casefold()
+        ]
+        if len(found) == 1:
+            return found[0].id
+        if found:
+            some = ", ".join(f"{actor.name} #{actor.id}" for actor in found[:3])
+            raise InputError(
+                printable(f'{len(found)} actors match "{wanted}": {some}. Give an id.')
+            )
+        hint = suggest(wanted, {actor.name for actor in actors})
+        raise InputError(printable(f'Nobody is called "{wanted}".{hint}'))
+
+    def select_opening(self) -> None:
+        """The adventurer that is likeliest to meet a kiting mob soon."""
+        frame = self.frame
+        everyone = frame.adventurers()
+        kiters = [mob.walk.at(frame.tick) for mob in frame.mobs() if mob.kite and mob.present]
+
+        def nearest_kiter(me: Adventurer) -> float:
+            here = me.walk.at(frame.tick)
+            gaps = (distance(here, there) for there in kiters)
+            return min(gaps, default=0.0) if me.state != "offline" else float("inf")
+
+        candidates = everyone[: 1 + _OPENING_PAIRS // (1 + len(kiters))]
+        best = min(candidates, key=nearest_kiter, default=None) or next(iter(frame.mobs()), None)
+        self.selected = best.id if best else None
+
+    def _dead_mob(self, actor_id: int | None) -> Actor | None:
+        if actor_id is None:
+            return None
+        marks = self.history.marks(actor_id)
+        died = max((tick for tick, mark in marks if mark is Mark.DEATH), default=None)
+        if died is None or died > self.tick or not self.history.block_at(died):
+            return None
+        if not self._departed or self._departed[0] != (self.history, actor_id):
+            actor = self.history.frame(died, FrameReader()).actor(actor_id)
+            self._departed = ((self.history, actor_id), actor) if type(actor) is Mob else None
+        return self._departed[1] if self._departed else None
