@@ -13,6 +13,7 @@ from mmos_tui.world.load import load_world
 from tests.support.hunt import seeds
 
 HALF_AN_HOUR = parse_time("30m")
+WORK = ("gather", "shop", "auction")
 
 
 @pytest.fixture(scope="module")
@@ -95,10 +96,15 @@ def test_two_adventurers_with_different_drives_live_different_lives(seed):
         for drive in DRIVES:
             engine.command(f"set {me.id} {drive} {0.95 if drive in strong else 0.02}")
     events = run(engine, parse_time("20m"))
-    fighter, artisan = (
-        count([event for event in events if event.actor == me.id], "decision", "intent")
+    lives = [
+        [event for event in events if event.kind == "decision" and event.actor == me.id]
         for me in (first, second)
-    )
-    work = ("gather", "shop", "auction")
-    assert sum(map(artisan.__getitem__, work)) > 3 * sum(map(fighter.__getitem__, work))
-    assert artisan["kill"] / artisan.total() < fighter["kill"] / fighter.total()
+    ]
+    fighter, artisan = (sum(made.intent in WORK for made in life) for life in lives)
+    assert artisan > 3 * fighter
+    fighter, artisan = (sum(map(passes_up_a_fight, life)) for life in lives)
+    assert artisan > 5 + 3 * fighter
+
+
+def passes_up_a_fight(decision):
+    return any(check.purpose == "fight" and not check.taken for check in decision.trace)

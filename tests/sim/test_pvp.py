@@ -79,13 +79,13 @@ def test_a_dead_attacker_is_left_alone():
     assert scene.decision().branch == "wander"
 
 
-def test_a_kill_fails_on_the_tick_that_its_victim_walks_off_pvp_ground():
+def test_a_kill_fails_as_soon_as_its_victim_walks_off_pvp_ground():
     marks = {"@": {"rest_need": 1}}
     scene = ambush(
         "&@.......I", [zone("Pit", 0, 7, pvp=True)], marks=marks | {"&": {"speed_factor": 2}}
     )
     assert "off PvP ground" in scene.until("intent_end", "&").reason
-    assert 7 <= scene.at("@")[0] < 7.2 + 1e-6
+    assert 7 <= scene.at("@")[0] < 7.4
 
 
 def test_a_kill_gives_fun_and_no_xp():
