@@ -15,6 +15,7 @@ from mmos_tui.sim.deciding import call_directly, decide
 from mmos_tui.sim.engine import Engine
 from tests.support.hunt import HUNT, generated_world, seeds, some_command
 from tests.support.invariants import snapshot
+from tests.support.scenario import Scene
 
 TICKS = 2500 if HUNT else 500
 
@@ -68,6 +69,18 @@ def test_asking_a_brain_what_it_would_do_changes_nothing():
         return engine
 
     assert_in_step(1, ask)
+
+
+def test_nodes_refill_and_listings_expire_after_a_restore():
+    marks = {"@": {"professions": ["mining"]}, "*": {"refill": 20}}
+    scene = Scene("*@.V..", {"listing_time": 20}, marks=marks)
+    scene.until("auction", phase="listed")
+    restored = Engine.restore(scene.world, 1, scene.engine.frame)
+    assert restored.frame.nodes()[0].refills_at and restored.frame.listings()
+    for _ in range(200):
+        restored.step()
+    assert restored.frame == scene.run(200).engine.frame
+    assert not (restored.frame.nodes()[0].refills_at or restored.frame.listings())
 
 
 def test_a_restored_engine_leaves_its_frame_alone():

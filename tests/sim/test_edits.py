@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 from mmos_tui.model.errors import InputError
@@ -184,3 +186,10 @@ def test_reload_takes_settings_that_agree_only_together():
 
 def test_brain_records_whose_decisions_follow():
     assert Scene(FIELD).command("brain abc123").engine.frame.setup.brain == "abc123"
+
+
+@pytest.mark.parametrize("name", ["St. Mary's", 'The "Pit"', "1", "沼"])
+def test_reload_takes_any_zone_name(name):
+    scene = Scene(FIELD, zones=[zone(name, 0, 5), zone("Other", 5, 9)])
+    scene.engine.command(shlex.join(["reload", f"zones.{name}.pvp", "true"]))
+    assert [found.pvp for found in scene.engine.state.world.spec.zones] == [True, False]
