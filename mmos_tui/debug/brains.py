@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import linecache
+import os
 import sys
 import traceback
 from dataclasses import dataclass
@@ -24,7 +26,8 @@ BRANCH_SECONDS = 2.0
 LOAD_SECONDS = 20.0
 MAX_BRAIN_BYTES = 2**20
 
-_PACKAGE = str(Path(__file__).parent.parent)
+_PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
+_LONGEST_LINE = 1000  # of a traceback
 
 
 class BrainFault(InputError):
@@ -74,7 +77,7 @@ def read_brain_source(path: Path) -> str:
         return decode_source(raw)
     except OSError as error:
         raise BrainFault(f"Cannot read {path}: {error.strerror}.") from None
-    except (SyntaxError, UnicodeDecodeError) as error:
+    except (SyntaxError, UnicodeError, LookupError) as error:
         raise BrainFault(f"{path} is not Python source in UTF-8: {error}.") from None
 
 
@@ -107,10 +110,16 @@ def call_watched(name: str, branch: Branch, turn: Turn) -> Intent | None:
 def users_traceback(error: BaseException) -> str:
     """The traceback without the debugger's own frames."""
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_PACKAGE)]
-    return "".join(report.format())
+    waiting = [report]
+    while waiting:
+        part = waiting.pop()
+        part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(_PACKAGE)]
+        waiting += filter(None, (part.__cause__, part.__context__, *(part.exceptions or ())))
+    lines = "".join(report.format()).split("\n")
+    return "\n".join(line[:_LONGEST_LINE] + "..." * (len(line) > _LONGEST_LINE) for line in lines)
 
 
 def _pin(path: Path, source: str) -> None:
     # With no time of modification, linecache never checks the entry against the file.
-    linecache.cache[str(path)] = len(source), None, source.splitlines(keepends=True), str(path)
+    lines = io.StringIO(source).readlines()  # splitlines would also break at a form feed
+    linecache.cache[str(path)] = len(source), None, lines, str(path)

@@ -6,6 +6,7 @@ import ast
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import isnan
 from typing import Any
 
 from msgspec import Struct
@@ -57,9 +58,15 @@ def _field(owner: object, name: str) -> object:
         return owner.field(name)
     if isinstance(owner, dict):
         return owner.get(name, MISSING)
-    value = getattr(owner, name, MISSING) if isinstance(owner, Struct) else MISSING
+    if not isinstance(owner, Struct) or (name != "kind" and name not in owner.__struct_fields__):
+        return MISSING
+    value = getattr(owner, name, MISSING)
     # An optional field that is None is left out of the event's JSON, so the event lacks it.
     return MISSING if value is None and name != "previous" else value
+
+
+def _item(owner: object, key: object) -> object:
+    return _field(owner, key) if isinstance(key, str) else _element(owner, key)
 
 
 def _lenient(function: Callable[..., object], otherwise: object) -> Callable[..., object]:
@@ -67,29 +74,43 @@ def _lenient(function: Callable[..., object], otherwise: object) -> Callable[...
         if MISSING in values:
             return otherwise
         try:
-            # So that `goals == ["move_to", "attack"]` holds as it would on the JSON.
-            return function(*(list(v) if type(v) is tuple else _id_of(v) for v in values))
+            return function(*map(_plain, values))
         except (TypeError, ValueError, ArithmeticError, LookupError, InvalidExpression):
             return otherwise
 
     return call
 
 
-def _id_of(value: object) -> object:
+def _plain(value: object) -> object:
+    """As JSON has it, so that `goals == ["move_to", "attack"]` and `actor in (me, other)` hold."""
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
     return value.actor.id if type(value) is _Someone else value
 
 
+# A unary plus refuses text and lists, which * and % could grow without limit.
+def _product(number: float, factor: float) -> float:
+    return +number * +factor
+
+
 def _remainder(number: float, divisor: float) -> float:
-    return +number % divisor  # the sign refuses text, for which % would format without limit
+    return +number % divisor
 
 
-def _rounded(number: float, digits: int = 0) -> float:
-    return round(float(number), digits)
+def _rounded(number: float, digits: int | None = None) -> float:
+    return round(float(+number), digits)  # an int would work out 10 ** -digits
 
 
+_OWN_OPERATORS = {
+    ast.Mult: _product,
+    ast.Mod: _remainder,
+    # Whether two equal numbers are one object is an accident.
+    ast.Is: operator.eq,
+    ast.IsNot: operator.ne,
+}
 _OPERATORS = {
     node: _lenient(function, False if issubclass(node, ast.cmpop) else MISSING)
-    for node, function in (DEFAULT_OPERATORS | {ast.Mod: _remainder}).items()
+    for node, function in (DEFAULT_OPERATORS | _OWN_OPERATORS).items()
 } | {ast.Not: operator.not_}
 _FUNCTIONS = {
     "len": _lenient(len, MISSING),
@@ -98,7 +119,7 @@ _FUNCTIONS = {
     "max": _lenient(max, MISSING),
     "round": _lenient(_rounded, MISSING),
 }
-_item = _lenient(operator.getitem, MISSING)
+_element = _lenient(operator.getitem, MISSING)
 
 
 class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
@@ -107,6 +128,9 @@ class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
 
     def _eval_subscript(self, node: ast.Subscript) -> object:
         return _item(self._eval(node.value), self._eval(node.slice))
+
+    def _eval_set(self, node: ast.Set) -> object:
+        return [self._eval(item) for item in node.elts]  # which need not be hashable
 
 
 def _names_in(tree: ast.expr) -> set[str]:
@@ -142,7 +166,7 @@ class Condition:
             return self.selected if name.id == "selected" else _field(event, name.id)
 
         self._evaluator.names = value_of
-        return bool(_evaluate(self._evaluator, self._tree))
+        return bool(self._evaluator.eval("", self._tree))
 
     def _involves(self, actor_id: object) -> bool:
         return actor_id is not None and actor_id in self._involved
@@ -169,11 +193,6 @@ class Watched:
             return me if name.id in ("me", "selected") else _field(me, name.id)
 
         self._evaluator.names = value_of
-        return _id_of(_evaluate(self._evaluator, self._tree))
-
-
-def _evaluate(evaluator: _Evaluator, tree: ast.expr) -> object:
-    try:
-        return evaluator.eval("", tree)
-    except TypeError:  # a list inside a set
-        return MISSING
+        value = _plain(self._evaluator.eval("", self._tree))
+        # NaN differs from itself, so it would count as a change on every tick.
+        return MISSING if isinstance(value, float) and isnan(value) else value

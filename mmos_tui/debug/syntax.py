@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Collection
 from typing import Literal, get_args, get_origin, get_type_hints
 
-from mmos_tui.model.entities import DRIVES
+from mmos_tui.model.entities import DRIVES, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.model.evidence import Candidate, Check
@@ -14,6 +14,7 @@ from mmos_tui.world.snapshot import ADVENTURER_VALUES, MOB_VALUES
 
 MAX_LENGTH = 1000
 MAX_NODES = 300
+MAX_DEPTH = 40
 
 FUNCTIONS = ("involves", "len", "abs", "min", "max", "round")
 ACTOR_FIELDS = tuple(ADVENTURER_VALUES | MOB_VALUES)
@@ -31,6 +32,7 @@ INNER_FIELDS: dict[str, Collection[str]] = {
     "candidates": Candidate.__struct_fields__,
 }
 _NAMED_BY_USERS = ("memory", "professions", "inputs")
+_IN_WORDS = 'Write "and", "or" and "not" as words.'
 _ALLOWED = (
     *(ast.Name, ast.Load, ast.Constant, ast.Attribute, ast.Subscript, ast.Call),
     *(ast.Tuple, ast.List, ast.Set, ast.IfExp, ast.Compare, ast.cmpop, ast.BoolOp, ast.boolop),
@@ -39,9 +41,14 @@ _ALLOWED = (
 )
 
 
+def _states(kind: type) -> tuple[str, ...]:
+    return get_args(get_type_hints(kind)["state"])
+
+
 def _fixed_words() -> dict[str, list[str]]:
     words = {
         "kind": list(EVENT_TYPES),
+        "me.state": [*dict.fromkeys((*_states(Adventurer), *_states(Mob)))],
         "me.type": ["adventurer", "mob"],
         "me.style": ["melee", "archer", "caster"],
         "plan": ["back_away", "attack", "hold", "close_in"],
@@ -50,7 +57,9 @@ def _fixed_words() -> dict[str, list[str]]:
         for name, hint in get_type_hints(kind).items():
             if get_origin(hint) is Literal:
                 words[name] = list(dict.fromkeys([*words.get(name, ()), *get_args(hint)]))
-    return words | {"me.plan": words["plan"]}
+    # A watch names its actor's fields bare, and no event has these.
+    bare = {name: words[f"me.{name}"] for name in ("state", "type", "style")}
+    return words | bare | {"me.plan": words["plan"], "previous": words["plan"]}
 
 
 # The fields that hold one of a fixed set of words, in which a misspelling can be caught.
@@ -69,9 +78,10 @@ def parse(text: str, names: Collection[str]) -> ast.expr:
         cause = getattr(error, "msg", None) or str(error)
         bare = text.replace("==", "").replace("<=", "").replace(">=", "").replace("!=", "")
         hint = " To compare, write ==." if "=" in bare else ""
+        hint += f" {_IN_WORDS}" if "&&" in text or "||" in text or "!" in bare else ""
         raise InputError(printable(f"Cannot read {text.strip()}: {cause}.{hint}")) from None
     nodes = list(ast.walk(tree))
-    if len(nodes) > MAX_NODES:
+    if len(nodes) > MAX_NODES or _depth(tree) > MAX_DEPTH:
         raise InputError("That expression has too many parts.")
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     for node in nodes:
@@ -85,7 +95,9 @@ def required_kinds(node: ast.expr) -> frozenset[str] | None:
     match node:
         case ast.Compare(ast.Name("kind"), [ast.Eq()], [ast.Constant(str(kind))]):
             return frozenset([kind])
-        case ast.Compare(ast.Name("kind"), [ast.In()], [ast.Tuple(items) | ast.List(items)]):
+        case ast.Compare(
+            ast.Name("kind"), [ast.In()], [ast.Tuple(items) | ast.List(items) | ast.Set(items)]
+        ):
             words = [_word(item) for item in items]
             return frozenset(filter(None, words)) if all(words) else None
         case ast.BoolOp(operator, values):
@@ -112,10 +124,12 @@ def required_actor(node: ast.expr, selected: int | None) -> int | None:
 
 def _problem(node: ast.AST, names: Collection[str]) -> str | None:
     match node:
-        case ast.BitAnd() | ast.BitOr():
-            return 'Write "and" and "or" as words.'
+        case ast.BitAnd() | ast.BitOr() | ast.Invert():
+            return _IN_WORDS
         case _ if not isinstance(node, _ALLOWED):
             return f"An expression cannot use {ast.unparse(node) or type(node).__name__}."
+        case ast.Constant(value) if not isinstance(value, int | float | str | None):
+            return f"An expression cannot use {ast.unparse(node)}."
         case ast.Call(function, arguments):
             if not isinstance(function, ast.Name):
                 return f"An expression can call only {', '.join(FUNCTIONS)}."
@@ -129,9 +143,17 @@ def _problem(node: ast.AST, names: Collection[str]) -> str | None:
             known = INNER_FIELDS.get(_last_name(owner), ())
             if name not in known:
                 return f'{ast.unparse(owner)} has no "{name}".{suggest(name, known)}'
-        case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]):
-            return _misspelt_word(left, right) or _misspelt_word(right, left)
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [right]):
+            return _misspelt_word(left, [right]) or _misspelt_word(right, [left])
+        case ast.Compare(
+            left, [ast.In() | ast.NotIn()], [ast.Tuple(items) | ast.List(items) | ast.Set(items)]
+        ):
+            return _misspelt_word(left, items)
     return None
+
+
+def _depth(node: ast.AST) -> int:
+    return 1 + max(map(_depth, ast.iter_child_nodes(node)), default=0)
 
 
 def _name_hint(name: str, names: Collection[str]) -> str:
@@ -142,9 +164,8 @@ def _name_hint(name: str, names: Collection[str]) -> str:
     return suggest(name, [*names, "True", "False", "None"])
 
 
-def _misspelt_word(field: ast.expr, value: ast.expr) -> str | None:
+def _misspelt_word(field: ast.expr, items: list[ast.expr]) -> str | None:
     known = FIXED_WORDS.get(ast.unparse(field).replace("other.", "me.", 1))
-    items = value.elts if isinstance(value, ast.Tuple | ast.List | ast.Set) else [value]
     for word in filter(None, map(_word, items)):
         if known and word not in known:
             hint = suggest(word, known) or f" It is one of {', '.join(known)}."
@@ -158,5 +179,5 @@ def _word(node: ast.expr) -> str | None:
 
 def _last_name(node: ast.expr) -> str:
     if isinstance(node, ast.Subscript):
-        return _last_name(node.value)
+        return _word(node.slice) or _last_name(node.value)
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
