@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from msgspec.structs import asdict
+
 from mmos_tui.debug.analysis.plain import event_words, first_mismatch, plain, shown
 from mmos_tui.debug.analysis.words import moment, number, padded, table, who, wrapped
 from mmos_tui.model.entities import Goal
@@ -116,7 +118,7 @@ def _decision_rows(parting: Parting) -> list[tuple[str, str]]:
     rows.append((_choice_cell(one), _choice_cell(other)))
     if all(ours == theirs for ours, theirs in rows):
         # What differs is a value that the words round off, or leave out.
-        details = ({"goals": side.goals, "event": side.event} for side in parting.sides)
+        details = ({"goals": [*map(asdict, s.goals)], "event": s.event} for s in parting.sides)
         if found := first_mismatch(*map(plain, details)):
             rows.append((f"{found.path} {shown(found.one)}", f"{found.path} {shown(found.other)}"))
     return rows

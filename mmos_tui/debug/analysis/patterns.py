@@ -16,6 +16,7 @@ PLAN_FLICKERS = ((12, 0.2), (30, 1.0))
 FIGHT_FLICKER = (12, 2.0)
 CHOICE_FLICKER = (8, 5.0)
 SAME_FAILURES = 4
+SAME_DEATHS = 8  # in a dangerous world, a few deaths on one road are bad luck
 ANY_FAILURES = 12
 
 
@@ -94,6 +95,7 @@ class _Streak:
     aim: Hashable
     first: int
     failures: int = 0
+    deaths: int = 0  # among those failures
 
 
 class Looping:
@@ -122,7 +124,8 @@ class Looping:
         row = self._in_a_row.setdefault(end.actor, _Streak(None, decision.tick))
         same.failures += 1
         row.failures += 1
-        if same.failures >= SAME_FAILURES:
+        same.deaths += end.outcome == "died"
+        if same.failures >= (SAME_DEATHS if same.deaths else SAME_FAILURES):
             streak, what = same, f"{end.intent} {decision.label}".strip()
         elif row.failures >= ANY_FAILURES:
             streak, what = row, "its intent"

@@ -9,8 +9,8 @@ from mmos_tui.model.motion import Point, distance
 from mmos_tui.model.ticks import to_seconds, to_ticks
 
 SAMPLE_TICKS = 7  # a prime, so that it does not keep step with pacing to and fro
-STUCK_SECONDS = 30
-STUCK_TILES = 1.5
+# Tiles and seconds. A healthy wander can stay within a tile or so for half a minute.
+STILLNESSES = ((0.5, 20), (1.5, 90))
 
 
 class _Anchor(NamedTuple):
@@ -21,7 +21,7 @@ class _Anchor(NamedTuple):
 class Stillness:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._anchors: dict[int, _Anchor] = {}
+        self._anchors: dict[int, list[_Anchor]] = {}
 
     def forgive(self, actor: int) -> None:
         self._anchors.pop(actor, None)
@@ -29,16 +29,22 @@ class Stillness:
     def see(self, frame: Frame) -> None:
         tick, before, self._anchors = frame.tick, self._anchors, {}
         for actor in filter(_should_move, frame.actors()):
-            at, anchor = actor.walk.at(tick), before.get(actor.id)
-            if anchor is None or distance(at, anchor.at) > STUCK_TILES:
-                anchor = _Anchor(at, tick)
-            self._anchors[actor.id] = anchor
-            if tick - anchor.tick >= to_ticks(STUCK_SECONDS):
-                detail = (
-                    f"within {STUCK_TILES} tiles of {anchor.at[0]:.1f}, {anchor.at[1]:.1f} for "
-                    f"{to_seconds(tick - anchor.tick):.0f} s with nothing to show, {_doing(actor)}"
-                )
-                self._findings.note("stuck", actor.id, anchor.tick, tick, detail)
+            here = _Anchor(actor.walk.at(tick), tick)
+            anchors = self._anchors[actor.id] = before.get(actor.id) or [here] * len(STILLNESSES)
+            reported = False
+            for index, (tiles, seconds) in enumerate(STILLNESSES):
+                if distance(here.at, anchors[index].at) > tiles:
+                    anchors[index] = here
+                elif not reported and tick - anchors[index].tick >= to_ticks(seconds):
+                    self._report(actor, anchors[index], tiles, tick)
+                    reported = True
+
+    def _report(self, actor: Actor, anchor: _Anchor, tiles: float, tick: int) -> None:
+        detail = (
+            f"within {tiles} tiles of {anchor.at[0]:.1f}, {anchor.at[1]:.1f} for "
+            f"{to_seconds(tick - anchor.tick):.0f} s with nothing to show, {_doing(actor)}"
+        )
+        self._findings.note("stuck", actor.id, anchor.tick, tick, detail)
 
 
 def _should_move(actor: Actor) -> bool:
