@@ -31,10 +31,10 @@ def read_settings(world: World, words: Sequence[str]) -> dict[str, Scalar]:
         ):
             raise InputError(f"{name} cannot be {json.dumps(value)}.")
     after = tuned(world, settings.items())
-    return dict(
-        read_setting(after, name, json.dumps(value, ensure_ascii=False))
-        for name, value in settings.items()
-    )
+    for name, value in settings.items():
+        if type(value) is not bool:  # a switch has no range
+            _, settings[name] = read_setting(after, name, json.dumps(value, ensure_ascii=False))
+    return settings
 
 
 def retune(state: State, settings: dict[str, Scalar]) -> None:
