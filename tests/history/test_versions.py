@@ -1,0 +1,67 @@
+"""A kept recording of each format version reads as it did on the day that it was made."""
+
+import json
+
+import pytest
+
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.records import FORMAT_VERSION, preamble
+from tests.history.versions.make import FOLDER, named
+
+
+def assert_holds(read, expected, place):
+    """Fields may have been added since."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert key in read, f"{place} has lost {key}"
+            assert_holds(read[key], value, f"{place}.{key}")
+    elif isinstance(expected, list):
+        assert len(read) == len(expected), place
+        for index, value in enumerate(expected):
+            assert_holds(read[index], value, f"{place}[{index}]")
+    else:
+        assert read == expected, place
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_kept_recording(version):
+    path = FOLDER / f"{version}.mmos"
+    assert path.exists(), f"No recording of version {version} is kept: see {FOLDER}/make.py."
+    assert path.read_bytes().startswith(preamble(version))
+    facts, *ticks = map(json.loads, path.with_suffix(".jsonl").read_text().splitlines())
+    journal = Journal.open(path)
+    assert journal.warning is None
+    read = {
+        "header": journal.header,
+        "world": journal.world.spec,
+        "source": journal.world.source,
+        "view": journal.view,
+        "brains": journal.brains,
+        "timelines": [history.timeline for history in journal.timelines],
+    }
+    rules = facts["world"]["rules"]  # a recording outlives a rule that is withdrawn
+    facts["world"]["rules"] = {k: v for k, v in rules.items() if hasattr(journal.world.rules, k)}
+    assert_holds(named(read), facts, "run")
+
+    lines = {None: []}
+    for timeline in facts["timelines"]:
+        own = [line for line in ticks if line["timeline"] == timeline["id"]]
+        lines[timeline["id"]] = lines[timeline["parent"]][: timeline["fork_tick"]] + own
+        check_timeline(journal.history(timeline["id"]), lines[timeline["id"]])
+
+
+def check_timeline(history, lines):
+    assert history.spans() == [(0, len(lines) - 1)]
+    entities, marks = {}, []
+    for tick, line in enumerate(lines):
+        for key, fields in line["changes"].items():
+            entities[key] = fields and entities.get(key, {}) | fields
+        entities = {key: entity for key, entity in entities.items() if entity}
+        frame, place = history.frame(tick), f"timeline {history.id}, tick {tick}: "
+        assert named(frame.entities).keys() == entities.keys(), place
+        assert_holds(named(frame.entities), entities, f"{place}entities")
+        assert_holds(named(list(history.events(tick, tick))), line["events"], f"{place}events")
+        marks += [(actor, tick, mark) for actor, mark in line["marks"]]
+    assert marks
+    for actor in {mark[0] for mark in marks}:
+        assert history.marks(actor) == [mark[1:] for mark in marks if mark[0] == actor]

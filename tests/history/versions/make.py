@@ -1,0 +1,123 @@
+"""Makes the recording that is kept for the present format version, and what it must read as.
+
+    python -m tests.history.versions.make
+
+Run it once for each new version. It replaces no file, since the old ones are the point.
+"""
+
+import json
+from itertools import count
+from pathlib import Path
+from typing import get_args
+
+from msgspec import Struct, inspect, structs
+
+from mmos_tui.history import recorder
+from mmos_tui.history.records import FORMAT_VERSION
+from mmos_tui.history.schema import Bookmark, SavedBreakpoint, StoredBrain, View
+from mmos_tui.model.entities import Entity, Setup
+from mmos_tui.model.events import EVENT_TYPES
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.step import Step
+from tests.history.rig import Rig, marks_in, snapshot
+
+FOLDER = Path(__file__).parent
+
+
+def named(value):
+    """As plain data with every field's name, so that a field that has moved is noticed."""
+    if isinstance(value, Struct):
+        return {"is": type(value).__name__, **named(structs.asdict(value))}
+    if isinstance(value, dict):
+        return {str(key): named(item) for key, item in value.items()}
+    return [named(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def specimen(kind, numbers):
+    """A value of that type, in which no two fields are alike."""
+    match kind:
+        case inspect.StructType():
+            return kind.cls(**{field.name: specimen(field.type, numbers) for field in kind.fields})
+        case inspect.UnionType():
+            return specimen(next(t for t in kind.types if t != inspect.NoneType()), numbers)
+        case inspect.TupleType():
+            return tuple(specimen(item, numbers) for item in kind.item_types)
+        case inspect.VarTupleType():
+            return (specimen(kind.item_type, numbers),)
+        case inspect.DictType():
+            return {specimen(kind.key_type, numbers): specimen(kind.value_type, numbers)}
+        case inspect.LiteralType():
+            return kind.values[-1]
+    n = next(numbers)
+    plain = {"IntType": n, "FloatType": n + 0.5, "StrType": f"é{n}", "BoolType": n % 2 == 0}
+    return plain[type(kind).__name__]
+
+
+def add_specimens(rig):
+    """One more tick, which no rule could make, with every type of entity and event."""
+    numbers, before = count(100), rig.engine.frame
+    made = [specimen(inspect.type_info(kind), numbers) for kind in get_args(Entity)]
+    frame = Frame(before.tick + 1, {0 if type(e) is Setup else e.id: e for e in made})
+    events = [specimen(inspect.type_info(kind), numbers) for kind in EVENT_TYPES.values()]
+    for seq, event in enumerate(events):
+        event.tick, event.seq = frame.tick, seq
+    rig.recorder.append(Step(frame.tick, events, {*before.entities, *frame.entities}), frame)
+    rig.frames[rig.history.id].append(snapshot(frame))
+    rig.events[rig.history.id] += events
+
+
+def differences(before, after):
+    changed = {key: None for key in before if key not in after}
+    for key, entity in after.items():
+        old = before.get(key, {})
+        if fields := {k: v for k, v in entity.items() if k not in old or old[k] != v}:
+            changed[key] = fields
+    return changed
+
+
+def expectations(rig):
+    """The run's facts, and then a line for each tick of each timeline, from its fork on."""
+    journal = rig.journal
+    yield named(
+        {
+            "header": journal.header,
+            "world": journal.world.spec,
+            "source": journal.world.source,
+            "view": journal.view,
+            "brains": journal.brains,
+            "timelines": [history.timeline for history in journal.timelines],
+        }
+    )
+    for history in journal.timelines:
+        frames = [named(frame.entities) for frame in rig.frames[history.id]]
+        for tick in range(history.timeline.fork_tick, len(frames)):
+            events = [event for event in rig.events[history.id] if event.tick == tick]
+            actors = sorted({event.actor for event in events} - {None})
+            yield {
+                "timeline": history.id,
+                "tick": tick,
+                "changes": differences(frames[tick - 1] if tick else {}, frames[tick]),
+                "events": named(events),
+                "marks": [[a, mark] for a in actors for _, mark in marks_in(events, a)],
+            }
+
+
+def make():
+    recorder.KEYFRAME_TICKS = 15
+    rig = Rig(FOLDER / f"{FORMAT_VERSION}.mmos")
+    rig.recorder.note_brain(
+        StoredBrain("0123456789ab", "brain.py", "raise SystemExit('never run')")
+    )
+    rig.run(8, flush_every=5).command().run(16, flush_every=5)
+    rig.fork(12).command("remove 2").run(8)
+    add_specimens(rig.fork(14))
+    breakpoints = SavedBreakpoint('kind == "death"', hits=1), SavedBreakpoint("hp", 1, True, False)
+    rig.recorder.note_view(View(2, 16, 1, breakpoints, (Bookmark("the bug", 13, 2),)))
+    rig.flush()
+    with rig.path.with_suffix(".jsonl").open("x") as file:
+        for line in expectations(rig):
+            print(json.dumps(line, separators=(",", ":")), file=file)
+
+
+if __name__ == "__main__":
+    make()
