@@ -1,14 +1,26 @@
 """The `mmos` command: its subcommands, and how each of them can end."""
 
-import io
+import os
 import sys
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from mmos_tui.cli import check, diff, events, run, state, sweep, verify, world
-from mmos_tui.cli.output import discard_output
+from mmos_tui.cli import (
+    check,
+    diff,
+    events,
+    replay,
+    resume,
+    run,
+    state,
+    sweep,
+    verify,
+    watch,
+    world,
+)
+from mmos_tui.cli.output import discard_output, prepare_output
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable_lines
 from mmos_tui.model.version import VERSION
@@ -28,7 +40,7 @@ class _Commands(TyperGroup):
             message = str(error)
         except OSError as error:
             discard_output()
-            message = f"{error.filename or 'Cannot write the output'}: {error.strerror or error}."
+            message = f"{error.filename or 'Cannot carry on'}: {error.strerror or error}."
         print(printable_lines(message), file=sys.stderr)
         raise typer.Exit(2)
 
@@ -41,6 +53,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(watch.watch)
+app.command()(replay.replay)
+app.command()(resume.resume)
 app.command()(run.run)
 app.command()(events.events)
 app.command()(state.state)
@@ -60,10 +75,11 @@ def _bare(
         print(f"mmos {VERSION}")
         raise typer.Exit
     if ctx.invoked_subcommand is None:
-        print(ctx.get_help())
+        watch.watch()
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name that the locale cannot spell
+    # numpy would start a thread for each core as it is imported, and none is ever used.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_output()
     app(prog_name="mmos")

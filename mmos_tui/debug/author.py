@@ -56,7 +56,7 @@ class Author:
 
         If it raises, nothing has changed.
         """
-        fork = fork or tick < history.newest or self._has_fork_at(history, tick)
+        fork = fork or tick < history.newest
         if self._runner and not fork and self._is_at_end_of(history):
             self._runner.command(text)
             return history
@@ -77,11 +77,6 @@ class Author:
 
     def _is_at_end_of(self, history: History) -> bool:
         return bool(self._runner and self.recorder and self.recorder.is_at_end_of(history))
-
-    def _has_fork_at(self, history: History, tick: int) -> bool:
-        """Then that tick's events are shared, and one more would show on both timelines."""
-        histories = self.journal.histories.values()
-        return any(h.parent is history and h.timeline.fork_tick == tick for h in histories)
 
     def _take_up(
         self, history: History, runner: Runner, tick: int | None = None, cause: str | None = None

@@ -185,6 +185,15 @@ class Session:
         start = self.head.tick if start is None else start
         self.task = Task(label, steps, start, end, start)
 
+    def catch_up(self, history: History, tick: int) -> Iterator[int]:
+        """Simulate any timeline up to a tick, if it can be without changing whose brain it has."""
+        brain = self.author.brain
+        if self.is_replay or history.frame(history.newest).setup.brain != (brain and brain.digest):
+            return
+        while history.newest < tick:
+            self.author.step(history)
+            yield history.newest
+
     def cancel(self) -> bool:
         """Returns whether anything was under way."""
         if self.task is None:

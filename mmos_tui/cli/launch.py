@@ -1,0 +1,115 @@
+"""What the commands that open the app share: their flags, the way in, and the way out."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.cli import options
+from mmos_tui.cli.progress import progress
+from mmos_tui.model.errors import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from mmos_tui.debug.session import Session
+    from mmos_tui.ui.casting import CastWriter
+
+DEFAULT_FPS = 20
+
+Select = Annotated[
+    str | None, typer.Option("--select", metavar="ACTOR", help="An id, or a name or part of one.")
+]
+Speed = Annotated[str | None, typer.Option("--speed", metavar="X", help="From 0.25 to 64, or max.")]
+BreakFlags = Annotated[
+    list[str] | None,
+    typer.Option("--break", metavar="EXPR", help="Stop on each event that matches. Repeatable."),
+]
+Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with nothing but ASCII.")]
+Fps = Annotated[
+    int, typer.Option("--fps", metavar="N", min=1, max=60, help="The most frames a second.")
+]
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where a session begins, as the flags say."""
+
+    tick: int | None
+    select: str | None
+    speed: float | None
+    breakpoints: list[str]
+
+    @staticmethod
+    def read(
+        at: str | None = None,
+        select: str | None = None,
+        speed: str | None = None,
+        break_on: list[str] | None = None,
+    ) -> Start:
+        """Check what can be checked with no session, before any file is made."""
+        from mmos_tui.debug.breakpoints import Breakpoints
+        from mmos_tui.debug.clock import parse_speed
+
+        for text in break_on or ():
+            Breakpoints().add(text, selected=1)
+        tick = None if at is None else options.read_time(at, "--at")
+        return Start(tick, select, None if speed is None else parse_speed(speed), break_on or [])
+
+    def check_selection(self, session: Session) -> None:
+        if self.select:
+            session.head.find(self.select)
+
+    def apply(self, session: Session) -> None:
+        head = session.head
+        if self.tick is not None:
+            if session.is_replay:
+                head.history.frame(self.tick)  # which says what the recording holds, if not that
+            notice = session.notice
+            session.seek(self.tick)
+            with progress("Simulating", self.tick, hidden=session.task is None) as show:
+                while session.task:
+                    session.advance(0, 0.05)
+                    show(head.tick)
+            head.previous, session.notice = None, session.notice or notice
+            if head.actor is None or not (session.is_replay or self.select):
+                head.select_opening()
+        if self.select:
+            head.selected = head.find(self.select)
+        session.clock.set(speed=self.speed)
+        for text in self.breakpoints:
+            session.breakpoints.add(text, head.selected)
+
+
+def need_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(
+            "The app needs a terminal. Over SSH, use ssh -t. To run with no screen: mmos run"
+        )
+    if os.environ.get("TERM") == "dumb":
+        raise InputError("The app needs a terminal that can move its cursor, and TERM is dumb.")
+
+
+def run_app(session: Session, ascii_only: bool, fps: int) -> None:
+    from mmos_tui.ui.app import MmosApp
+
+    app = MmosApp(session, fps=fps, ascii_only=ascii_only, open_cast=_open_cast)
+    try:
+        app.run()
+    finally:
+        if not app.is_ending:
+            app.save_before_exit()
+    if app.return_code:
+        raise typer.Exit(app.return_code)
+    if session.author.run:
+        print("Come back to this moment with: mmos resume", file=sys.stderr)
+
+
+def _open_cast(path: Path, columns: int, rows: int, force: bool) -> CastWriter:
+    from mmos_tui.export.cast import LiveCast
+
+    return LiveCast(path, columns, rows, force)

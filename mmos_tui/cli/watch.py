@@ -1,0 +1,48 @@
+"""`mmos watch`: the app on a live simulation."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mmos_tui.cli import launch, options
+
+
+def watch(
+    world: options.WorldName = "archipelago",
+    seed: options.Seed = None,
+    rule: options.RuleFlags = None,
+    brain: options.BrainFile = None,
+    record: options.RecordFile = None,
+    force: options.Force = False,
+    paused: Annotated[bool, typer.Option("--paused", help="Start with the clock stopped.")] = False,
+    at: options.AtTime = None,
+    select: launch.Select = None,
+    speed: launch.Speed = None,
+    break_on: launch.BreakFlags = None,
+    ascii_only: launch.Ascii = False,
+    fps: launch.Fps = launch.DEFAULT_FPS,
+) -> None:
+    """Open the debugger on a live simulation."""
+    from mmos_tui.debug.opening import live_session
+    from mmos_tui.debug.reloading import Reloader
+    from mmos_tui.history.runs import Run
+    from mmos_tui.history.segment import Segment
+    from mmos_tui.world.load import parse_rule, shipped_worlds
+
+    loaded = options.read_world(world, rule)
+    dice, user_brain = options.read_seed(seed, loaded), options.read_brain(brain)
+    start = launch.Start.read(at, select, speed, break_on)
+    if select and not start.tick:
+        start.check_selection(live_session(loaded, dice))
+    launch.need_terminal()
+
+    run = Run.create()
+    file = Segment.create(record, force) if record else None
+    session = live_session(loaded, dice, user_brain, run, file)
+    path = shipped_worlds().get(world, Path(world))
+    Reloader(session, path, dict(map(parse_rule, rule or ())))
+    start.apply(session)
+    if not (paused or at or session.fault):
+        session.run()
+    launch.run_app(session, ascii_only, fps)

@@ -1,0 +1,188 @@
+"""The Textual app. It wires the session to the screen, and is the one place where time enters."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from time import monotonic, perf_counter
+
+from textual import events
+from textual.app import SystemCommand
+from textual.screen import Screen
+
+from mmos_tui.debug.commands import changing, files, looking
+from mmos_tui.debug.commands.line import CommandLine
+from mmos_tui.debug.session import Session
+from mmos_tui.ui.casting import Casting, OpenCast
+from mmos_tui.ui.commands import screen_commands
+from mmos_tui.ui.controls import KEYS, Controls, own_keys
+from mmos_tui.ui.keys import key_name
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.terminal import Colours, TerminalApp
+from mmos_tui.ui.theme import THEME
+
+DEFAULT_FPS = 20
+# A key takes several turns of the event loop, and each of them waits for one slice of work.
+SLICE_SECONDS = 0.002
+_QUICK_WORK_SECONDS = 0.15
+_IDLE_SECONDS = 0.25
+_NOTICE_SECONDS = 8.0  # while the clock runs; paused, a message stays until the next key
+
+
+class MmosApp(TerminalApp):
+    TITLE = "mmos"
+    CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False
+
+    def __init__(
+        self,
+        session: Session,
+        *,
+        fps: int | None = DEFAULT_FPS,
+        ascii_only: bool = False,
+        colours: Colours | None = None,
+        open_cast: OpenCast | None = None,
+    ) -> None:
+        """With no `fps` the clock is virtual: time passes only when `advance` is called."""
+        super().__init__(ascii_only=ascii_only)
+        self.register_theme(THEME)
+        self.theme, self.animation_level = THEME.name, "none"
+        self.session, self._fps = session, fps
+        commands = CommandLine(session, [*looking.COMMANDS, *changing.COMMANDS, *files.COMMANDS])
+        self.scene = Scene(session, commands)
+        self.workbench = Controls(self.scene, colours or self.colours, is_virtual=fps is None)
+        self.casting = Casting(self, self.scene, open_cast)
+        for command in screen_commands(self, self.workbench, self.casting):
+            commands.commands[command.name] = command
+        self._woken = asyncio.Event()
+        self._notice_age: tuple[object, float] = None, 0.0
+        self._marked = list(session.bookmarks)
+        self._hit: object = None
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.workbench
+
+    def on_mount(self) -> None:
+        if self._fps:
+            self.run_worker(self._keep_time(1 / self._fps))
+
+    def advance(self, seconds: float) -> None:
+        """Let that much time pass on a virtual clock, and draw the result."""
+        self.session.advance(seconds)
+        self._age_notice(seconds)
+        self.draw()
+
+    def draw(self) -> None:
+        session = self.session
+        if session.hit is not self._hit and session.hit:
+            self.scene.select(session.head.selected)
+        self._hit = session.hit
+        for mark in session.bookmarks:
+            if mark not in self._marked:
+                self.casting.mark(mark.name)
+        self._marked = list(session.bookmarks)
+        with session.reporting():
+            self.workbench.draw()
+
+    def save_before_exit(self) -> None:
+        self.casting.stop()
+        self.session.pause()
+        self.session.save()
+
+    async def on_event(self, event: events.Event) -> None:
+        is_typed = isinstance(event, events.Key) and not event.is_forwarded
+        if isinstance(event, events.Paste) and self.screen is self.workbench:
+            with self.session.reporting(pause=False):
+                for character in " ".join(event.text.splitlines())[:2000]:
+                    self.workbench.take_text(character, character)
+        elif isinstance(event, events.Key) and is_typed and self.screen is self.workbench:
+            self.session.notice = None
+            with self.session.reporting(pause=False):
+                if not self.workbench.take_text(event.key, event.character):
+                    await super().on_event(event)
+            self._finish_quick_work()
+        else:
+            await super().on_event(event)
+            if not isinstance(event, events.MouseEvent):
+                return
+        self.draw()
+        self._woken.set()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        """The palette: the keys that work now, and then the commands."""
+        bench = self.workbench
+        bound = [(bench, binding) for group in KEYS.values() for binding in group]
+        for node, binding in [*bound, *((bench.current, b) for b in own_keys(bench.current))]:
+            if binding.action not in ("escape", "interrupt"):
+                run = partial(self._run_from_palette, binding.action, node)
+                yield SystemCommand(binding.description, f"Key: {key_name(binding)}", run)
+        for command in self.scene.commands.commands.values():
+            action = f"prompt('{command.name} ')" if command.usage else f"command('{command.name}')"
+            run = partial(self._run_from_palette, action, bench)
+            yield SystemCommand(f":{command.name}", command.help, run, discover=False)
+
+    async def _run_from_palette(self, action: str, node: object) -> None:
+        with self.session.reporting(pause=False):
+            await self.run_action(action, node)  # type: ignore[arg-type]
+        self._finish_quick_work()
+        self.draw()
+        self._woken.set()
+
+    def _finish_quick_work(self) -> None:
+        """Most searches end in a moment. Then the next key finds them done."""
+        if self.session.task:
+            self.session.advance(0, _QUICK_WORK_SECONDS if self._fps else None)
+
+    def _age_notice(self, seconds: float) -> None:
+        notice, (known, age) = self.session.notice, self._notice_age
+        age = age + seconds if notice is known and self.session.clock.running else 0.0
+        self._notice_age = notice, age
+        if age > _NOTICE_SECONDS:
+            self.session.notice = None
+
+    async def _keep_time(self, frame_seconds: float) -> None:
+        session, log = self.session, self.workbench.log_panel.reader
+        last = drawn_at = monotonic()
+        drawn: object = None
+        while True:
+            was_busy, now = session.clock.running, monotonic()
+            session.advance(now - last if was_busy else min(now - last, 1.0), SLICE_SECONDS)
+            self._age_notice(now - last)
+            last, deadline = now, perf_counter() + SLICE_SECONDS
+            while log.is_reading and perf_counter() < deadline:
+                with session.reporting():
+                    log.work()
+
+            is_stale = (state := self._state()) != drawn
+            is_moving = session.clock.running or session.task is not None
+            if (
+                is_stale
+                and now - drawn_at >= frame_seconds
+                and not (self.link_is_busy and is_moving)
+            ):
+                self.draw()
+                drawn, drawn_at, is_stale = state, now, False
+            if session.is_busy or log.is_reading:
+                await asyncio.sleep(0)
+                continue
+            wait = min(
+                session.clock.seconds_to_next_tick, frame_seconds if is_stale else _IDLE_SECONDS
+            )
+            self._woken.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    await self._woken.wait()
+            if not was_busy:
+                # Time spent paused is not owed to a clock that a key has just started.
+                last = monotonic() if session.clock.running else last
+
+    def _state(self) -> object:
+        """All that can change without a key. While it stays the same there is nothing to draw."""
+        session, head, log = self.session, self.session.head, self.workbench.log_panel.reader
+        return (
+            (head.history, head.tick, head.history.oldest, head.history.newest, head.selected),
+            (session.clock.running, session.clock.reached, session.notice, session.fault),
+            (session.task and session.task.reached, log.is_reading, log.first, log.last),
+        )

@@ -1,0 +1,112 @@
+"""The time bar: all the time that is kept, with the selected actor's moments on it."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import BindingType
+
+from mmos_tui.debug.commands.looking import is_on
+from mmos_tui.history.schema import Mark
+from mmos_tui.model.ticks import format_time
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, ink
+from mmos_tui.ui.keys import bind
+from mmos_tui.ui.panel import Framed
+from mmos_tui.ui.theme import DIM, FAINT, KEY
+
+# Where several share a cell, the last here wins.
+MARKS = {
+    Mark.EXHAUSTED: (ink("◇", theme.ORANGE), "kite budget exhausted"),
+    Mark.LEVEL_UP: (ink("▲", theme.GREEN), "level-up"),
+    Mark.TIMEOUT: (ink("!", theme.RED + theme.BOLD), "timeout"),
+    Mark.DEATH: (ink("×", theme.RED + theme.BOLD), "death"),
+}
+BOOKMARK, FORK = ink("◆", theme.CYAN), ink("┳", theme.VIOLET)
+_PLAYHEAD, _PAST, _FUTURE = ink("●", KEY), ink("━", theme.BLUE), ink("─", FAINT)
+
+
+class TimeBar(Framed):
+    HINTS = ("scrub(1)", "move(1)")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("left,h", "scrub(-1)", "Scrub back", "←"),
+        bind("right,l", "scrub(1)", "Scrub on", "→"),
+        bind("up,k", "move(-1)", "Previous mark", "↑"),
+        bind("down,j", "move(1)", "Next mark", "↓"),
+    ]
+    _left, _cells = 0, 1
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        history, is_current = self.head.history, self.has_class("-current")
+        first, last = format_time(history.oldest)[:-2], format_time(history.newest)[:-2]
+        start = [ink("▸" if is_current else " ", KEY), ink(f"{first} ", KEY if is_current else DIM)]
+        self._left = len(first) + 2
+        self._cells = max(1, width - self._left - len(last) - 2)
+        now = self._cell(self.head.tick)
+        cells = [_PAST] * now + [_FUTURE] * (self._cells - now)
+        for tick, glyph, _ in self._moments():
+            cells[self._cell(tick)] = glyph
+        cells[now] = _PLAYHEAD
+        return [[*start, *Segment.simplify(cells), ink(f" {last}", KEY if is_current else DIM)]]
+
+    def action_scrub(self, cells: int) -> None:
+        history = self.head.history
+        ticks = max(1, round((history.newest - history.oldest) / self._cells))
+        self._go(self.head.tick + cells * ticks)
+
+    def action_move(self, steps: int) -> None:
+        now = self.head.tick
+        ahead = [moment for moment in self._moments() if (moment[0] - now) * steps > 0]
+        if not ahead:
+            self.session.say(f"There is no {'later' if steps > 0 else 'earlier'} mark.")
+            return
+        tick, _, meaning = min(reversed(ahead), key=lambda moment: abs(moment[0] - now))
+        self._go(tick)
+        self.session.say(f"{format_time(tick)}: {meaning}")
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        self._seek_column(event.x, is_drag=False)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._seek_column(event.x, is_drag=True)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def _seek_column(self, x: int, is_drag: bool) -> None:
+        history, cell = self.head.history, x - self._left
+        tick = history.oldest + round(
+            cell * (history.newest - history.oldest) / (self._cells - 1 or 1)
+        )
+        marked = [moment[0] for moment in self._moments() if self._cell(moment[0]) == cell]
+        with self.session.reporting():
+            if is_drag:
+                self.head.move(tick)
+            else:
+                self._go(marked[-1] if marked else tick)
+
+    def _go(self, tick: int) -> None:
+        self.session.pause()
+        self.session.seek(min(tick, self.head.history.newest))
+
+    def _cell(self, tick: int) -> int:
+        history = self.head.history
+        share = (tick - history.oldest) / (history.newest - history.oldest or 1)
+        return round(max(0.0, min(1.0, share)) * (self._cells - 1))
+
+    def _moments(self) -> list[tuple[int, Segment, str]]:
+        history, selected = self.head.history, self.head.selected
+        marks = history.marks(selected) if selected else []
+        found = [(tick, *MARKS[kind]) for kind in MARKS for tick, mark in marks if mark is kind]
+        if history.parent:
+            found.append((history.timeline.fork_tick, FORK, f"forked by :{history.timeline.cause}"))
+        found += [
+            (mark.tick, BOOKMARK, f"bookmark {mark.name}")
+            for mark in self.session.bookmarks
+            if is_on(history, mark)
+        ]
+        return [moment for moment in found if history.oldest <= moment[0] <= history.newest]

@@ -1,0 +1,57 @@
+"""The top line: the world, the clock, and who is about."""
+
+from mmos_tui.debug.clock import format_speed
+from mmos_tui.model.ticks import format_time
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, ink, spread, width_of
+from mmos_tui.ui.panel import Lines
+from mmos_tui.ui.theme import DIM, STRONG, badge
+
+
+class TopBar(Lines):
+    BACKDROP = theme.ON_SHELF
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        session, frame = self.session, self.head.frame
+        online = sum(me.state != "offline" for me in frame.adventurers())
+        mobs = sum(mob.state != "dead" for mob in frame.mobs())
+        # In order of place, each with its rank: the highest is the first to go when room is short.
+        parts: list[tuple[int, Line]] = [
+            (3, [ink(" MMOS ", badge(theme.GOLD))]),
+            (4, [ink(f" {session.journal.world.name}", STRONG)]),
+            (5, [ink(f" · seed {session.journal.seed}", DIM)]),
+            (0, self._clock(is_tight=width < 60)),
+            *((1, [ink(" "), *flag]) for flag in self._flags()),
+        ]
+        right = [ink(f"{online} online · {mobs} mobs ", DIM)]
+        if width_of(_joined(parts)) + width_of(right) >= width:
+            right = []
+        while width_of(_joined(parts)) > width and len(parts) > 1:
+            parts.remove(max(reversed(parts), key=lambda part: part[0]))
+        return [spread(_joined(parts), right, width)]
+
+    def _clock(self, is_tight: bool) -> Line:
+        clock, tick, gap = self.session.clock, self.head.tick, " " * (1 if is_tight else 2)
+        word, style = ("RUNNING", theme.GREEN) if clock.running else ("PAUSED", theme.ORANGE)
+        line = [ink(gap[1:] * 2), ink(word if is_tight else f" {word:7} ", badge(style))]
+        line.append(ink(f" {format_speed(clock.speed)}", STRONG))
+        if clock.is_behind and clock.reached is not None and not self.session.is_following:
+            digits = 0 if clock.reached >= 10 else 1
+            line.append(ink(f" (at {clock.reached:.{digits}f}×)", theme.ORANGE))
+        return [*line, ink(f"{gap}{format_time(tick)}", STRONG), ink(f"{gap}tick {tick}", DIM)]
+
+    def _flags(self) -> list[Line]:
+        session, flags = self.session, []
+        if self.scene.is_casting:
+            flags.append([ink("● REC", theme.RED + theme.BOLD)])
+        if len(session.journal.histories) > 1:
+            flags.append([ink(f" timeline {self.head.history.id}", theme.VIOLET)])
+        if session.is_following or session.is_replay:
+            flags.append([ink(" following" if session.is_following else " replay", theme.BLUE)])
+        elif not self.head.is_at_newest:
+            flags.append([ink(" past", theme.BLUE)])
+        return flags
+
+
+def _joined(parts: list[tuple[int, Line]]) -> Line:
+    return [segment for _, part in parts for segment in part]

@@ -1,0 +1,133 @@
+"""The commands that need the screen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from mmos_tui.debug import why
+from mmos_tui.debug.commands.files import file_words
+from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
+from mmos_tui.debug.commands.looking import expression_words, read_timeline, timeline_ids
+from mmos_tui.debug.expressions import CONDITION_NAMES, Condition
+from mmos_tui.history.timeline import History
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+from mmos_tui.ui.casting import Casting
+from mmos_tui.ui.controls import Controls
+from mmos_tui.ui.scene import OVERLAYS
+from mmos_tui.ui.sheets.base import ReportSheet
+from mmos_tui.ui.terminal import TerminalApp
+
+_DIFF_WIDTH = 120
+
+
+def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> list[Command]:
+    def opener(name: str, what: str) -> Command:
+        return Command(name, "", what, lambda line, text: screen.action_open(name))
+
+    return [
+        Command(
+            "filter",
+            "[EXPR]",
+            "Show only matching events in the log; all again with no EXPR",
+            partial(_filter, screen),
+            lambda line, before: expression_words(CONDITION_NAMES, before),
+        ),
+        Command(
+            "overlay",
+            "NAME",
+            "Switch one of the map's overlays",
+            partial(_overlay, screen),
+            lambda line, before: OVERLAYS,
+        ),
+        opener("breakpoints", "List the breakpoints and bookmarks"),
+        opener("timelines", "List the timelines"),
+        Command(
+            "diff",
+            "[N [M]]",
+            "Compare this timeline with its parent, or with another",
+            partial(_diff, screen),
+            timeline_ids,
+        ),
+        Command(
+            "pdb",
+            "[BRANCH]",
+            "Make the current decision again under Python's debugger",
+            partial(_pdb, app, screen),
+            lambda line, before: why.branch_names(line.session),
+        ),
+        Command(
+            "record",
+            "[FILE.cast] [--force]",
+            "Record the screen as an asciicast, or stop",
+            partial(_record, casting),
+        ),
+        Command("help", "", "Show the help", lambda line, text: screen.action_help()),
+        Command("quit", "", "Leave; mmos resume comes back", lambda line, text: app.exit()),
+    ]
+
+
+def _filter(screen: Controls, line: CommandLine, text: str) -> None:
+    screen.scene.log_filter = Condition(text, screen.head.selected) if text else None
+
+
+def _overlay(screen: Controls, line: CommandLine, name: str) -> None:
+    if name not in OVERLAYS:
+        hint = suggest(name, OVERLAYS) or f" There are {', '.join(OVERLAYS)}."
+        raise InputError(printable(f'There is no overlay "{name}".{hint}'))
+    screen.scene.overlays ^= {name}
+
+
+def _record(casting: Casting, line: CommandLine, text: str) -> str:
+    if not text:
+        return casting.toggle()
+    path, rest, force = file_words(text, ".cast")
+    if rest:
+        raise UsageError
+    return casting.toggle(path, force)
+
+
+def _pdb(app: TerminalApp, screen: Controls, line: CommandLine, branch: str) -> None:
+    if screen.is_inspecting and not branch and not line.session.fault:
+        branch = screen.inspector.branch
+    open_debugger = why.prepare_debugger(line.session, branch)
+    if app.is_headless:
+        raise InputError("Python's debugger needs a terminal.")
+    line.session.pause()
+    line.session.save()
+    with app.suspended():
+        open_debugger()
+
+
+def _diff(screen: Controls, line: CommandLine, text: str) -> None:
+    session, here = line.session, line.session.head.history
+    pair = [read_timeline(session, word) for word in text.split()]
+    if len(pair) > 2:
+        raise UsageError
+    if not pair:
+        others = [history for history in session.journal.timelines if history is not here]
+        if not others:
+            raise InputError("There is only one timeline. A change made in the past forks another.")
+        pair = [here.parent if here.parent in others and here.parent else others[-1]]
+    first, second = pair if len(pair) == 2 else sorted([*pair, here], key=lambda h: h.id)
+    session.pause()
+    session.begin("Comparing", _comparing(screen, first, second), second.newest, second.oldest)
+
+
+def _comparing(screen: Controls, first: History, second: History) -> Iterator[int]:
+    from mmos_tui.debug.analysis.comparison import comparison_lines
+    from mmos_tui.debug.analysis.diff import compare
+
+    session = screen.session
+    # Outcomes can only be compared over the time that both have.
+    behind, ahead = sorted((first, second), key=lambda history: history.newest)
+    yield from session.catch_up(behind, ahead.newest)
+    comparison = yield from compare(first, second)
+    if comparison.tick is not None:
+        session.head.remember()
+        session.head.move(comparison.tick)
+        screen.scene.select(comparison.actor or session.head.selected)
+    names = f"timeline {first.id}", f"timeline {second.id}"
+    lines = comparison_lines(comparison, names, min(_DIFF_WIDTH, screen.size.width) - 4)
+    screen.open_sheet(ReportSheet(screen.scene, Report(" and ".join(names).capitalize(), lines)))

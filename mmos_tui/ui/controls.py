@@ -1,0 +1,272 @@
+"""The keys that work everywhere, each declared once, and what each of them does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from mmos_tui.debug.commands.line import Report
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.ticks import to_ticks
+from mmos_tui.ui.bars.footer import Hint
+from mmos_tui.ui.bars.prompt import Prompt
+from mmos_tui.ui.keys import bind, key_name
+from mmos_tui.ui.panel import Framed
+from mmos_tui.ui.scene import Scene, Zoom
+from mmos_tui.ui.sheets.base import ReportSheet, Sheet
+from mmos_tui.ui.sheets.breakpoints import BreakpointsSheet
+from mmos_tui.ui.sheets.finder import Finder
+from mmos_tui.ui.sheets.help import HelpSheet
+from mmos_tui.ui.sheets.legend import LegendSheet
+from mmos_tui.ui.sheets.overlays import OverlaysSheet
+from mmos_tui.ui.sheets.roster import Roster
+from mmos_tui.ui.sheets.timelines import TimelinesSheet
+from mmos_tui.ui.sheets.world import WorldSheet
+from mmos_tui.ui.workbench import Workbench
+
+KEYS = {
+    "Time": [
+        bind("space", "toggle_clock", "Pause or run"),
+        bind("full_stop", "step(1)", "One tick on"),
+        bind("comma", "step(-1)", "One tick back"),
+        bind("n", "decision(False)", "Next decision"),
+        bind("N", "decision(True)", "Previous decision"),
+        bind("c", "search(False)", "On to a breakpoint"),
+        bind("C", "search(True)", "Back to a breakpoint"),
+        bind("plus,equals_sign", "speed(True)", "Faster"),
+        bind("minus", "speed(False)", "Slower"),
+        bind("greater_than_sign", "skip(10)", "10 s on"),
+        bind("less_than_sign", "skip(-10)", "10 s back"),
+        bind("g", "oldest", "The oldest tick"),
+        bind("G", "newest", "The newest tick"),
+        bind("backspace", "undo", "Undo the last jump"),
+        bind("B", "prompt('bookmark ')", "Bookmark this moment"),
+        bind("T", "open('timelines')", "Timelines"),
+    ],
+    "Looking": [
+        bind("right_square_bracket", "adventurer(1)", "Next adventurer"),
+        bind("left_square_bracket", "adventurer(-1)", "Previous adventurer"),
+        bind("t", "opponent", "Select the opponent"),
+        bind("slash", "find", "Find by name or id"),
+        bind("f", "follow", "Follow, or stay put"),
+        bind("z", "zoom('world')", "Zoom out to the world"),
+        bind("Z", "zoom('close')", "Zoom in"),
+        bind("o", "open('overlays')", "Overlays"),
+        bind("L", "open('legend')", "Legend"),
+        bind("i", "inspect", "Inspect the decision"),
+        bind("r", "open('roster')", "Roster"),
+        bind("w", "open('world')", "World view"),
+        bind("b", "open('breakpoints')", "Breakpoints"),
+        bind("a", "everybody", "Log: everybody, or one"),
+        bind("v", "verbose", "Log: every event"),
+        bind("F", "filter_log", "Log: filter by EXPR"),
+    ],
+    "The app": [
+        bind("tab", "turn(1)", "Next panel"),
+        bind("shift+tab", "turn(-1)", "Previous panel"),
+        bind("m", "maximise", "Maximise the panel"),
+        bind("colon", "prompt", "Command line"),
+        bind("R", "command('record')", "Record a cast, or stop"),
+        bind("question_mark", "help", "Help"),
+        bind("escape", "escape", "Close, or cancel", "esc"),
+        bind("q", "leave", "Close, or quit"),
+        bind("ctrl+c", "interrupt", "Cancel, or quit"),
+    ],
+}
+_SHEETS: dict[str, Callable[[Scene], Sheet]] = {
+    "timelines": TimelinesSheet,
+    "overlays": OverlaysSheet,
+    "legend": LegendSheet,
+    "roster": Roster,
+    "world": WorldSheet,
+    "breakpoints": BreakpointsSheet,
+}
+# The footer's word for each action that it can offer, most useful first.
+_HINTS = {
+    ("step(1)", "step(-1)"): "step",
+    ("decision(False)",): "decision",
+    ("speed(True)", "speed(False)"): "speed",
+    ("adventurer(-1)", "adventurer(1)"): "select",
+    ("inspect",): "inspect",
+    ("prompt",): "command",
+    ("open('breakpoints')",): "break",
+    ("turn(1)",): "panel",
+    ("open('roster')",): "roster",
+    ("open('world')",): "world",
+    ("zoom('world')",): "zoom",
+    ("find",): "find",
+    ("open('overlays')",): "overlays",
+}
+_KEY_OF = {binding.action: key_name(binding) for group in KEYS.values() for binding in group}
+
+
+def own_keys(panel: Framed) -> list[Binding]:
+    found = (vars(kind).get("BINDINGS", ()) for kind in reversed(type(panel).__mro__))
+    by_action = {b.action: b for group in found for b in group if isinstance(b, Binding)}
+    return [binding for binding in by_action.values() if binding.priority]
+
+
+class Controls(Workbench, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [binding for keys in KEYS.values() for binding in keys]
+
+    def hints(self) -> tuple[list[Hint], list[Hint]]:
+        current, is_on_map = self.current, self.current is self.map
+        own = {binding.action: binding for binding in own_keys(current)}
+        local = [own[action] for action in current.HINTS if not is_on_map or self.scene.cursor]
+        hints = [(key_name(b), b.description.split(",")[0].lower()) for b in local]
+        hints.append(("space", "pause" if self.session.clock.running else "run"))
+        hints += [(" ".join(map(_KEY_OF.__getitem__, keys)), word) for keys, word in _HINTS.items()]
+        closes = self.sheet or self.is_inspecting
+        return hints, [(_KEY_OF["help"], "help"), (_KEY_OF["leave"], "close" if closes else "quit")]
+
+    def take_text(self, key: str, character: str | None) -> bool:
+        """Give a key to whatever is being typed into. Returns whether it was taken."""
+        prompt = self.footer.prompt
+        if prompt is None:
+            return self.current.type(key, character)
+        if key in ("enter", "escape", "ctrl+c") or (key == "backspace" and not prompt.editor.text):
+            self.footer.prompt = None
+            if key == "enter":
+                self.action_command(prompt.editor.text)
+        else:
+            prompt.press(key, character)
+        return True
+
+    def action_command(self, line: str) -> None:
+        selected = self.head.selected
+        reply = self.scene.commands.run(line)
+        if self.head.selected != selected:
+            self.scene.select(self.head.selected)
+        if isinstance(reply, Report):
+            self.open_sheet(ReportSheet(self.scene, reply))
+        elif reply:
+            self.session.say(reply)
+
+    def action_prompt(self, text: str = "") -> None:
+        self.footer.prompt = Prompt(self.scene.commands, text)
+
+    def action_toggle_clock(self) -> None:
+        if self.session.clock.running or self.session.task:
+            self.session.pause()
+        else:
+            self.session.run()
+
+    def action_step(self, ticks: int) -> None:
+        self.session.step(ticks)
+
+    def action_decision(self, backwards: bool) -> None:
+        self.session.to_decision(backwards)
+
+    def action_search(self, backwards: bool) -> None:
+        if isinstance(self.sheet, BreakpointsSheet) and self.session.breakpoints.enabled:
+            self.close_sheet()
+        self.session.to_breakpoint(backwards)
+
+    def action_speed(self, faster: bool) -> None:
+        self.session.clock.change_speed(faster)
+
+    def action_skip(self, seconds: int) -> None:
+        self.session.seek(self.head.tick + to_ticks(seconds))
+
+    def action_oldest(self) -> None:
+        self.session.seek(self.head.history.oldest)
+
+    def action_newest(self) -> None:
+        self.session.seek(self.head.history.newest)
+
+    def action_undo(self) -> None:
+        self.session.undo_jump()
+
+    def action_adventurer(self, step: int) -> None:
+        self.head.select_next_adventurer(step)
+        self.scene.select(self.head.selected)
+
+    def action_opponent(self) -> None:
+        if (opponent := self.head.opponent) is None:
+            raise InputError("The selected actor has no opponent just now.")
+        self.scene.select(opponent.id)
+
+    def action_find(self) -> None:
+        if isinstance(self.sheet, Roster):
+            self.sheet.action_filter()
+        else:
+            self.open_sheet(Finder(self.scene))
+
+    def action_follow(self) -> None:
+        scene = self.scene
+        scene.is_following, scene.cursor = scene.cursor is not None or not scene.is_following, None
+
+    def action_zoom(self, zoom: Zoom) -> None:
+        self.scene.zoom = "normal" if self.scene.zoom == zoom else zoom
+
+    def action_open(self, name: str) -> None:
+        if type(self.sheet) is _SHEETS[name]:
+            self.close_sheet()
+        else:
+            self.open_sheet(_SHEETS[name](self.scene))
+
+    def action_help(self) -> None:
+        if isinstance(self.sheet, HelpSheet):
+            self.close_sheet()
+            return
+        panels = {"On the map": self.map, "In the log": self.log_panel}
+        panels |= {"In the inspector": self.inspector, "On the time bar": self.time_bar}
+        app_keys = [
+            active.binding for active in self.active_bindings.values() if active.node is self.app
+        ]
+        groups = KEYS | {"The app": KEYS["The app"] + app_keys}
+        groups |= {title: own_keys(panel) for title, panel in panels.items()}
+        self.open_sheet(HelpSheet(self.scene, groups))
+
+    def action_inspect(self) -> None:
+        self.close_sheet()
+        if self.panel is self.log_panel:
+            self.log_panel.visit_decision()
+        elif self.is_inspecting:
+            self.inspect(False)
+            return
+        self.session.pause()
+        self.inspect(True)
+
+    def action_everybody(self) -> None:
+        self.log_panel.shows_everybody = not self.log_panel.shows_everybody
+
+    def action_verbose(self) -> None:
+        self.log_panel.is_verbose = not self.log_panel.is_verbose
+
+    def action_filter_log(self) -> None:
+        self.action_prompt(f"filter {self.scene.log_filter.text if self.scene.log_filter else ''}")
+
+    def action_turn(self, step: int) -> None:
+        self.close_sheet()
+        self.turn(step)
+
+    def action_maximise(self) -> None:
+        self.is_maximised = not self.is_maximised
+        self.arrange_panels()
+
+    def action_escape(self) -> None:
+        if self.session.cancel() or self.current.escape() or self._close():
+            return
+        if self.is_maximised:
+            self.action_maximise()
+        elif not self.map.escape():
+            self.scene.log_filter = None
+
+    def action_leave(self) -> None:
+        if not self._close():
+            self.app.exit()
+
+    def action_interrupt(self) -> None:
+        if not self.session.cancel():
+            self.action_leave()
+
+    def _close(self) -> bool:
+        if self.close_sheet():
+            return True
+        was_inspecting = self.is_inspecting
+        if was_inspecting:
+            self.inspect(False)
+        return was_inspecting

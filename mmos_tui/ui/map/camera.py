@@ -1,0 +1,91 @@
+"""Which part of the world each cell of the map shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from math import floor
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mmos_tui.model.motion import Point, Tile
+from mmos_tui.ui.scene import Zoom
+
+# Following moves in jumps, when the subject comes this near an edge: a scroll repaints every cell.
+_EDGE_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Camera:
+    columns: int = 0
+    rows: int = 0
+    x_scale: float = 1.0  # cells a tile
+    y_scale: float = 1.0
+    left: int = 0  # in cells, from the world's corner
+    top: int = 0
+
+    def cell_of(self, point: Point) -> tuple[int, int]:
+        return floor(point[0] * self.x_scale) - self.left, floor(point[1] * self.y_scale) - self.top
+
+    def point_at(self, column: int, row: int) -> Point:
+        return (column + self.left + 0.5) / self.x_scale, (row + self.top + 0.5) / self.y_scale
+
+    def tile_at(self, column: int, row: int) -> Tile:
+        x, y = self.point_at(column, row)
+        return floor(x), floor(y)
+
+    def shows(self, cell: tuple[int, int]) -> bool:
+        return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
+
+    def points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The centre of each cell, in tiles, as a row of x and a column of y."""
+        xs = (np.arange(self.columns) + self.left + 0.5) / self.x_scale
+        ys = (np.arange(self.rows) + self.top + 0.5) / self.y_scale
+        return xs[None, :], ys[:, None]
+
+    def aimed(
+        self, columns: int, rows: int, world: tuple[int, int], zoom: Zoom, subjects: list[Point]
+    ) -> Camera:
+        """It holds still while the first subject is well inside the view, and the rest in it."""
+        x_scale, y_scale = _scales(columns, rows, world, zoom)
+        middle = self.point_at(self.columns // 2, self.rows // 2) if self.columns else None
+        camera = replace(self, columns=columns, rows=rows, x_scale=x_scale, y_scale=y_scale)
+        is_new = camera != self
+        if is_new:
+            x, y = subjects[0] if subjects else middle or (world[0] / 2, world[1] / 2)
+            camera = replace(
+                camera, left=int(x * x_scale - columns / 2), top=int(y * y_scale - rows / 2)
+            )
+        xs, ys = (
+            [p[axis] * scale for p in subjects] for axis, scale in enumerate((x_scale, y_scale))
+        )
+        return replace(
+            camera,
+            left=_start(camera.left, columns, world[0] * x_scale, xs),
+            top=_start(camera.top, rows, world[1] * y_scale, ys),
+        )
+
+
+def _scales(columns: int, rows: int, world: tuple[int, int], zoom: Zoom) -> tuple[float, float]:
+    width, height = world
+    if zoom == "close" or (2 * width <= columns and height <= rows):
+        return 2.0, 1.0
+    if zoom == "normal":
+        return 1.0, 1.0
+    y_scale = min(1.0, rows / height, columns / width)
+    # Spare width makes tiles squarer, up to the two cells that a true shape takes.
+    return min(columns / width, 2 * y_scale), y_scale
+
+
+def _start(start: int, span: int, world: float, subjects: list[float]) -> int:
+    if world <= span + 1e-6:
+        return -int((span - world) / 2 + 1e-6)
+    if subjects:
+        edge = span * _EDGE_SHARE
+        low, high = min(subjects), max(subjects)
+        if high - low > span - 2 * edge:
+            low = high = subjects[0]
+        is_inside = start + edge <= subjects[0] <= start + span - edge
+        if not (is_inside and start <= low and high < start + span):
+            start = int((low + high - span) / 2 + 0.5)
+    return max(0, min(start, int(world + 0.999) - span))

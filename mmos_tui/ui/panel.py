@@ -1,0 +1,143 @@
+"""The base of every widget here: it computes lines, and repaints only those that changed."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import BindingType
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from mmos_tui.model.text import printable
+from mmos_tui.ui.ink import Line, fit, ink
+from mmos_tui.ui.keys import bind
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.theme import BASE, KEY, ON_CURSOR
+
+_WHEEL_LINES = 3
+
+
+class Lines(Widget):
+    ALLOW_SELECT = False
+    BACKDROP = BASE
+
+    def __init__(self, scene: Scene, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.scene, self.session, self.head = scene, scene.session, scene.session.head
+        self._lines: list[Line] = []
+        self._strips: list[Strip] = []
+        self._drawn_size = Size(0, 0)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        """What it shows now."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        if self.size.area and (changed := self._compute()):
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self.size != self._drawn_size and self.size.area:
+            self._compute()
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, BASE)
+
+    def _compute(self) -> list[int]:
+        width, height = size = self.size
+        if size != self._drawn_size:
+            self._drawn_size = size
+            self._lines = [[Segment("\0")]] * height  # unlike any line
+            self._strips = [Strip([])] * height
+        lines = self.lines(width, height)[:height]
+        changed = []
+        for y, line in enumerate(lines + [[]] * (height - len(lines))):
+            if line is not self._lines[y] and line != self._lines[y]:
+                self._lines[y], self._strips[y] = line, self.to_strip(line, width)
+                changed.append(y)
+        return changed
+
+    def to_strip(self, line: Line, width: int) -> Strip:
+        return Strip(Segment.apply_style(fit(line, width), self.BACKDROP), width)
+
+
+class Framed(Lines, can_focus=True):
+    """It has a border with words in it, and takes keys when it has the focus."""
+
+    TAB = ""  # its name among the tabs of a small terminal
+    HINTS: ClassVar[tuple[str, ...]] = ()  # the actions that the footer offers for it
+    _labels = ("", "")
+
+    def label(self, title: str, footnote: str = "") -> None:
+        if (title, footnote) != self._labels:
+            self._labels = title, footnote
+            self.border_title = Content(printable(title)) if title else None
+            self.border_subtitle = Content(printable(footnote)) if footnote else None
+
+    def escape(self) -> bool:
+        """Undo whatever escape should undo here, and return whether there was any."""
+        return False
+
+    def type(self, key: str, character: str | None) -> bool:
+        """Return True to take a key as text, before any binding sees it."""
+        return False
+
+    def action_move(self, steps: int) -> None:
+        """Up or down."""
+
+    def clicked(self, x: int, y: int) -> None:
+        """At that cell of its content."""
+
+    def on_click(self, event: events.Click) -> None:
+        if offset := event.get_content_offset(self):
+            with self.session.reporting(pause=False):
+                self.clicked(*offset)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-_WHEEL_LINES)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(_WHEEL_LINES)
+
+
+MOVES: list[BindingType] = [
+    bind("up,k", "move(-1)", "Up", "↑ k"),
+    bind("down,j", "move(1)", "Down", "↓ j"),
+    bind("pageup", "move(-10)", "Ten up"),
+    bind("pagedown", "move(10)", "Ten down"),
+    bind("home", "move(-1000000)", "The first"),
+    bind("end", "move(1000000)", "The last"),
+]
+
+
+class Page(Framed):
+    """Text that scrolls if it does not fit."""
+
+    BINDINGS = MOVES
+    _top = 0
+
+    def content(self, width: int, height: int) -> tuple[str, list[Line]]:
+        """Its title, and all its lines."""
+        raise NotImplementedError
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        title, lines = self.content(width, height)
+        self._top = max(0, min(self._top, len(lines) - height))
+        below = len(lines) - self._top - height
+        self.label(title, f"↓ {below} more" if below > 0 else "")
+        return lines[self._top :]
+
+    def action_move(self, steps: int) -> None:
+        self._top = max(0, self._top + steps)
+
+
+def pointed_at(line: Line, width: int, is_current: bool) -> Line:
+    """A row of a list, with a margin that holds the cursor."""
+    if not is_current:
+        return [ink(" "), *line]
+    return list(Segment.apply_style([ink("▸", KEY), *fit(line, width - 1)], ON_CURSOR))

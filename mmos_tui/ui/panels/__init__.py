@@ -1,0 +1,1 @@
+"""The panels that stand beside the map."""

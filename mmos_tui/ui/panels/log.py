@@ -1,0 +1,200 @@
+"""The decision log: it follows the playhead, until the cursor is moved into it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, insort
+from math import inf
+from time import perf_counter
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from mmos_tui.debug.log import Entry, Log, Topic
+from mmos_tui.model.entities import Adventurer, Mob
+from mmos_tui.model.events import Decision, IntentEnd
+from mmos_tui.model.ticks import format_time
+from mmos_tui.ui.ink import Line, ink, wrap
+from mmos_tui.ui.keys import bind
+from mmos_tui.ui.panel import MOVES, Framed, pointed_at
+from mmos_tui.ui.panels.evidence import outcome_words
+from mmos_tui.ui.panels.log_rows import Row, details, fold_blows, summary
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.theme import DIM, GOLD
+
+Key = tuple[int, int]
+
+_READ_SECONDS = 0.004  # of a frame; the rest of a long search is done between frames
+
+
+class LogPanel(Framed):
+    TAB = "Log"
+    HINTS = ("open(True)", "visit")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *MOVES,
+        bind("right,l", "open(True)", "Open the line", "→"),
+        bind("left,h", "open(False)", "Close the line", "←"),
+        bind("enter", "visit", "Go to the line's moment"),
+    ]
+
+    def __init__(self, scene: Scene, is_virtual: bool) -> None:
+        super().__init__(scene, id="log")
+        self.shows_everybody = self.is_verbose = False
+        self.reader = Log(self.session.journal.world, self._topic())
+        self._read_seconds = inf if is_virtual else _READ_SECONDS
+        self._cursor: Key | None = None
+        self._is_open: dict[Key, bool] = {}
+        self._rows: list[Row] = []
+        self._keys_shown: list[Key] = []  # of the row on each line
+        self._top: tuple[Key, int] | None = None  # a row, and how many of its lines are above
+        self._hit: object = None
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        rows = self._read(height)
+        self.label(self._title(), self._footnote())
+        self._keys_shown = []
+        if not rows:
+            nothing = "Nothing matches." if self.scene.log_filter else "Nothing has happened yet."
+            return wrap("Searching…" if self.reader.is_reading else nothing, width, DIM, [ink(" ")])
+        index = len(rows) - 1 if self._cursor is None else self._index(self._cursor)
+        near = rows[max(0, index - height) : index + height]
+        blocks = {row.key: self._row_lines(row, width) for row in near}
+        if self._cursor is None:
+            self._open_newest_decision(near, blocks, width, height)
+        keyed = [(key, line) for key, block in blocks.items() for line in block]
+        keys = [key for key, _ in keyed]
+        top = len(keyed) - height
+        if self._cursor is not None:
+            self._cursor = rows[index].key
+            start = keys.index(self._cursor)
+            if self._top and self._top[0] in blocks:
+                top = min(top, keys.index(self._top[0]) + self._top[1])
+            top = min(max(top, start + len(blocks[self._cursor]) - height), start)
+        top = max(0, top)
+        self._top = keys[top], top - keys.index(keys[top])
+        self._keys_shown = keys[top : top + height]
+        return [line for _, line in keyed[top : top + height]]
+
+    def escape(self) -> bool:
+        had_cursor, self._cursor = self._cursor is not None, None
+        return had_cursor
+
+    def action_move(self, steps: int) -> None:
+        rows = self._read(self.size.height)
+        if not rows or (self._cursor is None and steps > 0):
+            return
+        index = (len(rows) if self._cursor is None else self._index(self._cursor)) + steps
+        if steps < -1000:
+            self._cursor = self.head.history.oldest, -1
+        elif steps > 1000 or (index >= len(rows) and self.reader.last >= self.head.tick):
+            self._cursor = None
+        else:
+            self._cursor = rows[max(0, min(index, len(rows) - 1))].key
+
+    def action_open(self, is_open: bool) -> None:
+        if row := self._current_row():
+            self._cursor, self._is_open[row.key] = row.key, is_open
+
+    def action_visit(self) -> None:
+        if row := self._current_row():
+            self.session.pause()
+            self.session.seek(row.entry.tick)
+            self._cursor = row.key
+            if self.reader.topic.actor is None and row.entry.event.actor:
+                self.scene.select(row.entry.event.actor)
+
+    def visit_decision(self) -> None:
+        """Go to the line under the cursor, if it is a decision other than the current one."""
+        row = self._current_row() if self._cursor else None
+        me = self.head.actor
+        if row and type(event := row.entry.event) is Decision:
+            is_current = type(me) is Adventurer and (me.id, me.decided_at) == (
+                event.actor,
+                event.tick,
+            )
+            if not is_current:
+                self.action_visit()
+
+    def clicked(self, x: int, y: int) -> None:
+        if y < len(self._keys_shown):
+            key = self._keys_shown[y]
+            if key == self._cursor:
+                self.action_visit()
+            self._cursor, self._is_open[key] = key, True
+
+    def _topic(self) -> Topic:
+        actor = None if self.shows_everybody else self.head.selected
+        return Topic(self.head.history, actor, self.scene.log_filter, self.is_verbose)
+
+    def _read(self, height: int) -> list[Row]:
+        topic, now, hit = self._topic(), self.head.tick, self.session.hit
+        if topic[:2] != self.reader.topic[:2] or (self._cursor and self._cursor[0] > now):
+            self._cursor = None
+        if hit is not self._hit:
+            self._hit, self._cursor = hit, None
+        # Blows fold into few rows, so it takes more entries than lines to fill the panel.
+        margin = 20 + height * (1 if topic.actor is None or topic.condition else 4)
+        self.reader.aim(topic, now, self._cursor[0] if self._cursor else now, margin)
+        deadline = perf_counter() + self._read_seconds
+        while self.reader.is_reading and perf_counter() < deadline:
+            self.reader.work()
+        entries = self.reader.entries
+        if hit and hit.event:
+            entries = [entry for entry in entries if entry[:2] != (hit.tick, hit.event.seq)]
+        is_plain = topic.actor is not None and not (topic.condition or topic.verbose)
+        self._rows = fold_blows(entries) if is_plain else [Row(entry) for entry in entries]
+        if hit and hit.event:
+            shown = Row(Entry(hit.tick, hit.event.seq, hit.event, hit.names or {}))
+            insort(self._rows, shown, key=lambda row: row.key)
+        return self._rows
+
+    def _index(self, key: Key) -> int:
+        return min(bisect_left(self._rows, key, key=lambda row: row.key), len(self._rows) - 1)
+
+    def _current_row(self) -> Row | None:
+        rows = self._read(self.size.height)
+        if self._cursor is None:
+            decisions = (row for row in reversed(rows) if type(row.entry.event) is Decision)
+            return next(decisions, rows[-1] if rows else None)
+        return rows[self._index(self._cursor)] if rows else None
+
+    def _row_lines(self, row: Row, width: int, is_open: bool | None = None) -> list[Line]:
+        event, hit = row.entry.event, self.session.hit
+        is_hit = hit is not None and hit.event is event
+        end = self._end_of(event) if type(event) is Decision else None
+        outcome = outcome_words(end) if end else []
+        me = self.head.frame.actor(event.actor)
+        if type(me) is Adventurer and me.intent and me.decided_at == event.tick:
+            outcome = [ink("running", GOLD)]
+        line = summary(row, self.reader.topic.actor, outcome, width - 2)
+        is_current = row.key == self._cursor if self._cursor else is_hit
+        lines = [pointed_at(line, width, is_current)]
+        if is_open or self._is_open.get(row.key, is_hit):
+            lines += [[ink(" "), *more] for more in details(row, self.head.history, end, width - 2)]
+        return lines
+
+    def _end_of(self, decision: Decision) -> IntentEnd | None:
+        return self.reader.outcomes.get((decision.actor, decision.tick))
+
+    def _open_newest_decision(
+        self, rows: list[Row], blocks: dict[Key, list[Line]], width: int, height: int
+    ) -> None:
+        """Its evidence shows unasked, for as long as all of it fits."""
+        row = next((r for r in reversed(rows) if type(r.entry.event) is Decision), None)
+        if row and self.reader.topic.actor is not None and row.key not in self._is_open:
+            opened = self._row_lines(row, width, is_open=True)
+            later = sum(len(block) for key, block in blocks.items() if key > row.key)
+            if len(opened) + later <= height:
+                blocks[row.key] = opened
+
+    def _title(self) -> str:
+        topic = self.reader.topic
+        kind = "Plans" if type(self.head.actor) is Mob and topic.actor else "Decisions"
+        parts = ["Events" if topic.verbose or topic.condition else kind]
+        parts += ["everybody"] * (topic.actor is None)
+        return " · ".join(parts + ([topic.condition.text] if topic.condition else []))
+
+    def _footnote(self) -> str:
+        first = self.reader.first
+        if self.reader.is_reading and self.head.tick - first > 600:
+            return f"searching {format_time(first - first % 100)}"
+        return "end follows" if self._cursor else ""

@@ -1,0 +1,106 @@
+"""How each entry of the log is worded, closed and open."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from mmos_tui.debug.log import Entry
+from mmos_tui.debug.words import event_sentence, event_words, named, number
+from mmos_tui.history.timeline import History
+from mmos_tui.model import events as e
+from mmos_tui.model.ticks import format_time
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, column, ink, spread, width_of, wrap
+from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, branch_name, check_lines, death_lines
+from mmos_tui.ui.theme import DIM, FAINT, TEXT
+
+_STYLES = {
+    e.Kill: theme.GREEN,
+    e.Death: theme.RED,
+    e.LevelUp: theme.GOLD,
+    e.Command: theme.VIOLET,
+    e.Rested: theme.BLUE,
+    e.Sail: theme.CYAN,
+    e.Equip: theme.GOLD,
+    e.Auction: theme.GOLD,
+    e.Profession: theme.GREEN,
+}
+
+
+@dataclass(slots=True)
+class Row:
+    entry: Entry
+    blows: list[Entry] = field(default_factory=list)  # a run of hits that it stands for
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.entry[:2]
+
+
+def fold_blows(entries: list[Entry]) -> list[Row]:
+    """A fight's blows share one row, or they would push the decisions out of view."""
+    rows: list[Row] = []
+    fight: Row | None = None
+    for entry in entries:
+        if type(entry.event) is not e.Hit:
+            rows.append(Row(entry))
+            fight = fight if type(entry.event) in (e.KitePhase, e.Fight, e.Plan) else None
+        elif fight:
+            fight.blows.append(entry)
+        else:
+            rows.append(fight := Row(entry, [entry]))
+    return rows
+
+
+def summary(row: Row, subject: int | None, outcome: Line, width: int) -> Line:
+    """`subject` is the actor whose log this is, and who therefore goes unnamed."""
+    event, names = row.entry.event, row.entry.names
+    line = [ink(f"{format_time(event.tick)} ", FAINT)]
+    if len(row.blows) > 1:
+        return [*line, *_blows(row.blows, subject)]
+    if event.actor != subject and type(event) is not e.Command:
+        line += [ink(names.get(event.actor or 0, ""), TEXT), ink(f" #{event.actor} ", FAINT)]
+    if type(event) is e.Decision:
+        line += [branch_name(event.branch, 8 if width > 56 else 0), ink("→ ", FAINT)]
+        line += [ink(event.intent, theme.STRONG), ink(f" {event.label}".rstrip())]
+        line += [ink(f" #{event.target}", DIM)] if event.target else []
+        return spread(line, outcome if width > 56 else outcome[:1], width)
+    if type(event) is e.Plan:
+        return [*line, column(event.plan, 10, theme.STRONG), ink(event.reason)]
+    style = OUTCOME_STYLES[event.outcome] if type(event) is e.IntentEnd else DIM
+    return [*line, ink(event_words(event, names), _STYLES.get(type(event), style))]
+
+
+def details(row: Row, history: History, end: e.IntentEnd | None, width: int) -> list[Line]:
+    event, room = row.entry.event, width - 2
+    if type(event) is e.Decision:
+        names = max(8, *(len(check.branch) + 1 for check in event.trace))
+        lines = [line for check in event.trace for line in check_lines(check, room, names)]
+        if end and end.reason:
+            lines += wrap(end.reason, room, OUTCOME_STYLES[end.outcome])
+    elif type(event) is e.Death:
+        lines = wrap(event_sentence(event, row.entry.names), room)
+        lines += death_lines(history, event, room)
+    else:
+        lines = [
+            line
+            for entry in row.blows or [row.entry]
+            for line in wrap(event_sentence(entry.event, entry.names), room, DIM, _when(entry, row))
+        ]
+    return [[ink("  "), *line] for line in lines]
+
+
+def _when(entry: Entry, row: Row) -> Line:
+    return [ink(f"{format_time(entry.tick)} ", FAINT)] if len(row.blows) > 1 else []
+
+
+def _blows(blows: list[Entry], subject: int | None) -> Line:
+    hits = [(entry.event, entry.names) for entry in blows if type(entry.event) is e.Hit]
+    dealt = [hit.damage for hit, _ in hits if hit.actor == subject]
+    taken = [hit.damage for hit, _ in hits if hit.actor != subject]
+    foes = dict.fromkeys(named(n, h.target if h.actor == subject else h.actor) for h, n in hits)
+    line = [ink("deals ", DIM), ink(number(sum(dealt)), theme.ORANGE)] if dealt else []
+    if taken:
+        line += [ink(", takes " if width_of(line) else "takes ", DIM)]
+        line += [ink(number(sum(taken)), theme.RED)]
+    return [*line, ink(f" · {', '.join(foes)}", DIM)]

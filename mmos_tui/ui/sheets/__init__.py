@@ -1,0 +1,1 @@
+"""What opens over the panels, and closes with escape."""

@@ -1,0 +1,91 @@
+"""Lists the breakpoints and bookmarks, and offers ready ones to add."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from textual.binding import BindingType
+
+from mmos_tui.debug.breakpoints import READY, Breakpoint, branch_taken
+from mmos_tui.debug.why import branch_names
+from mmos_tui.history.schema import Bookmark
+from mmos_tui.model.ticks import format_time
+from mmos_tui.ui import theme
+from mmos_tui.ui.bars.time import BOOKMARK
+from mmos_tui.ui.ink import Line, column, ink, spread
+from mmos_tui.ui.keys import bind
+from mmos_tui.ui.sheets.base import Menu
+from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
+
+_NAMES = {"exhausted": "kite exhausted", "failure": "failed intent"}
+
+
+class Ready(NamedTuple):
+    name: str
+    text: str
+
+
+Item = Breakpoint | Bookmark | Ready
+
+
+class BreakpointsSheet(Menu[Item]):
+    TAB = "Breakpoints"
+    HINTS = ("choose", "delete", "scope")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("enter", "choose", "Add, or switch on and off"),
+        bind("d,delete", "delete", "Delete"),
+        bind("s", "scope", "Selected actor only, or anybody"),
+    ]
+    _only_selected = False
+
+    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
+        return 96, len(self.items()) + 4
+
+    def items(self) -> Sequence[Item]:
+        ready = [Ready(_NAMES.get(name, name), text) for name, text in READY.items()]
+        ready += [Ready(f"{name} taken", branch_taken(name)) for name in branch_names(self.session)]
+        if self._only_selected and (actor := self.head.selected):
+            ready = [Ready(name, f"{text} and involves({actor})") for name, text in ready]
+        points = list(self.session.breakpoints)
+        unused = [one for one in ready if all(one.text != point.test.text for point in points)]
+        return [*points, *self.session.bookmarks, *unused]
+
+    def above(self, items: Sequence[Item], width: int) -> list[Line]:
+        self.label("Breakpoints", "or write your own with :break EXPR")
+        me = self.head.actor
+        whom = f"{me.name} #{me.id}" if me and self._only_selected else "anybody"
+        return [[ink(" Ready ones, marked +, apply to ", DIM), ink(whom, STRONG)], []]
+
+    def row(self, item: Item, width: int) -> Line:
+        if isinstance(item, Ready):
+            return [ink("+ ", KEY), column(item.name, 18), ink(item.text, FAINT)]
+        if isinstance(item, Bookmark):
+            return [BOOKMARK, ink(f" {format_time(item.tick)} ", DIM), ink(item.name)]
+        mark = ink("● ", theme.RED) if item.enabled else ink("○ ", DIM)
+        label = [
+            mark,
+            column(item.number, 3, STRONG),
+            ink(item.label, TEXT if item.enabled else DIM),
+        ]
+        hits = f"{'off · ' * (not item.enabled)}{item.hits} hit{'s' * (item.hits != 1)}"
+        return spread(label, [ink(hits, DIM)], width)
+
+    def choose(self, item: Item) -> None:
+        if isinstance(item, Ready):
+            self.session.breakpoints.add(item.text, self.head.selected)
+            self.index = len(self.session.breakpoints) - 1
+        elif isinstance(item, Bookmark):
+            self.scene.commands.commands["goto"].run(self.scene.commands, item.name)
+            self.is_done = True
+        else:
+            item.enabled = not item.enabled
+
+    def action_delete(self) -> None:
+        if isinstance(item := self.current, Breakpoint):
+            self.session.breakpoints.remove(item)
+        elif isinstance(item, Bookmark):
+            self.session.bookmarks.remove(item)
+
+    def action_scope(self) -> None:
+        self._only_selected = not self._only_selected

@@ -1,0 +1,64 @@
+"""Finds any actor by name or id."""
+
+from collections.abc import Sequence
+
+from mmos_tui.model.entities import Actor, Mob
+from mmos_tui.ui.editor import Editor
+from mmos_tui.ui.ink import Line, column, ink, spread
+from mmos_tui.ui.panels.doing import doing
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.sheets.base import Menu
+from mmos_tui.ui.theme import DIM, KEY
+
+
+class Finder(Menu[Actor]):
+    TAB = "Find"
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._editor = Editor()
+
+    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
+        return 60, 16
+
+    def type(self, key: str, character: str | None) -> bool:
+        if is_edit := self._editor.press(key, character):
+            self.index = 0
+        return is_edit
+
+    def items(self) -> Sequence[Actor]:
+        """An exact id, then names that begin so, then adventurers before mobs."""
+        wanted = self._editor.text.strip().casefold().removeprefix("#")
+        found = [
+            (
+                str(actor.id) != wanted,
+                not name.startswith(wanted),
+                type(actor) is Mob,
+                actor.id,
+                actor,
+            )
+            for actor in self.head.frame.actors()
+            if wanted in (name := actor.name.casefold()) or str(actor.id).startswith(wanted)
+        ]
+        return [ranked[-1] for ranked in sorted(found)]
+
+    def above(self, items: Sequence[Actor], width: int) -> list[Line]:
+        self.label("Find by name or id", f"{len(items)} found")
+        return [[ink("/ ", KEY), *self._editor.line(width - 2)], []]
+
+    def row(self, item: Actor, width: int) -> Line:
+        who = [column(f"#{item.id}", 7, DIM), ink(item.name), ink(f"  Lv {item.level}", DIM)]
+        return spread(who, [doing(item)], width)
+
+    def choose(self, item: Actor) -> None:
+        self.scene.select(item.id)
+        self.is_done = True
+
+    def action_choose(self) -> None:
+        """An id can also be that of a mob that is no longer in the frame."""
+        typed = self._editor.text.strip().removeprefix("#")
+        if (typed.isdigit() and self.index == 0) or not self.items():
+            self.scene.select(self.head.find(typed))
+            self.is_done = True
+        else:
+            super().action_choose()

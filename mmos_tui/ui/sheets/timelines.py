@@ -1,0 +1,44 @@
+"""The timelines of a run, to switch between."""
+
+from collections.abc import Sequence
+
+from mmos_tui.history.timeline import History
+from mmos_tui.model.ticks import format_time
+from mmos_tui.ui.ink import Line, column, ink
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.sheets.base import Menu
+from mmos_tui.ui.theme import DIM, STRONG, VIOLET
+
+
+class TimelinesSheet(Menu[History]):
+    TAB = "Timelines"
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.index = self.items().index(self.head.history)
+
+    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
+        return 90, len(self.items()) + 2
+
+    def items(self) -> Sequence[History]:
+        return self.session.journal.timelines
+
+    def above(self, items: Sequence[History], width: int) -> list[Line]:
+        self.label("Timelines", ":diff N compares one with this")
+        return []
+
+    def row(self, item: History, width: int) -> Line:
+        timeline = item.timeline
+        line = [
+            ink("● " if item is self.head.history else "  ", VIOLET),
+            column(item.id, 4, STRONG),
+        ]
+        line.append(ink(f"to {format_time(item.newest)}  ", DIM))
+        if timeline.parent is None:
+            return [*line, ink("the original")]
+        fork = f"from {timeline.parent} at {format_time(timeline.fork_tick)}  "
+        return [*line, ink(fork, DIM), ink(f":{timeline.cause}")]
+
+    def choose(self, item: History) -> None:
+        self.scene.commands.commands["timeline"].run(self.scene.commands, str(item.id))
+        self.is_done = True
