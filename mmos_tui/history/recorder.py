@@ -174,6 +174,8 @@ class Recorder:
                     names[key] = getattr(entity, "name", None) or known.get(key, "")
             if type(event) in _MARKED and event.actor and (mark := _mark_of(event)) is not None:
                 marks.append((event.tick, event.actor, int(mark)))
+                if type(event) is KitePhase and event.target:
+                    marks.append((event.tick, event.target, int(mark)))
         if marks:
             draft.marks += marks
             self.journal.histories[self._block.keyframe.timeline].add_marks(marks)

@@ -86,11 +86,11 @@ _SHEETS: dict[str, Callable[[Scene], Sheet]] = {
 # The footer's word for each action that it can offer, most useful first.
 _HINTS = {
     ("step(1)", "step(-1)"): "step",
-    ("decision(False)",): "decision",
+    ("decision(False)",): "next",
     ("speed(True)", "speed(False)"): "speed",
     ("adventurer(-1)", "adventurer(1)"): "select",
-    ("inspect",): "inspect",
     ("prompt",): "command",
+    ("inspect",): "inspect",
     ("open('breakpoints')",): "break",
     ("turn(1)",): "panel",
     ("open('roster')",): "roster",

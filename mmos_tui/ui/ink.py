@@ -7,7 +7,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from mmos_tui.model.text import printable
-from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
+from mmos_tui.ui.theme import DIM, RULE, STRONG, TEXT
 
 Line = list[Segment]
 
@@ -36,8 +36,8 @@ def fit(line: Line, width: int) -> Line:
     spare = width - width_of(line)
     if spare >= 0:
         return [*line, Segment(" " * spare)]
-    if width < 1:
-        return []
+    if width < 1 or cell_len(plain(line).rstrip(" ")) <= width:
+        return Segment.adjust_line_length(line, max(0, width))
     return [*Segment.adjust_line_length(line, width - 1), Segment("…", DIM)]
 
 
@@ -74,14 +74,14 @@ def wrap(text: str, width: int, style: Style = TEXT, lead: Line | None = None) -
 
 
 def heading(text: str, width: int) -> Line:
-    return [ink(f"{text} ", STRONG), ink("─" * (width - cell_len(text) - 1), FAINT)]
+    return [ink(f"{text} ", STRONG), ink("─" * (width - cell_len(text) - 1), RULE)]
 
 
 def meter(share: float, width: int, style: Style, mark: float | None = None) -> Line:
     """A thin bar. `mark` is the share at which a threshold stands."""
     halves = round(2 * width * min(1.0, max(0.0, share)))
     filled = "━" * (halves // 2) + "╸" * (halves % 2)
-    cells = [(glyph, style) for glyph in filled] + [("─", FAINT)] * (width - len(filled))
+    cells = [(glyph, style) for glyph in filled] + [("─", RULE)] * (width - len(filled))
     if mark is not None and cells:
         cells[min(width - 1, int(mark * width))] = "│", STRONG
     return list(Segment.simplify(Segment(*cell) for cell in cells))
@@ -91,7 +91,7 @@ def tank(share: float, width: int, style: Style) -> Line:
     """A thick bar."""
     halves = round(2 * width * min(1.0, max(0.0, share)))
     filled = "█" * (halves // 2) + "▌" * (halves % 2)
-    return [Segment(filled, style), Segment("░" * (width - len(filled)), FAINT)]
+    return [Segment(filled, style), Segment("░" * (width - len(filled)), RULE)]
 
 
 def curve(points: Sequence[tuple[float, Style] | None], height: int) -> list[Line]:

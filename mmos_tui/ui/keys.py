@@ -1,7 +1,7 @@
 """How a key is declared, and how it is written on the screen."""
 
 from textual.binding import Binding
-from textual.keys import key_to_character
+from textual.keys import format_key
 
 
 def bind(keys: str, action: str, description: str, shown_as: str | None = None) -> Binding:
@@ -13,5 +13,8 @@ def key_name(binding: Binding) -> str:
     key = binding.key.split(",")[0]
     if binding.key_display:
         return binding.key_display
-    character = key_to_character(key)
-    return character if character and character.isprintable() and key != "space" else key
+    return (
+        format_key(key)
+        if "_" in key or key in ("plus", "minus", "slash", "comma", "colon")
+        else key
+    )

@@ -160,6 +160,7 @@ class Workbench(Screen[None]):
         columns, rows = self.app.size
         rows = max(3, rows - _BAR_ROWS)
         width, height = sheet.wanted_size(columns, rows)
-        width, height = min(width, columns), min(height, rows)
+        # A sliver of the panels on each side would only be clutter.
+        width, height = width if width < columns - 16 else columns, min(height, rows)
         sheet.styles.width, sheet.styles.height = width, height
         sheet.styles.offset = (columns - width) // 2, 1 + (rows - height) // 2

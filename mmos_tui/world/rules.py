@@ -66,7 +66,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     mob_level_gap: Annotated[Few, ours("Levels above its own at which it still hunts")] = 3
     level_lean: Annotated[Amount, ours("How much the fight drive bends distance, per level")] = 0.4
     errands: Annotated[bool, ours("Whether the errand branch is on the list")] = True
-    errand_cooldown: Annotated[Seconds, ours("Seconds before an errand opens again")] = 60.0
+    errand_cooldown: Annotated[Seconds, ours("Seconds before an errand reopens; more for a weak drive")] = 60.0
 
     # Goals
     walk_timeout_factor: Annotated[Amount, ours("A walk's timeout, in times its duration")] = 2.0
@@ -74,7 +74,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     attack_timeout: Annotated[Seconds, ours("An attack's timeout, in seconds")] = 60.0
     idle_min: Annotated[Seconds, ours("Shortest pause after a wander, in seconds")] = 2.0
     idle_max: Annotated[Seconds, ours("Longest pause after a wander, in seconds")] = 6.0
-    interact_time: Annotated[Seconds, ours("Seconds to trade, learn, board or log out")] = 2.0
+    interact_time: Annotated[Seconds, ours("Seconds to trade, learn or log out")] = 2.0
     boat_speed: Annotated[Speed, ours("Tiles a second at sea")] = 6.0
 
     # PvP

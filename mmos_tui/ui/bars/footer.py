@@ -44,7 +44,7 @@ class Footer(Lines):
         if self.prompt:
             return self.prompt.lines(width)[-height:]
         hints, lasting = self._hints()
-        right = [segment for hint in lasting for segment in _hint(hint)]
+        right = [segment for hint in lasting for segment in _hint(hint)][:-1]
         if task := self.session.task:
             return [_progress(task, width)]
         if notice := self.session.notice:
@@ -60,7 +60,7 @@ class Footer(Lines):
 
 
 def _hint(hint: Hint) -> Line:
-    return [ink(hint[0], KEY), ink(f" {hint[1]}  ", DIM)]
+    return [ink(hint[0], KEY), ink(f" {hint[1]} ", DIM), ink(" ")]
 
 
 def _message(notice: Notice, width: int) -> list[Line]:

@@ -15,7 +15,7 @@ from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import Framed
-from mmos_tui.ui.theme import DIM, FAINT, KEY
+from mmos_tui.ui.theme import DIM, KEY
 
 # Where several share a cell, the last here wins.
 MARKS = {
@@ -25,7 +25,7 @@ MARKS = {
     Mark.DEATH: (ink("×", theme.RED + theme.BOLD), "death"),
 }
 BOOKMARK, FORK = ink("◆", theme.CYAN), ink("┳", theme.VIOLET)
-_PLAYHEAD, _PAST, _FUTURE = ink("●", KEY), ink("━", theme.BLUE), ink("─", FAINT)
+_PLAYHEAD, _PAST, _FUTURE = ink("●", KEY), ink("━", theme.BLUE), ink("─", theme.RULE)
 
 
 class TimeBar(Framed):

@@ -23,9 +23,9 @@ class TopBar(Lines):
             (0, self._clock(is_tight=width < 60)),
             *((1, [ink(" "), *flag]) for flag in self._flags()),
         ]
-        right = [ink(f"{online} online · {mobs} mobs ", DIM)]
-        if width_of(_joined(parts)) + width_of(right) >= width:
-            right = []
+        room = width - width_of(_joined(parts)) - 3
+        counts = (f"{online} online · {mobs} mobs ", f"{online} online ")
+        right = [ink(words, DIM) for words in counts if len(words) <= room][:1]
         while width_of(_joined(parts)) > width and len(parts) > 1:
             parts.remove(max(reversed(parts), key=lambda part: part[0]))
         return [spread(_joined(parts), right, width)]

@@ -103,10 +103,11 @@ class Tint(NamedTuple):
     colour: RGB  # blended into the ground
     flat: RGB  # replaces it where there are only 256 colours
     glyph: str  # stands on its edge where there are too few to show it
+    is_outline: bool = False  # with 256 colours, only its edge is coloured
 
 
-RANGE = Tint(rgb(0x9FB8C8), rgb(0x444444), ":")
-COMFORT = Tint(rgb(0xD75FFF), rgb(0x5F005F), "○")
+RANGE = Tint(rgb(0x9FB8C8), rgb(0x5F5F87), ":", is_outline=True)
+COMFORT = Tint(rgb(0xD75FFF), rgb(0x444444), "○")
 PVP = Tint(rgb(0xFF2A2A), rgb(0x5F0000), "!")
 ZONES = (Tint(rgb(0x30C0C0), rgb(0x005F5F), "+"), Tint(rgb(0x9090FF), rgb(0x5F5F87), "+"))
 

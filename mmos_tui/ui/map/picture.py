@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import tcod.console
@@ -25,6 +25,10 @@ from mmos_tui.world.world import World
 Cell = tuple[int, int]
 
 _TINT_SHARE = 0.2
+_WALKABLE = range(Kind.GRASS, Kind.ROAD + 1)
+_NAME_OFFSETS = sorted(
+    product(range(-12, 13, 2), range(-6, 7)), key=lambda by: by[0] ** 2 + (2 * by[1]) ** 2
+)
 _NUDGES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
@@ -64,6 +68,7 @@ class Backdrop:
         )
         self.console = tcod.console.Console(camera.columns, camera.rows)
         self.console.rgb[:] = looks.ground_tiles(colours == "truecolor")[self.kinds, shades]
+        self._written: Mask = np.zeros(self.kinds.shape, np.bool_)
         self.is_land: Mask = (self.kinds > Kind.SHALLOWS) & (self.kinds < Kind.COASTAL)
 
     def tint(self, console: tcod.console.Console, where: Mask, tint: Tint) -> None:
@@ -71,11 +76,9 @@ class Backdrop:
             paper = console.bg[where]
             console.bg[where] = paper + (np.array(tint.colour) - paper) * _TINT_SHARE
         elif self.colours == "256":
-            console.bg[where] = tint.flat
+            console.bg[_edge(where) if tint.is_outline else where] = tint.flat
         else:
-            padded = np.pad(where, 1, mode="edge")
-            inner = padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
-            edge = where & ~inner
+            edge = _edge(where)
             console.ch[edge], console.fg[edge] = ord(tint.glyph), tint.colour
 
     def add_zones(self) -> None:
@@ -86,7 +89,7 @@ class Backdrop:
             self.tint(self.console, where, looks.PVP if zone.pvp else looks.ZONES[number % 2])
             rows, columns = np.nonzero(where)
             name = f"{zone.name} {zone.levels[0]}-{zone.levels[1]}{' PvP' * zone.pvp}"
-            if np.ptp(columns) * 1.5 > len(name):
+            if self.camera.y_scale >= 1 and np.ptp(columns) * 1.5 > len(name):
                 self._write((int(columns.mean()), int(rows.mean())), name)
 
     def add_places(self, with_names: bool) -> None:
@@ -94,11 +97,22 @@ class Backdrop:
         is_far = camera.y_scale < 1
         if with_names:
             for named in spec.islands if is_far else spec.settlements:
-                column, row = camera.cell_of(centre(named.at))
-                self._write((column, row - (1 if is_far else 2)), named.name)
+                if camera.shows(cell := camera.cell_of(centre(named.at))):
+                    self._write(self._open_water_near(cell, len(named.name)), named.name)
         for place in self.world.land.places:
             if not is_far or place.kind in ("inn", "dock"):
                 put(self.console, camera, camera.cell_of(place.at), looks.PLACES[place.kind])
+
+    def _open_water_near(self, cell: Cell, length: int) -> Cell:
+        """The middle of a name. On water it hides nothing, and nobody walks through it."""
+        for dx, dy in _NAME_OFFSETS:
+            column, row = cell[0] + dx + np.sign(dx) * (length // 2), cell[1] + dy
+            left = column - length // 2 - 1
+            if self.camera.shows((left, row)) and self.camera.shows((left + length + 1, row)):
+                under = self.kinds[row, left : left + length + 2]
+                if np.all((under == Kind.SHALLOWS) | (under >= Kind.COASTAL)):
+                    return int(column), row
+        return cell[0], cell[1] - 2
 
     def _write(self, middle: Cell, text: str) -> None:
         text = printable(text)
@@ -106,7 +120,10 @@ class Backdrop:
         if not self.camera.shows(middle) or any(cell_len(glyph) != 1 for glyph in text):
             return
         left = max(0, min(middle[0] - len(text) // 2, self.camera.columns - len(text)))
-        self.console.print(left, middle[1], text, fg=looks.NAME_INK)
+        cells = self._written[middle[1], max(0, left - 1) : left + len(text) + 1]
+        if not cells.any():
+            cells[:] = True
+            self.console.print(left, middle[1], text, fg=looks.NAME_INK)
 
 
 class Picture:
@@ -192,7 +209,9 @@ class Picture:
         return None
 
 
-_WALKABLE = range(Kind.GRASS, Kind.ROAD + 1)
+def _edge(area: Mask) -> Mask:
+    padded = np.pad(area, 1, mode="edge")
+    return area & ~(padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:])
 
 
 def put(console: tcod.console.Console, camera: Camera, cell: Cell, thing: Thing) -> None:

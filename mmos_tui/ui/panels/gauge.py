@@ -25,6 +25,13 @@ _STYLES = {
     "REFUNDING": theme.BLUE,
     "HOLDING": theme.RED,
 }
+_CURVE_STYLES = {
+    "READY": Style(color="#5f875f"),
+    "KITING": Style(color="#d7875f"),
+    "REFUNDING": Style(color="#5f87af"),
+    "HOLDING": theme.RED,
+}
+_HEADROOM = 0.75  # keeps a full curve clear of the bar above it
 _CURVE_TICKS = to_ticks(14)
 _MEMORY_TICKS = to_ticks(180)
 
@@ -90,7 +97,7 @@ class GaugePanel(Framed):
             share, figure = (
                 (left / full, f"{left:.1f}/{number(full)} s") if full else (1, "no limit")
             )
-        style = FAINT if is_past else _STYLES[state]
+        style = theme.RULE if is_past else _STYLES[state]
         badge = ink(f"{state:^11}", DIM if is_past else theme.badge(style))
         bar = tank(share, width - 23, style)
         top = [badge, ink(" "), *bar, ink(f"{figure:>11}", DIM if is_past else TEXT)]
@@ -99,28 +106,33 @@ class GaugePanel(Framed):
             reason = wrap(f"The fight ended at {format_time(tick + 1)}.", width, FAINT)
         elif mob.reason and (target := frame.actor(mob.target)):
             gap = distance(mob.walk.at(tick), target.walk.at(tick))
-            reason = wrap(f"{gap:.1f} tiles, {mob.reason}", width)
+            is_cornered = mob.plan == "back_away" and not (kite.kiting or kite.exhausted)
+            words = mob.reason + ", but cornered" * is_cornered
+            reason = wrap(f"{gap:.1f} tiles, {words}", width)
+            if len(reason) > 1 and (height < 4 or width >= 44):
+                reason = [[ink(words)]]
         else:
-            reason = wrap(f"Not fighting. Comfort is {number(species.comfort)} tiles.", width, DIM)
+            reason = wrap(f"Not fighting. Comfort: {number(species.comfort)} tiles.", width, DIM)
         # The curve keeps its height whether or not the reason takes a second line.
-        reason_rows = 1 if height < 4 or width >= 46 else 2
-        if reason_rows == 1 and len(reason) > 1 and mob.reason and not is_past:
-            reason = [[ink(mob.reason)]]
+        reason_rows = 1 if height < 4 or width >= 44 else 2
         events = self._phases.up_to(self.head.history, mob.id, tick)
         samples = budget_curve(events, species, self.head.world.rules.kite_refund_rate, tick, width)
-        points = [(share, FAINT if is_past else ink_) for share, ink_ in samples]
+        points = [
+            sample and (sample[0] * _HEADROOM, theme.RULE if is_past else _CURVE_STYLES[sample[1]])
+            for sample in samples
+        ]
         return [top, *curve(points, max(1, height - 1 - reason_rows)), *reason]
 
 
 def budget_curve(
     events: list[AnyEvent], species: MobSpec, refund_rate: float, now: int, columns: int
-) -> list[tuple[float, Style]]:
+) -> list[tuple[float, str] | None]:
     """The budget's share over the last few seconds, rebuilt from its phases."""
     full, stride = species.kite_budget, max(1, round(_CURVE_TICKS / columns))
     # Columns stand on fixed ticks, so that the curve slides and does not shimmer.
     ticks = [min(now, (now // stride + 1 - back) * stride) for back in reversed(range(columns))]
-    samples, index = [], 0
-    state, since, value = "READY", 0, full
+    samples: list[tuple[float, str] | None] = []
+    state, since, value, index = "READY", 0, full, 0
     for tick in ticks:
         while index < len(events) and (event := events[index]).tick <= tick:
             index += 1
@@ -135,5 +147,5 @@ def budget_curve(
         rate = {"KITING": -1.0, "HOLDING": 0.0}.get(state, refund_rate)
         share = min(1.0, (value + rate * (tick - since) * TICK_SECONDS) / full) if full else 1.0
         shown = "READY" if state == "REFUNDING" and share >= 1 else state
-        samples.append((max(0.0, share), _STYLES[shown]))
+        samples.append((max(0.0, share), shown) if tick >= 0 else None)
     return samples

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from rich.segment import Segment
+
 from mmos_tui.debug.log import Entry
 from mmos_tui.debug.words import event_sentence, event_words, named, number
 from mmos_tui.history.timeline import History
@@ -64,7 +66,9 @@ def summary(row: Row, subject: int | None, outcome: Line, width: int) -> Line:
         line += [branch_name(event.branch, 8 if width > 56 else 0), ink("→ ", FAINT)]
         line += [ink(event.intent, theme.STRONG), ink(f" {event.label}".rstrip())]
         line += [ink(f" #{event.target}", DIM)] if event.target else []
-        return spread(line, outcome if width > 56 else outcome[:1], width)
+        return spread(
+            line, outcome if width > 56 else [_brief(word) for word in outcome[:1]], width
+        )
     if type(event) is e.Plan:
         return [*line, column(event.plan, 10, theme.STRONG), ink(event.reason)]
     style = OUTCOME_STYLES[event.outcome] if type(event) is e.IntentEnd else DIM
@@ -79,8 +83,7 @@ def details(row: Row, history: History, end: e.IntentEnd | None, width: int) -> 
         if end and end.reason:
             lines += wrap(end.reason, room, OUTCOME_STYLES[end.outcome])
     elif type(event) is e.Death:
-        lines = wrap(event_sentence(event, row.entry.names), room)
-        lines += death_lines(history, event, room)
+        lines = death_lines(history, event, room)
     else:
         lines = [
             line
@@ -88,6 +91,11 @@ def details(row: Row, history: History, end: e.IntentEnd | None, width: int) -> 
             for line in wrap(event_sentence(entry.event, entry.names), room, DIM, _when(entry, row))
         ]
     return [[ink("  "), *line] for line in lines]
+
+
+def _brief(outcome: Segment) -> Segment:
+    """The usual outcomes shrink to a sign, and those worth noticing keep their word."""
+    return outcome._replace(text={"done": "✓", "running": "▶"}.get(outcome.text, outcome.text))
 
 
 def _when(entry: Entry, row: Row) -> Line:

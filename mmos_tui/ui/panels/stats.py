@@ -177,7 +177,7 @@ def _belongings(show: Figures[Adventurer], world: World, width: int, is_roomy: b
     rows: dict[str, Callable[[Adventurer, int], str]] = {
         "gear": gear,
         "bag": bag,
-        "trades": lambda me, t: ", ".join(f"{s.profession} {s.level}" for s in me.skills),
+        "skills": lambda me, t: ", ".join(f"{s.profession} {s.level}" for s in me.skills),
     }
     if show.actor.memory:
         rows["memory"] = lambda me, t: value_words(dict(me.memory))

@@ -22,7 +22,7 @@ class Sheet(Framed):
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         """With its border, given the room that there is."""
-        return min(columns, 110), rows
+        return 116, rows
 
 
 class ReportSheet(Page, Sheet):

@@ -33,10 +33,10 @@ class Roster(Menu[Adventurer]):
     TAB = "Roster"
     HINTS = ("choose", "sort(1)", "reverse", "filter")
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("right,l,s", "sort(1)", "Sort by the next column", "→"),
+        bind("right,l,s", "sort(1)", "Sort, by the next column", "→"),
         bind("left,h", "sort(-1)", "Sort by the previous column", "←"),
-        bind("S", "reverse", "Reverse the order"),
-        bind("slash", "filter", "Filter by words or an expression"),
+        bind("S", "reverse", "Reverse"),
+        bind("slash", "filter", "Filter, by words or an expression"),
     ]
 
     def __init__(self, scene: Scene) -> None:

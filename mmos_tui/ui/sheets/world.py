@@ -18,10 +18,10 @@ from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG
 
 _CHARTS: dict[str, tuple[Callable[[Census], float], Style]] = {
-    "mean level": (lambda census: census.mean_level, theme.VIOLET),
-    "deaths": (lambda census: census.deaths, theme.RED),
-    "timeouts": (lambda census: census.timeouts, theme.ORANGE),
-    "online": (lambda census: census.online, theme.GREEN),
+    "mean level": (lambda census: census.mean_level, Style(color="#875faf")),
+    "deaths": (lambda census: census.deaths, Style(color="#af5f5f")),
+    "timeouts": (lambda census: census.timeouts, Style(color="#d7875f")),
+    "online": (lambda census: census.online, Style(color="#5f875f")),
 }
 
 
@@ -29,7 +29,7 @@ class WorldSheet(Page, Sheet):
     TAB = "World"
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        return 110, 36
+        return 116, 40
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         half = (width - 3) // 2 if width >= 64 else width
