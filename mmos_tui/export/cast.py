@@ -1,0 +1,113 @@
+"""Asciicast v2: a header line, and then one line of JSON for each timed event."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, time
+from typing import BinaryIO
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.ui.terminal import Grid, Painter
+
+_HIDE_CURSOR = "\x1b[?25l"
+
+
+class CastReel:
+    """A cast of grids on a virtual clock. It has no date, so two runs give the same bytes."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._painter = file, Painter("truecolor")
+        self._ms = 0
+        self._marks: list[str] = []
+
+    def mark(self, label: str) -> None:
+        self._marks.append(printable(label))
+
+    def show(self, grid: Grid, ms: int) -> None:
+        is_first, text = self._painter.size == (0, 0), self._painter.paint(grid)
+        if is_first:
+            self._file.write(_header(*self._painter.size))
+            text = _HIDE_CURSOR + text
+        if text:
+            self._add("o", text)
+        # After the text, so that a player that stops on a marker shows what it marks.
+        for label in self._marks:
+            self._add("m", label)
+        self._marks.clear()
+        self._ms += ms
+
+    def finish(self) -> None:
+        self._add("o", _farewell(*self._painter.size))
+
+    def _add(self, code: str, text: str) -> None:
+        self._file.write(_line([self._ms / 1000, code, text]))
+
+
+class LiveCast:
+    """A cast on the wall clock. The file only ever ends on a whole line, so it survives a kill."""
+
+    def __init__(
+        self,
+        path: Path,
+        columns: int,
+        rows: int,
+        force: bool,
+        clock: Callable[[], float] = monotonic,
+    ) -> None:
+        self._path, self._size, self._clock = path, (columns, rows), clock
+        try:
+            self._file = path.open("wb" if force else "xb", buffering=0)
+        except FileExistsError:
+            raise InputError(printable(f"{path} exists. Add --force to replace it.")) from None
+        except OSError as error:
+            raise InputError(printable(f"Cannot write {path}: {error.strerror}.")) from None
+        self._began, self._length = clock(), 0
+        self._append(_header(columns, rows, timestamp=int(time())))
+        self.write(_HIDE_CURSOR)
+
+    def write(self, text: str) -> None:
+        self._add("o", text)
+
+    def resize(self, columns: int, rows: int) -> None:
+        self._size = columns, rows
+        self._add("r", f"{columns}x{rows}")
+
+    def mark(self, label: str) -> None:
+        self._add("m", printable(label))
+
+    def close(self) -> None:
+        if not self._file.closed:
+            with suppress(InputError):  # it plays without this
+                self.write(_farewell(*self._size))
+            self._file.close()
+
+    def _add(self, code: str, text: str) -> None:
+        self._append(_line([round(self._clock() - self._began, 3), code, text]))
+
+    def _append(self, line: bytes) -> None:
+        try:
+            written = 0
+            while written < len(line):
+                written += self._file.write(line[written:])
+        except OSError as error:
+            with suppress(OSError), self._file:
+                self._file.truncate(self._length)
+            message = f"Cannot write {self._path}: {error.strerror}. The cast ends here."
+            raise InputError(printable(message)) from None
+        self._length += written
+
+
+def _header(columns: int, rows: int, **more: int) -> bytes:
+    env = {"TERM": "xterm-256color"}
+    return _line({"version": 2, "width": columns, "height": rows, **more, "env": env})
+
+
+def _farewell(columns: int, rows: int) -> str:
+    """Give a player's terminal its cursor back, where a prompt will not cover the last screen."""
+    return f"\x1b[0m\x1b[{rows};{columns}H\x1b[?25h"
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"
