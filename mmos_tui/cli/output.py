@@ -1,5 +1,7 @@
 """What the commands with no screen print, and the files that they may write."""
 
+import codecs
+import io
 import os
 import shlex
 import sys
@@ -12,6 +14,21 @@ import typer
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+
+_STAND_INS = dict(zip("✓✗→≠│─┼…×", "+->!|-+.x", strict=True))
+
+
+def prepare_output() -> None:
+    """Make printing safe where standard output is closed, or the locale lacks a character."""
+    codecs.register_error("mmos", _stand_in)
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="mmos")
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return _STAND_INS.get(error.object[error.start], "?"), error.start + 1
 
 
 def json_text(value: object) -> str:

@@ -17,11 +17,8 @@ class Stop:
 
 
 @contextmanager
-def catching_stop(interrupt: bool = False) -> Iterator[Stop]:
-    """Notes the first Ctrl-C, SIGTERM or SIGHUP. A second one has its usual effect.
-
-    With `interrupt`, the first also raises KeyboardInterrupt, to end a wait.
-    """
+def catching_stop() -> Iterator[Stop]:
+    """Notes the first Ctrl-C, SIGTERM or SIGHUP. A second one has its usual effect."""
     stop = Stop()
     wanted = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
     # One that is ignored, as under nohup, stays so.
@@ -34,8 +31,6 @@ def catching_stop(interrupt: bool = False) -> Iterator[Stop]:
     def note(number: int, frame: object) -> None:
         stop.signal = number
         restore()
-        if interrupt:
-            raise KeyboardInterrupt
 
     for number in usual:
         signal.signal(number, note)

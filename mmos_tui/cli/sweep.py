@@ -2,8 +2,7 @@
 
 import re
 import sys
-from collections.abc import Generator
-from contextlib import closing, redirect_stdout, suppress
+from contextlib import redirect_stdout, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,7 +15,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
-    from mmos_tui.debug.analysis.sweep import Result
+    from mmos_tui.debug.analysis.sweep import Job, Result
 
 # Up to a comma that is outside quotes and brackets.
 _VALUE = re.compile(r"""(?:"[^"]*"|\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\{[^}]*\}|[^,])+""")
@@ -51,7 +50,6 @@ def sweep(
 ) -> None:
     """Run many seeds, and report the spread of outcomes."""
     from mmos_tui.cli.sweep_report import Report
-    from mmos_tui.debug.analysis.pools import core_count, sweep_here, sweep_on_cluster
     from mmos_tui.debug.analysis.seeds import parse_seeds
     from mmos_tui.debug.analysis.sweep import plan_jobs
     from mmos_tui.debug.analysis.trial import read_question
@@ -61,11 +59,8 @@ def sweep(
     chosen, varied = parse_seeds(seeds), _varied_rules(vary or [])
     worlds = [options.read_world(world, [*(rule or ()), *own]) for own in varied]
     jobs = plan_jobs(worlds, chosen, question, options.read_brain(brain))
-    if scheduler is None:
-        stream = sweep_here(jobs, workers or core_count())
-    else:
-        stream = sweep_on_cluster(jobs, scheduler, _warn)
-    results, stop = _gather(stream, len(jobs))
+    with catching_stop() as stop:
+        results = _gather(jobs, workers, scheduler, stop)
 
     place = {seed: index for index, seed in enumerate(chosen)}
     results.sort(key=lambda result: (place[result.seed], result.variant))
@@ -109,19 +104,30 @@ def _varied_rules(flags: list[str]) -> list[list[str]]:
     return [[f"{name.strip()}={value}"] for value in values]
 
 
-def _gather(stream: "Generator[Result, None, None]", total: int) -> "tuple[list[Result], Stop]":
-    results = []
+def _gather(
+    jobs: "list[Job]", workers: int | None, scheduler: str | None, stop: Stop
+) -> "list[Result]":
+    from mmos_tui.debug.analysis.pools import core_count, sweep_here, sweep_on_cluster
+
+    results: list[Result] = []
+
+    def pulse() -> None:
+        show(len(results))
+        if stop.signal:
+            raise KeyboardInterrupt
+
     with (
-        catching_stop(interrupt=True) as stop,
-        suppress(KeyboardInterrupt),
+        progress("Sweeping", len(jobs)) as show,
         redirect_stdout(sys.stderr),
-        progress("Sweeping", total) as show,
-        closing(stream),
+        suppress(KeyboardInterrupt),
     ):
+        if scheduler is None:
+            stream = sweep_here(jobs, workers or core_count(), pulse)
+        else:
+            stream = sweep_on_cluster(jobs, scheduler, pulse, _warn)
         for result in stream:
-            results.append(result)
-            show(len(results))
-    return results, stop
+            results.append(result)  # one by one, so that an interruption keeps them
+    return results
 
 
 def _warn(message: str) -> None:

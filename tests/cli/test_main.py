@@ -37,6 +37,7 @@ def test_help_loads_no_heavy_library():
         (["events", __file__], "is not an mmos recording"),
         (["state", "absent.mmos"], "Cannot read absent.mmos"),
         (["sweep", "duel", "--json", "--csv"], "not both"),
+        (["sweep", "duel", "--scheduler", "tcp://127.0.0.1:x"], "Cannot reach a Dask scheduler"),
         (["sweep", "duel", "--jobs", "0"], "--jobs"),
         (["sweep", "duel", "--vary", "logout_chance"], "NAME=A,B,C"),
         (["sweep", "duel", "--vary", "logout_chance=0,7"], "logout_chance"),
@@ -58,3 +59,11 @@ def test_a_closed_pipe_is_quiet_and_keeps_a_negative_answer(words, status):
     done = subprocess.run([*MMOS, "run", "duel", *words], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (status, b"")
+
+
+def test_a_trace_can_be_read_in_an_ascii_locale(tmp_path):
+    for seed in (1, 2):
+        mmos("run", "duel", "--for", "2m", "--seed", seed, "--record", tmp_path / f"{seed}.mmos")
+    env = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*MMOS, "diff", *tmp_path.iterdir()], capture_output=True, env=env)
+    assert b"- logout: " in done.stdout and b"?" not in done.stdout

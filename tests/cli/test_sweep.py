@@ -83,7 +83,10 @@ def test_a_signal_keeps_the_results_so_far_and_leaves_no_worker(tmp_path, number
             assert process.stderr.readline() == "started\n"
         os.killpg(process.pid, number)
         # A worker that lived on would hold these pipes open.
-        printed, errors = process.communicate(timeout=60)
+        try:
+            printed, errors = process.communicate(timeout=30)
+        finally:
+            process.kill()
     found = json.loads(printed)
     assert (process.returncode, found["interrupted"]) == (128 + number, True)
     assert found["runs"] and all(run["error"] is None for run in found["runs"])

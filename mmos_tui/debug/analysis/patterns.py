@@ -63,7 +63,9 @@ class Flickering:
 
     def see(self, event: Plan | Fight) -> None:
         if isinstance(event, Fight):
-            if (swing := self._fights[event.actor]).add(event.tick, event.phase):
+            if event.reason == "target_gone":
+                self._fights.pop(event.actor, None)
+            elif (swing := self._fights[event.actor]).add(event.tick, event.phase):
                 swing.report(self._findings, event.actor, ["starting a fight", "leaving it"])
             return
         swings = [swing for swing in self._plans[event.actor] if swing.add(event.tick, event.plan)]

@@ -11,7 +11,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from mmos_tui.debug.analysis.sweep import Job, Result, failure, sweep
+from mmos_tui.debug.analysis.sweep import Job, Pulse, Result, failure, sweep
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
@@ -25,16 +25,18 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def sweep_here(jobs: Sequence[Job], workers: int) -> Generator[Result, None, None]:
+def sweep_here(
+    jobs: Sequence[Job], workers: int, pulse: Pulse = lambda: None
+) -> Generator[Result, None, None]:
     """A job that kills its process costs only its own result."""
     while jobs:
         with _pool(min(workers, len(jobs))) as pool:
-            lost = yield from sweep(jobs, pool)
+            lost = yield from sweep(jobs, pool, pulse)
         # One of those that were running did it. Alone, each shows whether it was the one.
         suspects, jobs = lost[:workers], lost[workers:]
         for job in suspects:
             with _pool(1) as pool:
-                if (yield from sweep([job], pool)):
+                if (yield from sweep([job], pool, pulse)):
                     yield failure(job, "Its process died.")
 
 
@@ -66,18 +68,21 @@ def _exit_with_parent() -> None:
 
 
 def sweep_on_cluster(
-    jobs: Sequence[Job], address: str, warn: Callable[[str], object]
+    jobs: Sequence[Job], address: str, pulse: Pulse, warn: Callable[[str], object]
 ) -> Generator[Result, None, None]:
     try:
-        from distributed import Client
+        from distributed.client import Client, ClosedClientError
+        from distributed.comm.addressing import resolve_address
     except ImportError:
         raise InputError(
             "--scheduler needs Dask. Install mmos-tui with its dask extra, as in: "
             "pip install '.[dask]'"
         ) from None
     # Every failure reaches the user as a message or a result, so Dask's tracebacks add nothing.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
+        resolve_address(address)  # a Client that is given nonsense hangs as Python exits
         client: Any = Client(  # type: ignore[no-untyped-call]
             address, timeout=CONNECT_SECONDS, set_as_default=False
         )
@@ -87,5 +92,6 @@ def sweep_on_cluster(
     with client:
         if not client.nthreads():
             warn("The scheduler has no workers yet. Waiting for one; Ctrl-C gives up.")
-        for job in (yield from sweep(jobs, client.get_executor(pure=False))):
-            yield failure(job, "The cluster lost it.")
+        executor = client.get_executor(pure=False)
+        for job in (yield from sweep(jobs, executor, pulse, ClosedClientError)):
+            yield failure(job, "The connection to the scheduler was lost.")

@@ -1,8 +1,8 @@
 """Runs many seeds on any executor. A job carries all that it needs, so no disk is shared."""
 
 import threading
-from collections.abc import Generator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +17,14 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.version import VERSION
 from mmos_tui.world.spec import WorldSpec
 from mmos_tui.world.world import World
+
+# Enough for a large cluster, and few enough that results are read while others are submitted.
+_MOST_SUBMITTED = 2048
+_PULSE_SECONDS = 0.1
+
+# Called often, at points where it is safe to end the sweep by raising. A signal handler must not
+# raise instead: it could leave the futures' locks held, and the executor could never shut down.
+Pulse = Callable[[], object]
 
 
 class Job(Struct, frozen=True):
@@ -70,24 +78,33 @@ def _unpacked(packed: bytes, thread: int) -> World:
     return World(msgpack.decode(zstandard.decompress(packed), type=WorldSpec))
 
 
-def sweep(jobs: Sequence[Job], executor: Executor) -> Generator[Result, None, list[Job]]:
+def sweep(
+    jobs: Sequence[Job],
+    executor: Executor,
+    pulse: Pulse = lambda: None,
+    broken: type[Exception] = BrokenExecutor,
+) -> Generator[Result, None, list[Job]]:
     """Yields each result as it comes. Returns the jobs that were lost if the executor broke."""
-    futures: dict[Future[Result], int] = {}
-    with suppress(BrokenExecutor):
-        for index, job in enumerate(jobs):
-            futures[executor.submit(run_job, job)] = index
-    lost = list(range(len(futures), len(jobs)))
-    for future in as_completed(futures):
-        job = jobs[futures[future]]
-        if future.cancelled():
-            yield failure(job, "The executor cancelled it.")
-        elif (error := future.exception()) is None:
-            yield future.result()
-        elif isinstance(error, BrokenExecutor):
-            lost.append(futures[future])
-        else:
-            yield failure(job, str(error) if isinstance(error, InputError) else repr(error))
-    return [jobs[index] for index in sorted(lost)]
+    running: dict[Future[Result], int] = {}
+    lost: list[int] = []
+    submitted = 0
+    while True:
+        pulse()
+        with suppress(broken):
+            while submitted < len(jobs) and len(running) < _MOST_SUBMITTED:
+                running[executor.submit(run_job, jobs[submitted])] = submitted
+                submitted += 1
+        if not running:
+            return [*(jobs[index] for index in sorted(lost)), *jobs[submitted:]]
+        for future in wait(running, _PULSE_SECONDS, FIRST_COMPLETED).done:
+            index = running.pop(future)
+            if future.cancelled() or isinstance(error := future.exception(), broken):
+                lost.append(index)
+            elif error is None:
+                yield future.result()
+            else:
+                why = str(error) if isinstance(error, InputError) else repr(error)
+                yield failure(jobs[index], why)
 
 
 def failure(job: Job, why: str) -> Result:

@@ -65,6 +65,11 @@ def test_one_seeds_crash_costs_only_its_own_result(crash, error):
     assert error in results[2].error
 
 
+def test_more_jobs_than_are_submitted_at_once(monkeypatch):
+    monkeypatch.setattr("mmos_tui.debug.analysis.sweep._MOST_SUBMITTED", 2)
+    assert [result.seed for result in in_order(sweep_here(jobs(range(7)), 2))] == [*range(7)]
+
+
 def test_a_worker_of_another_version_refuses():
     with ThreadPoolExecutor(1) as thread:
         [result] = sweep([replace(jobs([1])[0], engine="9.9")], thread)
