@@ -9,8 +9,10 @@ from typer.core import TyperGroup
 
 from mmos_tui.cli import (
     check,
+    demo,
     diff,
     events,
+    export,
     replay,
     resume,
     run,
@@ -63,6 +65,8 @@ app.command()(check.check)
 app.command()(verify.verify)
 app.command()(diff.diff)
 app.command()(sweep.sweep)
+app.command()(export.export)
+app.command()(demo.demo)
 app.add_typer(world.app, name="world")
 
 

@@ -1,0 +1,62 @@
+"""`mmos demo`: plays a script into a cast, a GIF or a picture."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.cli import options
+from mmos_tui.cli.export import Fonts, OutFile, drawing, open_output
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable_lines
+
+if TYPE_CHECKING:
+    from mmos_tui.export.script import Script
+    from mmos_tui.world.world import World
+
+
+def demo(
+    file: Annotated[Path, typer.Argument(metavar="SCRIPT", help="Keys, commands and captions.")],
+    out: OutFile,
+    rule: options.RuleFlags = None,
+    brain: options.BrainFile = None,
+    font: Fonts = None,
+    force: options.Force = False,
+) -> None:
+    """Play a script into a cast, a GIF or a picture."""
+    from mmos_tui.debug.opening import live_session
+    from mmos_tui.export.demo import play
+    from mmos_tui.export.script import NoMatch, read_script
+
+    output = open_output(out, [file], force, font)
+    script = read_script(file)
+    session = live_session(_world(script, rule or []), script.seed, options.read_brain(brain))
+    try:
+        with drawing(output, len(script.steps)) as show:
+            play(script, session, output, show)
+    except NoMatch as error:
+        print(printable_lines(str(error)), file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+def _world(script: Script, flags: list[str]) -> World:
+    """A flag wins over the script's own rule."""
+    from mmos_tui.world.load import shipped_worlds
+
+    is_shipped = script.world in shipped_worlds()
+    name = script.world if is_shipped else str(script.path.parent / script.world)
+    rules = [text for _, text in script.rules]
+    try:
+        return options.read_world(name, rules + flags)
+    except InputError:
+        # Find the first line that brings the mistake. If none does, it is in a flag.
+        lines = [script.lines.get("world", 1), *(line for line, _ in script.rules)]
+        for count, line in enumerate(lines):
+            try:
+                options.read_world(name, rules[:count])
+            except InputError as error:
+                raise InputError(script.at(line, error)) from None
+        raise

@@ -1,0 +1,118 @@
+"""`mmos export`: a cast, a GIF or a picture of a recording."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.cli import launch, options
+from mmos_tui.cli.output import check_targets
+from mmos_tui.cli.progress import progress
+from mmos_tui.cli.signals import catching_stop
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import format_time
+
+if TYPE_CHECKING:
+    from mmos_tui.export.output import Output
+    from mmos_tui.history.timeline import History
+
+OutFile = Annotated[Path, typer.Argument(metavar="OUT", help="A .cast, .gif, .png or .svg.")]
+Fonts = Annotated[
+    list[Path] | None,
+    typer.Option("--font", metavar="FILE", help="For characters that ours lacks. Repeatable."),
+]
+_From = Annotated[str | None, typer.Option("--from", metavar="TIME", help="The first moment.")]
+_To = Annotated[str | None, typer.Option("--to", metavar="TIME", help="The last moment.")]
+_Size = Annotated[str, typer.Option("--size", metavar="COLUMNSxROWS", help="Of the screen.")]
+
+
+def export(
+    file: options.RecordingFile,
+    out: OutFile,
+    since: _From = None,
+    to: _To = None,
+    at: options.AtTime = None,
+    size: _Size = "120x36",
+    select: launch.Select = None,
+    speed: launch.Speed = None,
+    timeline: options.TimelineId = None,
+    font: Fonts = None,
+    force: options.Force = False,
+) -> None:
+    """Make a cast, a GIF or a picture from a recording."""
+    from mmos_tui.debug.opening import replay_session
+    from mmos_tui.export.film import film
+    from mmos_tui.export.limits import parse_size
+
+    output, screen = open_output(out, [file], force, font), parse_size(size)
+    start = launch.Start.read(at, select, speed)
+    first = None if since is None else options.read_time(since, "--from")
+    last = None if to is None else options.read_time(to, "--to")
+    if start.tick is not None and first is not None:
+        raise InputError("Give --at or --from, not both.")
+
+    session = replay_session(file, timeline)
+    if session.notice:
+        print(printable(session.notice.text), file=sys.stderr)
+    first = start.tick if first is None else first
+    if not output.is_still:
+        first, last = _kept(session.head.history, first, last)
+    elif last is not None and at is None:
+        first = last = _kept(session.head.history, first, last)[1]
+    else:
+        first = last = session.head.tick if first is None else first
+    replace(start, tick=first).apply(session)
+    with drawing(output, last - first) as show:
+        film(session, last, screen, output, lambda tick: show(tick - first))
+
+
+def _kept(history: History, first: int | None, last: int | None) -> tuple[int, int]:
+    """The part of a range that the recording holds."""
+    if first is not None and last is not None and last < first:
+        raise InputError(f"The range runs backwards: {format_time(first)} to {format_time(last)}.")
+    start = history.oldest if first is None else first
+    end = history.newest if last is None else last
+    kept = history.nearest(start), history.nearest(end, backwards=True)
+    holds = f"The recording holds {history.spans_in_words()}"
+    if not start <= kept[0] <= kept[1] <= end:
+        raise InputError(f"{holds}, and none of that range.")
+    if kept != (start, end):
+        print(f"{holds}, so the range is cut to fit.", file=sys.stderr)
+    return kept
+
+
+def open_output(out: Path, sources: list[Path], force: bool, fonts: list[Path] | None) -> Output:
+    from mmos_tui.export.output import Output
+
+    output = Output(out, force, fonts or ())
+    check_targets({"OUT": out}, sources, force)
+    return output
+
+
+@contextmanager
+def drawing(output: Output, total: int) -> Iterator[Callable[[int], None]]:
+    """Shows progress, stops cleanly on a signal, and says what came of it."""
+    with catching_stop() as stop, progress("Drawing", total, hidden=not total) as show:
+
+        def show_or_stop(done: int) -> None:
+            if stop.signal:
+                raise typer.Exit(stop.status)
+            show(done)
+
+        yield show_or_stop
+    if missing := sorted(output.missing):
+        some = " ".join(missing[:20]) + " …" * (len(missing) > 20)
+        print(
+            printable(f"The font lacks these, which are drawn as empty boxes: {some}"),
+            "Name a font that has them with --font, or export a .svg or .cast.",
+            sep="\n",
+            file=sys.stderr,
+        )
+    print(printable(f"Wrote {output.path} ({output.path.stat().st_size / 1000:,.0f} kB)."))

@@ -1,0 +1,100 @@
+"""Chooses how to draw by a file's suffix, and writes that file whole or not at all."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO, Protocol
+
+from mmos_tui.export.cast import CastReel
+from mmos_tui.export.svg import write_svg
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.ui.terminal import Grid
+
+MOVING, STILL = (".cast", ".gif"), (".png", ".svg")
+
+
+class Reel(Protocol):
+    def mark(self, label: str) -> None:
+        """Name the moment of the next grid."""
+
+    def show(self, grid: Grid, ms: int) -> None:
+        """For that long. Every grid of a moving picture has the same size."""
+
+    def finish(self) -> None: ...
+
+
+class StillReel:
+    """Draws the last grid that it was shown."""
+
+    def __init__(self, draw: Callable[[Grid], None]) -> None:
+        self._draw = draw
+        self._grid: Grid = []
+
+    def mark(self, label: str) -> None:
+        """A still has no markers."""
+
+    def show(self, grid: Grid, ms: int) -> None:
+        self._grid = grid
+
+    def finish(self) -> None:
+        self._draw(self._grid)
+
+
+class Output:
+    def __init__(self, path: Path, force: bool = False, fonts: Sequence[Path] = ()) -> None:
+        """Raises InputError for what cannot be drawn, before any work is done."""
+        self.path, self.suffix, self._force = path, path.suffix.lower(), force
+        self.is_still = self.suffix in STILL
+        self.missing: set[str] = set()
+        """The characters that had to be drawn as empty boxes."""
+        if self.suffix not in MOVING + STILL:
+            raise InputError(printable(f"Cannot write {path}: name a .cast, .gif, .png or .svg."))
+        self._reel: Callable[[BinaryIO], Reel] = CastReel
+        if self.suffix in (".gif", ".png"):
+            self._reel = self._in_pixels(fonts)
+        elif fonts:
+            raise InputError(
+                f"--font is for a GIF or PNG. A {self.suffix} uses the viewer's fonts."
+            )
+        elif self.suffix == ".svg":
+            self._reel = lambda file: StillReel(partial(write_svg, file=file))
+
+    @contextmanager
+    def writing(self) -> Iterator[Reel]:
+        """The file appears, or is replaced, only if the block ends well."""
+        real = Path(os.path.realpath(self.path))
+        part = real.with_name(f".mmos-{token_hex(4)}.part")
+        try:
+            with part.open("xb") as file:
+                reel = self._reel(file)
+                yield reel
+                reel.finish()
+            if real.exists() and not self._force:
+                raise InputError(printable(f"{self.path} exists. Add --force to replace it."))
+            part.replace(real)
+        except OSError as error:
+            cause = error.strerror or error
+            raise InputError(printable(f"Cannot write {self.path}: {cause}.")) from None
+        finally:
+            part.unlink(missing_ok=True)
+
+    def _in_pixels(self, fonts: Sequence[Path]) -> Callable[[BinaryIO], Reel]:
+        if find_spec("PIL") is None:
+            raise InputError(
+                f"A {self.suffix} needs Pillow, from the extra called pictures. In the folder that "
+                "mmos came from, run: pip install '.[pictures]'\n"
+                "A .cast or .svg needs nothing more."
+            )
+        from mmos_tui.export.gif import GifReel
+        from mmos_tui.export.raster import PNG_SCALE, Stencils, write_png
+
+        stencils = Stencils(PNG_SCALE if self.is_still else 1, fonts)
+        self.missing = stencils.missing
+        if self.is_still:
+            return lambda file: StillReel(partial(write_png, file=file, stencils=stencils))
+        return partial(GifReel, stencils=stencils)
