@@ -94,7 +94,7 @@ class Log:
             self.outcomes = {key: end for key, end in self.outcomes.items() if key in shown}
 
     def _entries(self, first: int, last: int) -> Generator[None, None, list[Entry]]:
-        history, actor, condition, _ = self.topic
+        history, actor, condition, verbose = self.topic
         kinds = condition.kinds if condition else None
         if kinds is not None and "decision" in kinds:
             kinds |= {"intent_end"}
@@ -110,6 +110,8 @@ class Log:
                     else self._is_news(event)
                 ):
                     found.append(Entry(event.tick, event.seq, event, page.names))
+                    if actor is None and not (condition or verbose):
+                        _drop_death_before_kill(found)
                 if condition and count % 50 == 0:
                     yield
         if actor is not None and not condition:
@@ -147,3 +149,10 @@ class Log:
 
     def _index_after(self, tick: int) -> int:
         return bisect_right(self.entries, tick, key=lambda entry: entry.tick)
+
+
+def _drop_death_before_kill(entries: list[Entry]) -> None:
+    """A mob's death says nothing that the kill after it does not."""
+    match [entry.event for entry in entries[-2:]]:
+        case [e.Death(actor=victim), e.Kill(target=target, pvp=False)] if victim == target:
+            del entries[-2]

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
-from typing import Literal, NamedTuple
 
 from mmos_tui.debug.author import Author
 from mmos_tui.debug.brains import BrainFault
@@ -16,7 +14,8 @@ from mmos_tui.debug.clock import Clock
 from mmos_tui.debug.expressions import Condition
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.search import Searcher, finish
-from mmos_tui.debug.words import hit_words
+from mmos_tui.debug.status import Notice, Task, Tone
+from mmos_tui.debug.stop import Stop
 from mmos_tui.history.schema import Bookmark, View
 from mmos_tui.history.segment import StorageError
 from mmos_tui.history.timeline import History
@@ -24,33 +23,9 @@ from mmos_tui.model.entities import Mob
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import format_time
 
-Tone = Literal["plain", "hit", "warning", "error"]
-
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
 _DECISION = 'kind in ("decision", "plan") and actor == selected'
-
-
-class Notice(NamedTuple):
-    text: str
-    tone: Tone = "plain"
-
-
-@dataclass
-class Task:
-    """Work that takes a while. It is done in slices, and can be cancelled."""
-
-    label: str
-    steps: Iterator[int]  # yields the tick that it has reached
-    start: int
-    end: int
-    reached: int
-
-    @property
-    def share_done(self) -> float | None:
-        """None once it is past the end that it knew of."""
-        share = (self.reached - self.start) / ((self.end - self.start) or 1)
-        return max(0.0, share) if share <= 1 and self.end != self.start else None
 
 
 class Session:
@@ -63,8 +38,7 @@ class Session:
         self.notice: Notice | None = None
         self.fault: BrainFault | None = None
         self.task: Task | None = None
-        self.hits: list[Hit] = []  # all those of the tick that it stopped on
-        self.hit_index = 0
+        self.stop: Stop | None = None
         self.is_following = False  # a file that another process writes
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self._searcher = Searcher(self.journal.world)
@@ -75,8 +49,7 @@ class Session:
     @property
     def hit(self) -> Hit | None:
         """The hit that the playhead stands on."""
-        hit = self.hits[self.hit_index] if self.hits else None
-        return hit if hit and hit.tick == self.head.tick else None
+        return self.stop.hit if self.stop and self.stop.hit.tick == self.head.tick else None
 
     @property
     def is_busy(self) -> bool:
@@ -164,7 +137,7 @@ class Session:
 
     def undo_jump(self) -> None:
         self.pause()
-        self.hits = []
+        self.stop = None
         if not self.head.undo():
             self.say("There is no jump to undo.")
 
@@ -211,7 +184,7 @@ class Session:
         history = self.author.command(old, tick, text, fork=self.is_following)
         if history is not old:
             head.remember()
-        self.task, self.hits, self.fault, self.is_following = None, [], None, False
+        self.task, self.stop, self.fault, self.is_following = None, None, None, False
         head.history, head.tick, head.previous = history, tick, before
         if history is old:
             return ""
@@ -254,7 +227,7 @@ class Session:
 
     def _set_off(self) -> None:
         """Before any move that the user asks for."""
-        self.task, self.hits, self.fault = None, [], None
+        self.task = self.stop = self.fault = None
         # A replay stops at its end. Only a move that begins there carries it on.
         self._carries_on = self.head.is_at_newest
 
@@ -312,14 +285,14 @@ class Session:
         self, what: str, points: Sequence[Breakpoint], backwards: bool
     ) -> Generator[int, None, None]:
         head, before, selected = self.head, self.head.frame, self.head.selected
-        start = head.tick + (-1 if backwards else 1)
+        start, is_mob = head.tick + (-1 if backwards else 1), type(head.actor) is Mob
         hits = yield from self._searcher.nearest(head.history, points, start, backwards)
         head.remember()
         if not hits and not backwards and not (what == "decision" and self._is_gone(selected)):
             head.move(head.history.newest)
             while not hits and self._has_next_tick():
                 hits = self._next_tick(points)
-                if what == "decision" and head.tick % 10 == 0 and self._is_gone(selected):
+                if what == "decision" and is_mob and self._is_gone(selected):
                     break
                 yield head.tick
         if not hits:
@@ -340,24 +313,17 @@ class Session:
         self.pause()
         self.head.move(hits[0].tick - 1)
         self.head.move(hits[0].tick)
-        self.hits = hits
-        self._visit(index)
+        self.stop = Stop(hits, index)
+        self._visit(self.stop)
 
     def _visit_next_hit(self, step: int) -> bool:
-        if self.hit is None:
+        if not (self.stop and self.hit and self.stop.turn(step, self.breakpoints.enabled)):
             return False
-        end = len(self.hits) if step > 0 else -1
-        live = set(self.breakpoints.enabled)
-        for index in range(self.hit_index + step, end, step):
-            if live.intersection(self.hits[index].breakpoints):
-                self._visit(index)
-                return True
-        return False
+        self._visit(self.stop)
+        return True
 
-    def _visit(self, index: int) -> None:
-        self.hit_index, hit = index, self.hits[index]
-        self.head.selected = hit.actor or self.head.selected
-        for point in hit.breakpoints:
-            point.count(self.head.history.owner(hit.tick).id, hit)
-        several = f" ({index + 1} of {len(self.hits)} in this tick)" * (len(self.hits) > 1)
-        self.say(hit_words(hit, several), "hit")
+    def _visit(self, stop: Stop) -> None:
+        self.head.selected = stop.hit.actor or self.head.selected
+        for point in stop.hit.breakpoints:
+            point.count(self.head.history.owner(stop.hit.tick).id, stop.hit)
+        self.say(stop.words, "hit")

@@ -1,8 +1,7 @@
-"""Events, hits and values in plain words."""
+"""Events and values in plain words."""
 
 from collections.abc import Mapping
 
-from mmos_tui.debug.breakpoints import Hit as BreakpointHit
 from mmos_tui.model import events as e
 
 _KITE_PHASES = {
@@ -107,15 +106,6 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
 def event_sentence(event: e.AnyEvent, names: Mapping[int, str]) -> str:
     subject = "" if isinstance(event, e.Command) else f"{named(names, event.actor)} "
     return subject + event_words(event, names)
-
-
-def hit_words(hit: BreakpointHit, place_in_tick: str) -> str:
-    numbers = " and ".join(str(point.number) for point in hit.breakpoints)
-    if hit.event:
-        return f"Breakpoint {numbers}{place_in_tick}: {event_sentence(hit.event, hit.names or {})}"
-    was, now = map(value_words, hit.change or ("", ""))
-    text = hit.breakpoints[0].test.text
-    return f"Watch {numbers}{place_in_tick}: {text} of #{hit.actor} went from {was} to {now}"
 
 
 def _item(key: str) -> str:

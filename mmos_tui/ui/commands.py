@@ -10,6 +10,7 @@ from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.commands.looking import expression_words, read_timeline, timeline_ids
 from mmos_tui.debug.expressions import CONDITION_NAMES, Condition
+from mmos_tui.debug.stepping_in import prepare_debugger
 from mmos_tui.history.timeline import History
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
@@ -91,7 +92,7 @@ def _record(casting: Casting, line: CommandLine, text: str) -> str:
 def _pdb(app: TerminalApp, screen: Controls, line: CommandLine, branch: str) -> None:
     if screen.is_inspecting and not branch and not line.session.fault:
         branch = screen.inspector.branch
-    open_debugger = why.prepare_debugger(line.session, branch)
+    open_debugger = prepare_debugger(line.session, branch)
     if app.is_headless:
         raise InputError("Python's debugger needs a terminal.")
     line.session.pause()

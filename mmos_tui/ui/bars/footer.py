@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from mmos_tui.debug.session import Notice, Task
+from mmos_tui.debug.status import Notice, Task
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
 from mmos_tui.ui.bars.prompt import Prompt

@@ -180,7 +180,11 @@ class LogPanel(Framed):
     ) -> None:
         """Its evidence shows unasked, for as long as all of it fits."""
         row = next((r for r in reversed(rows) if type(r.entry.event) is Decision), None)
-        if row and self.reader.topic.actor is not None and row.key not in self._is_open:
+        if (
+            row
+            and self.reader.topic.actor == row.entry.event.actor
+            and row.key not in self._is_open
+        ):
             opened = self._row_lines(row, width, is_open=True)
             later = sum(len(block) for key, block in blocks.items() if key > row.key)
             if len(opened) + later <= height:

@@ -1,0 +1,29 @@
+"""What a session has to tell its user: a message, or the progress of long work."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Tone = Literal["plain", "hit", "warning", "error"]
+
+
+class Notice(NamedTuple):
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass
+class Task:
+    """Work that takes a while. It is done in slices, and can be cancelled."""
+
+    label: str
+    steps: Iterator[int]  # yields the tick that it has reached
+    start: int
+    end: int
+    reached: int
+
+    @property
+    def share_done(self) -> float | None:
+        """None once it is past the end that it knew of."""
+        share = (self.reached - self.start) / ((self.end - self.start) or 1)
+        return max(0.0, share) if share <= 1 and self.end != self.start else None

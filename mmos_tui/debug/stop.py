@@ -1,0 +1,36 @@
+"""The hits of the tick on which a session has stopped, visited one by one."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from mmos_tui.debug.breakpoints import Breakpoint, Hit
+from mmos_tui.debug.words import event_sentence, value_words
+
+
+@dataclass
+class Stop:
+    hits: list[Hit]
+    index: int
+
+    @property
+    def hit(self) -> Hit:
+        return self.hits[self.index]
+
+    @property
+    def words(self) -> str:
+        hit = self.hit
+        which = " and ".join(str(point.number) for point in hit.breakpoints)
+        which += f" ({self.index + 1} of {len(self.hits)} in this tick)" * (len(self.hits) > 1)
+        if hit.event:
+            return f"Breakpoint {which}: {event_sentence(hit.event, hit.names or {})}"
+        was, now = map(value_words, hit.change or ("", ""))
+        text = hit.breakpoints[0].test.text
+        return f"Watch {which}: {text} of #{hit.actor} went from {was} to {now}"
+
+    def turn(self, step: int, enabled: Collection[Breakpoint]) -> bool:
+        """Go to the next or previous hit of a breakpoint that is still on, if there is one."""
+        for index in range(self.index + step, len(self.hits) if step > 0 else -1, step):
+            if any(point in enabled for point in self.hits[index].breakpoints):
+                self.index = index
+                return True
+        return False

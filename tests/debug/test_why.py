@@ -1,0 +1,81 @@
+import sys
+
+import pytest
+
+from mmos_tui.debug import why
+from mmos_tui.debug.stepping_in import prepare_debugger
+from mmos_tui.model.errors import InputError
+from tests.support.debugger import Debugger
+from tests.support.scenario import draw_world
+
+
+def deciding(drawing, **options):
+    user = Debugger.on(draw_world(drawing, **options))
+    user.to_decision()
+    return user
+
+
+@pytest.mark.parametrize(
+    ("name", "need", "answer"),
+    [
+        ("combat", 0, "it did: combat → kill dummy #2"),
+        ("kill", 0, "it did: combat → kill dummy #2"),
+        ("pvp", 0, "pvp was tried and did not apply: not on PvP ground."),
+        (
+            "rest",
+            0.9,
+            "as combat won first (best of 1, 3.0 tiles). It would have applied: need 0.90",
+        ),
+        ("rest", 0.2, "It would not have applied either: need 0.20, needs > 0.7."),
+        ("visitSettlement", 0.9, "logout was tried and did not apply: rolled"),
+        ("gather", 0, "It would not have applied either: gather was closed ("),
+    ],
+)
+def test_why_not_answers_and_changes_nothing(name, need, answer):
+    user = deciding("I..@..m", marks={"@": {"rest_need": need}})
+    frame = user.head.frame
+    assert answer in user(f"why-not {name}")
+    assert user.head.frame == frame
+
+
+def test_why_not_is_about_the_decision_and_not_about_now():
+    user = deciding("I..@......m", marks={"@": {"rest_need": 0.2}})
+    user("goto 1", "set rest_need 1")
+    assert "would not have applied either: need 0.20" in user("why-not rest")
+
+
+def test_a_branch_that_the_rules_leave_out_says_so():
+    user = deciding("@..m", rules={"errands": False})
+    assert "errand was not on the brain's list" in user("why-not errand")
+
+
+def test_a_mob_has_no_branches():
+    user = deciding("@..m")
+    with pytest.raises(InputError, match="Select an adventurer"):
+        user("select 2", "why-not rest")
+
+
+def test_a_death_opens_to_this_lifes_attackers_and_the_decision():
+    user = Debugger.on(draw_world("g.@.g", mobs={"brute": {"damage": 9}}))
+    user("break death")
+    first, second = user.to_hit().event, user.to_hit().event
+    attackers, decision = why.death_story(user.head.history, second)
+    hits = [e for e in user.events("hit") if e.target == 1 and e.tick > first.tick]
+    assert {foe.id: foe.damage for foe in attackers} == {
+        foe: sum(hit.damage for hit in hits if hit.actor == foe) for foe in (2, 3)
+    }
+    assert decision == user.events("decision")[-1]
+
+
+def test_pythonbreakpoint_is_called_with_the_decision_as_it_was(monkeypatch):
+    user, seen = deciding("@......m"), []
+    user("goto 2")
+    monkeypatch.setenv("PYTHONBREAKPOINT", "a.debugger")
+    monkeypatch.setattr(sys, "breakpointhook", lambda: seen.append(sys._getframe(1).f_locals))
+    prepare_debugger(user.session)()
+    assert [(v["name"], v["turn"].tick, v["turn"].me.at) for v in seen] == [
+        ("combat", 2, (0.5, 0.5))
+    ]
+    monkeypatch.setenv("PYTHONBREAKPOINT", "0")
+    with pytest.raises(InputError, match="switches the debugger off"):
+        prepare_debugger(user.session)

@@ -1,0 +1,50 @@
+"""A session with its command line, on a virtual clock."""
+
+from functools import cache
+
+from mmos_tui.debug.commands import changing, files, looking
+from mmos_tui.debug.commands.line import CommandLine
+from mmos_tui.debug.opening import live_session
+from mmos_tui.world.load import load_world
+
+shipped = cache(load_world)
+
+
+class Debugger:
+    def __init__(self, session):
+        self.session, self.head = session, session.head
+        self.line = CommandLine(session, [*looking.COMMANDS, *changing.COMMANDS, *files.COMMANDS])
+
+    @staticmethod
+    def on(world="duel", brain=None, **options):
+        world = shipped(world) if isinstance(world, str) else world
+        return Debugger(live_session(world, brain=brain, **options))
+
+    def __call__(self, *lines):
+        for line in lines:
+            reply = self.line.run(line)
+            self.settle()
+        return reply
+
+    def settle(self):
+        for _ in range(20):
+            if self.session.task is None:
+                return
+            self.session.advance(0)
+        raise AssertionError(f"{self.session.task.label} does not end")
+
+    def to_hit(self, backwards=False):
+        self.session.to_breakpoint(backwards)
+        self.settle()
+        return self.session.hit
+
+    def to_decision(self, backwards=False):
+        self.session.to_decision(backwards)
+        self.settle()
+
+    def events(self, *kinds):
+        return list(self.head.history.events(kinds=kinds or None))
+
+    @property
+    def said(self):
+        return self.session.notice.text if self.session.notice else ""

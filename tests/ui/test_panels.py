@@ -1,0 +1,158 @@
+import re
+
+import pytest
+
+from mmos_tui.ui.panels.gauge import budget_curve
+from tests.support.app import opened
+from tests.support.debugger import Debugger
+from tests.support.scenario import draw_world
+
+
+def underlined(user):
+    rows = ("".join(c.text if c.underline else " " for c in row) for row in user.app.screen_grid())
+    return " ".join(rows).split()
+
+
+async def test_every_panel_shows_the_past_as_it_was():
+    names = ("#stats", "#goals", "#log", "#gauge")
+    async with opened() as user:
+        await user.press("space")
+        then = {}
+        for _ in range(12):
+            await user.wait(2.3)
+            then[user.head.tick] = [user.panel(name) for name in names]
+        for tick, panels in reversed(then.items()):
+            await user.command(f"goto {tick}t")
+            assert [user.panel(name) for name in names] == panels
+
+
+async def test_the_values_that_the_last_step_changed_are_marked():
+    async with opened() as user:
+        await user.command("goto 1", "set gold 77")
+        assert underlined(user) == ["77"]
+        await user.press("space")
+        assert underlined(user) == []
+
+
+async def test_the_goal_stack_times_the_running_goal():
+    async with opened() as user:
+        await user.command("goto 3.3")
+        goals = user.panel("#goals")
+        assert "Goals · kill" in goals
+        assert re.search(r"▶ move_to +witch #2 +3\.1/13 s", goals)
+        assert re.search(r"attack +witch #2 +60 s", goals)
+
+
+async def test_the_gauge_goes_through_its_states_and_dims_after_the_fight():
+    async with opened(draw_world("@.......w" + "." * 30, mobs={"caster": {"leash": 50}})) as user:
+        assert "No kiting opponent" in user.panel("#gauge")
+        await user.command('break kind == "kite"')
+        await user.press("c")
+        assert re.search(r"KITING .* 2\.4/2\.5 s", user.panel("#gauge"))
+        assert "inside comfort 3: back off" in user.panel("#gauge")
+        await user.press("c", ".")
+        assert re.search(r"HOLDING .* 4\.9 s hold", user.panel("#gauge"))
+        await user.press("c", ".", ".")
+        await user.command("teleport 1 0 0")
+        await user.press(".")
+        assert "REFUNDING" in user.panel("#gauge")
+        await user.command("select 1", "remove 2")
+        assert "last fight" in user.panel("#gauge")
+
+
+@pytest.mark.parametrize("mob", [2, 3])
+def test_the_curve_is_the_budget_that_the_frames_had(mob):
+    user = Debugger.on()
+    user("goto 30")
+    history, world = user.head.history, user.head.world
+    death = next(event.tick for event in user.events("death") if event.actor == mob)
+    species = world.spec.mobs[history.frame(0).actor(mob).species]
+    events = list(history.events(0, death - 1, kinds=["kite", "fight"], actor=mob))
+    shares = [share for share, _ in budget_curve(events, species, 0.5, death - 1, 130)]
+    ticks = [*range(death - 129, death), death - 1]
+    stored = [history.frame(t).actor(mob).kite.remaining.at(t) / 2.5 for t in ticks]
+    assert shares == pytest.approx(stored)
+    assert min(shares) == 0
+
+
+async def test_a_selected_mob_has_its_own_stats_and_its_plans_as_the_log():
+    async with opened() as user:
+        await user.command("goto 4")
+        await user.press("t")
+        assert "comfort 3" in user.panel("#stats")
+        assert "▶ back_away" in user.panel("#goals")
+        assert re.search(r"Plans.*back_away .* inside comfort 3", user.panel("#log"), re.DOTALL)
+
+
+async def test_a_log_line_opens_to_its_branches_and_leads_to_its_moment():
+    async with opened() as user:
+        await user.command("goto 2m")
+        await user.press("tab", "home")
+        await user.press("down", "right")
+        log = user.panel("#log")
+        assert re.search(r"▸00:00\.2 combat +→ kill witch #2 +done 13\.\d s", log)
+        roll = next(user.head.history.events(kinds=["decision"])).trace[0].roll
+        assert f"✗ logout  rolled {int(roll * 100) / 100:.2f}, needs < 0" in log
+        await user.press("enter")
+        assert user.head.tick == 2
+        await user.press("backspace")
+        assert user.head.tick == 1200
+
+
+async def test_the_log_filters_and_switches_to_everybody():
+    async with opened("archipelago") as user:
+        await user.command("goto 20", 'filter kind == "login"')
+        assert user.panel("#log").count("logs in") == 1
+        await user.press("a")
+        assert user.panel("#log").count("logs in") == 9
+        await user.press("tab", "up", "enter")
+        assert (user.head.selected, user.head.tick) == (40, 1)
+        await user.command("filter")
+        assert user.scene.log_filter is None
+
+
+async def test_a_hit_shows_its_event_even_if_the_log_would_hide_it():
+    async with opened() as user:
+        await user.command('break kind == "gold" and reason == "loot"')
+        await user.press("c")
+        assert re.search(r"▸00:\d\d\.\d gets \d+ gold \(loot\)", user.panel("#log"))
+
+
+async def test_a_timeout_says_which_goal_after_how_long_and_how_far_from_done():
+    world = draw_world("@.......w" + "." * 60, mobs={"caster": {"leash": 99, "kite_budget": 0}})
+    async with opened(world) as user:
+        await user.command("break timeout")
+        await user.press("c")
+        assert re.search(r"move_to caster after 13\.0 s, \d\.\d tiles away", user.screen)
+
+
+async def test_the_inspector_steps_through_branches_and_lights_the_candidates():
+    world = draw_world("@...m~o.....m", rules={"logout_chance": 0.001})
+    async with opened(world) as user:
+        await user.press("n", "i")
+        inspector = user.panel("#inspector")
+        assert re.search(r"✓ dummy #2 +4\.0 tiles", inspector)
+        assert re.search(r"✗ dummy #3 +6\.0 tiles, unreachable", inspector)
+        assert re.search(r"✗ dummy #4 +12\.0 tiles, out of range", inspector)
+        x, y, width, height = user.bench.map.content_region
+        cells = [c for row in user.app.screen_grid()[y : y + height] for c in row[x : x + width]]
+        chosen, *rejected = [cell.background for cell in cells if cell.text == "d"]
+        assert chosen != rejected[0] == rejected[1] == (138, 138, 138)
+        await user.press("up", "up")
+        assert re.search(r"logout roll .* 0\.\d{3} ≥ 0\.001", user.panel("#inspector"))
+        await user.press("down", "down", "down")
+        assert "rest was never reached" in user.panel("#inspector")
+
+
+async def test_the_time_bar_marks_moments_and_seeks_by_key_and_mouse():
+    async with opened() as user:
+        await user.command("goto 25", "bookmark odd", "goto 3m")
+        bar = user.screen.splitlines()[-2]
+        assert all(mark in bar for mark in "×▲◇◆")
+        await user.pilot.click(offset=(bar.index("×"), 34))
+        assert user.head.actor.state == "dead"
+        await user.press("g", "shift+tab", "down")
+        assert "kite budget exhausted" in user.screen
+        before = user.head.tick
+        await user.press("right")
+        assert 10 < user.head.tick - before < 20
