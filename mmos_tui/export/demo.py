@@ -178,7 +178,7 @@ class _Player:
         """It leaves the clock as it found it, unless a breakpoint stops it."""
         session, was_running = self._session, self._session.clock.running
         lookout = Lookout(session, step.text, step.ticks)
-        session.notice, session.hits = None, []
+        session.notice = session.stop = None
         if step.verb == "wait for":
             session.run()
             while not await self._frame(FRAME_MS, lookout.is_over):
