@@ -95,8 +95,11 @@ def need_terminal() -> None:
 
 
 def run_app(session: Session, ascii_only: bool, fps: int) -> None:
+    from mmos_tui.debug.stepping_in import refuse_breakpoint
     from mmos_tui.ui.app import MmosApp
 
+    if os.environ.get("PYTHONBREAKPOINT") != "0":
+        sys.breakpointhook = refuse_breakpoint
     app = MmosApp(session, fps=fps, ascii_only=ascii_only, open_cast=_open_cast)
     try:
         app.run()

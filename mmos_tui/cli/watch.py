@@ -37,9 +37,8 @@ def watch(
         start.check_selection(live_session(loaded, dice))
     launch.need_terminal()
 
-    run = Run.create()
     file = Segment.create(record, force) if record else None
-    session = live_session(loaded, dice, user_brain, run, file)
+    session = live_session(loaded, dice, user_brain, Run.create(), file)
     path = shipped_worlds().get(world, Path(world))
     Reloader(session, path, dict(map(parse_rule, rule or ())))
     start.apply(session)

@@ -49,6 +49,7 @@ class Reloader:
         self._brain = SavedFile(brain.path) if brain else None
         self._world = SavedFile(world) if world else None
         self._edited: set[str] = set()  # the settings that any save has changed
+        session.world_file = world
         session.chores.append(self.poll)
 
     def poll(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
+from pathlib import Path
 from time import perf_counter
 
 from mmos_tui.debug.author import Author
@@ -40,6 +41,7 @@ class Session:
         self.task: Task | None = None
         self.stop: Stop | None = None
         self.is_following = False  # a file that another process writes
+        self.world_file: Path | None = None
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self._searcher = Searcher(self.journal.world)
         self._since_chores = 0.0

@@ -39,6 +39,9 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
         if rerun.user:
             rerun.user.pin_source()
         print(printable(f'mmos: in the branch "{branch}". Type q or c to go back to the app.'))
+        apps_hook = sys.breakpointhook
+        if apps_hook is refuse_breakpoint:
+            sys.breakpointhook = sys.__breakpointhook__
         try:
             rerun.attempt(branch, _call_under_hook if hook else _call_under_pdb)
         except BrainError as error:
@@ -48,8 +51,14 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
             pass
         finally:
             sys.settrace(None)
+            sys.breakpointhook = apps_hook
 
     return open_debugger
+
+
+def refuse_breakpoint(*arguments: object, **options: object) -> None:
+    """Stands in for `breakpoint()` while the app has the terminal, where a prompt would hang."""
+    raise RuntimeError("breakpoint() needs the terminal. Type :pdb to debug this decision.")
 
 
 def _call_under_pdb(name: str, branch: Branch, turn: Turn) -> Intent | None:

@@ -99,6 +99,7 @@ class MmosApp(TerminalApp):
                     self.workbench.take_text(character, character)
         elif isinstance(event, events.Key) and is_typed and self.screen is self.workbench:
             self.session.notice = None
+            self.workbench.set_focus(self.workbench.current, scroll_visible=False)
             with self.session.reporting(pause=False):
                 if not self.workbench.take_text(event.key, event.character):
                     await super().on_event(event)
@@ -147,8 +148,8 @@ class MmosApp(TerminalApp):
         last = drawn_at = monotonic()
         drawn: object = None
         while True:
-            was_busy, now = session.clock.running, monotonic()
-            session.advance(now - last if was_busy else min(now - last, 1.0), SLICE_SECONDS)
+            now = monotonic()
+            session.advance(now - last, SLICE_SECONDS)
             self._age_notice(now - last)
             last, deadline = now, perf_counter() + SLICE_SECONDS
             while log.is_reading and perf_counter() < deadline:
@@ -170,13 +171,13 @@ class MmosApp(TerminalApp):
             wait = min(
                 session.clock.seconds_to_next_tick, frame_seconds if is_stale else _IDLE_SECONDS
             )
+            was_running = session.clock.running
             self._woken.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
                     await self._woken.wait()
-            if not was_busy:
-                # Time spent paused is not owed to a clock that a key has just started.
-                last = monotonic() if session.clock.running else last
+            if session.clock.running and not was_running:
+                last = monotonic()  # time spent paused is not owed
 
     def _state(self) -> object:
         """All that can change without a key. While it stays the same there is nothing to draw."""

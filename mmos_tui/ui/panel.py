@@ -69,6 +69,7 @@ class Lines(Widget):
 class Framed(Lines, can_focus=True):
     """It has a border with words in it, and takes keys when it has the focus."""
 
+    FOCUS_ON_CLICK = False  # the workbench decides, and marks the one that it chose
     TAB = ""  # its name among the tabs of a small terminal
     HINTS: ClassVar[tuple[str, ...]] = ()  # the actions that the footer offers for it
     _labels = ("", "")

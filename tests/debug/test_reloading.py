@@ -1,10 +1,12 @@
+import sys
+
 import pytest
 
 from mmos_tui.debug import why
 from mmos_tui.debug.brains import load_brain
 from mmos_tui.debug.opening import replay_session
 from mmos_tui.debug.reloading import Reloader
-from mmos_tui.debug.stepping_in import prepare_debugger
+from mmos_tui.debug.stepping_in import prepare_debugger, refuse_breakpoint
 from mmos_tui.model.errors import InputError
 from mmos_tui.world.load import load_world, shipped_worlds
 from tests.support.debugger import Debugger
@@ -105,3 +107,24 @@ def test_a_saved_world_changes_its_rules_and_spares_those_tuned_by_hand(tmp_path
     assert user.head.world.rules.move_speed == 2
     save(user, path, text.replace("[rules]", "[rules]\nmove_sped = 3"))
     assert "move_speed" in user.session.fault.traceback
+
+
+def test_changes_are_those_from_the_file_as_it_is_now(tmp_path):
+    path, text = tmp_path / "arena.toml", shipped_worlds()["duel"].read_text()
+    path.write_text(text)
+    user = Debugger.on(load_world(path, {"reach": 2}))
+    Reloader(user.session, path, {"reach": 2})
+    save(user, path, text.replace("[rules]", "[rules]\nmove_speed = 3"))
+    assert user("changes").lines[:-2] == ["reach = 2   (0.5 in arena.toml)"]
+
+
+def test_breakpoint_in_a_brain_pauses_the_app_and_works_under_pdb(user, path, monkeypatch):
+    calls = []
+    monkeypatch.setattr(sys, "breakpointhook", refuse_breakpoint)
+    monkeypatch.setattr(sys, "__breakpointhook__", lambda: calls.append(sys._getframe(1).f_code))
+    monkeypatch.setenv("PYTHONBREAKPOINT", "a.debugger")
+    save(user, path, BRAIN.format(chance="breakpoint() or 0"))
+    user("goto 1")
+    assert "Type :pdb" in user.session.fault.traceback
+    prepare_debugger(user.session)()
+    assert (calls[-1].co_name, sys.breakpointhook) == ("nap", refuse_breakpoint)

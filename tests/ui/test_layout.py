@@ -18,7 +18,20 @@ async def test_the_map_and_four_panels_are_complete(size):
         assert all(title in user.screen for title in PANELS)
         assert "@" in user.panel("#map")
         stats = user.panel("#stats")
-        for word in ["HP", "XP", "Rest", "swing", "speed", "reach", "detect", "gold", "rested", "cooldown", "fight", "gear"]:
+        for word in [
+            "HP",
+            "XP",
+            "Rest",
+            "swing",
+            "speed",
+            "reach",
+            "detect",
+            "gold",
+            "rested",
+            "cooldown",
+            "fight",
+            "gear",
+        ]:
             assert word in stats
         assert "…" not in stats
 

@@ -5,7 +5,6 @@ import shlex
 
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.session import Session
-from mmos_tui.debug.words import value_words
 from mmos_tui.model.entities import Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import Decision
@@ -13,7 +12,9 @@ from mmos_tui.model.motion import tile_of
 from mmos_tui.model.text import printable
 from mmos_tui.sim import dice
 from mmos_tui.sim.edits import ADVENTURER_FIELDS, MOB_FIELDS
-from mmos_tui.world.settings import list_settings, read_setting
+from mmos_tui.world.load import load_world
+from mmos_tui.world.problems import shown
+from mmos_tui.world.settings import differences, list_settings, read_setting
 
 _NUMBER = re.compile(r"-?\d+(\.\d*)?")
 _PURPOSE_TICKS = 6000  # how far back to look for the rolls of a user's branches
@@ -122,15 +123,18 @@ def _purposes(session: Session, actor: int | None) -> list[str]:
 
 
 def _changes(line: CommandLine, text: str) -> Report | str:
+    """A recording has no file at hand, and is compared with its own start."""
     session = line.session
-    in_file = {setting.name: setting.value for setting in list_settings(session.journal.world)}
+    file = session.world_file
+    base, where = (load_world(file), file.name) if file else (session.journal.world, "the start")
+    was = {setting.name: setting.value for setting in list_settings(base)}
+    live, lasting = differences(base, session.head.world)
     lines = [
-        f"{name} = {value_words(value)}   (it began as {value_words(in_file[name])})"
-        for name, value in session.head.frame.setup.changes
-        if value != in_file[name]
+        f"{name} = {shown(now)}   ({shown(was[name])} in {where})" for name, now in live.items()
     ]
+    lines += [f"{section} differs" for section in lasting]
     if not lines:
-        return "No setting differs from those that the run began with."
+        return printable(f"No setting differs from {where}.")
     return Report("Changed settings", [*lines, "", ":write FILE.toml keeps them."])
 
 
@@ -187,5 +191,5 @@ COMMANDS = (
         _roll,
         lambda line, before: _purposes(line.session, line.session.head.selected),
     ),
-    Command("changes", "", "List the settings that have been changed", _changes),
+    Command("changes", "", "List the settings that differ from the file", _changes),
 )

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from mmos_tui.debug import why
 from mmos_tui.debug.recent import Recent
 from mmos_tui.debug.words import aim_words, value_words
-from mmos_tui.model.entities import Adventurer, Mob
+from mmos_tui.model.entities import Adventurer, Mob, Scalar
 from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.ticks import format_time, to_ticks
@@ -70,7 +70,7 @@ class Inspector(Framed):
         self._list_top = len(lines)
         lines += [self._branch_row(index, width) for index in range(len(self._names))]
         lines += [*[[]] * (height > 20), heading(self.branch, width)]
-        detail = self._detail(width) + self._death(decision, width)
+        detail = self._detail(width) + self._memory(width) + self._death(decision, width)
         room = height - len(lines)
         self._detail_top = max(0, min(self._detail_top, len(detail) - room))
         below = len(detail) - self._detail_top - room
@@ -124,9 +124,14 @@ class Inspector(Framed):
             purpose = ink(f"{check.purpose} roll ", DIM)
             bar = meter(check.roll, width - len(purpose.text) - 14, style, mark=check.chance)
             lines.append(spread([purpose, *bar], [verdict], width))
-        inputs = (check.inputs or {}).items()
-        lines += flow(([ink(f"{k} ", DIM), ink(value_words(v))] for k, v in inputs), width)
+        lines += _pairs(check.inputs or {}, width)
         return lines + [line for found in check.candidates for line in _candidate(found, width)]
+
+    def _memory(self, width: int) -> list[Line]:
+        me = self.head.actor
+        if type(me) is not Adventurer or not me.memory:
+            return []
+        return [[], heading("memory", width), *_pairs(dict(me.memory), width)]
 
     def _later_events(self, decision: Decision) -> list[IntentEnd | Death]:
         events = self._ends.up_to(self.head.history, decision.actor, self.head.tick)
@@ -153,6 +158,10 @@ class Inspector(Framed):
             return []
         title = heading(f"death at {format_time(death.tick)}", width)
         return [[], title, *death_lines(self.head.history, death, width)]
+
+
+def _pairs(values: dict[str, Scalar], width: int) -> list[Line]:
+    return flow(([ink(f"{k} ", DIM), ink(value_words(v))] for k, v in values.items()), width)
 
 
 def _candidate(found: Candidate, width: int) -> list[Line]:
