@@ -1,6 +1,7 @@
 """The arguments and flags that commands share, and what loads each of them."""
 
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -57,10 +58,12 @@ CountFlags = Annotated[
 ]
 
 
-def read_world(name: str, rules: list[str] | None = None) -> "World":
+def read_world(
+    name: str, rules: list[str] | None = None, warn: Callable[[str], object] | None = None
+) -> "World":
     from mmos_tui.world.load import load_world, parse_rule
 
-    return load_world(name, dict(map(parse_rule, rules or ())))
+    return load_world(name, dict(map(parse_rule, rules or ())), warn=warn)
 
 
 def read_seed(seed: int | None, world: "World") -> int:

@@ -2,12 +2,12 @@
 
 import json
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mmos_tui.cli.options import RuleFlags, WorldName, read_world
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
@@ -15,12 +15,6 @@ if TYPE_CHECKING:
     from mmos_tui.world.world import World
 
 app = typer.Typer(help="List, write and check worlds.", no_args_is_help=True)
-
-WorldName = Annotated[str, typer.Argument(metavar="WORLD", help="A shipped name, or a path.")]
-RuleFlags = Annotated[
-    list[str] | None,
-    typer.Option("--rule", metavar="NAME=VALUE", help="Change a setting. Repeatable."),
-]
 
 
 @app.command("list")
@@ -59,7 +53,7 @@ def check(world: WorldName, rule: RuleFlags = None) -> None:
 
     warnings: list[str] = []
     try:
-        loaded = _load(world, rule, warnings.append)
+        loaded = read_world(world, rule, warnings.append)
     except WorldError as error:
         if error.sketch:
             _draw(error.sketch, warnings)
@@ -83,7 +77,7 @@ def rules(
     from mmos_tui.world.inventory import inventory
     from mmos_tui.world.problems import shown
 
-    rows = inventory(_load(world, rule), entries=entries)
+    rows = inventory(read_world(world, rule), entries=entries)
     if as_json:
         print(json.dumps(rows, indent=2))
         return
@@ -91,14 +85,6 @@ def rules(
         pair = f"{row['name']} = {shown(row['value'])}"
         padding = " " * (34 - cell_len(pair))
         print(f"{pair}{padding}  {'fixed' if row['fixed'] else 'ours ':5}  {row['meaning']}")
-
-
-def _load(
-    world: str, flags: list[str] | None, warn: Callable[[str], object] | None = None
-) -> "World":
-    from mmos_tui.world.load import load_world, parse_rule
-
-    return load_world(world, dict(map(parse_rule, flags or ())), warn=warn)
 
 
 def _draw(world: "World", warnings: list[str]) -> None:
