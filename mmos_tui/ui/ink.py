@@ -77,9 +77,13 @@ def heading(text: str, width: int) -> Line:
     return [ink(f"{text} ", STRONG), ink("─" * (width - cell_len(text) - 1), RULE)]
 
 
+def _half_cells(share: float, width: int) -> int:
+    return round(2 * max(0, width) * min(1.0, max(0.0, share)))
+
+
 def meter(share: float, width: int, style: Style, mark: float | None = None) -> Line:
     """A thin bar. `mark` is the share at which a threshold stands."""
-    halves = round(2 * width * min(1.0, max(0.0, share)))
+    halves = _half_cells(share, width)
     filled = "━" * (halves // 2) + "╸" * (halves % 2)
     cells = [(glyph, style) for glyph in filled] + [("─", RULE)] * (width - len(filled))
     if mark is not None and cells:
@@ -89,7 +93,7 @@ def meter(share: float, width: int, style: Style, mark: float | None = None) -> 
 
 def tank(share: float, width: int, style: Style) -> Line:
     """A thick bar."""
-    halves = round(2 * width * min(1.0, max(0.0, share)))
+    halves = _half_cells(share, width)
     filled = "█" * (halves // 2) + "▌" * (halves % 2)
     return [Segment(filled, style), Segment("░" * (width - len(filled)), RULE)]
 

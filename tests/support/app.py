@@ -16,12 +16,15 @@ class User:
         self.app, self.pilot, self.bench = app, pilot, app.workbench
         self.session, self.head, self.scene = app.session, app.session.head, app.scene
 
+    def type(self, key):
+        character = " " if key == "space" else key if len(key) == 1 else None
+        name = _character_to_key(key) if len(key) == 1 else key
+        self.app.post_message(events.Key(name, character))
+
     async def press(self, *keys):
         """All in one burst, as they can arrive over a slow link."""
         for key in keys:
-            character = " " if key == "space" else key if len(key) == 1 else None
-            name = _character_to_key(key) if len(key) == 1 else key
-            self.app.post_message(events.Key(name, character))
+            self.type(key)
         await self.settle()
 
     async def command(self, *lines):
