@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -46,8 +47,9 @@ def _world(script: Script, flags: list[str]) -> World:
     """A flag wins over the script's own rule."""
     from mmos_tui.world.load import shipped_worlds
 
-    is_shipped = script.world in shipped_worlds()
-    name = script.world if is_shipped else str(script.path.parent / script.world)
+    beside = script.path.parent / script.world
+    is_misspelt = script.world.isidentifier() and not os.path.lexists(beside)
+    name = script.world if script.world in shipped_worlds() or is_misspelt else str(beside)
     rules = [text for _, text in script.rules]
     try:
         return options.read_world(name, rules + flags)

@@ -13,8 +13,9 @@ from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.session import Session
 from mmos_tui.export import limits
 from mmos_tui.export.band import band
-from mmos_tui.export.output import Output, Reel
-from mmos_tui.export.script import NoMatch, Script, ScriptError, Step
+from mmos_tui.export.output import Output
+from mmos_tui.export.reel import Reel
+from mmos_tui.export.script import BREAKPOINT, NoMatch, Script, ScriptError, Step
 from mmos_tui.export.stage import FRAME_MS, Stage
 from mmos_tui.export.waiting import Lookout
 from mmos_tui.model.errors import InputError
@@ -55,6 +56,7 @@ class _Player:
         self._caption, self._keys = "", list[str]()
         self._ms = self._pressed_at = self._done = 0
         self._marked = list(session.bookmarks)
+        self._stopped_in: int | None = None  # the last step in which a breakpoint stopped the clock
         self._event: AnyEvent | None = None  # the last that was waited for
 
     async def play(self) -> None:
@@ -159,7 +161,10 @@ class _Player:
         if self._ms - self._pressed_at >= _KEY_SHOWN_MS:
             self._keys = []
         limits.check_length(self._ms, self._output.suffix, _SHORTEN)
+        was_running = self._session.clock.running
         has_come = self._stage.play(ms, until)
+        if was_running and self._session.hit:
+            self._stopped_in = self._done
         self._check()
         return has_come
 
@@ -174,9 +179,18 @@ class _Player:
             grid = [*grid, *band(self._caption, [] if is_still else self._keys, len(grid[0]))]
         self._reel.show(grid, ms)
 
+    @property
+    def _just_stopped(self) -> bool:
+        """A key takes time, and so the breakpoint may come before the line that waits for it."""
+        before = self._done - 1
+        return self._stopped_in == before and self._script.steps[before].verb in ("key", ":")
+
     async def _await_event(self, step: Step) -> None:
         """It leaves the clock as it found it, unless a breakpoint stops it."""
         session, was_running = self._session, self._session.clock.running
+        if step.text == BREAKPOINT and session.hit and self._just_stopped:
+            self._event = session.hit.event
+            return
         lookout = Lookout(session, step.text, step.ticks)
         session.notice = session.stop = None
         if step.verb == "wait for":

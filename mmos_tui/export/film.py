@@ -8,7 +8,8 @@ from mmos_tui.debug.clock import VIRTUAL_MAX_SPEED
 from mmos_tui.debug.commands.looking import is_on
 from mmos_tui.debug.session import Session
 from mmos_tui.export.limits import Size, check_length
-from mmos_tui.export.output import Output, Reel
+from mmos_tui.export.output import Output
+from mmos_tui.export.reel import Reel
 from mmos_tui.export.stage import FRAME_MS, Stage
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import to_seconds

@@ -10,6 +10,7 @@ Size = tuple[int, int]  # columns and rows
 
 DEFAULT_SIZE = 120, 36
 SMALLEST, LARGEST = (40, 12), (300, 100)
+BYTES_A_MINUTE = {".cast": 2_000_000, ".gif": 5_000_000}  # at the default size
 LONGEST_GIF_MINUTES, LONGEST_MINUTES = 10, 60
 SIMULATED_HOURS = 4  # by a demo, which keeps its run in memory
 LAST_TICK = SIMULATED_HOURS * 3600 * TICKS_PER_SECOND

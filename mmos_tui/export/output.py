@@ -7,42 +7,16 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from secrets import token_hex
-from typing import BinaryIO, Protocol
+from typing import BinaryIO
 
 from mmos_tui.export.cast import CastReel
+from mmos_tui.export.limits import BYTES_A_MINUTE
+from mmos_tui.export.reel import Reel, StillReel, ThriftyReel
 from mmos_tui.export.svg import write_svg
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
-from mmos_tui.ui.terminal import Grid
 
 MOVING, STILL = (".cast", ".gif"), (".png", ".svg")
-
-
-class Reel(Protocol):
-    def mark(self, label: str) -> None:
-        """Name the moment of the next grid."""
-
-    def show(self, grid: Grid, ms: int) -> None:
-        """For that long. Every grid of a moving picture has the same size."""
-
-    def finish(self) -> None: ...
-
-
-class StillReel:
-    """Draws the last grid that it was shown."""
-
-    def __init__(self, draw: Callable[[Grid], None]) -> None:
-        self._draw = draw
-        self._grid: Grid = []
-
-    def mark(self, label: str) -> None:
-        """A still has no markers."""
-
-    def show(self, grid: Grid, ms: int) -> None:
-        self._grid = grid
-
-    def finish(self) -> None:
-        self._draw(self._grid)
 
 
 class Output:
@@ -72,6 +46,8 @@ class Output:
         try:
             with part.open("xb") as file:
                 reel = self._reel(file)
+                if not self.is_still:
+                    reel = ThriftyReel(reel, file, BYTES_A_MINUTE[self.suffix])
                 yield reel
                 reel.finish()
             if real.exists() and not self._force:

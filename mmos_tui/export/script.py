@@ -35,6 +35,7 @@ ACTIONS = {
     "select": "me, or select other",
     "still": "alone on its line",
 }
+_QUOTED_OR_COMMENT = re.compile(r"""("[^"]*"|'[^']*')| #(?: .*)?$""")
 
 Verb = Literal[
     "caption", "key", "type", ":", "do", "wait", "wait for", "skip", "skip to", "select", "still"
@@ -104,6 +105,8 @@ def _read_line(script: Script, number: int, line: str) -> None:
         return
     if line != printable(line):
         raise InputError("This line has a control character in it.")
+    if line.partition(" ")[0].lower() not in ("caption", "type"):
+        line = _QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", line).rstrip()
     if line.startswith(":"):
         script.steps.append(Step(number, ":", _command(line)))
         return
@@ -188,7 +191,8 @@ def _passing_time(number: int, word: str, text: str) -> Step:
         try:
             return Step(number, "wait" if word == "wait" else "skip", ticks=parse_time(text))
         except InputError as error:
-            raise InputError(f"{error} Or else {str(_usage(word)).split(', or ')[1]}") from None
+            link = "for" if word == "wait" else "to"
+            raise InputError(f"{error} For an event, write {word} {link} EXPR.") from None
     # No quote can follow the word, so it is never taken from inside a string.
     limited = re.fullmatch(r"(.*) within ([^\"']*)", rest, re.IGNORECASE)
     expression, ticks = (limited[1], parse_time(limited[2])) if limited else (rest, DEFAULT_WITHIN)
