@@ -17,6 +17,9 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are ou
 _FAR = np.iinfo(np.int32).max
 _CACHED_FIELDS = 1024
 _CACHED_FIELD_TILES = 200 * 200
+# A way to a mob is asked for when it is weighed, when it is chosen, and when the chase begins.
+_CACHED_DETOURS = 64
+_ACROSS, _DOWN = ((1, 0), (-1, 0)), ((0, 1), (0, -1))
 
 
 class Surface:
@@ -30,6 +33,7 @@ class Surface:
         blocked[1:, 1:] = (~mask).cumsum(0, dtype=np.int32).cumsum(1, dtype=np.int32)
         self._blocked_before = blocked.reshape(-1).data
         self._cached_field = lru_cache(_CACHED_FIELDS)(self._field)
+        self._cached_detour = lru_cache(_CACHED_DETOURS)(self._detour)
 
     @cached_property
     def labels(self) -> Labels:
@@ -111,6 +115,9 @@ class Surface:
         """Waypoints from `start` to `goal`, or None. A `fixed` goal keeps its distance field."""
         if self.clear(start, goal):
             return start, goal
+        return self._cached_detour(start, goal, fixed)
+
+    def _detour(self, start: Point, goal: Point, fixed: bool) -> Route | None:
         region = self.region(start)
         if not region or region != self.region(goal):
             return None
@@ -135,18 +142,21 @@ class Surface:
         left, top, right, bottom = box
         cost = np.zeros((bottom - top + 2, right - left + 2), np.int8)
         cost[1:-1, 1:-1] = self.mask[top:bottom, left:right]
-        field = np.full(cost.shape, _FAR, np.int32)
-        field[goal[1] - top + 1, goal[0] - left + 1] = 0
-        tcod.path.dijkstra2d(field, cost, 1, 0, out=field)
-        return field
+        # Not tcod's dijkstra2d, which leaks 4 kB a call (seen in 21.2).
+        graph = tcod.path.CustomGraph(cost.shape)
+        for step in _ACROSS + _DOWN:
+            graph.add_edge(step, cost=cost)
+        finder = tcod.path.Pathfinder(graph)
+        finder.add_root((goal[1] - top + 1, goal[0] - left + 1))
+        finder.resolve()
+        return finder.distance
 
     def _descend(self, start: Point, goal: Point, box: Box, field: NDArray[np.int32]) -> Route:
         """Walk down a field with our own tie-break, so that no tcod upgrade can change a run."""
         steps, stride = field.reshape(-1).data, field.shape[1]
         (x, y), (goal_x, goal_y) = tile_of(start), tile_of(goal)
         index = (y - box[1] + 1) * stride + x - box[0] + 1
-        across, down = ((1, 0), (-1, 0)), ((0, 1), (0, -1))
-        across_first, down_first = across + down, down + across
+        across_first, down_first = _ACROSS + _DOWN, _DOWN + _ACROSS
         points = [start, centre((x, y))]
         while left := steps[index]:
             for dx, dy in across_first if abs(goal_x - x) >= abs(goal_y - y) else down_first:
