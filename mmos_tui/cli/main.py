@@ -1,5 +1,6 @@
 """The `mmos` command: its subcommands, and how each of them can end."""
 
+import gc
 import os
 import sys
 from typing import Annotated, Any
@@ -85,5 +86,7 @@ def _bare(
 def main() -> None:
     # numpy would start a thread for each core as it is imported, and none is ever used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default the cycle collector runs so often that it takes a tenth of the start.
+    gc.set_threshold(50_000)
     prepare_output()
     app(prog_name="mmos")

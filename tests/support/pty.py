@@ -7,12 +7,14 @@ import re
 import select
 import signal
 import subprocess
+import sys
 import termios
 import time
 
 import pyte
 
-TIMEOUT_SECONDS = 12
+MMOS = [sys.executable, "-m", "mmos_tui"]
+TIMEOUT_SECONDS = 40  # only a failing test waits this long
 _TERMINAL_VARIABLES = ("LANG", "LC_", "COLORTERM", "NO_COLOR", "TMUX", "COLUMNS", "LINES")
 
 
@@ -24,7 +26,32 @@ def terminal_environment(overrides=None):
 
 
 def _take_controlling_terminal():
-    fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+    fcntl.ioctl(2, termios.TIOCSCTTY, 0)
+
+
+def assert_given_back(terminal):
+    assert terminal.modes() == terminal.modes_at_start
+    last_setting = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", terminal.output))
+    assert {mode for mode, state in last_setting.items() if state == b"h"} == {b"7", b"25"}
+    assert last_setting[b"1049"] == b"l"
+    assert terminal.unread_input() == 0
+
+
+class _Screen(pyte.Screen):
+    """pyte has no alternate screen, so this one is wiped on the way in and out."""
+
+    def set_mode(self, *modes, **options):
+        self._wipe_if_switching(modes)
+        super().set_mode(*modes, **options)
+
+    def reset_mode(self, *modes, **options):
+        self._wipe_if_switching(modes)
+        super().reset_mode(*modes, **options)
+
+    def _wipe_if_switching(self, modes):
+        if 1049 in modes:
+            self.buffer.clear()
+            self.cursor_position()
 
 
 class Terminal:
@@ -39,7 +66,7 @@ class Terminal:
     ):
         self.output = bytearray()
         self.bytes_per_second = bytes_per_second
-        self.screen = pyte.Screen(*size)
+        self.screen = _Screen(*size)
         if answers:
             self.screen.write_process_input = self.send
         self._stream = pyte.ByteStream(self.screen)
@@ -112,6 +139,13 @@ class Terminal:
         """Read until the screen matches a regular expression, and return the match."""
         return self.until_true(lambda: re.search(pattern, self.text(), re.MULTILINE), pattern)
 
+    def until_drawn(self):
+        """Read until the real app's frame reaches all four sides."""
+        self.until(r"(?s)\A[^\n]*tick \d.*[╮┓+#]$.*[╯┛+#]$.*q (quit|close) \Z")
+
+    def tick(self):
+        return int(self.until(r"tick (\d+) ")[1])
+
     def until_true(self, condition, description="the condition"):
         deadline = time.monotonic() + TIMEOUT_SECONDS
         while not (result := condition()):
@@ -144,5 +178,8 @@ class Terminal:
             self._next_read_at = start + len(data) / self.bytes_per_second
             time.sleep(max(0, self._next_read_at - now))
         self.output += data
-        self._stream.feed(data)
+        self.emulate(data)
         return data
+
+    def emulate(self, data):
+        self._stream.feed(data)

@@ -6,10 +6,13 @@ import shlex
 import shutil
 import socket
 import subprocess
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+
+NEEDS_OPENSSH = "needs OpenSSH's server and client (openssh-server, openssh-client)"
 
 
 @dataclass
@@ -59,17 +62,21 @@ def _configure(folder, port):
     )
 
 
-@pytest.fixture(scope="module")
-def sshd(tmp_path_factory):
-    program = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
-    if not (program and shutil.which("ssh") and shutil.which("ssh-keygen")):
-        pytest.skip("needs OpenSSH's server and client (openssh-server, openssh-client)")
+def find_sshd():
+    """The server's path, or None if any part of OpenSSH is missing."""
+    if shutil.which("ssh") and shutil.which("ssh-keygen"):
+        return shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
+    return None
+
+
+@contextmanager
+def running_sshd(folder):
     if os.geteuid() == 0:
         # Run by root, sshd needs this empty folder, which its service would otherwise make.
         Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
-    folder, port = tmp_path_factory.mktemp("sshd"), _free_port()
+    port = _free_port()
     _configure(folder, port)
-    command = [program, "-D", "-e", "-f", folder / "sshd_config"]
+    command = [find_sshd(), "-D", "-e", "-f", folder / "sshd_config"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             log = []
@@ -79,3 +86,11 @@ def sshd(tmp_path_factory):
             yield Sshd(folder, port)
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="module")
+def sshd(tmp_path_factory):
+    if not find_sshd():
+        pytest.skip(NEEDS_OPENSSH)
+    with running_sshd(tmp_path_factory.mktemp("sshd")) as server:
+        yield server

@@ -1,5 +1,6 @@
 """The base class of an app that behaves well in a terminal."""
 
+import gc
 import os
 import signal
 import sys
@@ -81,6 +82,10 @@ class TerminalApp(GridApp):
             if terminal is not None:
                 terminal.resume_application_mode()
 
+    def on_ready(self) -> None:
+        if self._terminal is not None:
+            gc.freeze()  # or each full collection would walk every module, while a key waits
+
     def action_suspend_process(self) -> None:
         if self._terminal is not None:
             with self.suspended():
@@ -99,7 +104,8 @@ class TerminalApp(GridApp):
             self.save_before_exit()
         except Exception as error:
             message = f"Could not save before exiting: {error}"
-        self.exit(return_code=128 + number, message=message)
+        # In its turn, since an exit during the start would leave the screen half mounted.
+        self.call_later(self.exit, return_code=128 + number, message=message)
 
     def send_changes(self) -> None:
         rows, terminal = self.displayed_rows, self._terminal

@@ -11,7 +11,7 @@ _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 _BLACK, _RED, _GREEN, _YELLOW, _BLUE, _MAGENTA, _CYAN, _WHITE = range(8)
 _BRIGHT = 60
 # Each colour with the hue, in degrees, at which the next one takes over.
-_HUES = ((20, _RED), (75, _YELLOW), (160, _GREEN), (195, _CYAN), (260, _BLUE), (335, _MAGENTA))
+_HUES = ((20, _RED), (75, _YELLOW), (170, _GREEN), (190, _CYAN), (260, _BLUE), (335, _MAGENTA))
 
 
 class Pen(NamedTuple):
@@ -25,7 +25,7 @@ class Pen(NamedTuple):
 def pen_for(cell: Cell, colours: Colours) -> Pen:
     """Return the pen that draws a cell on a terminal with these colours."""
     foreground = background = ""
-    reverse = cell.reverse
+    reverse, faint = cell.reverse, False
     if colours == "truecolor":
         foreground = "38;2;{};{};{}".format(*cell.foreground)
         background = "48;2;{};{};{}".format(*cell.background)
@@ -35,11 +35,13 @@ def pen_for(cell: Cell, colours: Colours) -> Pen:
     elif colours == "16":
         ink, paper = _basic_pair(cell.foreground, cell.background)
         foreground, background = str(30 + ink), str(40 + paper)
-    elif not _is_dark(cell.background):
-        reverse = not reverse
+        faint = _RED <= ink < _WHITE and _is_quiet(cell)
+    else:
+        reverse ^= not _is_dark(cell.background)
+        faint = _is_quiet(cell)
     if cell.text == " " and not (reverse or cell.underline or cell.strike):
         return Pen(background=background)
-    flags = {1: cell.bold, 3: cell.italic, 4: cell.underline, 7: reverse, 9: cell.strike}
+    flags = {1: cell.bold, 2: faint, 3: cell.italic, 4: cell.underline, 7: reverse, 9: cell.strike}
     return Pen(foreground, background, frozenset(code for code, on in flags.items() if on))
 
 
@@ -68,6 +70,12 @@ def _luma(rgb: RGB) -> float:
 
 def _is_dark(rgb: RGB) -> bool:
     return max(rgb) <= 135 and _luma(rgb) < 110
+
+
+def _is_quiet(cell: Cell) -> bool:
+    """Whether its ink is dull, as terrain's is. With few colours, faint text keeps it behind."""
+    is_plain = _is_dark(cell.background) and not (cell.bold or cell.reverse)
+    return is_plain and max(cell.foreground) <= 175 and _luma(cell.foreground) < 145
 
 
 def _hue(rgb: RGB) -> int:

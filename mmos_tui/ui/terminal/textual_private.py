@@ -12,6 +12,7 @@ from textual.events import Key
 from textual.message import Message
 from textual.screen import Screen
 from textual.strip import Strip
+from textual.widget import Widget
 
 from mmos_tui.ui.terminal.cells import Cell, Grid, Row, cells_of, splice
 from mmos_tui.ui.terminal.link import STATUS_REPORT
@@ -73,6 +74,21 @@ class GridApp(App[None]):
             compositor = self.screen._compositor
             # Not render_update(), which would forget the regions that still await display.
             return [cells_of(strip, compositor.size.width) for strip in compositor.render_strips()]
+
+    async def _dispatch_message(self, message: Message) -> None:
+        await super()._dispatch_message(message)
+        if isinstance(message, Key) and not self.message_queue_size:
+            self._display_at_once()
+
+    def _display_at_once(self) -> None:
+        """Textual would take several turns of a busy event loop, and then wait for its timer."""
+        if self._exit or not self._screen_stack:
+            return
+        screen = self.screen
+        widgets = screen.walk_children(Widget)
+        if screen.is_mounted and not any(w._layout_required for w in (screen, *widgets)):
+            screen._dirty_widgets.update(w for w in widgets if w._repaint_required and w.display)
+            screen._on_timer_update()
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
         if isinstance(renderable, LayoutUpdate):

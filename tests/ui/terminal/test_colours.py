@@ -36,6 +36,8 @@ def test_in_16_colours_ink_never_matches_paper():
     ("ink", "paper", "codes"),
     [
         ((0, 95, 0), (0, 0, 95), ("32", "40")),
+        ((0, 135, 95), (28, 28, 28), ("32", "40")),
+        ((0, 135, 175), (0, 0, 95), ("94", "40")),
         ((0, 0, 135), (18, 18, 18), ("94", "40")),
         ((255, 95, 95), (48, 48, 48), ("91", "40")),
         ((88, 88, 88), (0, 0, 0), ("90", "40")),
@@ -45,6 +47,16 @@ def test_in_16_colours_ink_never_matches_paper():
 )
 def test_16_colours_keep_the_hue_on_black(ink, paper, codes):
     assert pen_for(Cell("x", ink, paper), "16")[:2] == codes
+
+
+@pytest.mark.parametrize("colours", ["16", "none"])
+def test_with_few_colours_terrain_is_faint_and_actors_and_text_are_not(colours):
+    inks = (0, 135, 0), (255, 135, 95), (148, 148, 148)
+    assert [2 in pen_for(Cell("x", ink), colours).attributes for ink in inks] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_no_colour_keeps_attributes_and_reverses_light_backgrounds():

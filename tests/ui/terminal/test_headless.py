@@ -1,7 +1,13 @@
+import random
+
 import pytest
+from textual.events import Key
 from textual.screen import ModalScreen
 
+from mmos_tui.debug.opening import live_session
+from mmos_tui.ui.app import MmosApp
 from mmos_tui.ui.terminal import Painter, grid_text
+from mmos_tui.world.load import load_world
 from tests.ui.terminal.emulator import appearance, emulate
 from tests.ui.terminal.stand_in import Dialog, StandIn
 
@@ -23,7 +29,39 @@ async def assert_equals_full_repaint(pilot, sent):
     assert updated == appearance(emulate(Painter().paint(pilot.app.screen_grid()), size))
 
 
-async def test_updates_equal_a_full_repaint():
+async def test_the_real_apps_updates_equal_a_full_repaint():
+    session, sent, dice = live_session(load_world("archipelago")), [], random.Random(1)
+    app = MmosApp(session, fps=None)
+    steps = "] z ? r resize w b b i resize m tab m L resize L"
+    sizes = iter([(120, 36), (50, 16), (83, 25)])
+    async with app.run_test(size=(80, 23)) as pilot:
+        await pilot.pause()
+        app.output_tap = sent.append
+        app.resize_tap = lambda *size: sent.clear()  # a new size begins with a wipe
+        for step in steps.split():
+            if step == "resize":
+                await pilot.resize_terminal(*next(sizes))
+            else:
+                await pilot.press(step)
+            session.run()
+            for _ in range(2):
+                app.advance(dice.choice([0.1, 3]))
+                await pilot.pause()
+            await assert_equals_full_repaint(pilot, sent)
+    assert session.head.tick > 100
+
+
+async def test_a_key_is_displayed_without_waiting_for_the_event_loop():
+    app, sent = MmosApp(live_session(load_world("duel")), fps=None), []
+    async with app.run_test(size=(80, 23)) as pilot:
+        await pilot.pause()
+        await pilot.pause()
+        app.output_tap = sent.append
+        await app._dispatch_message(Key("full_stop", "."))
+        assert "tick 1 " in emulate("".join(sent), (80, 23)).display[0]
+
+
+async def test_updates_under_overlays_that_cut_wide_characters_equal_a_full_repaint():
     app, sent, sizes = StandIn(), [], []
     async with app.run_test(size=SIZE) as pilot:
         app.output_tap = sent.append

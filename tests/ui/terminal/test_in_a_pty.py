@@ -1,5 +1,5 @@
-import re
-import shlex
+"""What the real app cannot show: each key by name, and input that is not a terminal."""
+
 import signal
 import subprocess
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.pty import Terminal
+from tests.support.pty import Terminal, assert_given_back
 
 RUNNING = [sys.executable, str(Path(__file__).with_name("stand_in.py"))]
 PAUSED = [*RUNNING, "--paused"]
@@ -17,14 +17,6 @@ HEAVY = [*RUNNING, "--heavy"]
 @pytest.fixture
 def saved(tmp_path):
     return tmp_path / "saved"
-
-
-def assert_given_back(terminal):
-    assert terminal.modes() == terminal.modes_at_start
-    last_setting = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", terminal.output))
-    assert {mode for mode, state in last_setting.items() if state == b"h"} == {b"7", b"25"}
-    assert last_setting[b"1049"] == b"l"
-    assert terminal.unread_input() == 0
 
 
 def test_keys_clicks_and_bad_bytes_then_a_clean_exit():
@@ -55,41 +47,6 @@ def test_a_terminal_that_never_answers_is_asked_once_and_resizes_repaint():
         assert terminal.output.count(b"\x1b[5n") == 1
 
 
-def test_nothing_is_sent_while_idle():
-    with Terminal(PAUSED) as terminal:
-        terminal.until(r"(?s)PAUSED.*^┗━+┛")
-        terminal.until_true(lambda: not terminal.read(0.2))
-        assert terminal.read(0.5) == b""
-
-
-def test_the_c_locale_and_no_color_get_plain_ascii():
-    with Terminal(PAUSED, env={"LANG": "C", "NO_COLOR": "1"}) as terminal:
-        terminal.until(r"(?s)Zoe.*^#=+#.*\+-+\+")
-        terminal.send("q")
-        terminal.wait_for_exit()
-        assert terminal.output.isascii()
-        codes = b";".join(re.findall(rb"\x1b\[([\d;]*)m", terminal.output)).split(b";")
-        assert set(codes) <= {b"0", b"1", b"3", b"4", b"7", b"9"}
-
-
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_saves_and_gives_the_terminal_back(number, saved):
-    with Terminal(RUNNING, env={"SAVED_TO": saved}) as terminal:
-        terminal.until("RUNNING")
-        terminal.signal(number)
-        assert terminal.wait_for_exit() == 128 + number
-        assert_given_back(terminal)
-    assert saved.read_text() == "saved\n"
-
-
-def test_a_closed_terminal_saves_and_exits(saved):
-    with Terminal(HEAVY, env={"SAVED_TO": saved}) as terminal:
-        terminal.until("RUNNING")
-        terminal.hang_up()
-        assert terminal.wait_for_exit() == 128 + signal.SIGHUP
-    assert saved.read_text() == "saved\n"
-
-
 @pytest.mark.parametrize("stdin", [subprocess.PIPE, subprocess.DEVNULL])
 def test_dead_input_saves_and_exits(stdin, saved):
     with Terminal(RUNNING, env={"SAVED_TO": saved}, stdin=stdin) as terminal:
@@ -98,16 +55,6 @@ def test_dead_input_saves_and_exits(stdin, saved):
             terminal.process.stdin.close()
         assert terminal.wait_for_exit() == 128 + signal.SIGHUP
         assert_given_back(terminal)
-    assert saved.read_text() == "saved\n"
-
-
-def test_blocked_output_does_not_stop_saving_or_exiting(saved):
-    with Terminal(HEAVY, env={"SAVED_TO": saved}) as terminal:
-        terminal.stop_output()
-        terminal.until_true(lambda: terminal.modes() != terminal.modes_at_start, "raw mode")
-        terminal.signal(signal.SIGTERM)
-        assert terminal.wait_for_exit() == 128 + signal.SIGTERM
-        assert terminal.modes() == terminal.modes_at_start
     assert saved.read_text() == "saved\n"
 
 
@@ -127,7 +74,6 @@ def test_pdb_gets_the_terminal_and_the_app_resumes_after_an_exception(saved):
         terminal.send("d")
         terminal.until(r"\(Pdb\)")
         assert terminal.output.rfind(b"[?1049l") > terminal.output.rfind(b"[?1049h")
-        terminal.screen.reset()
         terminal.send("continue\n")
         terminal.until(r"(?s)d failed;.*^┗━+┛")
 
@@ -137,17 +83,3 @@ def test_pdb_gets_the_terminal_and_the_app_resumes_after_an_exception(saved):
         assert terminal.wait_for_exit() == -signal.SIGTERM
         assert_given_back(terminal)
     assert saved.read_text() == "saved\n"
-
-
-def test_ctrl_z_and_fg():
-    with Terminal(["sh", "-i"], env={"PS1": "ready> ", "ENV": None}) as terminal:
-        terminal.send(shlex.join(PAUSED) + "\n")
-        terminal.until("PAUSED")
-        terminal.send("\x1a")
-        terminal.until("Stopped")
-        assert_given_back(terminal)
-        terminal.screen.reset()
-        terminal.send("fg\n")
-        terminal.until(r"(?s)PAUSED.*^┗━+┛")
-        terminal.send("x")
-        terminal.until("keys 1: x;")

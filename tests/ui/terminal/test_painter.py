@@ -1,9 +1,14 @@
+import ast
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.segment import Segment
 from rich.style import Style
 
+import mmos_tui
+from mmos_tui.ui.map import looks
 from mmos_tui.ui.terminal import Cell, Painter, grid_text
 from mmos_tui.ui.terminal.ascii import STAND_INS, to_ascii
 from mmos_tui.ui.terminal.cells import cells_of, splice
@@ -114,9 +119,30 @@ def test_each_glyph_has_one_ascii_stand_in():
     glyphs = "".join(STAND_INS.values())
     assert len(glyphs) == len(set(glyphs))
     assert all(len(plain) == 1 and plain.isascii() for plain in STAND_INS)
-    assert "?" not in map(to_ascii, "≈♣♠▲△⌂Δ◆◇●○·•×✓✗▶▸▾…→←↑↓§¤†‡∩≡━─│┃╸╺╞")
     assert "?" not in map(to_ascii, map(chr, range(0x2580, 0x25A0)))
 
 
 def test_heavy_and_rounded_borders_differ_in_ascii():
     assert "".join(map(to_ascii, "╭─╮│ ┏━┓┃")) == "+-+| #=##"
+
+
+def test_every_glyph_in_the_source_has_a_stand_in_of_its_own():
+    glyphs = {
+        glyph
+        for path in Path(mmos_tui.__file__).parent.rglob("*.py")
+        if path.parent.name in ("debug", "commands", "analysis") or "ui" in path.parts[-3:]
+        if path.parent.name != "terminal"
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        for glyph in node.value
+        if not glyph.isascii()
+    }
+    assert glyphs > set("≈●→")
+    assert glyphs - set("".join(STAND_INS.values())) == set()
+
+
+def test_things_on_the_map_can_be_told_apart_in_ascii():
+    things = [*looks.PLACES.values(), looks.STOCKED, looks.EMPTY, looks.BOAT]
+    glyphs = [to_ascii(thing.glyph) for thing in (*things, looks.CORPSE, looks.STEP)]
+    ground = {to_ascii(chr(code)) for code in looks.ground_tiles(False)["ch"].flat}
+    assert len(set(glyphs) - ground) == len(glyphs)
