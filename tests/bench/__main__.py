@@ -1,0 +1,46 @@
+"""Measures mmos, and prints the table of docs/speed.md."""
+
+import argparse
+import os
+import platform
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from tests.bench import app, simulation
+from tests.bench.figures import HEADING
+
+ROWS = {
+    "speed": simulation.speed,
+    "scale": simulation.scale,
+    "hour": simulation.hour,
+    "output": app.output,
+    "keys": app.keys,
+    "start": app.start,
+    "link": app.link,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
+    names = parser.parse_args().rows or list(ROWS)
+    if unknown := [name for name in names if name not in ROWS]:
+        parser.error(f"there is no row {unknown[0]}; there are {', '.join(ROWS)}")
+
+    load = os.getloadavg()[0]
+    print(HEADING, flush=True)
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_STATE_HOME"] = folder  # the user's saved runs stay as they are
+            for figure in ROWS[name](Path(folder)):
+                print(figure, flush=True)
+    print(
+        f"\nMeasured on {os.cpu_count()} cores ({platform.system()}, {platform.machine()}) with a "
+        f"load average of {load:.1f} at the start: Python {platform.python_version()}, "
+        f"Textual {version('textual')}, Mesa {version('mesa')}."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""The rows that run the real app in a pseudo-terminal of 160×45, in 256 colours."""
+
+import random
+import re
+import sys
+from statistics import median
+from time import perf_counter
+
+import psutil
+
+from tests.bench.figures import Figure, at_most, percentile_95, verdict
+from tests.bench.tape import SIZE, Tape
+from tests.support.pty import MMOS, Terminal
+from tests.support.ssh import NEEDS_OPENSSH, find_sshd, running_sshd
+
+AT_MAX_SPEED = [*MMOS, "watch", "--speed", "max"]
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+
+Empty().run()
+"""
+_KEY_PRESSES = 60
+
+
+def output(folder):
+    with Tape(MMOS) as terminal:
+        terminal.seconds_until("RUNNING")
+        rate = terminal.listen(30) / 30 / 1000
+        terminal.send(" ")
+        terminal.listen(1)
+        terminal.seconds_until("PAUSED")
+        process = psutil.Process(terminal.process.pid)
+        process.cpu_percent()
+        sent, cpu = terminal.listen(10), process.cpu_percent()
+    yield at_most("Output at 160×45, default world, 1×, following", rate, " kB/s", 25, 5)
+    yield Figure(
+        "Output and CPU while paused",
+        f"{sent} bytes, {cpu:.1f}% of a core",
+        "0 bytes, 2%",
+        verdict=verdict(not sent and cpu <= 2),
+    )
+
+
+def keys(folder):
+    paused, running = map(_key_to_paint, ([*MMOS, "watch", "--at", "60"], AT_MAX_SPEED))
+    yield at_most(
+        "Key to paint at max speed, 95th percentile, above the same key while paused",
+        *(running - paused, " ms", 50, 33),
+        detail=f"{running:.0f} ms against {paused:.0f}",
+        digits=0,
+    )
+
+
+def _key_to_paint(command):
+    """Milliseconds from `]` until the panel's title names the next adventurer."""
+
+    def selected():
+        top = terminal.screen.buffer[1]
+        return re.search(r"#\d+|$", "".join(top[x].data for x in range(SIZE[0])))[0]
+
+    dice, pressed, painted = random.Random(1), [], []
+    with Tape(command) as terminal:
+        terminal.seconds_until("q quit", "Lv")
+        seen = selected()
+        terminal.listen(1)
+        for _ in range(_KEY_PRESSES):
+            pressed.append(perf_counter())
+            terminal.send("]")
+            terminal.listen(dice.uniform(0.25, 0.35))  # out of step with the frames
+        terminal.listen(0.5)
+    for at in terminal.play():
+        if (now := selected()) not in (seen, ""):
+            seen = now
+            # A title that arrives in two pieces is painted when the second has come.
+            if painted and not any(painted[-1] < press < at for press in pressed):
+                painted.pop()
+            painted.append(at)
+    waits = [min(at for at in painted if at > press) - press for press in pressed]
+    return 1000 * percentile_95(waits)
+
+
+def start(folder):
+    # As for an installed package, nothing is compiled after the first start.
+    compiled = {"PYTHONPYCACHEPREFIX": folder / "compiled", "PYTHONDONTWRITEBYTECODE": None}
+
+    def seconds(command, *words):
+        with Tape(command, compiled) as terminal:
+            return terminal.seconds_until(*words)
+
+    empty_app = [sys.executable, "-c", EMPTY_APP]
+    frame = "RUNNING", "@", "Decisions", "q quit"
+    pairs = [(seconds(MMOS, *frame), seconds(empty_app, "ready")) for _ in range(10)]
+    ours, empty = map(median, zip(*pairs[1:], strict=True))  # the first pair warms the caches
+    measure = "Start to first frame, against an empty Textual app"
+    yield at_most(measure, ours / empty, "×", 2.5, 1.5, f"{ours:.2f} s against {empty:.2f}")
+
+
+def link(folder):
+    measure = "A pause shows, at max speed through SSH at 256 kbit/s, worst of 8"
+    if not find_sshd():
+        yield Figure(measure, NEEDS_OPENSSH)
+        return
+    waits = []
+    with (
+        running_sshd(folder) as sshd,
+        Terminal(sshd.command(AT_MAX_SPEED), SIZE, bytes_per_second=256_000 // 8) as terminal,
+    ):
+        for _ in range(8):
+            terminal.until("RUNNING")
+            end = perf_counter() + 2.5  # time for any queue to build up
+            while perf_counter() < end:
+                terminal.read(0.05)
+            terminal.send(" ")
+            pressed = perf_counter()
+            terminal.until("PAUSED")
+            waits.append(perf_counter() - pressed)
+            terminal.send(" ")
+    yield at_most(measure, max(waits), " s", 1, digits=2)

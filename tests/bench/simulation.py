@@ -1,0 +1,109 @@
+"""The rows that need no screen. Both sides of a ratio take turns, and are timed in CPU seconds."""
+
+import random
+import shutil
+from time import process_time
+
+from mmos_tui.debug.opening import replay_session
+from mmos_tui.model.ticks import TICKS_PER_SECOND, to_ticks
+from mmos_tui.world.load import load_world
+from tests.bench.figures import Figure, at_most, percentile_95, verdict
+from tests.bench.worker import crowd
+
+MB = 1e6
+TEN_TIMES = {
+    "generate.width": 1012,
+    "generate.height": 632,
+    "generate.islands": 80,
+    "generate.adventurers": 2000,
+    "generate.mobs": 4000,
+}
+FLAT = 1.05
+
+
+def speed(folder):
+    from tests.bench.walkers import ArrayWalker, Walker, Walkers
+
+    land, turns = load_world("crowd").land, 10
+    # Simulated seconds in a turn: about the same CPU time for each.
+    ours, baselines = 60, {ArrayWalker: 15, Walker: 60}
+    spent = dict.fromkeys(["ours", *baselines], 0.0)
+    with crowd() as simulate:
+        actors = simulate(60).actors  # by now everybody has logged in
+        models = {kind: Walkers(kind, actors, land.width, land.height) for kind in baselines}
+        for _ in range(turns):
+            spent["ours"] += simulate(ours).cpu_seconds
+            for kind, seconds in baselines.items():
+                started = process_time()
+                for _ in range(to_ticks(seconds)):
+                    models[kind].step()
+                spent[kind] += process_time() - started
+
+    def rate(multiple):
+        return f"{multiple * actors * TICKS_PER_SECOND / 1000:.0f}k"
+
+    multiple = turns * ours / spent["ours"]
+    result = f"{rate(multiple)} ({multiple:.0f}× real time)"
+    yield Figure("Actor-ticks a second on `crowd`, journal on", result, verdict="")
+    for kind, space in (ArrayWalker, "experimental.continuous_space"), (Walker, "space"):
+        theirs = turns * baselines[kind] / spent[kind]
+        ratio = multiple / theirs
+        result = f"{ratio:.1f}× (Mesa: {rate(theirs)})"
+        judged = verdict(ratio >= 5, ratio >= 15)
+        yield Figure(f"… against walkers in `mesa.{space}`", result, "5×", "15×", judged)
+
+
+def scale(folder):
+    with crowd() as small, crowd(TEN_TIMES) as large:
+        small(60), large(60)
+        stints = zip(*[(small(20), large(20)) for _ in range(6)], strict=True)
+    seconds, sizes = [], []
+    for side in stints:
+        seconds.append(sum(stint.cpu_seconds for stint in side))
+        sizes.append(max(s.resident_bytes - s.bytes_before_the_world for s in side) / MB)
+    measure = "for 10× the actors on 10× the land"
+    detail = f"{seconds[1]:.1f} s against {seconds[0]:.2f}"
+    yield at_most(f"Time {measure}", seconds[1] / seconds[0], "×", 13, 10, detail)
+    detail = f"{sizes[1]:.0f} MB against {sizes[0]:.0f}"
+    yield at_most(f"Memory {measure}", sizes[1] / sizes[0], "×", 13, 10, detail)
+
+
+def hour(folder):
+    """One simulated hour of `crowd` gives three rows."""
+    short, long = folder / "short.mmos", folder / "long.mmos"
+    with crowd(record=long) as simulate:
+        minutes = [simulate(60) for _ in range(6)]
+        shutil.copy(long, short)
+        minutes += [simulate(60) for _ in range(54)]
+    yield _seek(short, long)
+
+    early, late = (max(m.resident_bytes for m in span) / MB for span in (minutes[:6], minutes))
+    yield Figure(
+        "Memory after 10× the simulated time",
+        f"{late / early:.2f}× ({late:.0f} MB against {early:.0f})",
+        "1.2× at most",
+        "flat",
+        verdict(late <= 1.2 * early, late <= FLAT * early),
+    )
+    size = long.stat().st_size / 1000 / minutes[0].actors
+    yield at_most("Recording size per actor and simulated hour", size, " kB", 200, 50, digits=0)
+
+
+def _seek(*paths):
+    dice = random.Random(1)
+    times = {replay_session(path): [] for path in paths}
+    for _ in range(300):
+        for session, taken in times.items():
+            tick = dice.randint(0, session.head.history.newest)
+            started = process_time()
+            session.seek(tick)
+            assert session.head.frame.tick == tick
+            taken.append(1000 * (process_time() - started))
+    short, long = map(percentile_95, times.values())
+    return Figure(
+        "Seek in a recording 10× as long, 95th percentile",
+        f"{long / short:.2f}× ({long:.0f} ms against {short:.0f})",
+        "1.5× at most",
+        "and within 33 ms",
+        verdict(long <= 1.5 * short, long <= 1000 / 30),
+    )

@@ -1,0 +1,63 @@
+"""A live session with no screen, in a process of its own so that its memory can be measured."""
+
+import multiprocessing
+from contextlib import contextmanager
+from math import inf
+from time import process_time
+from typing import NamedTuple
+
+import psutil
+
+from mmos_tui.debug.opening import live_session
+from mmos_tui.history.runs import Run
+from mmos_tui.history.segment import Segment
+from mmos_tui.model.ticks import to_ticks
+from mmos_tui.world.load import load_world
+
+_SLICE_SECONDS = 0.002
+
+
+class Stint(NamedTuple):
+    cpu_seconds: float
+    resident_bytes: int
+    bytes_before_the_world: int
+    actors: int
+
+
+@contextmanager
+def crowd(rules=None, record=None):
+    """Yields a function that simulates so many more seconds, and returns a `Stint`."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs, rules or {}, record))
+    process.start()
+    theirs.close()
+
+    def simulate(seconds):
+        ours.send(seconds)
+        return ours.recv()
+
+    try:
+        yield simulate
+    finally:
+        process.terminate()
+        process.join()
+
+
+def _serve(pipe, rules, record):
+    """Runs as the app does at max speed, with the journal going to disk."""
+    process = psutil.Process()
+    empty = process.memory_info().rss
+    world = load_world("crowd", rules)
+    session = live_session(world, shelf=Run.create(), record=record and Segment.create(record))
+    frame = session.head.frame
+    actors = len(list(frame.adventurers())) + len(list(frame.mobs()))
+    session.clock.set(running=True, speed=inf)
+    while seconds := pipe.recv():
+        started, end = process_time(), session.head.tick + to_ticks(seconds)
+        while session.head.tick < end:
+            assert session.clock.running, session.notice
+            # With no time to spare it runs one tick, so it stops exactly at the end.
+            session.advance(0, _SLICE_SECONDS if end - session.head.tick > 20 else 0)
+        session.save()
+        pipe.send(Stint(process_time() - started, process.memory_info().rss, empty, actors))
