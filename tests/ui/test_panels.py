@@ -156,3 +156,11 @@ async def test_the_time_bar_marks_moments_and_seeks_by_key_and_mouse():
         before = user.head.tick
         await user.press("right")
         assert 10 < user.head.tick - before < 20
+
+
+async def test_an_open_line_that_is_taller_than_the_log_scrolls():
+    async with opened(draw_world("@...."), size=(80, 23)) as user:
+        await user.press("n", "tab", "right")
+        assert "↓ 3 more" in user.panel("#log")
+        await user.press("down", "down", "down")
+        assert "✓ wander" in user.panel("#log")

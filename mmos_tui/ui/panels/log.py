@@ -46,13 +46,14 @@ class LogPanel(Framed):
         self._rows: list[Row] = []
         self._keys_shown: list[Key] = []  # of the row on each line
         self._top: tuple[Key, int] | None = None  # a row, and how many of its lines are above
+        self._overflow = self._scrolled = 0  # lines of an open row that is taller than the panel
         self._hit: object = None
 
     def lines(self, width: int, height: int) -> list[Line]:
         rows = self._read(height)
-        self.label(self._title(), self._footnote())
         self._keys_shown = []
         if not rows:
+            self.label(self._title(), self._footnote())
             nothing = "Nothing matches." if self.scene.log_filter else "Nothing has happened yet."
             return wrap("Searching…" if self.reader.is_reading else nothing, width, DIM, [ink(" ")])
         index = len(rows) - 1 if self._cursor is None else self._index(self._cursor)
@@ -68,10 +69,13 @@ class LogPanel(Framed):
             start = keys.index(self._cursor)
             if self._top and self._top[0] in blocks:
                 top = min(top, keys.index(self._top[0]) + self._top[1])
-            top = min(max(top, start + len(blocks[self._cursor]) - height), start)
+            self._overflow = max(0, len(blocks[self._cursor]) - height)
+            self._scrolled = min(self._scrolled, self._overflow)
+            top = min(max(top, start + len(blocks[self._cursor]) - height), start) + self._scrolled
         top = max(0, top)
         self._top = keys[top], top - keys.index(keys[top])
         self._keys_shown = keys[top : top + height]
+        self.label(self._title(), self._footnote())
         return [line for _, line in keyed[top : top + height]]
 
     def escape(self) -> bool:
@@ -82,6 +86,10 @@ class LogPanel(Framed):
         rows = self._read(self.size.height)
         if not rows or (self._cursor is None and steps > 0):
             return
+        if self._cursor and abs(steps) <= 3 and 0 <= self._scrolled + steps <= self._overflow:
+            self._scrolled += steps
+            return
+        self._overflow = self._scrolled = 0
         index = (len(rows) if self._cursor is None else self._index(self._cursor)) + steps
         if steps < -1000:
             self._cursor = self.head.history.oldest, -1
@@ -201,4 +209,6 @@ class LogPanel(Framed):
         first = self.reader.first
         if self.reader.is_reading and self.head.tick - first > 600:
             return f"searching {format_time(first - first % 100)}"
-        return "end follows" if self._cursor else ""
+        if self._cursor and self._scrolled < self._overflow:
+            return f"↓ {self._overflow - self._scrolled} more"
+        return "end: back to now" if self._cursor else ""

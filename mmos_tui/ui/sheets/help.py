@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
+from math import ceil
 
 from textual.binding import Binding
 
-from mmos_tui.ui.ink import Line, column, flow, heading, ink, wrap
+from mmos_tui.ui.ink import Line, column, heading, ink, wrap
 from mmos_tui.ui.keys import key_name
 from mmos_tui.ui.panel import Page
 from mmos_tui.ui.scene import Scene
@@ -38,14 +40,12 @@ class HelpSheet(Page, Sheet):
             lines += wrap(advice, width, TEXT, lead)
         columns = max(1, width // 37)
         for title, group in self._groups.items():
-            items = (
-                [
-                    column(key_name(b), _KEY_WIDTH, KEY),
-                    column(b.description, width // columns - _KEY_WIDTH),
-                ]
-                for b in group
-            )
-            lines += [[], heading(title, width), *flow(items, width, gap=0)]
+            room, rows = width // columns - _KEY_WIDTH, ceil(len(group) / columns)
+            cells = [
+                (column(key_name(b), _KEY_WIDTH, KEY), column(b.description, room)) for b in group
+            ]
+            lines += [[], heading(title, width)]
+            lines += [list(chain(*cells[row::rows])) for row in range(rows)]
         lines += [[], heading("Commands", width)]
         for command in self.scene.commands.commands.values():
             lead = [column(command.synopsis, max(30, len(command.synopsis) + 2), KEY)]
