@@ -36,7 +36,7 @@ def demo(
     script = read_script(file)
     session = live_session(_world(script, rule or []), script.seed, options.read_brain(brain))
     try:
-        with drawing(output, len(script.steps)) as show:
+        with drawing(output, sum(step.effort_ms for step in script.steps)) as show:
             play(script, session, output, show)
     except NoMatch as error:
         print(printable_lines(str(error)), file=sys.stderr)

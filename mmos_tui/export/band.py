@@ -36,7 +36,7 @@ def caption_lines(caption: str, columns: int) -> list[list[Segment]]:
 def band(caption: str, keys: Sequence[str], columns: int) -> list[Row]:
     """`keys` are the latest, the newest last."""
     room, lines = _room_for_keys(columns), caption_lines(caption, columns)
-    lines = [[]] * (len(lines) == 1) + lines + [[]] * ROWS
+    lines = [[]] * (len(lines) < ROWS) + lines + [[]] * ROWS
     caps = [[], _caps(keys, room - _MARGIN), []]
     return [
         _padded(line, _MARGIN, columns - room)

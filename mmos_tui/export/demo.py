@@ -32,7 +32,7 @@ _SHORTEN = "Shorten a wait, or skip."
 
 
 def play(script: Script, session: Session, output: Output, reached: Callable[[int], None]) -> None:
-    """`reached` is told, often, how many of the script's steps are done."""
+    """`reached` is told, often, how much of the steps' `effort_ms` is done."""
     with output.writing() as reel:
         asyncio.run(_Player(script, session, output, reel, reached).play())
 
@@ -54,7 +54,8 @@ class _Player:
             self._commands.commands[name] = replace(self._commands.commands[name], run=_refuse)
         self._has_band = any(step.verb in ("caption", "key", ":") for step in script.steps)
         self._caption, self._keys = "", list[str]()
-        self._ms = self._pressed_at = self._done = 0
+        self._ms = self._pressed_at = self._step_began = 0
+        self._done = self._effort = 0  # of the steps before this one
         self._marked = list(session.bookmarks)
         self._stopped_in: int | None = None  # the last step in which a breakpoint stopped the clock
         self._event: AnyEvent | None = None  # the last that was waited for
@@ -64,9 +65,10 @@ class _Player:
         steps = self._script.steps
         async with self._stage.lit(self._script.size):
             for done, step in enumerate(steps):
-                self._done = done
+                self._done, self._step_began = done, self._ms
                 with self._blaming(step):
                     await self._take(step)
+                self._effort += step.effort_ms
                 if step.verb == "still" and self._output.is_still:
                     await self._show(0)
             if not (self._output.is_still and "still" in self._script.lines):
@@ -97,7 +99,7 @@ class _Player:
 
     async def _take(self, step: Step) -> None:
         if self._stage.has_quit:
-            raise InputError("The app has quit, on the line before this one.")
+            raise InputError("The app has quit, so nothing can follow.")
         match step.verb:
             case "caption":
                 self._caption = step.text
@@ -224,7 +226,8 @@ class _Player:
             self._check()
 
     def _check(self) -> None:
-        self._reached(self._done)
+        step = self._script.steps[self._done]
+        self._reached(self._effort + min(self._ms - self._step_began, step.effort_ms))
         notice, fault = self._session.notice, self._session.fault
         if fault:
             raise InputError(f"{fault.message}\n{fault.traceback}".strip())

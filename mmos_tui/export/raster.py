@@ -66,9 +66,11 @@ class Stencils:
         scale, width = self._scale, self.width * columns
         image = Image.new("L", (width, self.height))
         pen = ImageDraw.Draw(image)
+        parts = unicodedata.normalize("NFD", text)
+        if not self._font_for(text[0], bold) and all(self._font_for(c, bold) for c in parts):
+            text = parts
         for index, character in enumerate(text):
-            font = next((font for font in self._fonts[bold] if _has(font, character)), None)
-            if font is None:
+            if (font := self._font_for(character, bold)) is None:
                 self.missing.add(character)
                 if index == 0:
                     frame = scale, 3 * scale, width - scale - 1, (BASELINE + 1) * scale - 1
@@ -81,6 +83,9 @@ class Stencils:
             x = (width - advance) / 2 if advance else (width - left - right) / 2
             pen.text((round(x), BASELINE * scale), character, 255, font, anchor="ls")
         return np.array(image)
+
+    def _font_for(self, character: str, bold: bool) -> Font | None:
+        return next((font for font in self._fonts[bold] if _has(font, character)), None)
 
     def _corner(self, dx: int, dy: int) -> Pixels:
         scale, radius = self._scale, shapes.CORNER_RADIUS

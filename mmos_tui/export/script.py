@@ -48,6 +48,11 @@ class Step(NamedTuple):
     text: str = ""
     ticks: int = 0  # how long it takes, or at most may
 
+    @property
+    def effort_ms(self) -> int:
+        """A guess at its share of the work, for showing progress."""
+        return max(self.ticks, 1) * 100 if self.verb == "wait" else 5000 if self.ticks else 500
+
 
 class ScriptError(InputError):
     """Its message begins with the file and the line."""

@@ -49,7 +49,7 @@ def test_the_font_has_every_glyph_of_the_app(bold):
 
 
 def test_the_font_has_latin_greek_and_cyrillic():
-    letters = [*span("À", "ſ"), *span("Α", "Ρ"), *span("Σ", "ώ"), *span("Ѐ", "џ"), *"ȘțạệҐґ"]
+    letters = [*span("À", "ſ"), *span("Α", "Ρ"), *span("Σ", "ώ"), *span("Ѐ", "џ"), *"ȘțạảệữҐґ"]
     assert missing(letters) == set()
     assert "Bitstream" in font_file(False).with_name("LICENSE").read_text("utf-8")
 
