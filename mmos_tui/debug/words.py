@@ -20,7 +20,7 @@ _OUTCOMES = {"done": "finishes", "timeout": "times out on", "failed": "fails", "
 
 
 def number(value: float) -> str:
-    return f"{round(value, 2):.10g}"
+    return f"{round(value, 2 if abs(value) < 10 else 1):.10g}"
 
 
 def value_words(value: object) -> str:
@@ -54,7 +54,7 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
         case e.GoalDone():
             return f"finishes the goal {event.goal}"
         case e.IntentEnd():
-            verb = _OUTCOMES.get(event.outcome, "does not live to finish")
+            verb = _OUTCOMES.get(event.outcome, "is cut short in")
             cause = event.reason.removeprefix("timed out: ") or f"{event.seconds:.1f} s"
             return f"{verb} {event.intent}: {cause}"
         case e.Hit():

@@ -93,9 +93,8 @@ def meter(share: float, width: int, style: Style, mark: float | None = None) -> 
 
 def tank(share: float, width: int, style: Style) -> Line:
     """A thick bar."""
-    halves = _half_cells(share, width)
-    filled = "█" * (halves // 2) + "▌" * (halves % 2)
-    return [Segment(filled, style), Segment("░" * (width - len(filled)), RULE)]
+    filled = (_half_cells(share, width) + 1) // 2
+    return [Segment("█" * filled, style), Segment("░" * (width - filled), RULE)]
 
 
 def curve(points: Sequence[tuple[float, Style] | None], height: int) -> list[Line]:

@@ -59,8 +59,7 @@ class Workbench(Screen[None]):
         yield self._top
         yield self._tabs
         yield Horizontal(self._left, self._right, id="body")
-        yield self.time_bar
-        yield self.footer
+        yield Vertical(self.time_bar, self.footer, id="foot")
 
     def on_mount(self) -> None:
         self.arrange_panels()

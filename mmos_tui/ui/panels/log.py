@@ -11,9 +11,9 @@ from textual.binding import BindingType
 
 from mmos_tui.debug.log import Entry, Log, Topic
 from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.events import Decision, IntentEnd
+from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.ticks import format_time
-from mmos_tui.ui.ink import Line, ink, wrap
+from mmos_tui.ui.ink import Line, ink, width_of, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
 from mmos_tui.ui.panels.evidence import outcome_words
@@ -176,7 +176,8 @@ class LogPanel(Framed):
         line = summary(row, self.reader.topic.actor, outcome, width - 2)
         is_current = row.key == self._cursor if self._cursor else is_hit
         lines = [pointed_at(line, width, is_current)]
-        if is_open or self._is_open.get(row.key, is_hit):
+        has_more = type(event) in (Decision, Death) or width_of(line) >= width
+        if is_open or self._is_open.get(row.key, is_hit and has_more):
             lines += [[ink(" "), *more] for more in details(row, self.head.history, end, width - 2)]
         return lines
 

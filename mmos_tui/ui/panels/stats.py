@@ -139,8 +139,8 @@ def _adventurer_lines(
     ]
 
     def drive(name: str) -> Callable[[Adventurer, int], str]:
-        digits = slice(None) if width >= 48 or is_roomy else slice(1, None)
-        return lambda a, t: f"{v:.2f}"[digits] if (v := getattr(a.drives, name)) < 1 else "1.0"
+        is_short = width < 48 and not is_roomy
+        return lambda a, t: _share(getattr(a.drives, name), is_short)
 
     belongings = _belongings(show, world, width, is_roomy)
     if not is_roomy:
@@ -163,6 +163,11 @@ def _adventurer_lines(
         *(heading("Drives", width), *flow(bars, width), []),
         *(heading("Belongings", width), *belongings),
     ]
+
+
+def _share(value: float, is_short: bool) -> str:
+    """`0.80`, or in three characters `.80`."""
+    return f"{value:.2f}".removeprefix("0")[:3] if is_short else f"{value:.2f}"
 
 
 def _belongings(show: Figures[Adventurer], world: World, width: int, is_roomy: bool) -> list[Line]:

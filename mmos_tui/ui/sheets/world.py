@@ -9,7 +9,7 @@ from itertools import zip_longest
 from rich.style import Style
 
 from mmos_tui.model.frame import Census
-from mmos_tui.model.ticks import format_time, to_seconds
+from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, curve, fit, heading, ink, spread
 from mmos_tui.ui.panel import Page
@@ -62,11 +62,14 @@ class WorldSheet(Page, Sheet):
         listings = frame.listings()
         lines = [heading(f"Auction house · {len(listings)} listed", width)]
         for listing in listings:
-            seller, left = frame.actor(listing.seller), to_seconds(listing.expires - frame.tick)
+            seller, left = (
+                frame.actor(listing.seller),
+                format_time(listing.expires - frame.tick)[:-2],
+            )
             lot = [
                 column(world.item_name(listing.item), 20),
                 ink(f"{listing.price:4} gold  ", theme.GOLD),
             ]
             lot.append(ink(f"{seller.name if seller else ''} #{listing.seller}", DIM))
-            lines.append(spread(lot, [ink(f"{left / 60:.0f} min left", FAINT)], width))
+            lines.append(spread(lot, [ink(f"{left} left", FAINT)], width))
         return lines + [[ink("Nothing is for sale.", DIM)]] * (not listings)
