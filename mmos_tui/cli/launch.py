@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -51,20 +51,18 @@ class Start:
         speed: str | None = None,
         break_on: list[str] | None = None,
     ) -> Start:
-        """Check what can be checked with no session, before any file is made."""
-        from mmos_tui.debug.breakpoints import Breakpoints
         from mmos_tui.debug.clock import parse_speed
 
-        for text in break_on or ():
-            Breakpoints().add(text, selected=1)
         tick = None if at is None else options.read_time(at, "--at")
         return Start(tick, select, None if speed is None else parse_speed(speed), break_on or [])
 
-    def check_selection(self, session: Session) -> None:
-        if self.select:
-            session.head.find(self.select)
+    def rehearse(self, session: Session) -> None:
+        """On a session in memory, so that a mistake is found before any file is made."""
+        replace(self, tick=None, select=None if self.tick else self.select).apply(session)
 
     def apply(self, session: Session) -> None:
+        from mmos_tui.debug.commands.looking import add_breakpoint
+
         head = session.head
         if self.tick is not None:
             if session.is_replay:
@@ -82,7 +80,7 @@ class Start:
             head.selected = head.find(self.select)
         session.clock.set(speed=self.speed)
         for text in self.breakpoints:
-            session.breakpoints.add(text, head.selected)
+            add_breakpoint(session, text)
 
 
 def need_terminal() -> None:

@@ -26,7 +26,7 @@ def resume(
     fps: launch.Fps = launch.DEFAULT_FPS,
 ) -> None:
     """Reopen the newest live run where it stopped."""
-    from mmos_tui.debug.opening import resumed_session
+    from mmos_tui.debug.opening import resumed_session, saved_view
     from mmos_tui.debug.reloading import Reloader
     from mmos_tui.history.runs import runs_folder, saved_runs
 
@@ -41,6 +41,8 @@ def resume(
     if not named:
         raise InputError(printable(f'There is no run "{run}". See: mmos resume --list'))
     start, user_brain = launch.Start.read(break_on=break_on), options.read_brain(brain)
+    if break_on:
+        start.rehearse(saved_view(named[0].open(newest_segments=2), None, user_brain))
     launch.need_terminal()
     session = resumed_session(named[0], timeline, user_brain)
     Reloader(session)

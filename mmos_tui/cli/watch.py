@@ -33,8 +33,8 @@ def watch(
     loaded = options.read_world(world, rule)
     dice, user_brain = options.read_seed(seed, loaded), options.read_brain(brain)
     start = launch.Start.read(at, select, speed, break_on)
-    if select and not start.tick:
-        start.check_selection(live_session(loaded, dice))
+    if select or break_on:
+        start.rehearse(live_session(loaded, dice, user_brain))
     launch.need_terminal()
 
     file = Segment.create(record, force) if record else None

@@ -12,6 +12,7 @@ from mmos_tui.history.runs import Run
 from mmos_tui.history.schema import View
 from mmos_tui.history.segment import Segment
 from mmos_tui.history.timeline import History
+from mmos_tui.model.frame import Frame
 
 
 class Author:
@@ -34,21 +35,26 @@ class Author:
         return shelf if isinstance(shelf, Run) else None
 
     def use(self, brain: UserBrain) -> None:
-        """It decides from the next simulated tick on, and that change is journalled."""
+        """Make it the newest, which new forks take. A `brain` command puts it in force."""
         self.brain = self.brains[brain.digest] = brain
+        if self.recorder:
+            self.recorder.note_brain(brain.stored)
+
+    def has_brain_of(self, frame: Frame) -> bool:
+        return frame.setup.brain in self.brains if frame.setup.brain else self.brain is None
 
     def step(self, history: History) -> None:
-        """Simulate the tick after a timeline's newest."""
+        """Simulate the tick after a timeline's newest.
+
+        A timeline keeps its own version of the brain, so that it stays a baseline to compare with.
+        Only if that one is not loaded does the newest take over.
+        """
         if not self._is_at_end_of(history):
-            self._take_up(
-                history, Runner.restore(self.journal, history, history.newest, self.brain)
-            )
+            restored = Runner.restore(self.journal, history, history.newest, self.brain)
+            self._take_up(history, restored, history.newest)
         runner = self._runner
         assert runner is not None
-        if self.brain and runner.brain is not self.brain:
-            runner.use(self.brain)
-        if self.brain and runner.frame.setup.brain != self.brain.digest:
-            runner.command(f"brain {self.brain.digest}")
+        self._put_in_force(runner, self.brains.get(runner.frame.setup.brain or "", self.brain))
         runner.step()
 
     def command(self, history: History, tick: int, text: str, fork: bool = False) -> History:
@@ -65,6 +71,8 @@ class Author:
         history = self._take_up(history, runner, tick, text if fork else None)
         assert self.recorder is not None
         self.recorder.append(step, runner.frame)
+        if fork:
+            self._put_in_force(runner, self.brain)
         return history
 
     def save(self, view: View, in_view: Segment | None) -> bool:
@@ -75,13 +83,19 @@ class Author:
         self.recorder.flush()
         return bool(self.run and self.run.trim(self.journal, in_view))
 
+    @staticmethod
+    def _put_in_force(runner: Runner, brain: UserBrain | None) -> None:
+        if brain and runner.brain is not brain:
+            runner.use(brain)
+        if brain and runner.frame.setup.brain != brain.digest:
+            runner.command(f"brain {brain.digest}")
+
     def _is_at_end_of(self, history: History) -> bool:
         return bool(self._runner and self.recorder and self.recorder.is_at_end_of(history))
 
     def _take_up(
-        self, history: History, runner: Runner, tick: int | None = None, cause: str | None = None
+        self, history: History, runner: Runner, tick: int, cause: str | None = None
     ) -> History:
-        tick = history.newest if tick is None else tick
         if self.recorder is None:
             self.recorder = Recorder(self.journal, self.new_shelf(self.journal))
         frame, next_seq = history.frame(tick), history.next_seq(tick)

@@ -133,6 +133,8 @@ class Log:
             return kind not in _SMALL_PRINT_OF_EVERYBODY
         if type(event) is e.Fight and event.reason == "died":
             return False
+        if type(event) is e.Fight and event.reason == "target_gone":
+            return event.actor == actor
         if type(event) is e.KitePhase and event.phase == "exhausted":
             return True
         return event.actor == actor or kind not in _SMALL_PRINT_OF_OTHERS

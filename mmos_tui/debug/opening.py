@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mmos_tui.debug.author import Author
 from mmos_tui.debug.brains import UserBrain
+from mmos_tui.debug.following import Follower
 from mmos_tui.debug.runner import Runner
 from mmos_tui.debug.session import Session
 from mmos_tui.history.journal import Journal
@@ -34,8 +35,8 @@ def replay_session(
     path: Path, timeline: int | None = None, brain: UserBrain | None = None, follow: bool = False
 ) -> Session:
     journal = Journal.open(path)
-    session = _at_saved_view(Author(journal, brain), timeline, at_end=follow)
-    session.is_following = follow
+    session = saved_view(journal, timeline, brain, at_end=follow)
+    session.follower = Follower(session.head) if follow else None
     if journal.warning and not (follow and all(flaw.is_unfinished for flaw in journal.flaws)):
         session.say(journal.warning, "warning")
     return session
@@ -45,7 +46,7 @@ def resumed_session(
     saved: SavedRun, timeline: int | None = None, brain: UserBrain | None = None
 ) -> Session:
     run, journal = Run.resume(saved)
-    session = _at_saved_view(Author(journal, brain), timeline, at_end=journal.view is None)
+    session = saved_view(journal, timeline, brain, at_end=journal.view is None)
     history, recorder = session.head.history, Recorder(journal, run)
     recorder.begin(history, history.frame(history.newest), history.next_seq(history.newest))
     session.author.recorder = recorder
@@ -54,12 +55,15 @@ def resumed_session(
     return session
 
 
-def _at_saved_view(author: Author, timeline: int | None, at_end: bool) -> Session:
-    view, history = author.journal.view, author.journal.history(timeline)
+def saved_view(
+    journal: Journal, timeline: int | None, brain: UserBrain | None, at_end: bool = False
+) -> Session:
+    """A session that only reads, at the place that the journal has saved."""
+    view, history = journal.view, journal.history(timeline)
     tick = history.newest if at_end or view else history.oldest
     if view and view.tick is not None and view.timeline == history.id and not at_end:
         tick = history.nearest(view.tick)
-    session = Session(author, history, tick)
+    session = Session(Author(journal, brain), history, tick)
     session.head.selected = view.selected if view else None
     if session.head.selected is None:
         session.head.select_opening()

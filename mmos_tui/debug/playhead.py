@@ -128,7 +128,7 @@ class Playhead:
         def nearest_kiter(me: Adventurer) -> float:
             here = me.walk.at(frame.tick)
             gaps = (distance(here, there) for there in kiters)
-            return min(gaps, default=0.0) if me.state != "offline" else float("inf")
+            return min(gaps, default=0.0) if me.state in ("joining", "online") else float("inf")
 
         candidates = everyone[: 1 + _OPENING_PAIRS // (1 + len(kiters))]
         best = min(candidates, key=nearest_kiter, default=None) or next(iter(frame.mobs()), None)

@@ -1,4 +1,4 @@
-"""An actor's latest events of a few kinds, kept up to date by reading only the new ticks."""
+"""The latest events of a few kinds, kept up to date by reading only the new ticks."""
 
 from collections.abc import Collection
 
@@ -9,12 +9,12 @@ from mmos_tui.model.events import AnyEvent
 class Recent:
     def __init__(self, kinds: Collection[str], ticks: int) -> None:
         self._kinds, self._ticks = kinds, ticks
-        self._subject: tuple[History, int] | None = None
+        self._subject: tuple[History, int | None] | None = None
         self._first = self._last = 0
         self._events: list[AnyEvent] = []
         self.names: dict[int, str] = {}
 
-    def up_to(self, history: History, actor: int, tick: int) -> list[AnyEvent]:
+    def up_to(self, history: History, actor: int | None, tick: int) -> list[AnyEvent]:
         first = tick - self._ticks
         if (history, actor) != self._subject or not self._first <= first < self._last:
             # Reading further back than is needed makes the next steps backwards free.

@@ -74,7 +74,7 @@ class Reloader:
             saved = load_world(path, self._rules)
         except InputError as error:
             raise BrainFault(f"{path.name} does not load.", str(error)) from None
-        session.fault = None
+        had_fault, session.fault = session.fault is not None, None
         since_start, lasting = differences(session.journal.world, saved)
         self._edited |= set(since_start)
         # Settings that were changed by hand, and never in the file, stay as they are.
@@ -85,7 +85,9 @@ class Reloader:
         }
         restart = f" Its changes to {', '.join(lasting)} need a new run." if lasting else ""
         if not live:
-            session.say(printable(f"{path.name} changes no setting.{restart}"))
+            # After :write, its own message says more.
+            if restart or had_fault or session.notice is None:
+                session.say(printable(f"{path.name} changes no setting.{restart}"))
             return
         words = [word for name, value in live.items() for word in (name, json.dumps(value))]
         self._apply(shlex.join(["reload", *words]), f"Reloaded {', '.join(live)}.{restart}")

@@ -13,6 +13,7 @@ from mmos_tui.debug.brains import BrainFault
 from mmos_tui.debug.breakpoints import Breakpoint, Breakpoints, Hit
 from mmos_tui.debug.clock import Clock
 from mmos_tui.debug.expressions import Condition
+from mmos_tui.debug.following import Follower
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.search import Searcher, finish
 from mmos_tui.debug.status import Notice, Task, Tone
@@ -40,7 +41,7 @@ class Session:
         self.fault: BrainFault | None = None
         self.task: Task | None = None
         self.stop: Stop | None = None
-        self.is_following = False  # a file that another process writes
+        self.follower: Follower | None = None
         self.world_file: Path | None = None
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self._searcher = Searcher(self.journal.world)
@@ -61,6 +62,10 @@ class Session:
     @property
     def is_replay(self) -> bool:
         return self.author.recorder is None
+
+    @property
+    def is_following(self) -> bool:
+        return self.follower is not None
 
     @property
     def view(self) -> View:
@@ -162,8 +167,7 @@ class Session:
 
     def catch_up(self, history: History, tick: int) -> Iterator[int]:
         """Simulate any timeline up to a tick, if it can be without changing whose brain it has."""
-        brain = self.author.brain
-        if self.is_replay or history.frame(history.newest).setup.brain != (brain and brain.digest):
+        if self.is_replay or not self.author.has_brain_of(history.frame(history.newest)):
             return
         while history.newest < tick:
             self.author.step(history)
@@ -186,11 +190,12 @@ class Session:
         history = self.author.command(old, tick, text, fork=self.is_following)
         if history is not old:
             head.remember()
-        self.task, self.stop, self.fault, self.is_following = None, None, None, False
+        ended = " The file is no longer followed." * self.is_following
+        self.task = self.stop = self.fault = self.follower = None
         head.history, head.tick, head.previous = history, tick, before
         if history is old:
             return ""
-        return f" This is timeline {history.id}; :timeline {old.id} has the old future."
+        return f" This is timeline {history.id}; :timeline {old.id} has the old future.{ended}"
 
     def save(self) -> None:
         """Put the run and the view on disk now. Raises InputError if the disk is full."""
@@ -222,8 +227,8 @@ class Session:
         self._since_chores += seconds
         if self._since_chores >= _CHORE_SECONDS:
             self._since_chores = 0.0
-            if self.is_following:
-                self.journal.catch_up()
+            if self.follower and (news := self.follower.catch_up(self.clock.running)):
+                self.say(news)
             for chore in self.chores:
                 chore()
 
@@ -238,6 +243,8 @@ class Session:
         if not self.head.is_at_newest:
             return True
         if self.is_following:
+            if not self.clock.running:
+                self.say("The file has nothing later yet.")
             return False
         was_replay = self.is_replay
         if was_replay and not self._carries_on:

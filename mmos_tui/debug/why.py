@@ -76,8 +76,15 @@ def current_decision(session: Session) -> Decision:
         raise InputError("Select an adventurer: only they have a brain.")
     decision = decision_of(session.head.history, me)
     if decision is None:
-        raise InputError(printable(f"No decision of {me.name} is kept yet. Press n for the next."))
+        raise InputError(no_decision_words(me))
     return decision
+
+
+def no_decision_words(me: Adventurer) -> str:
+    when = f"last decided at {format_time(me.decided_at)}, before what is kept"
+    return printable(
+        f"{me.name} {when if me.decisions else 'has not decided yet'}. n goes to the next."
+    )
 
 
 def branch_names(session: Session) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from mmos_tui.history.schema import StoredBrain
 from mmos_tui.model import events as e
 
 _KITE_PHASES = {
@@ -55,7 +56,7 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
             return f"finishes the goal {event.goal}"
         case e.IntentEnd():
             verb = _OUTCOMES.get(event.outcome, "is cut short in")
-            cause = event.reason.removeprefix("timed out: ") or f"{event.seconds:.1f} s"
+            cause = event.reason.removeprefix("timed out, ") or f"{event.seconds:.1f} s"
             return f"{verb} {event.intent}: {cause}"
         case e.Hit():
             return f"hits {other} for {number(event.damage)}, leaving {number(event.hp)}"
@@ -100,12 +101,21 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
             verb = "lists" if event.phase == "listed" else "buys"
             return f"{verb} {_item(event.item)}{seller} for {event.price} gold"
         case e.Command():
-            return f":{event.text}"
+            whose = names.get(event.actor or 0)
+            return f":{event.text}" + f" ({whose})" * bool(whose)
 
 
 def event_sentence(event: e.AnyEvent, names: Mapping[int, str]) -> str:
     subject = "" if isinstance(event, e.Command) else f"{named(names, event.actor)} "
     return subject + event_words(event, names)
+
+
+def command_words(text: str, brains: Mapping[str, StoredBrain]) -> str:
+    """A reload's command holds only a digest, which tells a reader nothing."""
+    digest = text.removeprefix("brain ")
+    if digest not in brains:
+        return text
+    return f"brain {brains[digest].name}, version {list(brains).index(digest) + 1}"
 
 
 def _item(key: str) -> str:

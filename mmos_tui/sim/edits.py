@@ -85,9 +85,9 @@ def _spawn(state: State, species: str, x: str, y: str, level: str) -> _Edit:
         party = AdventurerSpec(at=tile, level=_whole(level, "The level", 1, state.rules.max_level))
         return None, lambda: add_adventurer(state, party)
     if species not in mobs:
-        raise InputError(
-            f'There is no mob type "{species}".{suggest(species, [*mobs, "adventurer"])}'
-        )
+        known = [*mobs, "adventurer"]
+        hint = suggest(species, known) or f" There are {', '.join(known[-20:])}."
+        raise InputError(f'There is no mob type "{species}".{hint}')
     mob_level = _whole(level, "The level", 1, 1000)
     return None, lambda: add_mob(state, species, mob_level, centre(tile), None, centre(tile))
 

@@ -126,9 +126,9 @@ def _post_mortem(state: State, me: Adventurer, goal: Goal, cause: str) -> str:
     if target is not None:
         left = f"{distance(here, state.position(target)):.1f} tiles away"
         if goal.kind == "attack":
-            left += f", with {target.hp.at(state.tick):.0f} of {target.max_hp:.0f} health"
+            left += f"; it has {target.hp.at(state.tick):.0f} of {target.max_hp:.0f} health"
     elif goal.kind in ("move_to", "sail") and goal.to is not None:
         left = f"{distance(here, goal.to):.1f} tiles to go"
     else:
         left = f"{to_seconds(max(0, goal.duration_ticks - elapsed)):.1f} s to go"
-    return f"{cause}: {goal.kind} {goal.label} after {to_seconds(elapsed):.1f} s, {left}"
+    return f"{cause}, {to_seconds(elapsed):.1f} s into {goal.kind} {goal.label} ({left})"

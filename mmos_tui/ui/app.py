@@ -60,6 +60,7 @@ class MmosApp(TerminalApp):
         self._notice_age: tuple[object, float] = None, 0.0
         self._marked = list(session.bookmarks)
         self._hit: object = None
+        self._known_task: object = None
 
     def get_default_screen(self) -> Screen[None]:
         return self.workbench
@@ -133,7 +134,8 @@ class MmosApp(TerminalApp):
 
     def _finish_quick_work(self) -> None:
         """Most searches end in a moment. Then the next key finds them done."""
-        if self.session.task:
+        task, known, self._known_task = self.session.task, self._known_task, self.session.task
+        if task and task is not known:
             self.session.advance(0, _QUICK_WORK_SECONDS if self._fps else None)
 
     def _age_notice(self, seconds: float) -> None:
@@ -185,5 +187,6 @@ class MmosApp(TerminalApp):
         return (
             (head.history, head.tick, head.history.oldest, head.history.newest, head.selected),
             (session.clock.running, session.clock.reached, session.notice, session.fault),
+            session.follower and session.follower.is_idle,
             (session.task and session.task.reached, log.is_reading, log.first, log.last),
         )

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from mmos_tui.debug import why
 from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
-from mmos_tui.debug.commands.looking import expression_words, read_timeline, timeline_ids
+from mmos_tui.debug.commands.looking import (
+    check_names,
+    expression_words,
+    read_timeline,
+    timeline_ids,
+)
 from mmos_tui.debug.expressions import CONDITION_NAMES, Condition
 from mmos_tui.debug.stepping_in import prepare_debugger
 from mmos_tui.history.timeline import History
 from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.events import Command as CommandEvent
 from mmos_tui.model.text import printable
 from mmos_tui.ui.casting import Casting
 from mmos_tui.ui.controls import Controls
@@ -20,7 +27,7 @@ from mmos_tui.ui.scene import OVERLAYS
 from mmos_tui.ui.sheets.base import ReportSheet
 from mmos_tui.ui.terminal import TerminalApp
 
-_DIFF_WIDTH = 120
+_DIFF_WIDTH = 116
 
 
 def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> list[Command]:
@@ -70,6 +77,7 @@ def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> lis
 
 
 def _filter(screen: Controls, line: CommandLine, text: str) -> None:
+    check_names(line.session, text)
     screen.scene.log_filter = Condition(text, screen.head.selected) if text else None
 
 
@@ -129,6 +137,11 @@ def _comparing(screen: Controls, first: History, second: History) -> Iterator[in
         session.head.remember()
         session.head.move(comparison.tick)
         screen.scene.select(comparison.actor or session.head.selected)
+        # That the fork's own command comes before it is no news.
+        sides = comparison.event.sides if comparison.event else ()
+        if any(isinstance(side.event, CommandEvent) for side in sides):
+            comparison = replace(comparison, event=None)
     names = f"timeline {first.id}", f"timeline {second.id}"
-    lines = comparison_lines(comparison, names, min(_DIFF_WIDTH, screen.size.width) - 4)
-    screen.open_sheet(ReportSheet(screen.scene, Report(" and ".join(names).capitalize(), lines)))
+    lay_out = partial(comparison_lines, comparison, names)
+    report = Report(" and ".join(names).capitalize(), lay_out(_DIFF_WIDTH), lay_out)
+    screen.open_sheet(ReportSheet(screen.scene, report))

@@ -37,7 +37,12 @@ class Lines(Widget):
         raise NotImplementedError
 
     def draw(self) -> None:
-        if self.size.area and (changed := self._compute()):
+        if not (self.display and self.size.area):
+            if self._drawn_size.area:
+                # It is not kept up to date while hidden, so it must start afresh when shown.
+                self._drawn_size = Size(0, 0)
+                self.refresh()
+        elif changed := self._compute():
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:

@@ -55,6 +55,7 @@ INTENTS = {
     "dead": RED,
     "offline": FAINT,
     "deciding": TEXT,
+    "joining": DIM,
 }
 USERS_OWN = VIOLET  # a branch or an intent that is not built in
 

@@ -27,12 +27,14 @@ from mmos_tui.ui.terminal import Colours
 SMALLEST = 80, 23  # in which all the panels show together
 _ROOM_FOR_EVERYBODY = 150, 44
 _BAR_ROWS = 3
+# The class that app.tcss sees, from each size upwards.
+_WIDTHS = {0: "-narrow", 100: "-medium", 116: "-wide", 150: "-vast"}
+_HEIGHTS = {0: "-short", 28: "-middling", 36: "-tall", 44: "-towering", 52: "-soaring"}
 
 
 class Workbench(Screen[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (116, "-wide"), (150, "-vast")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (28, "-middling"), (36, "-tall"), (44, "-towering")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = list(_WIDTHS.items()), list(_HEIGHTS.items())
 
     def __init__(self, scene: Scene, colours: Colours, is_virtual: bool) -> None:
         super().__init__()
@@ -84,9 +86,9 @@ class Workbench(Screen[None]):
     def draw(self) -> None:
         self._settle_sheet()
         self.inspector.follow_playhead()
-        shown = [self._top, self._tabs, *self._panels(), self._everybody, self.time_bar]
-        for widget in (*shown, self.sheet, self.footer):
-            if widget is not None and widget.display:
+        panels = [self.map, self.log_panel, *self._side, self.inspector, self._everybody]
+        for widget in (self._top, self._tabs, *panels, self.time_bar, self.sheet, self.footer):
+            if widget is not None:
                 widget.draw()
 
     def turn_to(self, panel: Framed) -> None:
@@ -148,9 +150,9 @@ class Workbench(Screen[None]):
         if self.sheet and (self.sheet.is_done or (self.sheet is its_sheet and not fault)):
             self.close_sheet()
         if fault and fault is not shown and fault.traceback:
-            advice = ["", "Nothing is lost. Mend the file and save it, and it is loaded again."]
-            lines = [*fault.traceback.splitlines(), *advice]
-            self.open_sheet(ReportSheet(self.scene, Report(fault.message, lines)))
+            advice = "Nothing is lost. Mend the file and save it, and it is loaded again."
+            lines = [fault.message, "", *fault.traceback.splitlines(), "", advice]
+            self.open_sheet(ReportSheet(self.scene, Report("Paused by an error", lines)))
             self._fault_shown = fault, self.sheet
         if self.sheet:
             self._size_sheet(self.sheet)

@@ -102,3 +102,19 @@ def test_a_full_disk_pauses_the_run_and_loses_nothing(monkeypatch):
     user.session.advance(5)
     assert list(saved_runs()[0].open().history().events()) == user.events()
     assert user.head.tick == 100
+
+
+def test_a_follower_goes_with_the_writers_fork_and_notices_when_it_stops(tmp_path):
+    writer = Debugger.on(record=Segment.create(tmp_path / "live.mmos"))
+    writer("goto 9")
+    writer.session.save()
+    reader = Debugger(replay_session(tmp_path / "live.mmos", follow=True))
+    reader("run")
+    writer("goto 2", "drop", "goto 4")
+    writer.session.save()
+    reader.session.advance(0.3)
+    assert (reader.head.history.id, reader.head.frame) == (2, writer.head.frame)
+    assert not reader.session.follower.is_idle
+    for _ in range(8):
+        reader.session.advance(0.3)
+    assert reader.session.follower.is_idle

@@ -128,3 +128,15 @@ def test_breakpoint_in_a_brain_pauses_the_app_and_works_under_pdb(user, path, mo
     assert "Type :pdb" in user.session.fault.traceback
     prepare_debugger(user.session)()
     assert (calls[-1].co_name, sys.breakpointhook) == ("nap", refuse_breakpoint)
+
+
+def test_an_old_timeline_keeps_its_brain_and_a_new_fork_takes_the_newest(user, path):
+    def naps():
+        return sum(event.intent == "nap" for event in user.events("decision"))
+
+    user("goto 20", "goto 5")
+    save(user, path, BRAIN.format(chance=1))
+    user("timeline 1", "goto 60")
+    assert (naps(), user.events("command")) == (0, [])
+    user("goto 1", "drop", "goto 5")
+    assert naps() > 0

@@ -153,7 +153,7 @@ def test_death_ends_the_intent():
     scene = Scene("@....g", mobs=KILLER)
     end = scene.until("intent_end")
     assert (end.intent, end.outcome) == ("kill", "died")
-    assert end.reason.startswith("killed by brute: move_to")
+    assert end.reason.startswith("killed by brute, 1.7 s into move_to")
 
 
 @pytest.mark.parametrize(("roll", "ticks"), [(0, 600), (1, 1800)])

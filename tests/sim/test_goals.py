@@ -41,7 +41,7 @@ def test_a_walk_times_out_after_twice_its_duration_and_five_seconds_and_drops_th
         scene.run(20).command("teleport @ 0 0")  # each new path leaves the clock alone
     end = scene.until("intent_end")
     assert (end.outcome, end.goal, end.tick - decision.tick) == ("timeout", "move_to", 130)
-    assert end.reason == "timed out: move_to 8, 0 after 13.0 s, 6.0 tiles to go"
+    assert end.reason == "timed out, 13.0 s into move_to 8, 0 (6.0 tiles to go)"
     assert (scene["@"].goals, scene["@"].timeouts, scene.all("goal_done")) == ((), 1, [])
     assert scene.decision().tick == end.tick + 1
 

@@ -165,3 +165,22 @@ async def test_a_brains_traceback_is_shown(tmp_path):
         await user.wait(1)
         assert "KeyError: '[b]'" in user.screen
         assert re.search(r"PAUSED +1× +00:00\.1", user.screen)
+
+
+async def test_a_change_waits_for_a_search_and_typing_gives_it_no_extra_time():
+    async with opened() as user:
+        await user.command("break pvp")
+        await user.pilot.press("c")
+        tick = user.head.tick
+        await user.pilot.press(*":drop", "enter")
+        assert (user.head.tick, user.session.task is not None) == (tick, True)
+        assert "is still under way" in user.screen
+
+
+async def test_a_diff_is_laid_out_again_when_the_terminal_shrinks():
+    async with opened() as user:
+        await user.command("goto 20", "goto 1t", "remove witch", "diff")
+        await user.pilot.resize_terminal(80, 23)
+        await user.wait(0)
+        assert re.search(r"timeline 1 +│ timeline 2", user.screen)
+        assert "first event" not in user.screen

@@ -107,3 +107,19 @@ async def test_a_world_with_nobody_in_it_opens():
             await user.press(key)
         assert "Select an actor first" in user.screen
         assert "Nobody is selected" in user.panel("#stats")
+
+
+@pytest.mark.parametrize(
+    ("hide", "show", "panel"), [("i", "q", "#stats"), ("m", "m", "#log"), ("iq", "i", "#inspector")]
+)
+async def test_a_panel_that_was_hidden_comes_back_up_to_date(hide, show, panel):
+    async with opened() as user:
+        await user.command("goto 10")
+        for key in hide:
+            await user.press(key)
+            assert "tick 100" in user.screen
+        await user.command("goto 60")
+        await user.press(show)
+        at_once = user.panel(panel)
+        await user.wait(0)
+        assert user.panel(panel) == at_once

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from mmos_tui.ui.panels.gauge import budget_curve
+from mmos_tui.debug.opening import replay_session
+from mmos_tui.ui.panels.gauge import Start, budget_curve
 from tests.support.app import opened
 from tests.support.debugger import Debugger
 from tests.support.scenario import draw_world
@@ -64,11 +65,12 @@ async def test_the_gauge_goes_through_its_states_and_dims_after_the_fight():
 def test_the_curve_is_the_budget_that_the_frames_had(mob):
     user = Debugger.on()
     user("goto 30")
-    history, world = user.head.history, user.head.world
+    history = user.head.history
     death = next(event.tick for event in user.events("death") if event.actor == mob)
-    species = world.spec.mobs[history.frame(0).actor(mob).species]
     events = list(history.events(0, death - 1, kinds=["kite", "fight"], actor=mob))
-    shares = [share for share, _ in budget_curve(events, species, 0.5, death - 1, 130)]
+    shares = [
+        share for share, _ in budget_curve(events, Start(0, "READY", 2.5), 2.5, 0.5, death - 1, 130)
+    ]
     ticks = [*range(death - 129, death), death - 1]
     stored = [history.frame(t).actor(mob).kite.remaining.at(t) / 2.5 for t in ticks]
     assert shares == pytest.approx(stored)
@@ -123,7 +125,7 @@ async def test_a_timeout_says_which_goal_after_how_long_and_how_far_from_done():
     async with opened(world) as user:
         await user.command("break timeout")
         await user.press("c")
-        assert re.search(r"move_to caster after 13\.0 s, \d\.\d tiles away", user.screen)
+        assert re.search(r"13\.0 s into move_to caster \(\d\.\d tiles away\)", user.screen)
 
 
 async def test_the_inspector_steps_through_branches_and_lights_the_candidates():
@@ -164,3 +166,25 @@ async def test_an_open_line_that_is_taller_than_the_log_scrolls():
         assert "↓ 3 more" in user.panel("#log")
         await user.press("down", "down", "down")
         assert "✓ wander" in user.panel("#log")
+
+
+async def test_after_going_to_a_line_the_later_ones_stay_in_reach():
+    async with opened() as user:
+        await user.command("goto 30", 'filter kind == "decision"')
+        ticks = [event.tick for event in user.head.history.events(kinds=["decision"])]
+        await user.press("tab", "home", "enter")
+        assert (user.head.tick, "running" in user.panel("#log")) == (ticks[0], True)
+        await user.press("down", "down", "enter")
+        assert user.head.tick == ticks[2]
+        await user.press("end")
+        assert user.panel("#log").count("→") == 3
+
+
+async def test_the_curve_shows_nothing_from_before_an_excerpt(tmp_path):
+    async with opened() as user:
+        await user.command("goto 4.5", f"save {tmp_path}/part 3.5")
+        whole = [row[1:-1] for row in user.panel("#gauge").splitlines()[2:-2]]
+    async with opened(session=replay_session(tmp_path / "part.mmos")) as user:
+        part = [row[1:-1] for row in user.panel("#gauge").splitlines()[2:-2]]
+    assert [row[-5:] for row in part] == [row[-5:] for row in whole]
+    assert "".join(row[:-6] for row in part).isspace()

@@ -20,10 +20,12 @@ _NUMBER = re.compile(r"-?\d+(\.\d*)?")
 _PURPOSE_TICKS = 6000  # how far back to look for the rolls of a user's branches
 
 
-def _apply(line: CommandLine, *words: object) -> str:
+def _apply(line: CommandLine, *words: object, done: str = "") -> str:
+    if task := line.session.task:
+        raise InputError(f"{task.label} is still under way. Let it end, or press esc.")
     text = shlex.join(map(str, words))
     fork = line.session.change(text)
-    return f"Done: {text}.{fork}"
+    return f"{done or f'Done: {text}'}.{fork}"
 
 
 def _actor(line: CommandLine, words: list[str]) -> int:
@@ -54,7 +56,8 @@ def _spawn(line: CommandLine, text: str) -> str:
     x, y = numbers[:2] if len(numbers) >= 2 else _place(line)
     new_id = line.session.head.frame.setup.next_id
     level = numbers[-1] if len(numbers) in (1, 3) else 1
-    return f"{_apply(line, 'spawn', species, x, y, level)} Its id is {new_id}."
+    done = f"Spawned {species} #{new_id}, level {level}, at {x}, {y}"
+    return _apply(line, "spawn", species, x, y, level, done=done)
 
 
 def _set(line: CommandLine, text: str) -> str:

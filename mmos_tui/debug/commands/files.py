@@ -7,6 +7,7 @@ from pathlib import Path
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_time
 from mmos_tui.history.excerpt import save_excerpt
+from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import NEVER, format_time
@@ -36,6 +37,9 @@ def _save(line: CommandLine, text: str) -> str:
     history = session.head.history
     save_excerpt(session.journal, path, session.view, first, last, force)
     span = f"{format_time(max(first, history.oldest))} to {format_time(min(last, history.newest))}"
+    me = session.head.actor
+    if type(me) is Adventurer and history.oldest <= me.decided_at < first:
+        span += f", which leaves out {me.name}'s decision at {format_time(me.decided_at)}"
     return f"Saved {span}. Open it with: mmos replay {shlex.quote(str(path))}"
 
 

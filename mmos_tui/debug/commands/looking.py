@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from mmos_tui.debug import syntax, why
-from mmos_tui.debug.breakpoints import READY, branch_taken
+from mmos_tui.debug.breakpoints import READY, Breakpoint, branch_taken
 from mmos_tui.debug.clock import SPEEDS, format_speed, parse_speed
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.expressions import CONDITION_NAMES, WATCH_NAMES
@@ -67,9 +67,18 @@ def _bookmark(line: CommandLine, name: str) -> str:
     name = printable(name) or format_time(head.tick)
     if len(name) > MAX_BOOKMARK_NAME:
         raise InputError(f"A bookmark's name can have at most {MAX_BOOKMARK_NAME} characters.")
+    if name[0] in "+-" or _time_or_none(name) not in (None, head.tick):
+        raise InputError(f'"{name}" would read as a time. Choose another name.')
     mark = Bookmark(name, head.tick, head.history.owner(head.tick).id)
     session.bookmarks = [*(old for old in session.bookmarks if old.name != name), mark]
     return f"Bookmarked {format_time(head.tick)}. :goto {name} comes back."
+
+
+def _time_or_none(text: str) -> int | None:
+    try:
+        return parse_time(text)
+    except InputError:
+        return None
 
 
 def _unmark(line: CommandLine, name: str) -> str:
@@ -81,11 +90,27 @@ def _unmark(line: CommandLine, name: str) -> str:
     return f"Deleted the bookmark {name}."
 
 
-def _break(line: CommandLine, text: str) -> str:
-    session = line.session
+def check_names(session: Session, text: str) -> None:
+    """A misspelt branch or intent would never match. With a user's brain, any name may be right."""
+    if session.journal.brains or session.author.brain:
+        return
+    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
+        known = why.BUILT_IN if field == "branch" else INTENTS
+        if word not in known:
+            hint = suggest(word, known) or f" It is one of {', '.join(known)}."
+            raise InputError(printable(f'{field} is never "{word}".{hint}'))
+
+
+def add_breakpoint(session: Session, text: str) -> Breakpoint:
+    """From an EXPR, the name of a ready breakpoint, or the name of a branch."""
     if text in why.branch_names(session) and text not in READY:
         text = branch_taken(text)
-    point = session.breakpoints.add(text, session.head.selected)
+    check_names(session, text)
+    return session.breakpoints.add(text, session.head.selected)
+
+
+def _break(line: CommandLine, text: str) -> str:
+    point = add_breakpoint(line.session, text)
     return f"Breakpoint {point.number}: {point.label}. c and C search for it."
 
 

@@ -45,7 +45,7 @@ class Footer(Lines):
             return self.prompt.lines(width)[-height:]
         hints, lasting = self._hints()
         right = [segment for hint in lasting for segment in _hint(hint)][:-1]
-        if task := self.session.task:
+        if (task := self.session.task) and not self.session.notice:
             return [_progress(task, width)]
         if notice := self.session.notice:
             lines = _message(notice, width)[:_MOST_LINES]

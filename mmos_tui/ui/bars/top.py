@@ -13,7 +13,7 @@ class TopBar(Lines):
 
     def lines(self, width: int, height: int) -> list[Line]:
         session, frame = self.session, self.head.frame
-        online = sum(me.state != "offline" for me in frame.adventurers())
+        online = sum(me.state not in ("offline", "joining") for me in frame.adventurers())
         mobs = sum(mob.state != "dead" for mob in frame.mobs())
         # In order of place, each with its rank: the highest is the first to go when room is short.
         parts: list[tuple[int, Line]] = [
@@ -24,7 +24,7 @@ class TopBar(Lines):
             *((1, [ink(" "), *flag]) for flag in self._flags()),
         ]
         room = width - width_of(_joined(parts)) - 3
-        counts = (f"{online} online · {mobs} mobs ", f"{online} online ")
+        counts = (f"{online} online · {mobs} mob{'s' * (mobs != 1)} ", f"{online} online ")
         right = [ink(words, DIM) for words in counts if len(words) <= room][:1]
         while width_of(_joined(parts)) > width and len(parts) > 1:
             parts.remove(max(reversed(parts), key=lambda part: part[0]))
@@ -46,8 +46,10 @@ class TopBar(Lines):
             flags.append([ink("● REC", theme.RED + theme.BOLD)])
         if len(session.journal.histories) > 1:
             flags.append([ink(f" timeline {self.head.history.id}", theme.VIOLET)])
-        if session.is_following or session.is_replay:
-            flags.append([ink(" following" if session.is_following else " replay", theme.BLUE)])
+        if session.follower:
+            flags.append([ink(" following" + ", idle" * session.follower.is_idle, theme.BLUE)])
+        elif session.is_replay:
+            flags.append([ink(" replay", theme.BLUE)])
         elif not self.head.is_at_newest:
             flags.append([ink(" past", theme.BLUE)])
         return flags

@@ -12,6 +12,7 @@ from mmos_tui.ui.terminal import RGB
 from mmos_tui.world.terrain import Ground, Mask, Terrain
 
 SHADES = 8
+MARGIN = 8  # room for the shallows of land that touches the edge
 
 
 class Kind(IntEnum):
@@ -109,7 +110,7 @@ class Tint(NamedTuple):
 RANGE = Tint(rgb(0x9FB8C8), rgb(0x5F5F87), ":", is_outline=True)
 COMFORT = Tint(rgb(0xD75FFF), rgb(0x444444), "○")
 PVP = Tint(rgb(0xFF2A2A), rgb(0x5F0000), "!")
-ZONES = (Tint(rgb(0x30C0C0), rgb(0x005F5F), "+"), Tint(rgb(0x9090FF), rgb(0x5F5F87), "+"))
+ZONES = (Tint(rgb(0x30C0C0), rgb(0x005F5F), "+"), Tint(rgb(0x9090FF), rgb(0x3A3A3A), "+"))
 
 
 @lru_cache(maxsize=2)
@@ -124,16 +125,16 @@ def ground_tiles(is_true_colour: bool) -> NDArray[np.void]:
 
 
 def kinds_of(terrain: Terrain) -> Terrain:
-    """With a margin of one tile, which stands for all that is beyond the map."""
+    """With `MARGIN` tiles on each side, of which the outermost stand for all that is beyond."""
     water = terrain == Ground.WATER
-    kinds = np.where(water, np.uint8(Kind.DEEP), terrain)
-    reached = ~water
-    for step, kind in enumerate((Kind.SHALLOWS, Kind.COASTAL, Kind.COASTAL, Kind.SEA, Kind.SEA)):
-        # Twice as far sideways, so that the shore looks even in tall cells.
-        grown = _grow(_grow(reached, sideways=True), sideways=step == 1)
-        kinds[grown & ~reached], reached = kind, grown
     rim = np.concatenate([water[0], water[-1], water[:, 0], water[:, -1]])
-    return np.pad(kinds, 1, constant_values=Kind.DEEP if rim.mean() > 0.9 else Kind.VOID)
+    beyond = Kind.DEEP if rim.mean() > 0.9 else Kind.VOID
+    kinds = np.pad(np.where(water, np.uint8(Kind.DEEP), terrain), MARGIN, constant_values=beyond)
+    reached = np.pad(~water, MARGIN)
+    for step, kind in enumerate((Kind.SHALLOWS, Kind.COASTAL, Kind.COASTAL, Kind.SEA, Kind.SEA)):
+        reached = _grow(_grow(reached, sideways=True), sideways=step == 1)
+        kinds[reached & (kinds == Kind.DEEP)] = kind
+    return kinds
 
 
 def shades_at(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.uint32]:

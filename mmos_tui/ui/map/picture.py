@@ -27,7 +27,7 @@ Cell = tuple[int, int]
 _TINT_SHARE = 0.2
 _WALKABLE = range(Kind.GRASS, Kind.ROAD + 1)
 _NAME_OFFSETS = sorted(
-    product(range(-12, 13, 2), range(-6, 7)), key=lambda by: by[0] ** 2 + (2 * by[1]) ** 2
+    product(range(-12, 13, 2), range(-3, 4)), key=lambda by: by[0] ** 2 + (2 * by[1]) ** 2
 )
 _NUDGES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
@@ -58,8 +58,8 @@ class Backdrop:
         self.xs, self.ys = camera.points()
         columns, rows = np.floor(self.xs).astype(np.intp), np.floor(self.ys).astype(np.intp)
         self._inside = (
-            np.clip(rows + 1, 0, kinds.shape[0] - 1),
-            np.clip(columns + 1, 0, kinds.shape[1] - 1),
+            np.clip(rows + looks.MARGIN, 0, kinds.shape[0] - 1),
+            np.clip(columns + looks.MARGIN, 0, kinds.shape[1] - 1),
         )
         self.kinds = kinds[self._inside]
         shades = looks.shades_at(
@@ -82,14 +82,14 @@ class Backdrop:
             console.ch[edge], console.fg[edge] = ord(tint.glyph), tint.colour
 
     def add_zones(self) -> None:
-        numbers = np.pad(self.world.land.zone_numbers, 1)[self._inside] * self.is_land
+        numbers = np.pad(self.world.land.zone_numbers, looks.MARGIN)[self._inside] * self.is_land
         zones = self.world.spec.zones
         for number in np.unique(numbers[numbers > 0]).tolist():
             zone, where = zones[number - 1], numbers == number
             self.tint(self.console, where, looks.PVP if zone.pvp else looks.ZONES[number % 2])
             rows, columns = np.nonzero(where)
             name = f"{zone.name} {zone.levels[0]}-{zone.levels[1]}{' PvP' * zone.pvp}"
-            if self.camera.y_scale >= 1 and np.ptp(columns) * 1.5 > len(name):
+            if self.camera.y_scale >= 1 and rows.size > len(name):
                 self._write((int(columns.mean()), int(rows.mean())), name)
 
     def add_places(self, with_names: bool) -> None:
@@ -98,21 +98,25 @@ class Backdrop:
         if with_names:
             for named in spec.islands if is_far else spec.settlements:
                 if camera.shows(cell := camera.cell_of(centre(named.at))):
-                    self._write(self._open_water_near(cell, len(named.name)), named.name)
+                    spot = self._open_water_near(cell, len(named.name))
+                    # From afar the land is too crowded for a name to stay legible on it.
+                    if spot or not is_far:
+                        self._write(spot or (cell[0], cell[1] - 2), named.name)
         for place in self.world.land.places:
             if not is_far or place.kind in ("inn", "dock"):
                 put(self.console, camera, camera.cell_of(place.at), looks.PLACES[place.kind])
 
-    def _open_water_near(self, cell: Cell, length: int) -> Cell:
+    def _open_water_near(self, cell: Cell, length: int) -> Cell | None:
         """The middle of a name. On water it hides nothing, and nobody walks through it."""
         for dx, dy in _NAME_OFFSETS:
             column, row = cell[0] + dx + np.sign(dx) * (length // 2), cell[1] + dy
             left = column - length // 2 - 1
             if self.camera.shows((left, row)) and self.camera.shows((left + length + 1, row)):
                 under = self.kinds[row, left : left + length + 2]
-                if np.all((under == Kind.SHALLOWS) | (under >= Kind.COASTAL)):
+                is_free = not self._written[row, left : left + length + 2].any()
+                if is_free and np.all((under == Kind.SHALLOWS) | (under >= Kind.COASTAL)):
                     return int(column), row
-        return cell[0], cell[1] - 2
+        return None
 
     def _write(self, middle: Cell, text: str) -> None:
         text = printable(text)

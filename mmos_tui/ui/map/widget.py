@@ -190,7 +190,8 @@ class MapPanel(Framed):
         for node in self.head.frame.nodes():
             if (site := world.spec.nodes[node.site]).at == tile:
                 things.append(f"{'empty ' * bool(node.refills_at)}{site.profession} node")
-        things.append(looks.GROUND_NAMES[looks.Kind(self._kinds[tile[1] + 1, tile[0] + 1])])
+        kind = self._kinds[tile[1] + looks.MARGIN, tile[0] + looks.MARGIN]
+        things.append(looks.GROUND_NAMES[looks.Kind(kind)])
         if zone := world.zone_at(centre(tile)):
             things.append(zone.name)
         return f"{tile[0]},{tile[1]} {' · '.join(things)}"

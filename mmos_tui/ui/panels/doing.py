@@ -13,7 +13,7 @@ from mmos_tui.ui.panel import Page
 def activity(actor: Actor) -> str:
     if isinstance(actor, Mob):
         return actor.plan or actor.state
-    return actor.intent or ("deciding" if actor.state in ("online", "joining") else actor.state)
+    return actor.intent or ("deciding" if actor.state == "online" else actor.state)
 
 
 def doing(actor: Actor) -> Segment:

@@ -1,15 +1,17 @@
 """Lines for the evidence behind a decision or a death, shared by the log and the inspector."""
 
+from collections.abc import Mapping
+
 from rich.segment import Segment
 
 from mmos_tui.debug.why import death_story
-from mmos_tui.debug.words import aim_words, number
+from mmos_tui.debug.words import aim_words, number, value_words
 from mmos_tui.history.timeline import History
 from mmos_tui.model.events import Death, IntentEnd
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, ink, wrap
+from mmos_tui.ui.ink import Line, column, flow, ink, wrap
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
 
 OUTCOME_STYLES = {
@@ -30,6 +32,10 @@ def check_lines(check: Check, width: int, name_width: int = 8) -> list[Line]:
     name = branch_name(check.branch, name_width)
     lead = [mark, name if check.taken else ink(name.text, DIM)]
     return wrap(check.reason, width, TEXT if check.taken else DIM, lead)
+
+
+def value_lines(values: Mapping[str, object], width: int) -> list[Line]:
+    return flow(([ink(f"{k} ", DIM), ink(value_words(v))] for k, v in values.items()), width)
 
 
 def outcome_words(end: IntentEnd) -> Line:

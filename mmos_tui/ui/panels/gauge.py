@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from math import inf
+from typing import NamedTuple
+
 from rich.style import Style
 
 from mmos_tui.debug.recent import Recent
@@ -17,7 +20,6 @@ from mmos_tui.ui.ink import Line, curve, ink, tank, wrap
 from mmos_tui.ui.panel import Framed
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
-from mmos_tui.world.spec import MobSpec
 
 _STYLES = {
     "READY": theme.GREEN,
@@ -36,6 +38,14 @@ _CURVE_TICKS = to_ticks(14)
 _MEMORY_TICKS = to_ticks(180)
 
 
+class Start(NamedTuple):
+    """The budget on the first tick that the curve can vouch for."""
+
+    tick: int
+    state: str
+    seconds: float
+
+
 class GaugePanel(Framed):
     TAB = "Kite"
 
@@ -43,6 +53,8 @@ class GaugePanel(Framed):
         super().__init__(scene, id="gauge")
         self._phases = Recent(("kite", "fight"), 4 * _CURVE_TICKS)
         self._fights = Recent(("fight",), _MEMORY_TICKS)
+        self._commands = Recent(("command",), 4 * _CURVE_TICKS)
+        self._start: tuple[object, Start] | None = None
         self._reader = FrameReader()
         self._ended: dict[tuple[int, int, int], tuple[Mob, Frame] | None] = {}
 
@@ -85,6 +97,27 @@ class GaugePanel(Framed):
         mob = frame.actor(mob_id) if frame else None
         return (mob, frame) if frame and type(mob) is Mob and mob.kite else None
 
+    def _curve_start(self, mob: Mob, now: int) -> Start:
+        """Events do not say what the budget was before history begins, or before a command."""
+        history, first = self.head.history, now - 4 * _CURVE_TICKS
+        commands = self._commands.up_to(history, None, now)
+        tick = max(history.oldest, commands[-1].tick if commands else first, first)
+        key = history, mob.id, tick, len(commands)
+        if tick in (0, first) and not commands:
+            return Start(tick, "READY", inf)
+        if self._start is None or self._start[0] != key:
+            then = self._kiter_at(mob.id, tick)
+            kite = then[0].kite if then else None
+            state = (
+                "HOLDING"
+                if kite and kite.exhausted
+                else "KITING"
+                if kite and kite.kiting
+                else "READY"
+            )
+            self._start = key, Start(tick, state, kite.remaining.at(tick) if kite else inf)
+        return self._start[1]
+
     def _gauge(self, mob: Mob, frame: Frame, width: int, height: int, is_past: bool) -> list[Line]:
         assert mob.kite is not None
         tick, kite, species = frame.tick, mob.kite, self.head.world.spec.mobs[mob.species]
@@ -116,7 +149,8 @@ class GaugePanel(Framed):
         # The curve keeps its height whether or not the reason takes a second line.
         reason_rows = 1 if height < 4 or width >= 44 else 2
         events = self._phases.up_to(self.head.history, mob.id, tick)
-        samples = budget_curve(events, species, self.head.world.rules.kite_refund_rate, tick, width)
+        refund_rate, start = self.head.world.rules.kite_refund_rate, self._curve_start(mob, tick)
+        samples = budget_curve(events, start, full, refund_rate, tick, width)
         points = [
             sample and (sample[0] * _HEADROOM, theme.RULE if is_past else _CURVE_STYLES[sample[1]])
             for sample in samples
@@ -125,14 +159,15 @@ class GaugePanel(Framed):
 
 
 def budget_curve(
-    events: list[AnyEvent], species: MobSpec, refund_rate: float, now: int, columns: int
+    events: list[AnyEvent], start: Start, full: float, refund_rate: float, now: int, columns: int
 ) -> list[tuple[float, str] | None]:
     """The budget's share over the last few seconds, rebuilt from its phases."""
-    full, stride = species.kite_budget, max(1, round(_CURVE_TICKS / columns))
+    stride = max(1, round(_CURVE_TICKS / columns))
+    events = [event for event in events if event.tick > start.tick]
     # Columns stand on fixed ticks, so that the curve slides and does not shimmer.
     ticks = [min(now, (now // stride + 1 - back) * stride) for back in reversed(range(columns))]
     samples: list[tuple[float, str] | None] = []
-    state, since, value, index = "READY", 0, full, 0
+    state, since, value, index = start.state, start.tick, min(start.seconds, full), 0
     for tick in ticks:
         while index < len(events) and (event := events[index]).tick <= tick:
             index += 1
@@ -146,6 +181,6 @@ def budget_curve(
                 state, since = "REFUNDING", event.tick - 1
         rate = {"KITING": -1.0, "HOLDING": 0.0}.get(state, refund_rate)
         share = min(1.0, (value + rate * (tick - since) * TICK_SECONDS) / full) if full else 1.0
-        shown = "READY" if state == "REFUNDING" and share >= 1 else state
-        samples.append((max(0.0, share), shown) if tick >= 0 else None)
+        shown = state if state in ("KITING", "HOLDING") else "READY" if share >= 1 else "REFUNDING"
+        samples.append((max(0.0, share), shown) if tick >= start.tick else None)
     return samples

@@ -84,6 +84,6 @@ def _waiting(me: Adventurer, tick: int) -> str:
     if me.state == "offline":
         return f"Logged out. Back in {left:.0f} s."
     if me.state == "joining":
-        return "Logs in on the next tick."
+        return f"Logs in after {max(left, 0.1):.1f} s."
     cooldown = me.cooldown.at(tick)
     return f"The brain runs {f'in {cooldown:.1f} s' if cooldown else 'on the next tick'}."

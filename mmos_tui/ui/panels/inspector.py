@@ -8,16 +8,22 @@ from textual.binding import BindingType
 
 from mmos_tui.debug import why
 from mmos_tui.debug.recent import Recent
-from mmos_tui.debug.words import aim_words, value_words
-from mmos_tui.model.entities import Adventurer, Mob, Scalar
+from mmos_tui.debug.words import aim_words
+from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.ticks import format_time, to_ticks
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, spread, wrap
+from mmos_tui.ui.ink import Line, column, heading, ink, meter, spread, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
-from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, branch_name, death_lines, outcome_words
+from mmos_tui.ui.panels.evidence import (
+    OUTCOME_STYLES,
+    branch_name,
+    death_lines,
+    outcome_words,
+    value_lines,
+)
 from mmos_tui.ui.panels.goals import planner_rows
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
@@ -64,7 +70,9 @@ class Inspector(Framed):
             if type(me) is Mob and me.plan:
                 rows = planner_rows(me, self.head.world.spec.mobs[me.species], width)
                 return [*wrap(f"{me.name} #{me.id}: {me.reason}", width, STRONG), [], *rows]
-            return wrap("There is no decision to inspect. Press n for the next.", width, DIM)
+            if type(me) is Adventurer:
+                return wrap(why.no_decision_words(me), width, DIM)
+            return wrap("Select an adventurer, or a mob that is fighting.", width, DIM)
         lines = wrap(aim_words(decision), width, STRONG, [ink("→ ", FAINT)])
         lines += self._outcome(decision, width) + [[]] * (height > 20)
         self._list_top = len(lines)
@@ -124,14 +132,14 @@ class Inspector(Framed):
             purpose = ink(f"{check.purpose} roll ", DIM)
             bar = meter(check.roll, width - len(purpose.text) - 14, style, mark=check.chance)
             lines.append(spread([purpose, *bar], [verdict], width))
-        lines += _pairs(check.inputs or {}, width)
+        lines += value_lines(check.inputs or {}, width)
         return lines + [line for found in check.candidates for line in _candidate(found, width)]
 
     def _memory(self, width: int) -> list[Line]:
         me = self.head.actor
         if type(me) is not Adventurer or not me.memory:
             return []
-        return [[], heading("memory", width), *_pairs(dict(me.memory), width)]
+        return [[], heading("memory", width), *value_lines(dict(me.memory), width)]
 
     def _later_events(self, decision: Decision) -> list[IntentEnd | Death]:
         events = self._ends.up_to(self.head.history, decision.actor, self.head.tick)
@@ -158,10 +166,6 @@ class Inspector(Framed):
             return []
         title = heading(f"death at {format_time(death.tick)}", width)
         return [[], title, *death_lines(self.head.history, death, width)]
-
-
-def _pairs(values: dict[str, Scalar], width: int) -> list[Line]:
-    return flow(([ink(f"{k} ", DIM), ink(value_words(v))] for k, v in values.items()), width)
 
 
 def _candidate(found: Candidate, width: int) -> list[Line]:

@@ -7,19 +7,21 @@ from math import inf
 from time import perf_counter
 from typing import ClassVar
 
+from msgspec.structs import replace
 from textual.binding import BindingType
 
 from mmos_tui.debug.log import Entry, Log, Topic
+from mmos_tui.debug.words import command_words
 from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.events import Death, Decision, IntentEnd
+from mmos_tui.model.events import Command, Death, Decision, IntentEnd
 from mmos_tui.model.ticks import format_time
-from mmos_tui.ui.ink import Line, ink, width_of, wrap
+from mmos_tui.ui.ink import Line, ink, plain, width_of, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
 from mmos_tui.ui.panels.evidence import outcome_words
 from mmos_tui.ui.panels.log_rows import Row, details, fold_blows, summary
 from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.theme import DIM, GOLD
+from mmos_tui.ui.theme import DIM, FAINT, GOLD
 
 Key = tuple[int, int]
 
@@ -47,6 +49,7 @@ class LogPanel(Framed):
         self._keys_shown: list[Key] = []  # of the row on each line
         self._top: tuple[Key, int] | None = None  # a row, and how many of its lines are above
         self._overflow = self._scrolled = 0  # lines of an open row that is taller than the panel
+        self._visited = (-1, -1)  # the tick that enter led to, and the one that it left
         self._hit: object = None
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -93,7 +96,7 @@ class LogPanel(Framed):
         index = (len(rows) if self._cursor is None else self._index(self._cursor)) + steps
         if steps < -1000:
             self._cursor = self.head.history.oldest, -1
-        elif steps > 1000 or (index >= len(rows) and self.reader.last >= self.head.tick):
+        elif steps > 1000 or (index >= len(rows) and self.reader.last >= self._now()):
             self._cursor = None
         else:
             self._cursor = rows[max(0, min(index, len(rows) - 1))].key
@@ -105,8 +108,9 @@ class LogPanel(Framed):
     def action_visit(self) -> None:
         if row := self._current_row():
             self.session.pause()
+            horizon = self._now()
             self.session.seek(row.entry.tick)
-            self._cursor = row.key
+            self._cursor, self._visited = row.key, (row.entry.tick, horizon)
             if self.reader.topic.actor is None and row.entry.event.actor:
                 self.scene.select(row.entry.event.actor)
 
@@ -129,16 +133,22 @@ class LogPanel(Framed):
                 self.action_visit()
             self._cursor, self._is_open[key] = key, True
 
+    def _now(self) -> int:
+        """After enter, the later lines stay within reach of the cursor, dimmed."""
+        tick, horizon = self._visited
+        return horizon if self._cursor and self.head.tick == tick else self.head.tick
+
     def _topic(self) -> Topic:
         actor = None if self.shows_everybody else self.head.selected
         return Topic(self.head.history, actor, self.scene.log_filter, self.is_verbose)
 
     def _read(self, height: int) -> list[Row]:
-        topic, now, hit = self._topic(), self.head.tick, self.session.hit
-        if topic[:2] != self.reader.topic[:2] or (self._cursor and self._cursor[0] > now):
+        topic, hit = self._topic(), self.session.hit
+        if topic[:2] != self.reader.topic[:2] or (self._cursor and self._cursor[0] > self._now()):
             self._cursor = None
         if hit is not self._hit:
             self._hit, self._cursor = hit, None
+        now = self._now()
         # Blows fold into few rows, so it takes more entries than lines to fill the panel.
         margin = 20 + height * (1 if topic.actor is None or topic.condition else 4)
         self.reader.aim(topic, now, self._cursor[0] if self._cursor else now, margin)
@@ -173,7 +183,12 @@ class LogPanel(Framed):
         me = self.head.frame.actor(event.actor)
         if type(me) is Adventurer and me.intent and me.decided_at == event.tick:
             outcome = [ink("running", GOLD)]
+        if type(event) is Command:
+            text = command_words(event.text, self.session.journal.brains)
+            row = Row(row.entry._replace(event=replace(event, text=text)))
         line = summary(row, self.reader.topic.actor, outcome, width - 2)
+        if event.tick > self.head.tick:
+            line = [ink(plain(line), FAINT)]
         is_current = row.key == self._cursor if self._cursor else is_hit
         lines = [pointed_at(line, width, is_current)]
         has_more = type(event) in (Decision, Death) or width_of(line) >= width
@@ -182,7 +197,10 @@ class LogPanel(Framed):
         return lines
 
     def _end_of(self, decision: Decision) -> IntentEnd | None:
-        return self.reader.outcomes.get((decision.actor, decision.tick))
+        end = self.reader.outcomes.get((decision.actor, decision.tick))
+        return (
+            end if end and (end.tick <= self.head.tick or decision.tick > self.head.tick) else None
+        )
 
     def _open_newest_decision(
         self, rows: list[Row], blocks: dict[Key, list[Line]], width: int, height: int

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import asdict
 from rich.segment import Segment
 
 from mmos_tui.debug.log import Entry
@@ -13,7 +14,13 @@ from mmos_tui.model import events as e
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, spread, width_of, wrap
-from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, branch_name, check_lines, death_lines
+from mmos_tui.ui.panels.evidence import (
+    OUTCOME_STYLES,
+    branch_name,
+    check_lines,
+    death_lines,
+    value_lines,
+)
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
 
 _STYLES = {
@@ -84,22 +91,26 @@ def details(row: Row, history: History, end: e.IntentEnd | None, width: int) -> 
             lines += wrap(end.reason, room, OUTCOME_STYLES[end.outcome])
     elif type(event) is e.Death:
         lines = death_lines(history, event, room)
-    else:
+    elif len(row.blows) > 1:
         lines = [
-            line
-            for entry in row.blows or [row.entry]
-            for line in wrap(event_sentence(entry.event, entry.names), room, DIM, _when(entry, row))
+            [
+                ink(f"{format_time(blow.tick)} ", FAINT),
+                ink(event_sentence(blow.event, blow.names), DIM),
+            ]
+            for blow in row.blows
         ]
+    else:
+        sentence = event_sentence(event, row.entry.names)
+        lines = wrap(sentence, room) if len(sentence) > width - 10 else []
+        # As an expression would name them.
+        fields = {"kind": event.kind, **asdict(event), "reason": None, "text": None}
+        lines += value_lines({k: v for k, v in fields.items() if v is not None}, room)
     return [[ink("  "), *line] for line in lines]
 
 
 def _brief(outcome: Segment) -> Segment:
     """The usual outcomes shrink to a sign, and those worth noticing keep their word."""
     return outcome._replace(text={"done": "✓", "running": "▶"}.get(outcome.text, outcome.text))
-
-
-def _when(entry: Entry, row: Row) -> Line:
-    return [ink(f"{format_time(entry.tick)} ", FAINT)] if len(row.blows) > 1 else []
 
 
 def _blows(blows: list[Entry], subject: int | None) -> Line:

@@ -24,6 +24,7 @@ from mmos_tui.world.world import World
 
 A = TypeVar("A", Adventurer, Mob)
 
+_SHORT_DRIVES = ["fight", "expl", "craft", "trade"]
 _DRIVE_STYLES = (theme.ORANGE, theme.CYAN, theme.GREEN, theme.GOLD)
 
 
@@ -144,8 +145,11 @@ def _adventurer_lines(
 
     belongings = _belongings(show, world, width, is_roomy)
     if not is_roomy:
-        names = DRIVES if width >= 44 else ("fight", "exp", "cra", "tra")
-        drives = [show.pair(short, drive(name)) for short, name in zip(names, DRIVES, strict=True)]
+        names = [f"{name} " for name in DRIVES] if width >= 44 else _SHORT_DRIVES
+        drives = [
+            [ink(short, DIM), show.value(drive(name))]
+            for short, name in zip(names, DRIVES, strict=True)
+        ]
         grid = _grid(figures, width)
         return [*gauges, *grid, *flow(drives, width, 1), *belongings, *_grid(tally, width)]
     half = (width - 2) // 2

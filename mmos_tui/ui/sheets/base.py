@@ -12,6 +12,7 @@ from mmos_tui.ui.ink import Line, ink, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, Framed, Page, pointed_at
 from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.theme import GOLD, TEXT
 
 T = TypeVar("T")
 
@@ -36,14 +37,16 @@ class ReportSheet(Page, Sheet):
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         lines: list[Line] = []
-        for text in self._report.lines:
+        title, texts, for_width = self._report
+        for text in for_width(width) if for_width else texts:
+            style = GOLD if for_width and "≠" in text else TEXT
             indent = " " * min(len(text) - len(text.lstrip(" ")), width // 2)
             lines += (
-                [[ink(text)]]
+                [[ink(text, style)]]
                 if len(text) <= width
                 else wrap(text.lstrip(), width, lead=[ink(indent)])
             )
-        return self._report.title, lines
+        return title, lines
 
 
 class Menu(Sheet, Generic[T]):

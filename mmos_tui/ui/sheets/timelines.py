@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mmos_tui.debug.words import command_words
 from mmos_tui.history.timeline import History
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui.ink import Line, column, ink
@@ -37,7 +38,11 @@ class TimelinesSheet(Menu[History]):
         if timeline.parent is None:
             return [*line, ink("the original")]
         fork = f"from {timeline.parent} at {format_time(timeline.fork_tick)}  "
-        return [*line, ink(fork, DIM), ink(f":{timeline.cause}")]
+        return [
+            *line,
+            ink(fork, DIM),
+            ink(f":{command_words(timeline.cause, self.session.journal.brains)}"),
+        ]
 
     def choose(self, item: History) -> None:
         self.scene.commands.commands["timeline"].run(self.scene.commands, str(item.id))
