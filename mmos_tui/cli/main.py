@@ -54,7 +54,8 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    # With a default for --help, a bare `mmos` does not make Typer import pydantic.
+    context_settings={"help_option_names": ["-h", "--help"], "default_map": {"help": False}},
 )
 app.command()(watch.watch)
 app.command()(replay.replay)
@@ -86,7 +87,7 @@ def _bare(
 def main() -> None:
     # numpy would start a thread for each core as it is imported, and none is ever used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # By default the cycle collector runs so often that it takes a tenth of the start.
-    gc.set_threshold(50_000)
+    # Imports make no garbage, yet looking for it among them would take a tenth of the start.
+    gc.set_threshold(300_000)
     prepare_output()
     app(prog_name="mmos")

@@ -94,10 +94,12 @@ def start(folder):
 
     empty_app = [sys.executable, "-c", EMPTY_APP]
     frame = "RUNNING", "@", "Decisions", "q quit"
-    pairs = [(seconds(MMOS, *frame), seconds(empty_app, "ready")) for _ in range(10)]
-    ours, empty = map(median, zip(*pairs[1:], strict=True))  # the first pair warms the caches
-    measure = "Start to first frame, against an empty Textual app"
-    yield at_most(measure, ours / empty, "×", 2.5, 1.5, f"{ours:.2f} s against {empty:.2f}")
+    starts = [(empty_app, "ready"), (MMOS, *frame), ([*MMOS, "watch", "archipelago"], *frame)]
+    rounds = [[seconds(*start) for start in starts] for _ in range(10)]
+    empty, *ours = map(median, zip(*rounds[1:], strict=True))  # the first warms the caches
+    measures = "Start of `mmos` to first frame, against an empty Textual app", "… with arguments"
+    for measure, taken in zip(measures, ours, strict=True):
+        yield at_most(measure, taken / empty, "×", 2.5, 1.5, f"{taken:.2f} s against {empty:.2f}")
 
 
 def link(folder):

@@ -11,8 +11,8 @@ SIZE = 160, 45
 class Tape(Terminal):
     def __init__(self, command, env=None):
         self._arrivals, self._unanswered = [], b""
-        self.started_at = perf_counter()
         super().__init__(command, SIZE, env, answers=False)
+        self.started_at = perf_counter()
 
     def emulate(self, data):
         self._arrivals.append((perf_counter(), data))

@@ -45,9 +45,10 @@ class TerminalApp(GridApp):
 
     @property
     def link_is_busy(self) -> bool:
-        """Whether a frame drawn now would have to wait. Keys should still draw their effect."""
-        terminal = self._terminal
-        return terminal is not None and not terminal.link.room
+        """Whether a frame drawn now would wait, or make a key wait. Keys should still draw."""
+        if (terminal := self._terminal) is None:
+            return False
+        return not terminal.link.room or terminal.has_input or self.message_queue_size > 0
 
     @property
     def output_tap(self) -> OutputTap | None:
@@ -84,7 +85,9 @@ class TerminalApp(GridApp):
 
     def on_ready(self) -> None:
         if self._terminal is not None:
-            gc.freeze()  # or each full collection would walk every module, while a key waits
+            # A key waits for any collection, so keep them small, and leave the modules out.
+            gc.freeze()
+            gc.set_threshold(10_000)
 
     def action_suspend_process(self) -> None:
         if self._terminal is not None:

@@ -1,6 +1,7 @@
 """Fits a cell's colours to what the terminal can show."""
 
 import colorsys
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mmos_tui.ui.terminal.cells import RGB, Cell
@@ -45,6 +46,7 @@ def pen_for(cell: Cell, colours: Colours) -> Pen:
     return Pen(foreground, background, frozenset(code for code, on in flags.items() if on))
 
 
+@lru_cache(maxsize=4096)
 def xterm_index(rgb: RGB) -> int:
     """Return the nearest of colours 16 to 255. The first 16 are left out: themes change them."""
     red, green, blue = (_nearest_level(channel) for channel in rgb)

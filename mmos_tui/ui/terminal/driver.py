@@ -4,6 +4,7 @@ import asyncio
 import codecs
 import os
 import re
+import select
 import signal
 import termios
 import tty
@@ -56,6 +57,14 @@ class TerminalDriver(Driver):
     def write(self, data: str) -> None:
         if self.is_active:
             self.link.write(data)
+
+    @property
+    def has_input(self) -> bool:
+        return self.is_active and bool(select.select([INPUT], [], [], 0)[0])
+
+    def send_message(self, message: Message) -> None:
+        # Textual's way is for another thread, and takes two more turns of the event loop.
+        self.app.post_message(message)
 
     def start_application_mode(self) -> None:
         for number in ENDING_SIGNALS:

@@ -19,6 +19,7 @@ _BYTES_WITHOUT_RECEIPTS = 4096
 _RECEIPT_SECONDS = 5.0
 _FIRST_RECEIPT_SECONDS = 0.5
 _CLOSING_SECONDS = 2.0
+_DRAINING_SECONDS = 0.003
 
 
 class Link:
@@ -44,6 +45,8 @@ class Link:
     def write(self, text: str) -> None:
         self._unwritten += text.encode(errors="replace")
         self._write_some()
+        # A terminal takes a few kB at a time, and the loop's next turn may be a whole frame away.
+        self._write_until(self._loop.time() + _DRAINING_SECONDS)
         if self._unwritten:
             self._loop.add_writer(OUTPUT, self._on_writable)
 
@@ -69,10 +72,7 @@ class Link:
         """Block, briefly, until all is written and no receipt is left for the shell to read."""
         deadline = self._loop.time() + _CLOSING_SECONDS
         self._loop.remove_writer(OUTPUT)
-        while self._unwritten and select.select([], [OUTPUT], [], self._until(deadline))[1]:
-            self._write_some()
-            if not self._until(deadline):
-                break
+        self._write_until(deadline)
         self._unwritten.clear()
         self._collect_receipts(deadline if self._answers else self._first_answer_due)
         self._window = Window()
@@ -91,6 +91,11 @@ class Link:
 
     def _until(self, deadline: float) -> float:
         return max(0.0, deadline - self._loop.time())
+
+    def _write_until(self, deadline: float) -> None:
+        while self._unwritten and (seconds := self._until(deadline)):
+            if select.select([], [OUTPUT], [], seconds)[1]:
+                self._write_some()
 
     def _write_some(self) -> None:
         try:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _QUEUEING_SECONDS = 0.2
 _SMALLEST_BYTES = 2048
-_FIRST_BYTES = 8192
+_FIRST_BYTES = 32768  # a whole screen
 
 
 class _Batch(NamedTuple):
