@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 import sys
 from statistics import median
 from time import perf_counter
@@ -12,6 +13,7 @@ from tests.bench.figures import Figure, at_most, percentile_95, verdict
 from tests.bench.tape import SIZE, Tape
 from tests.support.pty import MMOS, Terminal
 from tests.support.ssh import NEEDS_OPENSSH, find_sshd, running_sshd
+from tests.support.tmux import private_tmux
 
 AT_MAX_SPEED = [*MMOS, "watch", "--speed", "max"]
 EMPTY_APP = """
@@ -103,18 +105,22 @@ def start(folder):
 
 
 def link(folder):
-    measure = "A pause shows, at max speed through SSH at 256 kbit/s, worst of 8"
-    if not find_sshd():
-        yield Figure(measure, NEEDS_OPENSSH)
+    measure = "A pause shows, at max speed through SSH at 256 kbit/s, worst of 6"
+    if not (find_sshd() and shutil.which("tmux")):
+        yield Figure(measure, f"{NEEDS_OPENSSH}, and tmux")
         return
+    with running_sshd(folder) as sshd, private_tmux() as tmux:
+        commands = {measure: AT_MAX_SPEED, "… with tmux on the server": tmux.command(AT_MAX_SPEED)}
+        for name, command in commands.items():
+            yield at_most(name, _longest_pause(sshd.command(command)), " s", 1, digits=2)
+
+
+def _longest_pause(command):
     waits = []
-    with (
-        running_sshd(folder) as sshd,
-        Terminal(sshd.command(AT_MAX_SPEED), SIZE, bytes_per_second=256_000 // 8) as terminal,
-    ):
-        for _ in range(8):
+    with Terminal(command, SIZE, bytes_per_second=256_000 // 8) as terminal:
+        for _ in range(6):
             terminal.until("RUNNING")
-            end = perf_counter() + 2.5  # time for any queue to build up
+            end = perf_counter() + 3  # time for any queue to build up
             while perf_counter() < end:
                 terminal.read(0.05)
             terminal.send(" ")
@@ -122,4 +128,4 @@ def link(folder):
             terminal.until("PAUSED")
             waits.append(perf_counter() - pressed)
             terminal.send(" ")
-    yield at_most(measure, max(waits), " s", 1, digits=2)
+    return max(waits)

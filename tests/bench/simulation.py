@@ -55,7 +55,8 @@ def speed(folder):
 
 def scale(folder):
     with crowd() as small, crowd(TEN_TIMES) as large:
-        small(60), large(60)
+        few, many = small(60).actors, large(60).actors
+        assert many == 10 * few, (many, few)
         stints = zip(*[(small(20), large(20)) for _ in range(6)], strict=True)
     seconds, sizes = [], []
     for side in stints:

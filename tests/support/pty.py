@@ -15,7 +15,10 @@ import pyte
 
 MMOS = [sys.executable, "-m", "mmos_tui"]
 TIMEOUT_SECONDS = 40  # only a failing test waits this long
-_TERMINAL_VARIABLES = ("LANG", "LC_", "COLORTERM", "NO_COLOR", "TMUX", "COLUMNS", "LINES")
+_TERMINAL_VARIABLES = (
+    *("LANG", "LC_", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES"),
+    *("TMUX", "STY", "SSH_CONNECTION"),
+)
 
 
 def terminal_environment(overrides=None):

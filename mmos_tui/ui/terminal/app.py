@@ -48,7 +48,7 @@ class TerminalApp(GridApp):
         """Whether a frame drawn now would wait, or make a key wait. Keys should still draw."""
         if (terminal := self._terminal) is None:
             return False
-        return not terminal.link.room or terminal.has_input or self.message_queue_size > 0
+        return terminal.link.is_busy or terminal.has_input or self.message_queue_size > 0
 
     @property
     def output_tap(self) -> OutputTap | None:

@@ -19,6 +19,15 @@ def detect_colours() -> Colours:
     return "256" if any(name in term for name in _TERMS_WITH_256_COLOURS) else "16"
 
 
+def is_remote() -> bool:
+    return bool(os.environ.get("SSH_CONNECTION"))
+
+
+def is_multiplexed() -> bool:
+    """Whether tmux or screen stands between the app and the user's terminal."""
+    return bool(os.environ.get("TMUX") or os.environ.get("STY"))
+
+
 def locale_is_utf8() -> bool:
     """Go by the locale's name, since a server often lacks the locale that SSH passed on.
 

@@ -2,6 +2,7 @@
 
 SSH takes megabytes without pushing back, so each batch of output ends with a status request,
 whose answer is a receipt for the batch. A terminal that never answers is asked only once.
+tmux answers for itself, at once, so its receipts say nothing of the link beyond it.
 """
 
 import asyncio
@@ -9,7 +10,8 @@ import os
 import select
 from collections.abc import Callable
 
-from mmos_tui.ui.terminal.window import Window
+from mmos_tui.ui.terminal.environment import is_multiplexed, is_remote
+from mmos_tui.ui.terminal.window import Ration, Window
 
 INPUT, OUTPUT = 0, 1
 STATUS_REQUEST = "\x1b[5n"
@@ -29,6 +31,8 @@ class Link:
         self._loop = asyncio.get_running_loop()
         self._unwritten = bytearray()
         self._window = Window()
+        self._ration = Ration()
+        self._is_remote, self._is_multiplexed = is_remote(), is_multiplexed()
         self._answers = False
         # An answer that went anywhere but our input would be left for the shell.
         self._may_ask = os.isatty(INPUT) and os.isatty(OUTPUT)
@@ -42,8 +46,16 @@ class Link:
             return 0
         return self._window.room if self._answers else _BYTES_WITHOUT_RECEIPTS
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether a frame that no key asked for should be left out."""
+        is_unmeasured = self._is_remote and (self._is_multiplexed or not self._answers)
+        return not self.room or (is_unmeasured and self._ration.is_spent(self._loop.time()))
+
     def write(self, text: str) -> None:
-        self._unwritten += text.encode(errors="replace")
+        data = text.encode(errors="replace")
+        self._ration.sent(len(data), self._loop.time())
+        self._unwritten += data
         self._write_some()
         # A terminal takes a few kB at a time, and the loop's next turn may be a whole frame away.
         self._write_until(self._loop.time() + _DRAINING_SECONDS)

@@ -6,6 +6,9 @@ from typing import NamedTuple
 _QUEUEING_SECONDS = 0.2
 _SMALLEST_BYTES = 2048
 _FIRST_BYTES = 32768  # a whole screen
+# It leaves room in 256 kbit/s for what tmux and SSH add.
+_RATIONED_BYTES_PER_SECOND = 20_000
+_LONGEST_DEBT_SECONDS = 1.5
 
 
 class _Batch(NamedTuple):
@@ -57,3 +60,18 @@ class Window:
         self._batches.clear()
         self._in_flight = 0
         self._size = _SMALLEST_BYTES
+
+
+class Ration:
+    """For a link that cannot be measured: takes it to be slow, and says when it would be full."""
+
+    def __init__(self) -> None:
+        self._clear_at = 0.0
+
+    def is_spent(self, now: float) -> bool:
+        return self._clear_at - now > _QUEUEING_SECONDS
+
+    def sent(self, size: int, now: float) -> None:
+        clear_at = max(self._clear_at, now) + size / _RATIONED_BYTES_PER_SECOND
+        # Keys draw whatever the ration, and on a fast link must not run up a long debt.
+        self._clear_at = min(clear_at, now + _LONGEST_DEBT_SECONDS)

@@ -57,12 +57,16 @@ def test_in_tmux_with_detach_reattach_and_resize(tmux):
         terminal.until(r"\[exited\]")
 
 
-@pytest.mark.parametrize("route", ["ssh", "a terminal that never answers"])
-def test_a_pause_shows_within_a_seconds_worth_of_a_slow_link(route, state, request):
-    over_ssh, command = route == "ssh", [*MMOS, "watch", "--speed", "max"]
-    if over_ssh:
+@pytest.mark.parametrize(
+    ("route", "answers"), [("ssh", True), ("tmux ssh", True), ("ssh", False), ("", False)]
+)
+def test_a_pause_shows_within_a_seconds_worth_of_a_slow_link(route, answers, state, request):
+    command = [*MMOS, "watch", "--speed", "max"]
+    if "tmux" in route:
+        command = request.getfixturevalue("tmux").command(command)
+    if "ssh" in route:
         command = request.getfixturevalue("sshd").command(command, state)
-    options = {"answers": over_ssh, "bytes_per_second": LINK_BYTES_PER_SECOND}
+    options = {"answers": answers, "bytes_per_second": LINK_BYTES_PER_SECOND}
     with Terminal(command, (160, 45), **options) as terminal:
         terminal.until("RUNNING")
         terminal.until_true(lambda: len(terminal.output) > 2 * LINK_BYTES_PER_SECOND)

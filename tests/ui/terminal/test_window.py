@@ -2,7 +2,7 @@ from collections import deque
 
 import pytest
 
-from mmos_tui.ui.terminal.window import Window
+from mmos_tui.ui.terminal.window import Ration, Window
 
 
 def saturate(window, bytes_per_second, round_trip, start=0.0):
@@ -43,3 +43,19 @@ def test_lost_and_late_receipts_do_not_stop_the_output():
     window.give_up()
     window.received(6)
     assert window.room > 0
+
+
+@pytest.mark.parametrize(("frame_bytes", "frames"), [(400, range(200, 201)), (9000, range(20, 30))])
+def test_a_ration_drops_only_frames_that_a_slow_link_could_not_carry(frame_bytes, frames):
+    ration, drawn = Ration(), 0
+    for frame in range(200):
+        if not ration.is_spent(frame / 20):
+            ration.sent(frame_bytes, frame / 20)
+            drawn += 1
+    assert drawn in frames
+
+
+def test_a_burst_of_keys_does_not_hold_the_frames_back_for_long():
+    ration = Ration()
+    ration.sent(1_000_000, 0)
+    assert ration.is_spent(1) and not ration.is_spent(1.5)
