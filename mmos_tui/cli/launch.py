@@ -61,7 +61,7 @@ class Start:
         replace(self, tick=None, select=None if self.tick else self.select).apply(session)
 
     def apply(self, session: Session) -> None:
-        from mmos_tui.debug.commands.looking import add_breakpoint
+        from mmos_tui.debug.commands.stopping import add_breakpoint
 
         head = session.head
         if self.tick is not None:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import suppress
 
 from mmos_tui.debug.brains import UserBrain
 from mmos_tui.debug.runner import Runner
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import Recorder, Shelf
+from mmos_tui.history.recorder import Recorder
 from mmos_tui.history.runs import Run
 from mmos_tui.history.schema import View
-from mmos_tui.history.segment import Segment
+from mmos_tui.history.segment import StorageError
 from mmos_tui.history.timeline import History
-from mmos_tui.model.frame import Frame
+from mmos_tui.model.errors import InputError
 
 
 class Author:
@@ -27,7 +28,7 @@ class Author:
         self.journal, self.recorder, self._runner = journal, recorder, runner
         self.brain = brain
         self.brains = {brain.digest: brain} if brain else {}  # every version that was loaded
-        self.new_shelf: Callable[[Journal], Shelf] = Run.create
+        self.disk_is_full = False
 
     @property
     def run(self) -> Run | None:
@@ -39,9 +40,6 @@ class Author:
         self.brain = self.brains[brain.digest] = brain
         if self.recorder:
             self.recorder.note_brain(brain.stored)
-
-    def has_brain_of(self, frame: Frame) -> bool:
-        return frame.setup.brain in self.brains if frame.setup.brain else self.brain is None
 
     def step(self, history: History) -> None:
         """Simulate the tick after a timeline's newest.
@@ -75,13 +73,40 @@ class Author:
             self._put_in_force(runner, self.brain)
         return history
 
-    def save(self, view: View, in_view: Segment | None) -> bool:
-        """Put all on disk, within the cap. Returns whether the cap dropped some of the past."""
+    def catch_up(self, history: History, tick: int) -> Iterator[int]:
+        """Simulate any timeline up to a tick, if the brain that it has is at hand."""
+        digest = history.frame(history.newest).setup.brain
+        if self.recorder and (digest in self.brains if digest else self.brain is None):
+            while history.newest < tick:
+                self.step(history)
+                yield history.newest
+
+    @property
+    def save_is_due(self) -> bool:
+        recorder = self.recorder
+        return bool(self.run and recorder and recorder.flush_is_due and not self.disk_is_full)
+
+    def save(self, view: View) -> None:
         if self.recorder is None:
-            return False
+            return
         self.recorder.note_view(view)
-        self.recorder.flush()
-        return bool(self.run and self.run.trim(self.journal, in_view))
+        try:
+            self.recorder.flush()
+        except StorageError as error:
+            self.disk_is_full = True
+            raise InputError(f"{error} Nothing is lost: make room, and carry on.") from None
+        self.disk_is_full = False
+
+    def seal(self) -> None:
+        """Make every tick so far ready to be copied, which a full disk does not hinder."""
+        if self.recorder:
+            with suppress(StorageError):
+                self.recorder.flush()
+
+    def trim(self, history: History, tick: int) -> bool:
+        """Keep the run within its cap, sparing that tick. Returns whether any past was dropped."""
+        block = history.block_at(tick)
+        return bool(self.run and self.run.trim(self.journal, block.segment if block else None))
 
     @staticmethod
     def _put_in_force(runner: Runner, brain: UserBrain | None) -> None:
@@ -97,7 +122,7 @@ class Author:
         self, history: History, runner: Runner, tick: int, cause: str | None = None
     ) -> History:
         if self.recorder is None:
-            self.recorder = Recorder(self.journal, self.new_shelf(self.journal))
+            self.recorder = Recorder(self.journal, Run.create(self.journal))
         frame, next_seq = history.frame(tick), history.next_seq(tick)
         if cause is not None:
             history = self.recorder.fork(history, frame, next_seq, cause)

@@ -47,7 +47,7 @@ class Log:
         self.entries: list[Entry] = []
         self.outcomes: dict[tuple[int, int], e.IntentEnd] = {}  # by actor and tick of decision
         self.first, self.last = 0, -1
-        self._aim = (-1, -1, -1, -1)
+        self._aim: tuple[int, ...] = ()
         self._work: Iterator[None] | None = None
 
     @property
@@ -56,7 +56,7 @@ class Log:
 
     def aim(self, topic: Topic, now: int, focus: int, margin: int) -> None:
         """Want `margin` entries on each side of the tick `focus`, and none after `now`."""
-        aim = now, focus, margin, topic.history.next_seq(now)
+        aim = now, focus, margin, topic.history.next_seq(now), topic.history.oldest
         if (topic, aim) == (self.topic, self._aim):
             return
         # A search for a rare entry would never end if it began again with every tick.
@@ -66,7 +66,8 @@ class Log:
         if now < self.first:
             self.first, self.last = now + 1, now
         # A command may have added to the tick that was newest, so that one is read again.
-        self._keep(self.first, max(self.first - 1, min(self.last - 1, now - 1)))
+        first = max(self.first, min(topic.history.oldest, now + 1))
+        self._keep(first, max(first - 1, min(self.last - 1, now - 1)))
         self._aim, self._work = aim, self._read(now, focus, margin)
 
     def work(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple
 
 from mmos_tui.history.frames import FrameReader
@@ -36,7 +37,7 @@ class Playhead:
         self._jumps: deque[Spot] = deque(maxlen=_UNDO_DEPTH)
         self._tuned = journal.world
         self._changes: object = ()
-        self._departed: tuple[tuple[History, int], Actor] | None = None
+        self._departed: tuple[object, Actor | None] = None, None
 
     @property
     def frame(self) -> Frame:
@@ -71,7 +72,9 @@ class Playhead:
 
     def move(self, tick: int, history: History | None = None) -> None:
         """Go to the nearest tick that is kept."""
-        before, history = self.frame, history or self.history
+        before, history = None, history or self.history
+        with suppress(InputError):  # one must be able to leave a tick that cannot be read
+            before = self.frame
         tick = history.nearest(tick, backwards=tick < self.tick)
         history.frame(tick)  # a frame that cannot be read leaves the playhead where it is
         self.previous, self.history, self.tick = before, history, tick
@@ -141,7 +144,8 @@ class Playhead:
         died = max((tick for tick, mark in marks if mark is Mark.DEATH), default=None)
         if died is None or died > self.tick or not self.history.block_at(died):
             return None
-        if not self._departed or self._departed[0] != (self.history, actor_id):
+        key = self.history, actor_id, died
+        if self._departed[0] != key:
             actor = self.history.frame(died, FrameReader()).actor(actor_id)
-            self._departed = ((self.history, actor_id), actor) if type(actor) is Mob else None
-        return self._departed[1] if self._departed else None
+            self._departed = key, actor if type(actor) is Mob else None
+        return self._departed[1]

@@ -53,6 +53,8 @@ class Reloader:
         session.chores.append(self.poll)
 
     def poll(self) -> None:
+        if self._session.task:
+            return  # a reload would cut it short, on whatever tick it had reached
         if self._brain and self._brain.has_settled_anew():
             self._reload_brain(self._brain.path)
         if self._world and self._world.has_settled_anew():

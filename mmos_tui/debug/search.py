@@ -54,7 +54,12 @@ class Searcher:
         return sorted(hits, key=lambda hit: hit.tick)
 
     def _conditions(
-        self, history: History, points: Sequence[Breakpoint], first: int, last: int, stop: bool
+        self,
+        history: History,
+        points: Sequence[Breakpoint],
+        first: int,
+        last: int,
+        earliest_only: bool,
     ) -> Search:
         tests = [(point, point.test) for point in points if isinstance(point.test, Condition)]
         hits: list[Hit] = []
@@ -70,7 +75,7 @@ class Searcher:
             actor=actors.pop() if len(actors) == 1 else None,
         ):
             for count, event in enumerate(page.events, 1):
-                if stop and hits and event.tick > hits[0].tick:
+                if earliest_only and hits and event.tick > hits[0].tick:
                     return hits
                 matched = [p for p, test in tests if test.matches(event, frame_at, self._world)]
                 if matched:
@@ -81,7 +86,12 @@ class Searcher:
         return hits
 
     def _watches(
-        self, history: History, points: Sequence[Breakpoint], first: int, last: int, stop: bool
+        self,
+        history: History,
+        points: Sequence[Breakpoint],
+        first: int,
+        last: int,
+        earliest_only: bool,
     ) -> Search:
         tests = [(point, point.test) for point in points if isinstance(point.test, Watched)]
         hits: list[Hit] = []
@@ -94,7 +104,7 @@ class Searcher:
             for (point, test), was, now in zip(tests, before, values, strict=False):
                 if was != now:
                     hits.append(Hit(tick, test.actor, (point,), change=(was, now)))
-            if stop and hits:
+            if earliest_only and hits:
                 break
             before = values
             yield tick

@@ -1,10 +1,11 @@
-"""One debugging session, with no screen: its clock, its searches, and where they stop."""
+"""One debugging session, with no screen: it moves the playhead, and stops it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
+from math import inf
 from pathlib import Path
 from time import perf_counter
 
@@ -12,22 +13,20 @@ from mmos_tui.debug.author import Author
 from mmos_tui.debug.brains import BrainFault
 from mmos_tui.debug.breakpoints import Breakpoint, Breakpoints, Hit
 from mmos_tui.debug.clock import Clock
-from mmos_tui.debug.expressions import Condition
 from mmos_tui.debug.following import Follower
+from mmos_tui.debug.hunts import hunt_decision, hunt_hit
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.search import Searcher, finish
 from mmos_tui.debug.status import Notice, Task, Tone
 from mmos_tui.debug.stop import Stop
+from mmos_tui.history.runs import run_cap_bytes
 from mmos_tui.history.schema import Bookmark, View
-from mmos_tui.history.segment import StorageError
 from mmos_tui.history.timeline import History
-from mmos_tui.model.entities import Mob
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import format_time
 
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
-_DECISION = 'kind in ("decision", "plan") and actor == selected'
 
 
 class Session:
@@ -44,10 +43,9 @@ class Session:
         self.follower: Follower | None = None
         self.world_file: Path | None = None
         self.chores: list[Callable[[], None]] = []  # run a few times a second
-        self._searcher = Searcher(self.journal.world)
+        self.searcher = Searcher(self.journal.world)
         self._since_chores = 0.0
         self._carries_on = False
-        self._disk_is_full = False
 
     @property
     def hit(self) -> Hit | None:
@@ -58,6 +56,12 @@ class Session:
     def is_busy(self) -> bool:
         """Whether `advance` has work to do at once."""
         return self.task is not None or self.clock.owes_a_tick
+
+    @property
+    def seconds_to_next_tick(self) -> float:
+        """A follower at the newest tick has nothing to do until its file grows."""
+        is_waiting = self.is_following and self.head.is_at_newest
+        return inf if is_waiting else self.clock.seconds_to_next_tick
 
     @property
     def is_replay(self) -> bool:
@@ -114,8 +118,9 @@ class Session:
             self._do_chores(seconds)
 
     def pause(self) -> None:
-        if self.clock.running and self.head.history.block_at(self.head.tick - 1):
-            self.head.previous = self.head.history.frame(self.head.tick - 1)
+        if self.clock.running:
+            with suppress(InputError):  # this also runs to report a file that cannot be read
+                self.head.previous = self.head.history.frame(self.head.tick - 1)
         self.clock.set(running=False)
         self.task = None
 
@@ -131,7 +136,7 @@ class Session:
         tick = self.head.tick
         if ticks < 0 and tick == self.head.history.oldest:
             self.say("This is the oldest tick that is kept.")
-        elif ticks < 0 or self._has_next_tick():
+        elif ticks < 0 or self.has_next_tick():
             self.head.move(tick + ticks)
 
     def seek(self, tick: int, history: History | None = None) -> None:
@@ -144,7 +149,7 @@ class Session:
 
     def undo_jump(self) -> None:
         self.pause()
-        self.stop = None
+        self._set_off()
         if not self.head.undo():
             self.say("There is no jump to undo.")
 
@@ -152,26 +157,29 @@ class Session:
         """The selected actor's next or previous. A mob's plans count as its decisions."""
         if self.head.selected is None:
             raise InputError("Select an actor first.")
-        point = Breakpoint(0, Condition(_DECISION, self.head.selected))
-        self._search("decision", [point], backwards)
+        self._hunt("decision", hunt_decision(self, self.head.selected, backwards), backwards)
 
     def to_breakpoint(self, backwards: bool = False) -> None:
         if not self.breakpoints.enabled:
             raise InputError("No breakpoint is on. Press b for a menu, or type :break EXPR.")
         if not self._visit_next_hit(-1 if backwards else +1):
-            self._search("hit", self.breakpoints.enabled, backwards)
+            self._hunt("hit", hunt_hit(self, backwards), backwards)
 
-    def begin(self, label: str, steps: Iterator[int], end: int, start: int | None = None) -> None:
-        start = self.head.tick if start is None else start
-        self.task = Task(label, steps, start, end, start)
+    def begin(self, label: str, steps: Iterator[int], end: int) -> None:
+        self.task = Task(label, steps, self.head.tick, end, self.head.tick)
 
-    def catch_up(self, history: History, tick: int) -> Iterator[int]:
-        """Simulate any timeline up to a tick, if it can be without changing whose brain it has."""
-        if self.is_replay or not self.author.has_brain_of(history.frame(history.newest)):
-            return
-        while history.newest < tick:
-            self.author.step(history)
-            yield history.newest
+    def switch_to(self, history: History) -> None:
+        self.pause()
+        self.seek(min(self.head.tick, history.newest), history)
+
+    def go_to_bookmark(self, mark: Bookmark) -> None:
+        history = self.head.history
+        self.pause()
+        if history.passes(mark):
+            self.seek(mark.tick)
+        else:
+            self.seek(mark.tick, self.journal.history(mark.timeline))
+            self.say(f"That bookmark is on timeline {mark.timeline}.")
 
     def cancel(self) -> bool:
         """Returns whether anything was under way."""
@@ -199,30 +207,21 @@ class Session:
 
     def save(self) -> None:
         """Put the run and the view on disk now. Raises InputError if the disk is full."""
-        block = self.head.history.block_at(self.head.tick)
-        self._disk_is_full = True
-        try:
-            dropped = self.author.save(self.view, block.segment if block else None)
-        except InputError as error:
-            raise InputError(f"{error} Nothing is lost: make room, and carry on.") from None
-        self._disk_is_full = False
-        if dropped and (run := self.author.run):
-            oldest = format_time(self.head.history.oldest)
+        head = self.head
+        self.author.save(self.view)
+        if not (self.task and self.task.needs_the_past) and self.author.trim(
+            head.history, head.tick
+        ):
+            # All of a timeline's own ticks may be gone, while its parent's are in view.
+            head.history = head.history if head.history.blocks else head.history.owner(head.tick)
             self.say(
-                f"The run has reached its cap of {run.cap_bytes // 2**20} MiB, so the oldest part "
-                f"was dropped. It now begins at {oldest}.",
+                f"The run has reached its cap of {run_cap_bytes() // 2**20} MiB, so the oldest "
+                f"part was dropped. It now begins at {format_time(head.history.oldest)}.",
                 "warning",
             )
 
-    def seal(self) -> None:
-        """Make every tick so far ready to be copied, which a full disk does not hinder."""
-        if self.author.recorder:
-            with suppress(StorageError):
-                self.author.recorder.flush()
-
     def _do_chores(self, seconds: float) -> None:
-        recorder = self.author.recorder
-        if self.author.run and recorder and recorder.flush_is_due and not self._disk_is_full:
+        if self.author.save_is_due:
             self.save()
         self._since_chores += seconds
         if self._since_chores >= _CHORE_SECONDS:
@@ -238,7 +237,7 @@ class Session:
         # A replay stops at its end. Only a move that begins there carries it on.
         self._carries_on = self.head.is_at_newest
 
-    def _has_next_tick(self) -> bool:
+    def has_next_tick(self) -> bool:
         """Simulates it if need be."""
         if not self.head.is_at_newest:
             return True
@@ -251,7 +250,7 @@ class Session:
             self.pause()
             self.say("This is the end of the recording. Go on from here to simulate a new run.")
             return False
-        if self._disk_is_full:
+        if self.author.disk_is_full:
             self.save()
         self.author.step(self.head.history)
         if was_replay:
@@ -259,17 +258,17 @@ class Session:
         return True
 
     def _run_tick(self) -> None:
-        if not self._has_next_tick():
+        if not self.has_next_tick():
             self.clock.forgive()
             return
         self.clock.spend_tick()
-        if hits := self._next_tick(self.breakpoints.enabled):
-            self._stop_on(hits, 0)
+        if hits := self.go_one_tick(self.breakpoints.enabled):
+            self.stop_on(hits, 0)
 
-    def _next_tick(self, points: Sequence[Breakpoint]) -> list[Hit]:
+    def go_one_tick(self, points: Sequence[Breakpoint]) -> list[Hit]:
         head = self.head
         tick = head.tick = head.history.nearest(head.tick + 1)
-        return finish(self._searcher.between(head.history, points, tick, tick)) if points else []
+        return finish(self.searcher.between(head.history, points, tick, tick)) if points else []
 
     def _work_on(self, task: Task) -> None:
         reached = next(task.steps, None)
@@ -279,46 +278,18 @@ class Session:
             self.task = None
 
     def _simulate_to(self, tick: int) -> Iterator[int]:
-        while self.head.tick < tick and self._has_next_tick():
-            self._next_tick(())
+        while self.head.tick < tick and self.has_next_tick():
+            self.go_one_tick(())
             yield self.head.tick
 
-    def _search(self, what: str, points: Sequence[Breakpoint], backwards: bool) -> None:
+    def _hunt(self, noun: str, steps: Iterator[int], backwards: bool) -> None:
         self.pause()
         self._set_off()
-        head, label = self.head, f"Looking for the {'previous' if backwards else 'next'} {what}"
-        steps = self._search_steps(what, points, backwards)
-        self.begin(label, steps, head.history.oldest if backwards else head.history.newest)
-
-    def _search_steps(
-        self, what: str, points: Sequence[Breakpoint], backwards: bool
-    ) -> Generator[int, None, None]:
-        head, before, selected = self.head, self.head.frame, self.head.selected
-        start, is_mob = head.tick + (-1 if backwards else 1), type(head.actor) is Mob
-        hits = yield from self._searcher.nearest(head.history, points, start, backwards)
-        head.remember()
-        if not hits and not backwards and not (what == "decision" and self._is_gone(selected)):
-            head.move(head.history.newest)
-            while not hits and self._has_next_tick():
-                hits = self._next_tick(points)
-                if what == "decision" and is_mob and self._is_gone(selected):
-                    break
-                yield head.tick
-        if not hits:
-            if not (self.is_replay and self.task is None):
-                self.say(f"There is no {'earlier' if backwards else 'later'} {what}.")
-        elif what == "decision":
-            head.move(hits[0].tick)
-            head.previous = before
-        else:
-            self._stop_on(hits, len(hits) - 1 if backwards else 0)
-
-    def _is_gone(self, actor_id: int | None) -> bool:
         history = self.head.history
-        actor = history.frame(history.newest).actor(actor_id)
-        return actor is None or (type(actor) is Mob and actor.state == "dead")
+        label = f"Looking for the {'previous' if backwards else 'next'} {noun}"
+        self.begin(label, steps, history.oldest if backwards else history.newest)
 
-    def _stop_on(self, hits: list[Hit], index: int) -> None:
+    def stop_on(self, hits: list[Hit], index: int) -> None:
         self.pause()
         self.head.move(hits[0].tick - 1)
         self.head.move(hits[0].tick)

@@ -21,6 +21,7 @@ class Task:
     start: int
     end: int
     reached: int
+    needs_the_past: bool = False  # then the cap waits until it has ended
 
     @property
     def share_done(self) -> float | None:

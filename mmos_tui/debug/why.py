@@ -65,7 +65,8 @@ def death_story(history: History, death: Death) -> tuple[list[Attacker], Decisio
                 found[event.actor] = Attacker(event.actor, name, damage + event.damage, blows + 1)
         if since - page.first > _LULL_TICKS:
             break
-    victim = history.frame(death.tick, FrameReader()).actor(death.actor)
+    is_kept = history.block_at(death.tick) is not None
+    victim = history.frame(death.tick, FrameReader()).actor(death.actor) if is_kept else None
     decision = decision_of(history, victim) if type(victim) is Adventurer else None
     return sorted(found.values(), key=lambda attacker: -attacker.damage), decision
 
@@ -108,7 +109,8 @@ class Rerun:
         self.brain = self.user.brain if self.user else Brain()
         self._state = Engine.restore(journal.world, journal.seed, frame).state
         me = frame.actor(actor)
-        assert type(me) is Adventurer
+        if type(me) is not Adventurer:
+            raise InputError("That decision is on another timeline.")
         self._me = me
         self.names = [
             name
@@ -137,7 +139,8 @@ def why_not(session: Session, name: str) -> str:
     except InputError as error:
         rerun = str(error)
     tried = [check.branch for check in decision.trace]
-    branches = [*tried, *BUILT_IN, *(rerun.names if isinstance(rerun, Rerun) else ())]
+    branches = [*tried, *BUILT_IN, *branch_names(session)]
+    branches += rerun.names if isinstance(rerun, Rerun) else []
     when = f"At {format_time(decision.tick)}"
     if name in (decision.branch, decision.intent):
         return f"{when} it did: {decision.branch} → {aim_words(decision)} ({_won(decision)})."

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from math import ceil
 
 from mmos_tui.debug.clock import VIRTUAL_MAX_SPEED
-from mmos_tui.debug.commands.looking import is_on
 from mmos_tui.debug.session import Session
 from mmos_tui.export.limits import Size, check_length
 from mmos_tui.export.output import Output
@@ -36,7 +35,7 @@ async def _play(
     session: Session, last: int, size: Size, reel: Reel, reached: Callable[[int], None]
 ) -> None:
     head, stage = session.head, Stage(session)
-    marks = [m for m in session.bookmarks if m.tick >= head.tick and is_on(head.history, m)]
+    marks = [m for m in session.bookmarks if m.tick >= head.tick and head.history.passes(m)]
     marks.sort(key=lambda mark: mark.tick)
     session.notice = None
     async with stage.lit(size):

@@ -13,7 +13,7 @@ import numpy as np
 from mmos_tui.history.blocks import Block
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.packing import RecordingError
-from mmos_tui.history.schema import Mark, Timeline
+from mmos_tui.history.schema import Bookmark, Mark, Timeline
 from mmos_tui.history.segment import Segment
 from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.frame import Census, Frame
@@ -59,6 +59,10 @@ class History:
         while history.parent and tick < history.timeline.fork_tick:
             history = history.parent
         return history
+
+    def passes(self, mark: Bookmark) -> bool:
+        """Whether a bookmark's moment is part of this timeline."""
+        return self.owner(mark.tick).id == mark.timeline
 
     def block_at(self, tick: int) -> Block | None:
         blocks = self.owner(tick).blocks

@@ -12,7 +12,7 @@ from textual import events
 from textual.app import SystemCommand
 from textual.screen import Screen
 
-from mmos_tui.debug.commands import changing, files, looking
+from mmos_tui.debug.commands.all import COMMANDS
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.session import Session
 from mmos_tui.ui.casting import Casting, OpenCast
@@ -23,7 +23,6 @@ from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.terminal import Colours, TerminalApp
 from mmos_tui.ui.theme import THEME
 
-DEFAULT_FPS = 20
 # A key takes several turns of the event loop, and each of them waits for one slice of work.
 SLICE_SECONDS = 0.002
 _QUICK_WORK_SECONDS = 0.15
@@ -40,7 +39,7 @@ class MmosApp(TerminalApp):
         self,
         session: Session,
         *,
-        fps: int | None = DEFAULT_FPS,
+        fps: int | None,
         ascii_only: bool = False,
         colours: Colours | None = None,
         open_cast: OpenCast | None = None,
@@ -50,7 +49,7 @@ class MmosApp(TerminalApp):
         self.register_theme(THEME)
         self.theme, self.animation_level = THEME.name, "none"
         self.session, self._fps = session, fps
-        commands = CommandLine(session, [*looking.COMMANDS, *changing.COMMANDS, *files.COMMANDS])
+        commands = CommandLine(session, COMMANDS)
         self.scene = Scene(session, commands)
         self.workbench = Controls(self.scene, colours or self.colours, is_virtual=fps is None)
         self.casting = Casting(self, self.scene, open_cast)
@@ -84,13 +83,14 @@ class MmosApp(TerminalApp):
             if mark not in self._marked:
                 self.casting.mark(mark.name)
         self._marked = list(session.bookmarks)
-        with session.reporting():
-            self.workbench.draw()
+        self.workbench.draw()
 
     def save_before_exit(self) -> None:
-        self.casting.stop()
         self.session.pause()
-        self.session.save()
+        try:
+            self.session.save()
+        finally:
+            self.casting.stop()
 
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key) and not event.is_forwarded
@@ -170,9 +170,7 @@ class MmosApp(TerminalApp):
             if session.is_busy or log.is_reading:
                 await asyncio.sleep(0)
                 continue
-            wait = min(
-                session.clock.seconds_to_next_tick, frame_seconds if is_stale else _IDLE_SECONDS
-            )
+            wait = min(session.seconds_to_next_tick, frame_seconds if is_stale else _IDLE_SECONDS)
             was_running = session.clock.running
             self._woken.clear()
             with suppress(TimeoutError):

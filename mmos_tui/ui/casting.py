@@ -32,6 +32,8 @@ class Casting:
         self._path = Path()
 
     def toggle(self, path: Path | None = None, force: bool = False) -> str:
+        if self._writer and path:
+            raise InputError(f"{self._path} is being recorded. Press R to stop that first.")
         if self._writer:
             self.stop()
             return f"Saved the cast. Play it with: asciinema play {self._path}"

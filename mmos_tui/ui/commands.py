@@ -9,13 +9,10 @@ from functools import partial
 from mmos_tui.debug import why
 from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
-from mmos_tui.debug.commands.looking import (
-    check_names,
-    expression_words,
-    read_timeline,
-    timeline_ids,
-)
+from mmos_tui.debug.commands.looking import read_timeline, timeline_ids
+from mmos_tui.debug.commands.stopping import check_names, expression_words
 from mmos_tui.debug.expressions import CONDITION_NAMES, Condition
+from mmos_tui.debug.status import Task
 from mmos_tui.debug.stepping_in import prepare_debugger
 from mmos_tui.history.timeline import History
 from mmos_tui.model.errors import InputError, suggest
@@ -121,7 +118,8 @@ def _diff(screen: Controls, line: CommandLine, text: str) -> None:
         pair = [here.parent if here.parent in others and here.parent else others[-1]]
     first, second = pair if len(pair) == 2 else sorted([*pair, here], key=lambda h: h.id)
     session.pause()
-    session.begin("Comparing", _comparing(screen, first, second), second.newest, second.oldest)
+    steps, (start, end) = _comparing(screen, first, second), (second.oldest, second.newest)
+    session.task = Task("Comparing", steps, start, end, start, needs_the_past=True)
 
 
 def _comparing(screen: Controls, first: History, second: History) -> Iterator[int]:
@@ -131,7 +129,7 @@ def _comparing(screen: Controls, first: History, second: History) -> Iterator[in
     session = screen.session
     # Outcomes can only be compared over the time that both have.
     behind, ahead = sorted((first, second), key=lambda history: history.newest)
-    yield from session.catch_up(behind, ahead.newest)
+    yield from session.author.catch_up(behind, ahead.newest)
     comparison = yield from compare(first, second)
     if comparison.tick is not None:
         session.head.remember()

@@ -126,6 +126,8 @@ class Controls(Workbench, inherit_bindings=False):
         prompt = self.footer.prompt
         if prompt is None:
             return self.current.type(key, character)
+        if key in ("ctrl+z", "ctrl+l"):
+            return False
         if key in ("enter", "escape", "ctrl+c") or (key == "backspace" and not prompt.editor.text):
             self.footer.prompt = None
             if key == "enter":

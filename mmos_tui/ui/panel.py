@@ -12,11 +12,12 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
-from mmos_tui.ui.ink import Line, fit, ink
+from mmos_tui.ui.ink import Line, fit, ink, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.theme import BASE, KEY, ON_CURSOR
+from mmos_tui.ui.theme import BASE, KEY, ON_CURSOR, PINK
 
 _WHEEL_LINES = 3
 
@@ -59,7 +60,10 @@ class Lines(Widget):
             self._drawn_size = size
             self._lines = [[Segment("\0")]] * height  # unlike any line
             self._strips = [Strip([])] * height
-        lines = self.lines(width, height)[:height]
+        try:
+            lines = self.lines(width, height)[:height]
+        except InputError as error:
+            lines = wrap(str(error), width, PINK)[:height]
         changed = []
         for y, line in enumerate(lines + [[]] * (height - len(lines))):
             if line is not self._lines[y] and line != self._lines[y]:

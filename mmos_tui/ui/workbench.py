@@ -84,8 +84,9 @@ class Workbench(Screen[None]):
         return self.sheet or self.panel
 
     def draw(self) -> None:
-        self._settle_sheet()
-        self.inspector.follow_playhead()
+        with self.session.reporting():
+            self._settle_sheet()
+            self.inspector.follow_playhead()
         panels = [self.map, self.log_panel, *self._side, self.inspector, self._everybody]
         for widget in (self._top, self._tabs, *panels, self.time_bar, self.sheet, self.footer):
             if widget is not None:

@@ -129,3 +129,13 @@ def test_a_mob_that_has_been_replaced_stays_selectable():
     user("goto 60", "select 2")
     assert user.head.frame.actor(2) is None
     assert (user.head.actor.name, user.head.actor.state) == ("witch", "dead")
+
+
+def test_a_search_notices_that_its_breakpoints_have_changed():
+    user = Debugger.on()
+    user("break level-up")
+    user.session.to_breakpoint()
+    user.session.advance(0, slice_seconds=0)
+    user.line.run("delete 1")
+    user("break death")
+    assert user.session.hit.event.kind == "death"

@@ -1,4 +1,6 @@
+import errno
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -162,3 +164,20 @@ def test_a_saved_range_opens_at_the_bug(user, tmp_path):
     assert colleague.session.view == user.session.view
     assert colleague.head.frame == user.head.frame
     assert colleague.head.history.spans() == [(300, 400)]
+
+
+def test_a_failed_write_spares_the_file_that_it_would_replace(user, tmp_path, monkeypatch):
+    def half_write(path, text, **options):
+        path.write_bytes(text[:9].encode())
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "mine.toml").write_text("precious")
+    monkeypatch.setattr(Path, "write_text", half_write)
+    with pytest.raises(InputError, match="No space left"):
+        user(f"write {tmp_path}/mine.toml --force")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+def test_a_time_never_leads_to_another_timeline(user):
+    user("goto 5", "bookmark", "goto 2", "drop", "goto 00:05.0")
+    assert user.head.history.id == 2

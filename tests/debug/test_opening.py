@@ -58,6 +58,7 @@ def test_following_keeps_up_and_never_runs_ahead(tmp_path):
         reader.session.advance(0.3)
         assert reader.head.frame == writer.head.frame
     assert reader.session.clock.running
+    assert (reader.session.is_busy, reader.session.seconds_to_next_tick) == (False, float("inf"))
 
 
 @pytest.mark.parametrize("is_alive", [True, False])

@@ -140,3 +140,11 @@ def test_an_old_timeline_keeps_its_brain_and_a_new_fork_takes_the_newest(user, p
     assert (naps(), user.events("command")) == (0, [])
     user("goto 1", "drop", "goto 5")
     assert naps() > 0
+
+
+def test_a_reload_waits_for_a_long_jump(user, path):
+    user.session.seek(7000)
+    save(user, path, BRAIN.format(chance=0.5))
+    for _ in range(3):
+        user.session.advance(0.25)
+    assert [event.tick for event in user.events("command")] == [7000]

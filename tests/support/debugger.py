@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from mmos_tui.debug.commands import changing, files, looking
+from mmos_tui.debug.commands.all import COMMANDS
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.opening import live_session
 from mmos_tui.world.load import load_world
@@ -13,7 +13,7 @@ shipped = cache(load_world)
 class Debugger:
     def __init__(self, session):
         self.session, self.head = session, session.head
-        self.line = CommandLine(session, [*looking.COMMANDS, *changing.COMMANDS, *files.COMMANDS])
+        self.line = CommandLine(session, COMMANDS)
 
     @staticmethod
     def on(world="duel", brain=None, **options):

@@ -1,12 +1,16 @@
 """Commands that write a file."""
 
 import shlex
+from contextlib import suppress
 from os.path import expanduser
 from pathlib import Path
+from secrets import token_hex
 
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_time
 from mmos_tui.history.excerpt import save_excerpt
+from mmos_tui.history.schema import Bookmark
+from mmos_tui.history.segment import check_free
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -32,8 +36,10 @@ def _save(line: CommandLine, text: str) -> str:
     path, times, force = file_words(text, ".mmos")
     if len(times) > 2:
         raise UsageError
-    first, last = [*(read_time(session, time)[0] for time in times), *(0, NEVER)[len(times) :]]
-    session.seal()
+    moments = (read_time(session, time) for time in times)
+    ticks = [moment.tick if isinstance(moment, Bookmark) else moment for moment in moments]
+    first, last = [*ticks, *(0, NEVER)[len(ticks) :]]
+    session.author.seal()
     history = session.head.history
     save_excerpt(session.journal, path, session.view, first, last, force)
     span = f"{format_time(max(first, history.oldest))} to {format_time(min(last, history.newest))}"
@@ -49,12 +55,15 @@ def _write(line: CommandLine, text: str) -> str:
     if rest:
         raise UsageError
     world = tuned_text(session.journal.world, session.head.frame.setup.changes)
+    check_free(path, force)
+    # A failure half way must not cost the file that this one replaces.
+    partial = path.resolve().parent / f".{token_hex(4)}.part"
     try:
-        with path.open("w" if force else "x", encoding="utf-8") as file:
-            file.write(world)
-    except FileExistsError:
-        raise InputError(printable(f"{path} exists. Add --force to replace it.")) from None
+        partial.write_text(world, encoding="utf-8")
+        partial.replace(path.resolve())
     except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
         raise InputError(printable(f"Cannot write {path}: {error.strerror}.")) from None
     return f"Wrote the tuned world to {path}."
 

@@ -1,13 +1,10 @@
-"""Commands that move through time, set breakpoints and ask questions. None changes the world."""
+"""Commands that move through time and ask questions. None changes the world."""
 
 import re
-from collections.abc import Iterable
 
-from mmos_tui.debug import syntax, why
-from mmos_tui.debug.breakpoints import READY, Breakpoint, branch_taken
+from mmos_tui.debug import why
 from mmos_tui.debug.clock import SPEEDS, format_speed, parse_speed
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
-from mmos_tui.debug.expressions import CONDITION_NAMES, WATCH_NAMES
 from mmos_tui.debug.session import Session
 from mmos_tui.history.schema import Bookmark
 from mmos_tui.history.timeline import History
@@ -19,35 +16,29 @@ from mmos_tui.model.ticks import format_time, parse_time
 MAX_BOOKMARK_NAME = 60
 
 
-def read_time(session: Session, text: str) -> tuple[int, History | None]:
-    """A TIME, `+TIME` or `-TIME` from now, or a bookmark with the timeline that it needs."""
-    history = session.head.history
-    for mark in session.bookmarks:
-        if mark.name == text:
-            if is_on(history, mark):
-                return mark.tick, None
-            return mark.tick, session.journal.history(mark.timeline)
+def read_time(session: Session, text: str) -> int | Bookmark:
+    """A TIME, `+TIME` or `-TIME` from now, or a bookmark."""
     try:
         if text[:1] in ("+", "-"):
-            return session.head.tick + int(f"{text[0]}1") * parse_time(text[1:]), None
-        return parse_time(text), None
+            return session.head.tick + int(f"{text[0]}1") * parse_time(text[1:])
+        return parse_time(text)
     except InputError as error:
-        hint = suggest(text, (mark.name for mark in session.bookmarks))
-        raise InputError(printable(f"{error}{hint}")) from None
-
-
-def is_on(history: History, mark: Bookmark) -> bool:
-    """Whether a bookmark's moment is part of a timeline."""
-    return history.owner(mark.tick).id == mark.timeline
+        marks = {mark.name: mark for mark in session.bookmarks}
+        if text not in marks:
+            raise InputError(printable(f"{error}{suggest(text, marks)}")) from None
+        return marks[text]
 
 
 def _goto(line: CommandLine, text: str) -> None:
     if not text:
         raise UsageError
     session = line.session
-    tick, history = read_time(session, text)
+    tick = read_time(session, text)
+    if isinstance(tick, Bookmark):
+        session.go_to_bookmark(tick)
+        return
     session.pause()
-    session.seek(tick, history)
+    session.seek(tick)
     if tick < session.head.history.oldest > 0:
         session.say(f"The oldest tick that is kept is at {format_time(session.head.tick)}.")
 
@@ -90,53 +81,6 @@ def _unmark(line: CommandLine, name: str) -> str:
     return f"Deleted the bookmark {name}."
 
 
-def check_names(session: Session, text: str) -> None:
-    """A misspelt branch or intent would never match. With a user's brain, any name may be right."""
-    if session.journal.brains or session.author.brain:
-        return
-    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
-        known = why.BUILT_IN if field == "branch" else INTENTS
-        if word not in known:
-            hint = suggest(word, known) or f" It is one of {', '.join(known)}."
-            raise InputError(printable(f'{field} is never "{word}".{hint}'))
-
-
-def add_breakpoint(session: Session, text: str) -> Breakpoint:
-    """From an EXPR, the name of a ready breakpoint, or the name of a branch."""
-    if text in why.branch_names(session) and text not in READY:
-        text = branch_taken(text)
-    check_names(session, text)
-    return session.breakpoints.add(text, session.head.selected)
-
-
-def _break(line: CommandLine, text: str) -> str:
-    point = add_breakpoint(line.session, text)
-    return f"Breakpoint {point.number}: {point.label}. c and C search for it."
-
-
-def _watch(line: CommandLine, text: str) -> str:
-    if not text:
-        raise UsageError
-    point = line.session.breakpoints.add(text, line.session.head.selected, is_watch=True)
-    return f"Breakpoint {point.number}: {point.label}. c and C search for a change."
-
-
-def _switch(line: CommandLine, text: str, enabled: bool) -> str:
-    if not text:
-        raise UsageError
-    for point in line.session.breakpoints.named(text):
-        point.enabled = enabled
-    return f"Switched {'on' if enabled else 'off'}: {text}."
-
-
-def _delete(line: CommandLine, text: str) -> str:
-    if not text:
-        raise UsageError
-    for point in line.session.breakpoints.named(text):
-        line.session.breakpoints.remove(point)
-    return f"Deleted: {text}."
-
-
 def _why_not(line: CommandLine, name: str) -> str:
     if not name:
         raise UsageError
@@ -152,8 +96,7 @@ def read_timeline(session: Session, text: str) -> History:
 def _timeline(line: CommandLine, text: str) -> str:
     session = line.session
     history = read_timeline(session, text)
-    session.pause()
-    session.seek(min(session.head.tick, history.newest), history)
+    session.switch_to(history)
     return f"This is timeline {history.id}."
 
 
@@ -164,25 +107,6 @@ def _brain(line: CommandLine, text: str) -> Report | str:
         return f"The built-in brain decides here: {', '.join(why.BUILT_IN)}."
     numbered = enumerate(stored.source.expandtabs(4).splitlines(), 1)
     return Report(f"{stored.name} · {stored.digest}", [f"{n:3}  {text}" for n, text in numbered])
-
-
-def expression_words(names: Iterable[str], before: str) -> list[str]:
-    compared = re.search(r"([\w.]+) *[=!]= *$", before)
-    if compared:
-        field = compared[1].replace("other.", "me.")
-        known = INTENTS if field.endswith("intent") else syntax.FIXED_WORDS.get(field, ())
-        return [f'"{word}"' for word in (why.BUILT_IN if field == "branch" else known)]
-    fields = [f"{who}.{name}" for who in ("me", "other") for name in syntax.ACTOR_FIELDS]
-    return [*names, *syntax.FUNCTIONS, *fields]
-
-
-def _break_words(line: CommandLine, before: str) -> list[str]:
-    ready = [] if before else [*READY, *why.branch_names(line.session)]
-    return ready + expression_words(CONDITION_NAMES, before)
-
-
-def _numbers(line: CommandLine, before: str) -> list[str]:
-    return [*(str(point.number) for point in line.session.breakpoints), "all"]
 
 
 def _bookmarks(line: CommandLine, before: str) -> list[str]:
@@ -215,21 +139,6 @@ COMMANDS = (
     ),
     Command("bookmark", "[NAME]", "Name this moment", _bookmark),
     Command("unmark", "NAME", "Delete a bookmark", _unmark, _bookmarks),
-    Command("break", "EXPR", "Stop on each event that matches", _break, _break_words),
-    Command(
-        "watch",
-        "EXPR",
-        "Stop when a value of the selected actor changes",
-        _watch,
-        lambda line, before: expression_words(WATCH_NAMES, before),
-    ),
-    Command(
-        "enable", "N|all", "Switch a breakpoint on", lambda c, t: _switch(c, t, True), _numbers
-    ),
-    Command(
-        "disable", "N|all", "Switch a breakpoint off", lambda c, t: _switch(c, t, False), _numbers
-    ),
-    Command("delete", "N|all", "Delete a breakpoint", _delete, _numbers),
     Command(
         "why-not",
         "NAME",

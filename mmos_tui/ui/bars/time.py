@@ -8,7 +8,6 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
 
-from mmos_tui.debug.commands.looking import is_on
 from mmos_tui.history.schema import Mark
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
@@ -37,6 +36,7 @@ class TimeBar(Framed):
         bind("down,j", "move(1)", "Next mark", "↓"),
     ]
     _left, _cells = 0, 1
+    _span = 0, 0  # the first and last tick, as drawn
 
     def lines(self, width: int, height: int) -> list[Line]:
         history, is_current = self.head.history, self.has_class("-current")
@@ -44,6 +44,7 @@ class TimeBar(Framed):
         start = [ink("▸" if is_current else " ", KEY), ink(f"{first} ", KEY if is_current else DIM)]
         self._left = len(first) + 2
         self._cells = max(1, width - self._left - len(last) - 2)
+        self._span = history.oldest, history.newest
         now = self._cell(self.head.tick)
         cells = [_PAST] * now + [_FUTURE] * (self._cells - now)
         for tick, glyph, _ in self._moments():
@@ -94,8 +95,8 @@ class TimeBar(Framed):
         self.session.seek(min(tick, self.head.history.newest))
 
     def _cell(self, tick: int) -> int:
-        history = self.head.history
-        share = (tick - history.oldest) / (history.newest - history.oldest or 1)
+        oldest, newest = self._span
+        share = (tick - oldest) / (newest - oldest or 1)
         return round(max(0.0, min(1.0, share)) * (self._cells - 1))
 
     def _moments(self) -> list[tuple[int, Segment, str]]:
@@ -107,6 +108,7 @@ class TimeBar(Framed):
         found += [
             (mark.tick, BOOKMARK, f"bookmark {mark.name}")
             for mark in self.session.bookmarks
-            if is_on(history, mark)
+            if history.passes(mark)
         ]
-        return [moment for moment in found if history.oldest <= moment[0] <= history.newest]
+        oldest, newest = history.oldest, history.newest
+        return [moment for moment in found if oldest <= moment[0] <= newest]

@@ -1,13 +1,14 @@
 """Lines for the evidence behind a decision or a death, shared by the log and the inspector."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rich.segment import Segment
 
-from mmos_tui.debug.why import death_story
+from mmos_tui.debug.why import Attacker, death_story
 from mmos_tui.debug.words import aim_words, number, value_words
 from mmos_tui.history.timeline import History
-from mmos_tui.model.events import Death, IntentEnd
+from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
@@ -42,8 +43,16 @@ def outcome_words(end: IntentEnd) -> Line:
     return [ink(end.outcome, OUTCOME_STYLES[end.outcome]), ink(f" {end.seconds:.1f} s", DIM)]
 
 
+@lru_cache(maxsize=16)
+def _story(
+    history: History, tick: int, actor: int, killer: int
+) -> tuple[list[Attacker], Decision | None]:
+    """An open death is drawn with every frame, and its story takes a seek to find."""
+    return death_story(history, Death(actor, killer, tick=tick))
+
+
 def death_lines(history: History, death: Death, width: int) -> list[Line]:
-    attackers, decision = death_story(history, death)
+    attackers, decision = _story(history, death.tick, death.actor, death.killer)
     lines: list[Line] = []
     for foe in attackers:
         blows = f"{foe.blows} blow{'s' * (foe.blows != 1)}"

@@ -82,9 +82,17 @@ class GaugePanel(Framed):
         """As it was on the last tick of its fight."""
         head = self.head
         fights = self._fights.up_to(head.history, head.selected, head.tick) if head.selected else []
+        # Telling a melee mob by its name saves reading a frame for each of its fights.
+        names, species = self._fights.names, head.world.spec.mobs
+        melee = {head.world.mob_name(key) for key in species if not species[key].kites}
+        melee -= {head.world.mob_name(key) for key in species if species[key].kites}
         known, self._ended = self._ended, {}
         for fight in reversed(fights):
-            if type(fight) is Fight and fight.phase == "end":
+            if (
+                type(fight) is Fight
+                and fight.phase == "end"
+                and names.get(fight.actor) not in melee
+            ):
                 key = head.history.id, fight.actor, fight.tick - 1
                 self._ended[key] = known[key] if key in known else self._kiter_at(*key[1:])
                 if self._ended[key]:

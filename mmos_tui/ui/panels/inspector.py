@@ -45,7 +45,7 @@ class Inspector(Framed):
         self._names: list[str] = []
         self._index = self._detail_top = self._list_top = 0
         self._ends = Recent(("intent_end", "death"), to_ticks(200))
-        self._unreached: dict[str, str] = {}
+        self._answer: tuple[object, str] = None, ""
 
     @property
     def branch(self) -> str:
@@ -56,7 +56,7 @@ class Inspector(Framed):
         me = self.head.actor if self.display else None
         decision = why.decision_of(self.head.history, me) if type(me) is Adventurer else None
         if decision != self._decision:
-            self._decision, self._unreached, self._detail_top = decision, {}, 0
+            self._decision, self._detail_top = decision, 0
             tried = [check.branch for check in decision.trace] if decision else []
             self._names = list(dict.fromkeys([*tried, *why.branch_names(self.session)]))
             self._index = len(tried) - 1
@@ -121,9 +121,10 @@ class Inspector(Framed):
     def _detail(self, width: int) -> list[Line]:
         check = self._check()
         if check is None:
-            if self.branch not in self._unreached:
-                self._unreached[self.branch] = why.why_not(self.session, self.branch)
-            return wrap(self._unreached[self.branch], width)
+            question = self.head.history, self._decision, self.branch
+            if self._answer[0] != question:
+                self._answer = question, why.why_not(self.session, self.branch)
+            return wrap(self._answer[1], width)
         lines = wrap(check.reason, width)
         if check.roll is not None and check.chance is not None:
             passed = check.roll < check.chance

@@ -38,7 +38,9 @@ class Figures(Generic[A]):
     def value(self, words: Callable[[A, int], object], style: Style = TEXT) -> Segment:
         now, previous = words(self.actor, self.tick), self._previous
         before = previous.entities.get(self.actor.id) if previous else None
-        has_changed = previous and before and words(before, previous.tick) != now  # type: ignore[arg-type]
+        # On another timeline, the same id can belong to something else.
+        is_same = isinstance(before, type(self.actor)) and before.name == self.actor.name
+        has_changed = previous and is_same and words(before, previous.tick) != now  # type: ignore[arg-type]
         return ink(now, CHANGED if has_changed else style)
 
     def pair(self, name: str, words: Callable[[A, int], object]) -> Line:

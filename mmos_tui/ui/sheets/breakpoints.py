@@ -30,7 +30,6 @@ Item = Breakpoint | Bookmark | Ready
 
 
 class BreakpointsSheet(Menu[Item]):
-    TAB = "Breakpoints"
     HINTS = ("choose", "delete", "scope")
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("enter", "choose", "Add, or switch on and off"),
@@ -76,7 +75,7 @@ class BreakpointsSheet(Menu[Item]):
             self.session.breakpoints.add(item.text, self.head.selected)
             self.index = len(self.session.breakpoints) - 1
         elif isinstance(item, Bookmark):
-            self.scene.commands.commands["goto"].run(self.scene.commands, item.name)
+            self.session.go_to_bookmark(item)
             self.is_done = True
         else:
             item.enabled = not item.enabled

@@ -12,8 +12,6 @@ from mmos_tui.ui.theme import DIM, KEY
 
 
 class Finder(Menu[Actor]):
-    TAB = "Find"
-
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self._editor = Editor()

@@ -9,8 +9,6 @@ from mmos_tui.ui.theme import DIM, GREEN, STRONG
 
 
 class OverlaysSheet(Menu[str]):
-    TAB = "Overlays"
-
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         return 62, len(OVERLAYS) + 2
 

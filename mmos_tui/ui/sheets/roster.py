@@ -30,7 +30,6 @@ class Column(NamedTuple):
 
 
 class Roster(Menu[Adventurer]):
-    TAB = "Roster"
     HINTS = ("choose", "sort(1)", "reverse", "filter")
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("right,l,s", "sort(1)", "Sort, by the next column", "→"),
@@ -79,7 +78,7 @@ class Roster(Menu[Adventurer]):
 
     def items(self) -> Sequence[Adventurer]:
         frame, by = self.head.frame, self._columns[self._sorted_by]
-        key = id(frame), frame.tick, self._editor.text, self._sorted_by, self._is_reversed
+        key = frame, self._editor.text, self._sorted_by, self._is_reversed
         if key != self._listed[0]:
             found = self._filtered(frame.adventurers(), self._editor.text.strip())
             found.sort(key=by.value, reverse=by.is_count != self._is_reversed)

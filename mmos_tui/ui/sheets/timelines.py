@@ -12,8 +12,6 @@ from mmos_tui.ui.theme import DIM, STRONG, VIOLET
 
 
 class TimelinesSheet(Menu[History]):
-    TAB = "Timelines"
-
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.index = self.items().index(self.head.history)
@@ -45,5 +43,5 @@ class TimelinesSheet(Menu[History]):
         ]
 
     def choose(self, item: History) -> None:
-        self.scene.commands.commands["timeline"].run(self.scene.commands, str(item.id))
+        self.session.switch_to(item)
         self.is_done = True

@@ -26,8 +26,6 @@ _CHARTS: dict[str, tuple[Callable[[Census], float], Style]] = {
 
 
 class WorldSheet(Page, Sheet):
-    TAB = "World"
-
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         return 116, 40
 

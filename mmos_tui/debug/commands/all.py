@@ -1,0 +1,5 @@
+"""Every command that needs no screen."""
+
+from mmos_tui.debug.commands import changing, files, looking, stopping
+
+COMMANDS = (*looking.COMMANDS, *stopping.COMMANDS, *changing.COMMANDS, *files.COMMANDS)

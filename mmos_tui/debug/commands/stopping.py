@@ -1,0 +1,98 @@
+"""Commands for breakpoints and watchpoints."""
+
+import re
+from collections.abc import Iterable
+
+from mmos_tui.debug import syntax, why
+from mmos_tui.debug.breakpoints import READY, Breakpoint, branch_taken
+from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
+from mmos_tui.debug.expressions import CONDITION_NAMES, WATCH_NAMES
+from mmos_tui.debug.session import Session
+from mmos_tui.model.entities import INTENTS
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+
+
+def check_names(session: Session, text: str) -> None:
+    """A misspelt branch or intent would never match. With a user's brain, any name may be right."""
+    if session.journal.brains or session.author.brain:
+        return
+    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
+        known = why.BUILT_IN if field == "branch" else INTENTS
+        if word not in known:
+            hint = suggest(word, known) or f" It is one of {', '.join(known)}."
+            raise InputError(printable(f'{field} is never "{word}".{hint}'))
+
+
+def add_breakpoint(session: Session, text: str) -> Breakpoint:
+    """From an EXPR, the name of a ready breakpoint, or the name of a branch."""
+    if text in why.branch_names(session) and text not in READY:
+        text = branch_taken(text)
+    check_names(session, text)
+    return session.breakpoints.add(text, session.head.selected)
+
+
+def _break(line: CommandLine, text: str) -> str:
+    point = add_breakpoint(line.session, text)
+    return f"Breakpoint {point.number}: {point.label}. c and C search for it."
+
+
+def _watch(line: CommandLine, text: str) -> str:
+    if not text:
+        raise UsageError
+    point = line.session.breakpoints.add(text, line.session.head.selected, is_watch=True)
+    return f"Breakpoint {point.number}: {point.label}. c and C search for a change."
+
+
+def _switch(line: CommandLine, text: str, enabled: bool) -> str:
+    if not text:
+        raise UsageError
+    for point in line.session.breakpoints.named(text):
+        point.enabled = enabled
+    return f"Switched {'on' if enabled else 'off'}: {text}."
+
+
+def _delete(line: CommandLine, text: str) -> str:
+    if not text:
+        raise UsageError
+    for point in line.session.breakpoints.named(text):
+        line.session.breakpoints.remove(point)
+    return f"Deleted: {text}."
+
+
+def expression_words(names: Iterable[str], before: str) -> list[str]:
+    compared = re.search(r"([\w.]+) *[=!]= *$", before)
+    if compared:
+        field = compared[1].replace("other.", "me.")
+        known = INTENTS if field.endswith("intent") else syntax.FIXED_WORDS.get(field, ())
+        return [f'"{word}"' for word in (why.BUILT_IN if field == "branch" else known)]
+    fields = [f"{who}.{name}" for who in ("me", "other") for name in syntax.ACTOR_FIELDS]
+    return [*names, *syntax.FUNCTIONS, *fields]
+
+
+def _break_words(line: CommandLine, before: str) -> list[str]:
+    ready = [] if before else [*READY, *why.branch_names(line.session)]
+    return ready + expression_words(CONDITION_NAMES, before)
+
+
+def _numbers(line: CommandLine, before: str) -> list[str]:
+    return [*(str(point.number) for point in line.session.breakpoints), "all"]
+
+
+COMMANDS = (
+    Command("break", "EXPR", "Stop on each event that matches", _break, _break_words),
+    Command(
+        "watch",
+        "EXPR",
+        "Stop when a value of the selected actor changes",
+        _watch,
+        lambda line, before: expression_words(WATCH_NAMES, before),
+    ),
+    Command(
+        "enable", "N|all", "Switch a breakpoint on", lambda c, t: _switch(c, t, True), _numbers
+    ),
+    Command(
+        "disable", "N|all", "Switch a breakpoint off", lambda c, t: _switch(c, t, False), _numbers
+    ),
+    Command("delete", "N|all", "Delete a breakpoint", _delete, _numbers),
+)
