@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mmos_tui.api.recording import Recording, open_recording
     from mmos_tui.api.simulation import Simulation
+    from mmos_tui.api.sweeps import sweep
     from mmos_tui.api.values import Record
-    from mmos_tui.model.entities import Goal
     from mmos_tui.model.errors import InputError
+    from mmos_tui.model.version import __version__ as __version__
     from mmos_tui.sim.brain import Brain
     from mmos_tui.sim.errands import Errand
     from mmos_tui.sim.intents import Intent, attack, idle, move_to
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 __all__ = [
     "Brain",
     "Errand",
-    "Goal",
     "InputError",
     "Intent",
     "KiteBudget",
@@ -39,15 +39,17 @@ __all__ = [
     "load_world",
     "move_to",
     "open_recording",
+    "sweep",
 ]
 
 # Each name is imported on first use, since every command and every module pays for this file.
 _HOMES = {
     "api.recording": ("Recording", "open_recording"),
     "api.simulation": ("Simulation",),
+    "api.sweeps": ("sweep",),
     "api.values": ("Record",),
-    "model.entities": ("Goal",),
     "model.errors": ("InputError",),
+    "model.version": ("__version__",),
     "sim.brain": ("Brain",),
     "sim.errands": ("Errand",),
     "sim.intents": ("Intent", "attack", "idle", "move_to"),

@@ -1,6 +1,6 @@
 """A run that Python code steps."""
 
-from mmos_tui.api.values import Record, event_records, frame_record, ticks_of
+from mmos_tui.api.values import Record, check_world, event_records, frame_record, ticks_of
 from mmos_tui.debug.analysis.seeds import checked_seed
 from mmos_tui.debug.analysis.trial import Question, Trial
 from mmos_tui.debug.runner import Runner
@@ -14,8 +14,7 @@ class Simulation:
     def __init__(
         self, world: World, seed: int | None = None, *, brain: Brain | None = None
     ) -> None:
-        if not isinstance(world, World):
-            raise TypeError(f"world must come from load_world(), not be a {type(world).__name__}")
+        check_world(world)
         if not isinstance(brain, Brain | None):
             raise TypeError(f"brain must be a Brain, not a {type(brain).__name__}")
         self._seed = world.spec.seed if seed is None else checked_seed(seed)

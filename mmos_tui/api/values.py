@@ -36,9 +36,18 @@ def event_records(events: list[AnyEvent]) -> list[Record]:
     return [_decode(line.decode()) for line in json_lines(events).splitlines()]
 
 
-def frame_record(frame: Frame, world: World) -> Record:
-    record: Record = _decode(msgspec.json.encode(describe_frame(frame, world)).decode())
+def record_of(values: dict[str, Any]) -> Record:
+    record: Record = _decode(msgspec.json.encode(values).decode())
     return record
+
+
+def frame_record(frame: Frame, world: World) -> Record:
+    return record_of(describe_frame(frame, world))
+
+
+def check_world(world: object) -> None:
+    if not isinstance(world, World):
+        raise TypeError(f"world must come from load_world(), not be a {type(world).__name__}")
 
 
 def ticks_of(time: int | str) -> int:

@@ -26,11 +26,17 @@ def events(
     from mmos_tui.debug.analysis.reading import matching_pages
     from mmos_tui.debug.analysis.trial import read_condition
 
-    condition = None if where is None else read_condition(where, "--where")
     first = options.read_time(start, "--from")
     last = NEVER if end is None else options.read_time(end, "--to")
     if first > last:
         raise InputError("--from is later than --to.")
     journal = options.read_journal(file)
-    for page in matching_pages(journal, journal.history(timeline), condition, first, last):
+    history, has_brain = journal.history(timeline), bool(journal.brains)
+    condition = None if where is None else read_condition(where, "--where", has_brain)
+    if first > history.newest or last < history.oldest:
+        print(
+            f"The recording holds {history.spans_in_words()}, and none of that range.",
+            file=sys.stderr,
+        )
+    for page in matching_pages(journal, history, condition, first, last):
         sys.stdout.buffer.write(json_lines(page.events))

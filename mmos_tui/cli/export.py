@@ -67,7 +67,8 @@ def export(
     elif last is not None and at is None:
         first = last = _kept(session.head.history, first, last)[1]
     else:
-        first = last = session.head.tick if first is None else first
+        shown = session.head.tick if session.journal.view else session.head.history.newest
+        first = last = shown if first is None else first
     replace(start, tick=first).apply(session)
     with drawing(output, last - first) as show:
         film(session, last, screen, output, lambda tick: show(tick - first))

@@ -69,7 +69,8 @@ class Start:
                 head.history.frame(self.tick)  # which says what the recording holds, if not that
             notice = session.notice
             session.seek(self.tick)
-            with progress("Simulating", self.tick, hidden=session.task is None) as show:
+            # With no bar it is all ASCII, as --ascii promises.
+            with progress("Simulating", self.tick, session.task is None, has_bar=False) as show:
                 while session.task:
                     session.advance(0, 0.05)
                     show(head.tick)

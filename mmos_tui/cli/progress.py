@@ -12,7 +12,9 @@ _REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress(label: str, total: int, hidden: bool = False) -> Iterator[Callable[[int], None]]:
+def progress(
+    label: str, total: int, hidden: bool = False, has_bar: bool = True
+) -> Iterator[Callable[[int], None]]:
     """Yields a function to tell how much is done. It is cheap enough to call on every tick."""
     if hidden or not sys.stderr.isatty():
         yield lambda done: None
@@ -29,7 +31,7 @@ def progress(label: str, total: int, hidden: bool = False) -> Iterator[Callable[
 
     display = Progress(
         TextColumn("{task.description}", markup=False),
-        BarColumn(),
+        *[BarColumn()] * has_bar,
         TaskProgressColumn(),
         TimeRemainingColumn(),
         console=Console(stderr=True),

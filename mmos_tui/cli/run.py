@@ -47,7 +47,8 @@ def run(
     from mmos_tui.debug.analysis.trial import Trial, deciding, read_question
     from mmos_tui.debug.brains import BrainFault
 
-    question = read_question(options.read_time(duration, "--for"), until, count or ())
+    ticks = options.read_time(duration, "--for")
+    question = read_question(ticks, until, count or (), has_brain=brain is not None)
     loaded = options.read_world(world, rule)
     seed = options.read_seed(seed, loaded)
     _check_files(events, record, [Path(world), *filter(None, [brain])], force)
@@ -135,7 +136,12 @@ def _drive(trial: "Trial", out: BinaryIO | None, stop: Stop, show: Callable[[int
         if recorder and recorder.flush_is_due:
             recorder.flush()
         if out and events:
-            out.write(json_lines(events))
+            try:
+                out.write(json_lines(events))
+            except BrokenPipeError:
+                if recorder is None:
+                    raise
+                out = None  # the reader has had enough, but the recording is still wanted
         show(trial.tick)
 
 

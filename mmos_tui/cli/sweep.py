@@ -55,7 +55,8 @@ def sweep(
     from mmos_tui.debug.analysis.trial import read_question
 
     _check_flags(workers, scheduler, as_json and as_csv)
-    question = read_question(options.read_time(duration, "--for"), until, count or ())
+    ticks = options.read_time(duration, "--for")
+    question = read_question(ticks, until, count or (), has_brain=brain is not None)
     chosen, varied = parse_seeds(seeds), _varied_rules(vary or [])
     worlds = [options.read_world(world, [*(rule or ()), *own]) for own in varied]
     jobs = plan_jobs(worlds, chosen, question, options.read_brain(brain))

@@ -11,7 +11,7 @@ from mmos_tui.cli.output import json_text, opening, watch_words
 from mmos_tui.debug.analysis.outcomes import OUTCOMES
 from mmos_tui.debug.analysis.spread import Change, Interval, Overview, Spread, overviews
 from mmos_tui.debug.analysis.sweep import Result
-from mmos_tui.debug.analysis.trial import Question, Summary
+from mmos_tui.debug.analysis.trial import Question
 from mmos_tui.debug.analysis.words import moment, number, plural, table
 from mmos_tui.model.text import printable, printable_lines
 from mmos_tui.model.ticks import format_time
@@ -41,10 +41,8 @@ class Report:
 
     def as_json(self) -> list[str]:
         def run(result: Result) -> dict[str, object]:
-            fields = dict.fromkeys(Summary.__struct_fields__)
-            fields |= asdict(result.summary) if result.summary else {"seed": result.seed}
-            extras = {"error": result.error, "command": self._command(result)}
-            return {"value": self._values[result.variant], **fields, **extras}
+            value, command = self._values[result.variant], self._command(result)
+            return {"value": value, **result.fields(), "command": command}
 
         pairs = zip(self._values, self._overviews, strict=True)
         document = {

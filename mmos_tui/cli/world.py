@@ -42,7 +42,9 @@ def new(
         raise InputError(printable(f"{file} exists. Add --force to replace it.")) from None
     except OSError as error:
         raise InputError(printable(f"Cannot write {file}: {error.strerror}.")) from None
-    command = f"mmos world check {shlex.quote(str(file))}"
+    # A bare word could be the name of a shipped world, which would win.
+    named = str(file) if file.suffix or file.parent.name else f"./{file}"
+    command = f"mmos world check {shlex.quote(named)}"
     print(printable(f"Wrote {file}. Edit it, then see it with: {command}"))
 
 
@@ -94,6 +96,7 @@ def _draw(world: "World", warnings: list[str]) -> None:
     from mmos_tui.world.preview import preview
 
     console, spec, land = Console(), world.spec, world.land
+    console.begin_capture()  # printed by Rich, it would exit with 1 on a closed pipe
     console.print(Text.assemble((world.name, "bold"), f"  {land.width}×{land.height} tiles"))
     console.print(*preview(world, console.width), sep="\n")
     counts = {
@@ -108,3 +111,4 @@ def _draw(world: "World", warnings: list[str]) -> None:
     console.print(Text(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())))
     for warning in warnings:
         console.print(Text.assemble(("Warning: ", "yellow"), warning), soft_wrap=True)
+    print(console.end_capture(), end="")

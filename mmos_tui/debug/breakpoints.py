@@ -13,13 +13,6 @@ from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.text import printable
 
 MAX_BREAKPOINTS = 100
-READY = {
-    "timeout": 'kind == "intent_end" and outcome == "timeout"',
-    "failure": 'kind == "intent_end" and outcome == "failed"',
-    "death": 'kind == "death" and me.type == "adventurer"',
-    "level-up": 'kind == "level_up"',
-    "exhausted": 'kind == "kite" and phase == "exhausted"',
-}
 
 
 def branch_taken(branch: str) -> str:
@@ -85,7 +78,7 @@ class Breakpoints:
     def add(self, text: str, selected: int | None, is_watch: bool = False) -> Breakpoint:
         """`text` is an EXPR, or the name of a ready one. Adding one again switches it on."""
         text = text.strip()
-        test = Watched(text, selected) if is_watch else Condition(READY.get(text, text), selected)
+        test = Watched(text, selected) if is_watch else Condition(text, selected)
         point = Breakpoint(self._numbered + 1, test)
         if same := next((old for old in self._all if old.label == point.label), None):
             same.enabled = True

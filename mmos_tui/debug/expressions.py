@@ -20,6 +20,14 @@ from mmos_tui.model.frame import Frame
 from mmos_tui.world.snapshot import values_for
 from mmos_tui.world.world import World
 
+# Conditions that have a name of their own.
+READY = {
+    "timeout": 'kind == "intent_end" and outcome == "timeout"',
+    "failure": 'kind == "intent_end" and outcome == "failed"',
+    "death": 'kind == "death" and me.type == "adventurer"',
+    "level-up": 'kind == "level_up"',
+    "exhausted": 'kind == "kite" and phase == "exhausted"',
+}
 CONDITION_NAMES = (*syntax.EVENT_FIELDS, "me", "other", "selected")
 WATCH_NAMES = (*syntax.ACTOR_FIELDS, "me", "other", "selected")
 
@@ -141,8 +149,11 @@ class Condition:
     """An EXPR over an event. Raises InputError if it has a mistake."""
 
     def __init__(self, text: str, selected: int | None = None) -> None:
-        self.text, self.selected = text.strip(), selected
-        self._tree = syntax.parse(text, CONDITION_NAMES)
+        if not isinstance(text, str):
+            raise InputError("""An expression is text, such as 'kind == "death"'.""")
+        self.text, self.selected = READY.get(text.strip(), text.strip()), selected
+        self._tree = syntax.parse(self.text, CONDITION_NAMES)
+        syntax.refuse_bare_text(self._tree)
         self._names = _names_in(self._tree) - set(syntax.FUNCTIONS)
         if "selected" in self._names and selected is None:
             raise InputError('Nobody is selected, so "selected" has no value. Give an id.')

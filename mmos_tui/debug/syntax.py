@@ -1,15 +1,17 @@
 """Reads an expression, and finds its mistakes before it is ever evaluated."""
 
 import ast
+import re
 import warnings
 from collections.abc import Collection
 from typing import Literal, get_args, get_origin, get_type_hints
 
-from mmos_tui.model.entities import DRIVES, Adventurer, Mob
+from mmos_tui.model.entities import DRIVES, INTENTS, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.text import printable
+from mmos_tui.sim.branches import STANDARD
 from mmos_tui.world.snapshot import ADVENTURER_VALUES, MOB_VALUES
 
 MAX_LENGTH = 1000
@@ -90,6 +92,32 @@ def parse(text: str, names: Collection[str]) -> ast.expr:
     return tree
 
 
+def refuse_bare_text(node: ast.expr) -> None:
+    """Text is always true, so `kind == "hit" or "kill"` would match everything."""
+    match node:
+        case ast.BoolOp(_, parts):
+            for part in parts:
+                refuse_bare_text(part)
+        case ast.UnaryOp(ast.Not(), part):
+            refuse_bare_text(part)
+        case ast.Constant(str(word)):
+            example = f'{_field_with(word) or "name"} == "{word[:40]}"'
+            raise InputError(printable(f"Text on its own is no condition. Write {example}."))
+
+
+def check_built_in_names(text: str) -> None:
+    """With no user's brain, a branch or intent that is not built in can only be a slip."""
+    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
+        known = [branch.__name__ for branch in STANDARD] if field == "branch" else INTENTS
+        if word not in known:
+            hint = suggest(word, known) or f" It is one of {', '.join(known)}."
+            raise InputError(printable(f'{field} is never "{word}".{hint}'))
+
+
+def _field_with(word: str) -> str | None:
+    return next((field for field, words in FIXED_WORDS.items() if word in words), None)
+
+
 def required_kinds(node: ast.expr) -> frozenset[str] | None:
     """The only kinds of event that can match, if the expression says. A search skips the rest."""
     match node:
@@ -159,8 +187,8 @@ def _depth(node: ast.AST) -> int:
 def _name_hint(name: str, names: Collection[str]) -> str:
     if names is not FUNCTIONS and name in ACTOR_FIELDS:
         return f" Did you mean me.{name}?"
-    if names is not FUNCTIONS and any(name in words for words in FIXED_WORDS.values()):
-        return f' To mean the word, put it in quotes: "{name}".'
+    if names is not FUNCTIONS and (field := _field_with(name)):
+        return f' To mean the word, put it in quotes: {field} == "{name}".'
     return suggest(name, [*names, "True", "False", "None"])
 
 

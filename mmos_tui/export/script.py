@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mmos_tui.debug.analysis.seeds import checked_seed
-from mmos_tui.debug.breakpoints import READY
 from mmos_tui.debug.expressions import Condition
 from mmos_tui.export import limits
 from mmos_tui.export.band import caption_lines
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, refuse_recording, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TICKS_PER_SECOND, parse_time
 from mmos_tui.world.load import parse_rule
@@ -82,6 +81,7 @@ def read_script(path: Path) -> Script:
             raw = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(printable(f"Cannot read {path}: {error.strerror}.")) from None
+    refuse_recording(raw, str(path))
     if len(raw) > MAX_BYTES:
         raise InputError(printable(f"{path}: A script can have at most {MAX_BYTES:,} bytes."))
     return parse_script(raw.decode("utf-8-sig", errors="surrogateescape"), path)
@@ -201,7 +201,6 @@ def _passing_time(number: int, word: str, text: str) -> Step:
     # No quote can follow the word, so it is never taken from inside a string.
     limited = re.fullmatch(r"(.*) within ([^\"']*)", rest, re.IGNORECASE)
     expression, ticks = (limited[1], parse_time(limited[2])) if limited else (rest, DEFAULT_WITHIN)
-    expression = READY.get(expression.strip(), expression.strip())
     if not expression:
         raise _usage(word)
     if expression != BREAKPOINT:

@@ -10,9 +10,10 @@ from msgspec import Raw, Struct, msgpack
 from mmos_tui.history.packing import LIMIT_WORDS, MAX_UNPACKED_BYTES, Part, decode
 from mmos_tui.history.packing import RecordingError as RecordingError
 from mmos_tui.history.segment import Segment
+from mmos_tui.model.version import RECORDING_MAGIC
 
 FORMAT_VERSION = 1
-MAGIC = b"\x89MMOS\r\n\x1a"
+MAGIC = RECORDING_MAGIC
 MAX_RECORD_BYTES = MAX_UNPACKED_BYTES
 
 _MARKER = b"\xd7REC"  # lets a reader find the next record after damage

@@ -20,6 +20,8 @@ class StorageError(InputError):
 def check_free(path: Path, force: bool) -> None:
     """Raise unless a file may be written there."""
     name = printable(str(path))
+    if name.startswith("--"):
+        raise InputError(f"{name} looks like a flag. Give the name of a file to write.")
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:

@@ -58,6 +58,8 @@ class Brain:
 
     def replace(self, name: str) -> Callable[[Branch], Branch]:
         """Decorate a branch that takes over another's name and place."""
+        if not isinstance(name, str):
+            raise TypeError('Name the branch to replace, as in @brain.replace("combat").')
         self[name]
 
         def register(branch: Branch) -> Branch:

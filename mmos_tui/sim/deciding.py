@@ -10,6 +10,7 @@ from mmos_tui.model.events import Decision
 from mmos_tui.model.evidence import Check
 from mmos_tui.sim.brain import Brain, Branch
 from mmos_tui.sim.branches import STANDARD
+from mmos_tui.sim.goals import GOAL_KINDS
 from mmos_tui.sim.intents import Intent, idle
 from mmos_tui.sim.notebook import MAX_TEXT, Notebook, check_values
 from mmos_tui.sim.stack import commit
@@ -88,8 +89,12 @@ def _vet(turn: Turn, intent: object) -> None:
         raise TypeError(f"an intent's name and label are text, of at most {MAX_TEXT} characters")
     if not isinstance(intent.goals, list | tuple) or not 0 < len(intent.goals) <= MAX_GOALS:
         raise ValueError(f"an intent needs a list of 1 to {MAX_GOALS} goals")
-    if not all(type(goal) is Goal and type(goal.label) is str for goal in intent.goals):
+    if not all(map(_is_sound, intent.goals)):
         raise TypeError("an intent's goals come from move_to(), attack() and idle()")
+
+
+def _is_sound(goal: object) -> bool:
+    return type(goal) is Goal and goal.kind in GOAL_KINDS and type(goal.label) is str
 
 
 def enact(state: State, choice: Choice) -> None:

@@ -138,3 +138,4 @@ _RUNNERS: dict[str, Callable[[State, Adventurer, Goal], Progress]] = {
     "interact": _interact,
     "sail": _sail,
 }
+GOAL_KINDS = frozenset(_RUNNERS)

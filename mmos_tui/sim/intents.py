@@ -1,7 +1,7 @@
 """Intents, and the goals that they are built from. Part of the public API."""
 
 from collections.abc import Sequence
-from math import isfinite
+from math import floor, isfinite
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from mmos_tui.model.entities import Goal
 from mmos_tui.model.motion import Point
 from mmos_tui.model.ticks import to_ticks
+from mmos_tui.world.land import Place
 
 if TYPE_CHECKING:
     from mmos_tui.sim.views import Seen
@@ -39,14 +40,16 @@ class Intent(Struct, frozen=True):
         return None
 
 
-def move_to(where: "Seen | Point", label: str = "") -> Goal:
-    """Walk to an (x, y), or follow an actor until within reach."""
+def move_to(where: "Seen | Place | Point", label: str = "") -> Goal:
+    """Walk to a place or an (x, y), or follow an actor until within reach."""
+    if isinstance(where, Place):
+        return Goal("move_to", label or where.name, to=where.at)
     if not isinstance(where, tuple | list):
         return Goal("move_to", label or where.name, target=where.id)
     x, y = map(float, where)
     if not (isfinite(x) and isfinite(y)):
         raise ValueError(f"cannot move to ({x}, {y})")
-    return Goal("move_to", label or f"{x:.0f}, {y:.0f}", to=(x, y))
+    return Goal("move_to", label or f"{floor(x)}, {floor(y)}", to=(x, y))
 
 
 def attack(target: "Seen") -> Goal:

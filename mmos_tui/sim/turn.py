@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from math import floor, isfinite
+from math import floor
+from typing import get_args
 
 from mmos_tui.model.entities import Actor, Adventurer, Scalar
 from mmos_tui.model.evidence import Candidate
@@ -18,6 +19,7 @@ from mmos_tui.sim.state import State
 from mmos_tui.sim.views import Me, Seen, view_of, view_of_me
 from mmos_tui.world.land import Place, PlaceKind
 from mmos_tui.world.rules import Rules
+from mmos_tui.world.spec import ZoneSpec
 
 _ANYWHERE = 100_000.0  # tiles, so that a branch may look within an infinite distance
 
@@ -61,6 +63,8 @@ class Turn:
 
     def places(self, kind: PlaceKind) -> list[Place]:
         """This island's inns, vendors, auctions, trainers or docks, nearest first."""
+        if kind not in get_args(PlaceKind):
+            raise ValueError(f"a place is one of {', '.join(get_args(PlaceKind))}, not {kind!r}")
         return sorted(self._state.land.find(kind, self._island), key=self.distance)
 
     def ports(self, dock: Place) -> list[Place]:
@@ -82,12 +86,13 @@ class Turn:
         route = self._state.land.ground.route(self.me.at, _position(thing))
         return None if route is None else path_length(route)
 
-    def zone_of(self, thing: Seen | Place) -> str | None:
-        zone = self._state.world.zone_at(thing.at)
+    def zone_of(self, thing: Seen | Place | Point) -> str | None:
+        zone = self._zone_at(_position(thing))
         return zone.name if zone else None
 
-    def on_pvp_ground(self, thing: Seen | Place) -> bool:
-        return self._state.world.is_pvp(thing.at)
+    def on_pvp_ground(self, thing: Seen | Place | Point) -> bool:
+        zone = self._zone_at(_position(thing))
+        return zone is not None and zone.pvp
 
     # Dice
 
@@ -99,8 +104,8 @@ class Turn:
 
     def chance(self, purpose: str, chance: float) -> bool:
         """Roll against a chance, and show both in the log."""
-        if not isfinite(chance):
-            raise ValueError(f"the chance of {purpose!r} is {chance}")
+        if not 0 <= chance <= 1:
+            raise ValueError(f"the chance of {purpose!r} is {chance}, and must be from 0 to 1")
         rolled = self._roll(purpose)
         self._notebook.roll = str(purpose), rolled, float(chance)
         # Rounded down, so that a roll just under its threshold never reads as equal to it.
@@ -116,7 +121,10 @@ class Turn:
             self._notebook.inputs.update(inputs)
 
     def consider(
-        self, thing: Seen | Place | Errand, weight: float | None = None, rejected: str | None = None
+        self,
+        thing: Seen | Place | Point | Errand,
+        weight: float | None = None,
+        rejected: str | None = None,
     ) -> None:
         """List a candidate in the inspector and light it on the map."""
         weight = None if weight is None else round(float(weight), 2)
@@ -128,6 +136,10 @@ class Turn:
         elif isinstance(thing, Place):
             gap = round(self.distance(thing), 1)
             found = Candidate(thing.name, None, thing.at, gap, weight, rejected)
+        elif isinstance(thing, tuple):
+            goal = move_to(thing)
+            gap = round(self.distance(thing), 1)
+            found = Candidate(goal.label, None, goal.to, gap, weight, rejected)
         else:
             found = Candidate(thing.name, None, None, None, weight, rejected)
         self._notebook.candidates.append(found)
@@ -158,6 +170,11 @@ class Turn:
         )
         pause = dice.between(self.roll("idle"), self.rules.idle_min, self.rules.idle_max)
         return Intent("wander", (move_to(spot), idle(pause)))
+
+    def _zone_at(self, point: Point) -> ZoneSpec | None:
+        land = self._state.land
+        is_on_map = 0 <= point[0] < land.width and 0 <= point[1] < land.height
+        return self._state.world.zone_at(point) if is_on_map else None
 
     def _visit_inn(self, action: str, seconds: float) -> Intent | None:
         way = way_to_inn(self._state.land, self.me.at)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, refuse_recording, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.world import overrides
 from mmos_tui.world.checks import check_entries, check_settings
@@ -38,6 +38,8 @@ def load_world(
     value that replaces the file's. `warn` is told of each thing that is allowed but looks like a
     slip. Raises InputError with every problem that the world has.
     """
+    if not isinstance(rules, Mapping | None):
+        raise InputError('rules maps names to values, as in {"reach": 1}.')
     origin, shipped = os.fspath(source), shipped_worlds()
     path = shipped.get(source, Path(source)) if isinstance(source, str) else Path(source)
     try:
@@ -48,6 +50,7 @@ def load_world(
         raise InputError(printable(f'There is no world or file called "{origin}".{hint}')) from None
     except OSError as error:
         raise InputError(printable(f"Cannot read {origin}: {error.strerror}.")) from None
+    refuse_recording(raw, origin)
     check_size(len(raw), origin)
     try:
         text = raw.decode()

@@ -66,7 +66,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     mob_level_gap: Annotated[Few, ours("Levels above its own at which it still hunts")] = 3
     level_lean: Annotated[Amount, ours("How much the fight drive bends distance, per level")] = 0.4
     errands: Annotated[bool, ours("Whether the errand branch is on the list")] = True
-    errand_cooldown: Annotated[Seconds, ours("Seconds before an errand reopens; more for a weak drive")] = 60.0
+    errand_cooldown: Annotated[Seconds, ours("Seconds that an errand stays shut, at least")] = 60.0
 
     # Goals
     walk_timeout_factor: Annotated[Amount, ours("A walk's timeout, in times its duration")] = 2.0

@@ -28,6 +28,10 @@ class World:
         self.name = spec.name
         self.rules = spec.rules
 
+    def __reduce__(self) -> tuple[type[World], tuple[WorldSpec, str]]:
+        """Its land is all caches, and is made anew."""
+        return World, (self.spec, self.source)
+
     def zone_at(self, point: Point) -> ZoneSpec | None:
         number = self.land.zone_numbers[int(point[1]), int(point[0])]
         return self.spec.zones[number - 1] if number else None

@@ -49,7 +49,6 @@ def test_nothing_but_ascii_is_sent(flags, env):
         assert terminal.output.isascii()
 
 
-@pytest.mark.xfail(reason="cli/progress.py draws its bar with line characters")
 def test_the_way_to_a_starting_time_is_ascii_too():
     with Terminal([*DUEL, "--ascii"]) as terminal:
         terminal.until_drawn()

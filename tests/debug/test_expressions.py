@@ -147,7 +147,7 @@ def test_a_frame_is_read_only_when_it_is_needed():
         (" ", "An expression is needed"),
         ("outcom == 1", 'There is no field "outcom". Did you mean "outcome"?'),
         ("gold > 1", "Did you mean me.gold?"),
-        ("kind == death", 'put it in quotes: "death"'),
+        ("kind == death", 'put it in quotes: kind == "death"'),
         ("rested == true", 'Did you mean "True"?'),
         ("me.hpp < 1", 'me has no "hpp". Did you mean "hp"?'),
         ("other.kite.remainig", 'Did you mean "remaining"?'),
@@ -291,3 +291,13 @@ def test_the_reference_has_every_field_and_its_examples_can_be_read():
     watches = re.findall(r"^:watch (.*)", page, re.MULTILINE)
     assert [Condition(text, MAREN) for text in conditions]
     assert [Watched(text, MAREN) for text in watches]
+
+
+@pytest.mark.parametrize("text", ['"death"', 'kind == "hit" or "kill"', 'not "death"'])
+def test_text_on_its_own_is_refused_since_it_would_match_everything(text):
+    with pytest.raises(InputError, match='Write kind == "'):
+        Condition(text)
+
+
+def test_a_named_condition_works_wherever_an_expression_does():
+    assert Condition(" exhausted ").text == 'kind == "kite" and phase == "exhausted"'

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mmos_tui.debug.breakpoints import READY
+from mmos_tui.debug.expressions import READY
 from mmos_tui.export.band import band
 from mmos_tui.export.script import ACTIONS, KEYS, MAX_BYTES, SETTINGS, read_script
 from mmos_tui.model.errors import InputError
@@ -42,7 +42,7 @@ STEPS = [
     (12, "wait", "", 15),
     (13, "skip", "", 1200),
     (14, "wait for", 'me.name == "a within 5 # b"', 300),
-    (15, "skip to", READY["timeout"], 6000),
+    (15, "skip to", "timeout", 6000),
     (16, "select", "other", 0),
     (17, "caption", "", 0),
     (18, "still", "", 0),

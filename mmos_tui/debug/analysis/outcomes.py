@@ -46,7 +46,10 @@ class Tally:
     def outcomes(self) -> dict[str, float]:
         totals = self._totals
         # A mob dies only by being killed, so the other deaths are adventurers'.
-        return totals | {"xp": round(totals["xp"], 6), "deaths": totals["deaths"] - totals["kills"]}
+        return totals | {
+            "xp": round(float(totals["xp"]), 6),
+            "deaths": totals["deaths"] - totals["kills"],
+        }
 
     @property
     def intents(self) -> dict[str, int]:

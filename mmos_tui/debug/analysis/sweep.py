@@ -9,6 +9,7 @@ from pathlib import Path
 
 import zstandard
 from msgspec import Struct, msgpack
+from msgspec.structs import asdict
 
 from mmos_tui.debug.analysis.trial import Question, Summary, Trial, deciding
 from mmos_tui.debug.brains import BrainFault, UserBrain, run_brain_source
@@ -42,6 +43,11 @@ class Result(Struct, frozen=True):
     summary: Summary | None = None
     error: str | None = None  # why it has no summary
     failed_at: tuple[int, int | None] | None = None  # the last whole tick, and who was deciding
+
+    def fields(self) -> dict[str, object]:
+        """Every run has the same keys, whether or not it failed."""
+        known = asdict(self.summary) if self.summary else {"seed": self.seed}
+        return dict.fromkeys(Summary.__struct_fields__) | known | {"error": self.error}
 
 
 def plan_jobs(

@@ -11,6 +11,7 @@ from mmos_tui.debug.analysis.plain import plain_event
 from mmos_tui.debug.brains import BrainFault
 from mmos_tui.debug.expressions import Condition
 from mmos_tui.debug.runner import Runner
+from mmos_tui.debug.syntax import check_built_in_names
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
@@ -27,7 +28,9 @@ class Question(Struct, frozen=True):
     counts: tuple[tuple[str, str], ...] = ()
 
 
-def read_question(ticks: int, until: str | None, count_flags: Iterable[str]) -> Question:
+def read_question(
+    ticks: int, until: str | None, count_flags: Iterable[str], has_brain: bool = True
+) -> Question:
     """Raises InputError for a mistake in any expression."""
     counts: dict[str, str] = {}
     for flag in count_flags:
@@ -36,14 +39,17 @@ def read_question(ticks: int, until: str | None, count_flags: Iterable[str]) -> 
             raise InputError(printable(f"--count: {flag} is not NAME=EXPR, such as {example}."))
         if match[1] in counts:
             raise InputError(f'--count: the name "{match[1]}" is used twice.')
-        counts[match[1]] = read_condition(match[2], f"--count {match[1]}").text
+        counts[match[1]] = read_condition(match[2], f"--count {match[1]}", has_brain).text
     if until is not None:
-        read_condition(until, "--until")
+        read_condition(until, "--until", has_brain)
     return Question(ticks, until, tuple(counts.items()))
 
 
-def read_condition(text: str, flag: str) -> Condition:
+def read_condition(text: str, flag: str, has_brain: bool = True) -> Condition:
+    """With a user's brain, a branch or an intent may have any name."""
     try:
+        if not has_brain:
+            check_built_in_names(text)
         return Condition(text)
     except InputError as error:
         raise InputError(f"{flag}: {error}") from None

@@ -4,24 +4,16 @@ import re
 from collections.abc import Iterable
 
 from mmos_tui.debug import syntax, why
-from mmos_tui.debug.breakpoints import READY, Breakpoint, branch_taken
+from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
-from mmos_tui.debug.expressions import CONDITION_NAMES, WATCH_NAMES
+from mmos_tui.debug.expressions import CONDITION_NAMES, READY, WATCH_NAMES
 from mmos_tui.debug.session import Session
 from mmos_tui.model.entities import INTENTS
-from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.model.text import printable
 
 
 def check_names(session: Session, text: str) -> None:
-    """A misspelt branch or intent would never match. With a user's brain, any name may be right."""
-    if session.journal.brains or session.author.brain:
-        return
-    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
-        known = why.BUILT_IN if field == "branch" else INTENTS
-        if word not in known:
-            hint = suggest(word, known) or f" It is one of {', '.join(known)}."
-            raise InputError(printable(f'{field} is never "{word}".{hint}'))
+    if not (session.journal.brains or session.author.brain):
+        syntax.check_built_in_names(text)
 
 
 def add_breakpoint(session: Session, text: str) -> Breakpoint:

@@ -7,7 +7,8 @@ from typing import ClassVar, NamedTuple
 
 from textual.binding import BindingType
 
-from mmos_tui.debug.breakpoints import READY, Breakpoint, branch_taken
+from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
+from mmos_tui.debug.expressions import READY
 from mmos_tui.debug.why import branch_names
 from mmos_tui.history.schema import Bookmark
 from mmos_tui.model.ticks import format_time

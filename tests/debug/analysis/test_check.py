@@ -56,7 +56,7 @@ def test_a_long_fight_or_a_long_rest_is_not_being_stuck():
 def test_a_brain_that_paces_between_two_places():
     found = planted('return Intent("pace", [move_to((9.5 if turn.me.at[0] < 7 else 5.5, 1.5))])')
     assert list(found) == ["flicker"]
-    assert '"pace 10, 2" and "pace 6, 2"' in found["flicker"].detail
+    assert '"pace 5, 1" and "pace 9, 1"' in found["flicker"].detail
 
 
 @pytest.mark.parametrize(("seconds", "ticks"), [(0.1, 30), (0.5, 200)])

@@ -1,0 +1,48 @@
+"""Many seeds, run from Python on an executor of the caller's."""
+
+import os
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from itertools import islice
+from pathlib import Path
+
+from mmos_tui.api.values import Record, check_world, record_of, ticks_of
+from mmos_tui.debug.analysis import sweep as jobs
+from mmos_tui.debug.analysis.pools import core_count, sweep_here
+from mmos_tui.debug.analysis.seeds import MAX_SEEDS, checked_seed
+from mmos_tui.debug.analysis.trial import Question
+from mmos_tui.debug.brains import load_brain
+from mmos_tui.debug.expressions import Condition
+from mmos_tui.model.errors import InputError
+from mmos_tui.world.world import World
+
+
+def sweep(
+    world: World,
+    seeds: Iterable[int],
+    duration: int | str,
+    *,
+    until: str | None = None,
+    counts: Mapping[str, str] | None = None,
+    brain: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+) -> list[Record]:
+    """One record for each seed, in their order. With no executor it uses every core.
+
+    `brain` is a file, since its text has to travel to the workers.
+    """
+    check_world(world)
+    chosen = [checked_seed(seed) for seed in islice(seeds, MAX_SEEDS + 1)]
+    if len(chosen) > MAX_SEEDS:
+        raise InputError(f"A sweep can have at most {MAX_SEEDS:,} seeds.")
+    question = Question(
+        ticks_of(duration),
+        None if until is None else Condition(until).text,
+        tuple((name, Condition(text).text) for name, text in (counts or {}).items()),
+    )
+    user_brain = load_brain(Path(brain)) if brain else None
+    planned = jobs.plan_jobs([world], list(dict.fromkeys(chosen)), question, user_brain)
+    results = {job.seed: jobs.failure(job, "The executor broke.") for job in planned}
+    stream = jobs.sweep(planned, executor) if executor else sweep_here(planned, core_count())
+    results |= {result.seed: result for result in stream}
+    return [record_of(results[seed].fields()) for seed in chosen]
