@@ -11,6 +11,7 @@ import typer
 
 from mmos_tui.cli import options
 from mmos_tui.cli.progress import progress
+from mmos_tui.cli.signals import catching_stop
 from mmos_tui.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,11 +70,8 @@ class Start:
                 head.history.frame(self.tick)  # which says what the recording holds, if not that
             notice = session.notice
             session.seek(self.tick)
-            # With no bar it is all ASCII, as --ascii promises.
-            with progress("Simulating", self.tick, session.task is None, has_bar=False) as show:
-                while session.task:
-                    session.advance(0, 0.05)
-                    show(head.tick)
+            if session.task:
+                _simulate(session, self.tick)
             head.previous, session.notice = None, session.notice or notice
             if head.actor is None or not (session.is_replay or self.select):
                 head.select_opening()
@@ -82,6 +80,17 @@ class Start:
         session.clock.set(speed=self.speed)
         for text in self.breakpoints:
             add_breakpoint(session, text)
+
+
+def _simulate(session: Session, tick: int) -> None:
+    # With no bar the progress is all ASCII, as --ascii promises.
+    with catching_stop() as stop, progress("Simulating", tick, has_bar=False) as show:
+        while session.task and not stop.signal:
+            session.advance(0, 0.05)
+            show(session.head.tick)
+    if stop.signal:
+        session.save()
+        raise typer.Exit(stop.status)
 
 
 def need_terminal() -> None:

@@ -54,8 +54,7 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    # With a default for --help, a bare `mmos` does not make Typer import pydantic.
-    context_settings={"help_option_names": ["-h", "--help"], "default_map": {"help": False}},
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(watch.watch)
 app.command()(replay.replay)

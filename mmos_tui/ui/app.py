@@ -27,6 +27,7 @@ from mmos_tui.ui.theme import THEME
 SLICE_SECONDS = 0.002
 _QUICK_WORK_SECONDS = 0.15
 _IDLE_SECONDS = 0.25
+_RUSHED_FRAME_SECONDS = 0.125  # fewer frames leave more of the core to a clock that is behind
 _NOTICE_SECONDS = 8.0  # while the clock runs; paused, a message stays until the next key
 
 
@@ -160,11 +161,9 @@ class MmosApp(TerminalApp):
 
             is_stale = (state := self._state()) != drawn
             is_moving = session.clock.running or session.task is not None
-            if (
-                is_stale
-                and now - drawn_at >= frame_seconds
-                and not (self.link_is_busy and is_moving)
-            ):
+            is_rushed = session.clock.is_behind or session.task is not None
+            is_due = now - drawn_at >= max(frame_seconds, _RUSHED_FRAME_SECONDS * is_rushed)
+            if is_stale and is_due and not (self.link_is_busy and is_moving):
                 self.draw()
                 drawn, drawn_at, is_stale = state, now, False
             if session.is_busy or log.is_reading:

@@ -24,7 +24,7 @@ from mmos_tui.world.world import World
 
 A = TypeVar("A", Adventurer, Mob)
 
-_SHORT_DRIVES = ["fight", "expl", "craft", "trade"]
+_SHORT_DRIVES = ("fight", "expl", "craft", "trade")
 _DRIVE_STYLES = (theme.ORANGE, theme.CYAN, theme.GREEN, theme.GOLD)
 
 
@@ -147,7 +147,7 @@ def _adventurer_lines(
 
     belongings = _belongings(show, world, width, is_roomy)
     if not is_roomy:
-        names = [f"{name} " for name in DRIVES] if width >= 44 else _SHORT_DRIVES
+        names = [name + " " * (width >= 38) for name in (DRIVES if width >= 44 else _SHORT_DRIVES)]
         drives = [
             [ink(short, DIM), show.value(drive(name))]
             for short, name in zip(names, DRIVES, strict=True)
