@@ -36,7 +36,7 @@ def pen_for(cell: Cell, colours: Colours) -> Pen:
     elif colours == "16":
         ink, paper = _basic_pair(cell.foreground, cell.background)
         foreground, background = str(30 + ink), str(40 + paper)
-        faint = _RED <= ink < _WHITE and _is_quiet(cell)
+        faint = _RED <= ink <= _WHITE and _is_quiet(cell)
     else:
         reverse ^= not _is_dark(cell.background)
         faint = _is_quiet(cell)
@@ -94,8 +94,7 @@ def _basic_pair(foreground: RGB, background: RGB) -> tuple[int, int]:
         paper = _hue(background)
         return (_WHITE + _BRIGHT if paper in (_RED, _BLUE, _MAGENTA) else _BLACK), paper
     ink = _hue(foreground)
-    if ink == _WHITE and _luma(background) <= _luma(foreground) < 110:
-        return _BLACK + _BRIGHT, _BLACK
+    # Grey is faint white, never bright black, which some themes make the same as the background.
     # Plain blue is too dark to read on black in most themes.
     is_bright = ink == _BLUE or max(foreground) >= 215
     return ink + _BRIGHT * is_bright, _BLACK
