@@ -250,7 +250,9 @@ class Controls(Workbench, inherit_bindings=False):
         self.arrange_panels()
 
     def action_escape(self) -> None:
-        if self.session.cancel() or self.current.escape() or self._close():
+        if self.sheet and (self.sheet.escape() or self.close_sheet()):
+            return
+        if self.session.cancel() or self.panel.escape() or self._close():
             return
         if self.is_maximised:
             self.action_maximise()

@@ -84,6 +84,8 @@ async def test_ctrl_c_cancels_and_then_quits():
         await user.command("goto 1", "break pvp")
         await user.pilot.press("c")
         assert "Looking for the next hit" in user.screen
+        await user.pilot.press("L", "escape")
+        assert (user.bench.sheet, user.session.task is not None) == (None, True)
         await user.pilot.press("ctrl+c")
         assert (user.session.task, user.app.return_code) == (None, None)
         await user.pilot.press("ctrl+c")
