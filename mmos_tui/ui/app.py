@@ -94,6 +94,8 @@ class MmosApp(TerminalApp):
             self.casting.stop()
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste) and not self.screen_stack:
+            return  # it was still on its way when the app closed
         is_typed = isinstance(event, events.Key) and not event.is_forwarded
         if isinstance(event, events.Paste) and self.screen is self.workbench:
             with self.session.reporting(pause=False):

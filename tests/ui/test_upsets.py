@@ -1,5 +1,7 @@
 """The app when the ground shifts under it: another timeline, another brain, a lost past."""
 
+from textual import events
+
 from mmos_tui.debug.brains import run_brain_source
 from mmos_tui.debug.opening import live_session, replay_session
 from mmos_tui.history import runs
@@ -60,3 +62,11 @@ async def test_a_file_that_is_cut_short_under_a_replay_is_reported(tmp_path):
         await user.press("i", "r", "w", "G")
         assert "changed since it" in user.screen
         assert user.app.return_code is None
+
+
+async def test_input_that_arrives_as_the_app_closes_is_dropped():
+    async with opened() as user:
+        await user.press(".")
+    for event in (events.Key("full_stop", "."), events.Paste("x")):
+        await user.app.on_event(event)
+    assert user.head.tick == 1
