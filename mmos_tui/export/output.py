@@ -1,18 +1,17 @@
 """Chooses how to draw by a file's suffix, and writes that file whole or not at all."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from secrets import token_hex
 from typing import BinaryIO
 
 from mmos_tui.export.cast import CastReel
 from mmos_tui.export.limits import BYTES_A_MINUTE
 from mmos_tui.export.reel import Reel, StillReel, ThriftyReel
 from mmos_tui.export.svg import write_svg
+from mmos_tui.history.replacing import replacing
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
@@ -41,23 +40,15 @@ class Output:
     @contextmanager
     def writing(self) -> Iterator[Reel]:
         """The file appears, or is replaced, only if the block ends well."""
-        real = Path(os.path.realpath(self.path))
-        part = real.with_name(f".mmos-{token_hex(4)}.part")
-        try:
+        with replacing(self.path) as part:
             with part.open("xb") as file:
                 reel = self._reel(file)
                 if not self.is_still:
                     reel = ThriftyReel(reel, file, BYTES_A_MINUTE[self.suffix])
                 yield reel
                 reel.finish()
-            if real.exists() and not self._force:
+            if self.path.exists() and not self._force:
                 raise InputError(printable(f"{self.path} exists. Add --force to replace it."))
-            part.replace(real)
-        except OSError as error:
-            cause = error.strerror or error
-            raise InputError(printable(f"Cannot write {self.path}: {cause}.")) from None
-        finally:
-            part.unlink(missing_ok=True)
 
     def _in_pixels(self, fonts: Sequence[Path]) -> Callable[[BinaryIO], Reel]:
         if find_spec("PIL") is None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from secrets import token_hex
 
 from msgspec.structs import replace
 
@@ -11,8 +10,9 @@ from mmos_tui.history.blocks import Block, BlockPacker, Draft, States
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import opening
+from mmos_tui.history.replacing import replacing
 from mmos_tui.history.schema import Happenings, Keyframe, RecordType, View
-from mmos_tui.history.segment import Segment, check_free
+from mmos_tui.history.segment import check_free
 from mmos_tui.history.timeline import History
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -27,25 +27,12 @@ def save_excerpt(
     if any(segment and segment.is_file(path) for segment in (*journal.segments, journal.also)):
         raise InputError(f"{name} is the recording that is open. Choose another name.")
     check_free(path, force)
-    # A failure half way must not cost the file that this one replaces.
-    partial = path.parent / f".{token_hex(4)}.part"
-    out = Segment(partial)
-    try:
-        out.append(opening(journal, view))
+    with replacing(path) as part, part.open("xb") as out:
+        out.write(opening(journal, view))
         for history in journal.timelines:
             for block in _blocks_within(history, first, last):
-                out.append(b"".join(_records_of(history, block, first, last)))
-                out.sync()
-        out.append(records.encode(RecordType.VIEW, view))  # which makes its timeline the active one
-        out.sync()
-        partial.replace(path)
-    except InputError as error:
-        raise InputError(str(error).replace(out.name, name)) from None
-    except OSError as error:
-        raise InputError(f"Cannot write {name}: {error.strerror}.") from None
-    finally:
-        out.delete()
-        out.close()
+                out.writelines(_records_of(history, block, first, last))
+        out.write(records.encode(RecordType.VIEW, view))  # which makes its timeline the active one
 
 
 def _view_within(journal: Journal, view: View, first: int, last: int) -> View:

@@ -1,19 +1,17 @@
 """Commands that write a file."""
 
 import shlex
-from contextlib import suppress
 from os.path import expanduser
 from pathlib import Path
-from secrets import token_hex
 
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_time
 from mmos_tui.history.excerpt import save_excerpt
+from mmos_tui.history.replacing import replacing
 from mmos_tui.history.schema import Bookmark
 from mmos_tui.history.segment import check_free
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import NEVER, format_time
 from mmos_tui.world.settings import tuned_text
 
@@ -56,15 +54,8 @@ def _write(line: CommandLine, text: str) -> str:
         raise UsageError
     world = tuned_text(session.journal.world, session.head.frame.setup.changes)
     check_free(path, force)
-    # A failure half way must not cost the file that this one replaces.
-    partial = path.resolve().parent / f".{token_hex(4)}.part"
-    try:
-        partial.write_text(world, encoding="utf-8")
-        partial.replace(path.resolve())
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise InputError(printable(f"Cannot write {path}: {error.strerror}.")) from None
+    with replacing(path) as part:
+        part.write_text(world, encoding="utf-8")
     return f"Wrote the tuned world to {path}."
 
 
