@@ -61,6 +61,7 @@ class MmosApp(TerminalApp):
         self._marked = list(session.bookmarks)
         self._hit: object = None
         self._known_task: object = None
+        self._drawn: object = None
 
     def get_default_screen(self) -> Screen[None]:
         return self.workbench
@@ -85,6 +86,7 @@ class MmosApp(TerminalApp):
                 self.casting.mark(mark.name)
         self._marked = list(session.bookmarks)
         self.workbench.draw()
+        self._drawn = self._state()
 
     def save_before_exit(self) -> None:
         self.session.pause()
@@ -151,7 +153,6 @@ class MmosApp(TerminalApp):
     async def _keep_time(self, frame_seconds: float) -> None:
         session, log = self.session, self.workbench.log_panel.reader
         last = drawn_at = monotonic()
-        drawn: object = None
         while True:
             now = monotonic()
             session.advance(now - last, SLICE_SECONDS)
@@ -161,13 +162,13 @@ class MmosApp(TerminalApp):
                 with session.reporting():
                     log.work()
 
-            is_stale = (state := self._state()) != drawn
+            is_stale = self._state() != self._drawn
             is_moving = session.clock.running or session.task is not None
             is_rushed = session.clock.is_behind or session.task is not None
             is_due = now - drawn_at >= max(frame_seconds, _RUSHED_FRAME_SECONDS * is_rushed)
             if is_stale and is_due and not (self.link_is_busy and is_moving):
                 self.draw()
-                drawn, drawn_at, is_stale = state, now, False
+                drawn_at, is_stale = now, False
             if session.is_busy or log.is_reading:
                 await asyncio.sleep(0)
                 continue
