@@ -26,6 +26,7 @@ from mmos_tui.ui.terminal import Colours
 
 SMALLEST = 80, 23  # in which all the panels show together
 _ROOM_FOR_EVERYBODY = 150, 44
+_ROWS_BESIDE_INSPECTOR = 44  # from which the stats and goals stay above it
 _BAR_ROWS = 3
 # The class that app.tcss sees, from each size upwards.
 _WIDTHS = {0: "-narrow", 100: "-medium", 116: "-wide", 150: "-vast"}
@@ -123,6 +124,8 @@ class Workbench(Screen[None]):
         columns, rows = self.app.size
         if self._is_solo and self.panel is self.time_bar:
             self.panel = self.map
+        if self.panel not in (*self._panels(), self.time_bar):
+            self.panel = self.inspector  # the terminal has shrunk, and it has taken their place
         shown = [self.panel] if self._is_solo else self._panels()
         for panel in (self.map, self.log_panel, *self._side, self.inspector):
             panel.display = panel in shown
@@ -133,6 +136,7 @@ class Workbench(Screen[None]):
         self._right.display = any(panel.display for panel in (*self._side, self.inspector))
         self._tabs.display = self._is_solo
         self.set_class(self._is_solo, "-solo")
+        self.set_class(self.is_inspecting and not self._is_solo, "-inspecting")
         for panel in (self.map, self.log_panel, *self._side, self.inspector, self.time_bar):
             panel.set_class(panel is self.current, "-current")
         self.set_focus(self.current, scroll_visible=False)
@@ -143,7 +147,10 @@ class Workbench(Screen[None]):
         return self.is_maximised or columns < SMALLEST[0] or rows < SMALLEST[1]
 
     def _panels(self) -> list[Framed]:
-        side = [self.inspector] if self.is_inspecting else self._side
+        side: list[Framed] = [*self._side]
+        if self.is_inspecting:
+            has_room = self.app.size.height >= _ROWS_BESIDE_INSPECTOR
+            side = [*side[: 2 * has_room], self.inspector]
         return [self.map, self.log_panel, *side]
 
     def _settle_sheet(self) -> None:

@@ -123,3 +123,13 @@ async def test_a_panel_that_was_hidden_comes_back_up_to_date(hide, show, panel):
         at_once = user.panel(panel)
         await user.wait(0)
         assert user.panel(panel) == at_once
+
+
+async def test_a_tall_terminal_keeps_the_stats_above_the_inspector():
+    async with opened(size=(160, 45)) as user:
+        await user.press("n", "i", "shift+tab")
+        assert all(words in user.screen for words in ("HP", "━ Goals · kill", "not reached"))
+        await user.pilot.resize_terminal(120, 36)
+        await user.press("up")
+        assert "Goals ·" not in user.screen
+        assert "▸✗ pvp" in user.panel("#inspector")
