@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from math import isinf
 from time import monotonic, perf_counter
 
 from textual import events
@@ -27,6 +28,7 @@ from mmos_tui.ui.theme import THEME
 SLICE_SECONDS = 0.002
 _QUICK_WORK_SECONDS = 0.15
 _IDLE_SECONDS = 0.25
+_ANSWER_SECONDS = 0.3  # in which the frame that a key asked for has been sent
 _RUSHED_FRAME_SECONDS = 0.125  # fewer frames leave more of the core to a clock that is behind
 _NOTICE_SECONDS = 8.0  # while the clock runs; paused, a message stays until the next key
 
@@ -62,11 +64,19 @@ class MmosApp(TerminalApp):
         self._hit: object = None
         self._known_task: object = None
         self._drawn: object = None
+        self._answered_at = monotonic()
 
     def get_default_screen(self) -> Screen[None]:
         return self.workbench
 
+    @property
+    def frame_is_fleeting(self) -> bool:
+        clock = self.session.clock
+        is_flat_out = clock.running and isinf(clock.speed) and not self.session.is_following
+        return is_flat_out and monotonic() - self._answered_at > _ANSWER_SECONDS
+
     def on_mount(self) -> None:
+        self._answered_at = monotonic()
         if self._fps:
             self.run_worker(self._keep_time(1 / self._fps))
 
@@ -114,8 +124,7 @@ class MmosApp(TerminalApp):
             await super().on_event(event)
             if not isinstance(event, events.MouseEvent):
                 return
-        self.draw()
-        self._woken.set()
+        self._answer()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette: the keys that work now, and then the commands."""
@@ -134,6 +143,10 @@ class MmosApp(TerminalApp):
         with self.session.reporting(pause=False):
             await self.run_action(action, node)  # type: ignore[arg-type]
         self._finish_quick_work()
+        self._answer()
+
+    def _answer(self) -> None:
+        self._answered_at = monotonic()
         self.draw()
         self._woken.set()
 

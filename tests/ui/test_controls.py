@@ -186,3 +186,20 @@ async def test_a_diff_is_laid_out_again_when_the_terminal_shrinks():
         await user.wait(0)
         assert re.search(r"timeline 1 +│ timeline 2", user.screen)
         assert "first event" not in user.screen
+
+
+async def test_only_frames_at_max_speed_that_no_key_asked_for_may_go_in_pieces(monkeypatch):
+    async def is_fleeting_a_second_after(line):
+        await user.command(line)
+        assert not user.app.frame_is_fleeting
+        seconds[0] += 1
+        return user.app.frame_is_fleeting
+
+    seconds = [0.0]
+    monkeypatch.setattr("mmos_tui.ui.app.monotonic", lambda: seconds[0])
+    async with opened() as user:
+        user.session.clock.running = True
+        assert not await is_fleeting_a_second_after("speed 8")
+        assert await is_fleeting_a_second_after("speed max")
+        user.session.pause()
+        assert not user.app.frame_is_fleeting

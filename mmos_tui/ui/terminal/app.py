@@ -19,6 +19,8 @@ from mmos_tui.ui.terminal.textual_private import GridApp
 
 OutputTap = Callable[[str], None]
 
+_PIECE_BYTES = 4000
+
 
 class TerminalApp(GridApp):
     """Sends only changed cells, at the pace of the link, and always gives the terminal back."""
@@ -42,6 +44,11 @@ class TerminalApp(GridApp):
 
     def save_before_exit(self) -> None:
         """Override to save. Called once, on SIGTERM, SIGHUP, SIGINT or the loss of the terminal."""
+
+    @property
+    def frame_is_fleeting(self) -> bool:
+        """Override to say that another frame will follow at once, and no key asked for this one."""
+        return False
 
     @property
     def link_is_busy(self) -> bool:
@@ -121,11 +128,15 @@ class TerminalApp(GridApp):
         # After a resize, rows of the old size would be wasted bytes.
         if not terminal.is_active or (len(rows[0]), len(rows)) != terminal.size:
             return
+        # A whole screen takes a slow link most of a second, and a key's answer would wait for it.
+        in_pieces = terminal.link.is_unmeasured and self.frame_is_fleeting
+        if in_pieces and terminal.link.is_busy:
+            return  # tmux's instant receipts would otherwise bring every piece at once
         while room := terminal.link.room:
-            if text := self._painter.paint(rows, budget=room):
+            if text := self._painter.paint(rows, min(room, _PIECE_BYTES) if in_pieces else room):
                 terminal.link.write_with_receipt(text)
                 self._tap(text)
-            if not self._painter.is_behind:
+            if in_pieces or not self._painter.is_behind:
                 break
 
     @property

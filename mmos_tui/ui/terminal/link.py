@@ -47,10 +47,14 @@ class Link:
         return self._window.room if self._answers else _BYTES_WITHOUT_RECEIPTS
 
     @property
+    def is_unmeasured(self) -> bool:
+        """Whether it may be slow without our knowing."""
+        return self._is_remote and (self._is_multiplexed or not self._answers)
+
+    @property
     def is_busy(self) -> bool:
         """Whether a frame that no key asked for should be left out."""
-        is_unmeasured = self._is_remote and (self._is_multiplexed or not self._answers)
-        return not self.room or (is_unmeasured and self._ration.is_spent(self._loop.time()))
+        return not self.room or (self.is_unmeasured and self._ration.is_spent(self._loop.time()))
 
     def write(self, text: str) -> None:
         data = text.encode(errors="replace")

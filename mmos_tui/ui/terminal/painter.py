@@ -42,10 +42,14 @@ class Painter:
         """Return the text that shows `grid`: all of it at first or at a new size, then changes.
 
         With a budget, stop at the row that takes the text past that many characters.
+        The top row goes first, outside the budget.
         """
         text = self._fit(grid)
         stale = [y for y, row in enumerate(grid) if row != self._rows[y]]
         if budget is not None:
+            if 0 in stale:  # it says whether the clock runs, so it waits for no other row
+                top = self._paint_row(stale.pop(0), grid[0])
+                text, budget = text + top, budget + len(top)
             stale.sort(key=lambda y: self._cost(y, grid[y]))
         self.is_behind = False
         for y in stale:

@@ -77,10 +77,17 @@ def test_a_change_that_the_terminal_cannot_show_is_not_sent():
 
 def test_under_a_budget_small_changes_go_first_and_no_row_starves():
     painter = Painter("none")
-    painter.paint(grid_of("." * 12, "status 0"))
-    sent = [painter.paint(grid_of("#" * 12, f"status {n % 10}"), budget=1) for n in range(1, 15)]
-    assert sent[0] == "\x1b[2;8H1"
+    painter.paint(grid_of("", "." * 12, "status 0"))
+    frames = [grid_of("", "#" * 12, f"status {n % 10}") for n in range(1, 15)]
+    sent = [painter.paint(frame, budget=1) for frame in frames]
+    assert sent[0] == "\x1b[3;8H1"
     assert "#" * 12 in "".join(sent)
+
+
+def test_under_a_budget_the_top_row_goes_first_and_holds_back_no_other():
+    painter = Painter("none")
+    painter.paint(grid_of("RUNNING", "a"))
+    assert painter.paint(grid_of("PAUSED!", "b"), budget=1) == "\x1b[1HPAUSED!\x1b[2Hb"
 
 
 @pytest.mark.parametrize(
