@@ -40,7 +40,8 @@ class Simulation:
 
         With `until`, an expression, it stops after the first tick on which an event matches.
         """
-        trial = Trial(self._runner, Question(self.tick + ticks_of(duration), until))
+        endings = () if until is None else (until,)
+        trial = Trial(self._runner, Question(self.tick + ticks_of(duration), endings))
         events = []
         while not trial.is_over:
             events += event_records(trial.step())

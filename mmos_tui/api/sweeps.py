@@ -37,7 +37,7 @@ def sweep(
         raise InputError(f"A sweep can have at most {MAX_SEEDS:,} seeds.")
     question = Question(
         ticks_of(duration),
-        None if until is None else Condition(until).text,
+        () if until is None else (Condition(until).text,),
         tuple((name, Condition(text).text) for name, text in (counts or {}).items()),
     )
     user_brain = load_brain(Path(brain)) if brain else None

@@ -49,8 +49,8 @@ Duration = Annotated[
     str, typer.Option("--for", metavar="TIME", help=f"Simulated time, such as {TIME_FORMS}.")
 ]
 Until = Annotated[
-    str | None,
-    typer.Option("--until", metavar="EXPR", help="Stop on the first event that matches."),
+    list[str] | None,
+    typer.Option("--until", metavar="EXPR", help="Stop on the first match. Repeatable."),
 ]
 CountFlags = Annotated[
     list[str] | None,

@@ -48,7 +48,7 @@ def run(
     from mmos_tui.debug.brains import BrainFault
 
     ticks = options.read_time(duration, "--for")
-    question = read_question(ticks, until, count or (), has_brain=brain is not None)
+    question = read_question(ticks, until or (), count or (), has_brain=brain is not None)
     loaded = options.read_world(world, rule)
     seed = options.read_seed(seed, loaded)
     _check_files(events, record, [Path(world), *filter(None, [brain])], force)
@@ -71,7 +71,7 @@ def run(
             raise InputError(f"{fault}\nOpen the last whole tick with: {command}") from None
 
     opens = opening(reopen, trial.match.tick, trial.match.actor) if trial.match else None
-    status = stop.status or int(until is not None and trial.match is None)
+    status = stop.status or int(bool(until) and trial.match is None)
     if events == "-":
         sys.stderr.writelines(f"{line}\n" for line in _match_lines(trial, opens))
         raise typer.Exit(status)
@@ -169,7 +169,7 @@ def _match_lines(trial: "Trial", opens: str | None) -> list[str]:
     from mmos_tui.debug.analysis.reading import name_in
     from mmos_tui.debug.analysis.words import moment, who
 
-    if trial.question.until is None:
+    if not trial.question.until:
         return []
     if (event := trial.match) is None:
         return [f"--until never matched in {format_time(trial.tick)}."]

@@ -56,7 +56,7 @@ def sweep(
 
     _check_flags(workers, scheduler, as_json and as_csv)
     ticks = options.read_time(duration, "--for")
-    question = read_question(ticks, until, count or (), has_brain=brain is not None)
+    question = read_question(ticks, until or (), count or (), has_brain=brain is not None)
     chosen, varied = parse_seeds(seeds), _varied_rules(vary or [])
     worlds = [options.read_world(world, [*(rule or ()), *own]) for own in varied]
     jobs = plan_jobs(worlds, chosen, question, options.read_brain(brain))
@@ -73,7 +73,7 @@ def sweep(
         _warn(line)
     if stop.signal:
         _warn(f"Stopped after {len(results):,} of {len(jobs):,} runs.")
-    unmatched = until is not None and not any(r.summary and r.summary.match for r in results)
+    unmatched = bool(until) and not any(r.summary and r.summary.match for r in results)
     lines = report.as_json() if as_json else report.as_csv() if as_csv else report.as_text()
     answer(lines, stop.status or (2 if failures else int(unmatched)))
 

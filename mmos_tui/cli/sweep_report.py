@@ -73,13 +73,13 @@ class Report:
 
     def as_text(self) -> list[str]:
         seeds = len({result.seed for result in self.results})
-        limit = "at most " * (self.question.until is not None) + format_time(self.question.ticks)
+        limit = "at most " * bool(self.question.until) + format_time(self.question.ticks)
         lines = [printable(f"{self.name}: {plural(seeds, 'seed')}, {limit} each")]
         if self.results:
             lines += ["", *self._run_table()]
         if any(overview.runs for overview in self._overviews):
             lines += ["", *(self._effect_table() if self._setting else self._spread_table())]
-        return lines if self.question.until is None else [*lines, "", *self._match_lines()]
+        return [*lines, "", *self._match_lines()] if self.question.until else lines
 
     def failure_lines(self) -> list[str]:
         """The first in full, and the others in brief."""

@@ -43,6 +43,15 @@ def test_until_stops_on_that_tick_and_says_how_to_open_it(here):
     assert shlex.split(summary["command"]) == ["mmos", "watch", "duel", *flags, *moment]
 
 
+@pytest.mark.parametrize("command", [["run"], ["sweep", "--seeds", "1", "--jobs", "1"]])
+@pytest.mark.parametrize("later", ["kind == 'kill'", "kind == 'decision'"])
+def test_of_several_untils_the_earliest_match_wins(command, later):
+    first = ["--until", "kind == 'login'"]
+    alone = mmos_json(*command, "duel", *first)
+    assert mmos_json(*command, "duel", *first, "--until", later) == alone
+    assert mmos_json(*command, "duel", "--until", later, *first) == alone
+
+
 def test_until_points_at_the_recording_if_there_is_one():
     result = mmos(
         "run", "duel", "--until", "kind == 'login'", "--record", "a.mmos", "--events", "-"

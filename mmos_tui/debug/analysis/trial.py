@@ -24,12 +24,12 @@ class Question(Struct, frozen=True):
     """How long to run, and the expressions to look for."""
 
     ticks: int
-    until: str | None = None
+    until: tuple[str, ...] = ()  # any one of them ends the run
     counts: tuple[tuple[str, str], ...] = ()
 
 
 def read_question(
-    ticks: int, until: str | None, count_flags: Iterable[str], has_brain: bool = True
+    ticks: int, until: Iterable[str], count_flags: Iterable[str], has_brain: bool = True
 ) -> Question:
     """Raises InputError for a mistake in any expression."""
     counts: dict[str, str] = {}
@@ -40,9 +40,8 @@ def read_question(
         if match[1] in counts:
             raise InputError(f'--count: the name "{match[1]}" is used twice.')
         counts[match[1]] = read_condition(match[2], f"--count {match[1]}", has_brain).text
-    if until is not None:
-        read_condition(until, "--until", has_brain)
-    return Question(ticks, until, tuple(counts.items()))
+    endings = tuple(read_condition(text, "--until", has_brain).text for text in until)
+    return Question(ticks, endings, tuple(counts.items()))
 
 
 def read_condition(text: str, flag: str, has_brain: bool = True) -> Condition:
@@ -75,7 +74,7 @@ class Trial:
         self.runner, self.question = runner, question
         self.tick = runner.frame.tick
         self.match: AnyEvent | None = None
-        self._until = None if question.until is None else Condition(question.until)
+        self._until = [Condition(text) for text in question.until]
         self._counted = {name: Condition(text) for name, text in question.counts}
         self._counts = dict.fromkeys(self._counted, 0)
         self._tally, self._events = Tally(), 0
@@ -92,8 +91,8 @@ class Trial:
             self._tally.add(events)
             for name, condition in self._counted.items():
                 self._counts[name] += len(self._matches(condition, events))
-            if self._until and (found := self._matches(self._until, events)):
-                self.match = found[0]
+            if found := [event for one in self._until for event in self._matches(one, events)]:
+                self.match = min(found, key=events.index)
         return events
 
     def summary(self) -> Summary:

@@ -24,7 +24,7 @@ COUNTS_IN_A_GLOBAL = """
 
 def jobs(seeds, brain=None, ticks=300, rules=({},)):
     worlds = [load_world("duel", own) for own in rules]
-    return plan_jobs(worlds, seeds, Question(ticks, None, (("hits", "kind == 'hit'"),)), brain)
+    return plan_jobs(worlds, seeds, Question(ticks, (), (("hits", "kind == 'hit'"),)), brain)
 
 
 def in_order(results):
@@ -110,4 +110,4 @@ def test_bad_seeds(text):
 @pytest.mark.parametrize("flags", [['kind=="hit"'], ["hp<=3"], ["=1"], ["a="], ["a=1", "a=2"]])
 def test_bad_counts(flags):
     with pytest.raises(InputError, match="--count"):
-        read_question(1, None, flags)
+        read_question(1, (), flags)
