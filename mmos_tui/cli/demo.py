@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -60,5 +61,6 @@ def _world(script: Script, flags: list[str]) -> World:
             try:
                 options.read_world(name, rules[:count])
             except InputError as error:
-                raise InputError(script.at(line, error)) from None
+                problem = re.sub("(?m)^--rule ", "rule ", str(error))  # as the script has it
+                raise InputError(script.at(line, problem)) from None
         raise

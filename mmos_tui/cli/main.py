@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -29,23 +31,35 @@ from mmos_tui.model.text import printable_lines
 from mmos_tui.model.version import VERSION
 
 
-class _Commands(TyperGroup):
-    def invoke(self, ctx: Any) -> Any:
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    try:
         try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except BrokenPipeError:
-            discard_output()
-            raise typer.Exit() from None
-        except InputError as error:
-            message = str(error)
-        except OSError as error:
-            discard_output()
-            message = f"{error.filename or 'Cannot carry on'}: {error.strerror or error}."
-        print(printable_lines(message), file=sys.stderr)
-        raise typer.Exit(2)
+            yield
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        discard_output()
+        raise typer.Exit() from None
+    except InputError as error:
+        message = str(error)
+    except OSError as error:
+        discard_output()
+        message = f"{error.filename or 'Cannot carry on'}: {error.strerror or error}."
+    else:
+        return
+    print(printable_lines(message), file=sys.stderr)
+    raise typer.Exit(2)
+
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _ending_cleanly():  # --help prints from here
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _ending_cleanly():
+            return super().invoke(ctx)
 
 
 app = typer.Typer(

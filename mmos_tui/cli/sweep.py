@@ -16,6 +16,7 @@ from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
     from mmos_tui.debug.analysis.sweep import Job, Result
+    from mmos_tui.world.world import World
 
 # Up to a comma that is outside quotes and brackets.
 _VALUE = re.compile(r"""(?:"[^"]*"|\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\{[^}]*\}|[^,])+""")
@@ -58,7 +59,7 @@ def sweep(
     ticks = options.read_time(duration, "--for")
     question = read_question(ticks, until or (), count or (), has_brain=brain is not None)
     chosen, varied = parse_seeds(seeds), _varied_rules(vary or [])
-    worlds = [options.read_world(world, [*(rule or ()), *own]) for own in varied]
+    worlds = [_varied_world(world, rule or [], own) for own in varied]
     jobs = plan_jobs(worlds, chosen, question, options.read_brain(brain))
     with catching_stop() as stop:
         results = _gather(jobs, workers, scheduler, stop)
@@ -103,6 +104,17 @@ def _varied_rules(flags: list[str]) -> list[list[str]]:
     if len(set(values)) < len(values):
         raise InputError(printable(f"--vary: {flags[0]} gives a value twice."))
     return [[f"{name.strip()}={value}"] for value in values]
+
+
+def _varied_world(world: str, fixed: list[str], own: list[str]) -> "World":
+    try:
+        return options.read_world(world, [*fixed, *own])
+    except InputError as error:
+        message = str(error)
+        for rule in own:
+            name = rule.partition("=")[0]
+            message = message.replace(f"--rule {name}: ", f"--vary {name}: ")
+        raise InputError(message) from None
 
 
 def _gather(

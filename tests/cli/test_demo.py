@@ -112,7 +112,7 @@ def test_a_flag_wins_over_the_script_whose_world_is_beside_it(tmp_path):
         ("key q\nwait 1", 2, ":4: The app has quit"),
         ("key B\n:run", 2, ":4: Something else is being typed"),
         ("skip to kind == 'login'\nselect other", 2, ":4: The event that was waited for has no"),
-        ("rule errands=false\nrule nothing=1\nwait 1", 2, ":4: "),
+        ("rule errands=false\nrule nothing=1\nwait 1", 2, ":4: rule nothing: "),
         ("wait 40m\nwait 40m", 2, ":4: It can last at most 60 minutes"),
         ("skip 99h", 2, ":3: A demo can simulate at most 4 hours"),
         ("do goto 99h", 2, ":3: A demo can simulate at most 4 hours"),

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -40,7 +41,8 @@ def test_help_loads_no_heavy_library():
         (["sweep", "duel", "--scheduler", "tcp://127.0.0.1:x"], "Cannot reach a Dask scheduler"),
         (["sweep", "duel", "--jobs", "0"], "--jobs"),
         (["sweep", "duel", "--vary", "logout_chance"], "NAME=A,B,C"),
-        (["sweep", "duel", "--vary", "logout_chance=0,7"], "logout_chance"),
+        (["sweep", "duel", "--vary", "logout_chance=0,7"], "--vary logout_chance: "),
+        (["sweep", "duel", "--vary", "reach=1,2", "--rule", "rest_time=x"], "--rule rest_time: "),
         (["sweep", "duel", "--vary", "a=1", "--vary", "b=1"], "one setting"),
     ],
 )
@@ -59,6 +61,14 @@ def test_a_closed_pipe_is_quiet_and_keeps_a_negative_answer(words, status):
     done = subprocess.run([*MMOS, "run", "duel", *words], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (status, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("words", [["--help"], ["run", "--help"], ["--version"]])
+def test_output_to_a_full_disk_gets_one_line(words):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*MMOS, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "Cannot carry on: No space left on device.\n")
 
 
 def test_a_trace_can_be_read_in_an_ascii_locale(tmp_path):
