@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -47,6 +46,7 @@ def demo(
 def _world(script: Script, flags: list[str]) -> World:
     """A flag wins over the script's own rule."""
     from mmos_tui.world.load import shipped_worlds
+    from mmos_tui.world.report import relabelled
 
     beside = script.path.parent / script.world
     is_misspelt = script.world.isidentifier() and not os.path.lexists(beside)
@@ -61,6 +61,6 @@ def _world(script: Script, flags: list[str]) -> World:
             try:
                 options.read_world(name, rules[:count])
             except InputError as error:
-                problem = re.sub("(?m)^--rule ", "rule ", str(error))  # as the script has it
+                problem = relabelled(str(error), rules, "rule")
                 raise InputError(script.at(line, problem)) from None
         raise

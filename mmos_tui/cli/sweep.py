@@ -107,14 +107,12 @@ def _varied_rules(flags: list[str]) -> list[list[str]]:
 
 
 def _varied_world(world: str, fixed: list[str], own: list[str]) -> "World":
+    from mmos_tui.world.report import relabelled
+
     try:
         return options.read_world(world, [*fixed, *own])
     except InputError as error:
-        message = str(error)
-        for rule in own:
-            name = rule.partition("=")[0]
-            message = message.replace(f"--rule {name}: ", f"--vary {name}: ")
-        raise InputError(message) from None
+        raise InputError(relabelled(str(error), own, "--vary")) from None
 
 
 def _gather(

@@ -1,9 +1,10 @@
 """Words a world's problems, each with its place in the file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from mmos_tui.model.text import printable
 from mmos_tui.world.lines import Lines
+from mmos_tui.world.overrides import parse_rule
 from mmos_tui.world.problems import MAX_PROBLEMS, KeyPath, Problem, dotted, overlap
 
 
@@ -29,12 +30,23 @@ def placed(
         key = f"{dotted(problem.path)}: " if problem.path else ""
         if flag := problem.flag or _flag_behind(problem, flags):
             key = "" if key in (f"{flag}: ", f"rules.{flag}: ") else key
-            told.append((0, f"--rule {flag}: {key}{problem.message}"))
+            told.append((0, f"{_label(flag)}{key}{problem.message}"))
         else:
             line = lines.find(problem.path, *problem.also, row=problem.row)
             place = f"{origin}:{line}" if line else origin
             told.append((line or 0, f"{place}: {key}{problem.message}"))
     return [printable(message) for _, message in sorted(told, key=lambda one: one[0])]
+
+
+def relabelled(message: str, rules: Iterable[str], source: str) -> str:
+    """A report in which those NAME=VALUE settings come from `source`, and not from --rule."""
+    for name, _ in map(parse_rule, rules):
+        message = message.replace(_label(name), _label(name, source))
+    return message
+
+
+def _label(name: str, source: str = "--rule") -> str:
+    return printable(f"{source} {name}: ")
 
 
 def _flag_behind(problem: Problem, flags: Mapping[KeyPath, str]) -> str | None:
