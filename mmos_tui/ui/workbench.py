@@ -147,11 +147,12 @@ class Workbench(Screen[None]):
         return self.is_maximised or columns < SMALLEST[0] or rows < SMALLEST[1]
 
     def _panels(self) -> list[Framed]:
-        side: list[Framed] = [*self._side]
-        if self.is_inspecting:
-            has_room = self.app.size.height >= _ROWS_BESIDE_INSPECTOR
-            side = [*side[: 2 * has_room], self.inspector]
-        return [self.map, self.log_panel, *side]
+        stats, goals, gauge = self._side
+        if not self.is_inspecting:
+            return [self.map, self.log_panel, stats, goals, gauge]
+        if self.app.size.height >= _ROWS_BESIDE_INSPECTOR:
+            return [self.map, self.log_panel, stats, goals, self.inspector]
+        return [self.map, self.log_panel, self.inspector]
 
     def _settle_sheet(self) -> None:
         fault, (shown, its_sheet) = self.session.fault, self._fault_shown
