@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from mmos_tui.api.values import Record
     from mmos_tui.model.errors import InputError
     from mmos_tui.model.version import __version__ as __version__
-    from mmos_tui.sim.brain import Brain
-    from mmos_tui.sim.errands import Errand
-    from mmos_tui.sim.intents import Intent, attack, idle, move_to
-    from mmos_tui.sim.kite import KiteBudget
-    from mmos_tui.sim.turn import Turn
-    from mmos_tui.sim.views import Me, Seen
-    from mmos_tui.world.land import Place
-    from mmos_tui.world.load import load_world
+    from mmos_tui.sim.brain.brain import Brain
+    from mmos_tui.sim.brain.errands import Errand
+    from mmos_tui.sim.brain.intents import Intent, attack, idle, move_to
+    from mmos_tui.sim.brain.turn import Turn
+    from mmos_tui.sim.brain.views import Me, Seen
+    from mmos_tui.sim.mobs.kite_budget import KiteBudget
+    from mmos_tui.world.file.load import load_world
+    from mmos_tui.world.map.land import Place
     from mmos_tui.world.world import World
 
 __all__ = [
@@ -50,14 +50,14 @@ _HOMES = {
     "api.values": ("Record",),
     "model.errors": ("InputError",),
     "model.version": ("__version__",),
-    "sim.brain": ("Brain",),
-    "sim.errands": ("Errand",),
-    "sim.intents": ("Intent", "attack", "idle", "move_to"),
-    "sim.kite": ("KiteBudget",),
-    "sim.turn": ("Turn",),
-    "sim.views": ("Me", "Seen"),
-    "world.land": ("Place",),
-    "world.load": ("load_world",),
+    "sim.brain.brain": ("Brain",),
+    "sim.brain.errands": ("Errand",),
+    "sim.brain.intents": ("Intent", "attack", "idle", "move_to"),
+    "sim.mobs.kite_budget": ("KiteBudget",),
+    "sim.brain.turn": ("Turn",),
+    "sim.brain.views": ("Me", "Seen"),
+    "world.map.land": ("Place",),
+    "world.file.load": ("load_world",),
     "world.world": ("World",),
 }
 

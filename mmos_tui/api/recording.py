@@ -7,25 +7,25 @@ from pathlib import Path
 from typing import Self
 
 from mmos_tui.api.values import Record, event_records, frame_record, ticks_of
-from mmos_tui.debug.analysis.reading import matching_pages
-from mmos_tui.debug.expressions import Condition
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.timeline import History
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import NEVER
+from mmos_tui.query.expressions import Condition
+from mmos_tui.query.reading import matching_pages
 
 
 class Recording:
     """One timeline of a recording. Get one from `open_recording`."""
 
-    def __init__(self, journal: Journal, history: History) -> None:
-        self._journal, self._history, self._closed = journal, history, False
+    def __init__(self, journal: Journal, timeline: Timeline) -> None:
+        self._journal, self._timeline, self._closed = journal, timeline, False
         self.world_name: str = journal.header.world
         self.seed: int = journal.seed
-        self.timeline: int = history.id
+        self.timeline: int = timeline.id
         self.timelines: list[int] = [each.id for each in journal.timelines]
-        self.first_tick: int = history.oldest
-        self.last_tick: int = history.newest
+        self.first_tick: int = timeline.oldest
+        self.last_tick: int = timeline.newest
         self.warning: str | None = journal.warning
 
     def events(
@@ -40,7 +40,7 @@ class Recording:
     def frame(self, at: int | str | None = None) -> Record:
         """The state after a tick, by default the last, as `mmos state` prints it."""
         self._check_open()
-        frame = self._history.frame(self.last_tick if at is None else ticks_of(at))
+        frame = self._timeline.frame(self.last_tick if at is None else ticks_of(at))
         return frame_record(frame, self._journal.world)
 
     def close(self) -> None:
@@ -56,7 +56,7 @@ class Recording:
 
     def _events(self, condition: Condition | None, first: int, last: int) -> Iterator[Record]:
         self._check_open()
-        for page in matching_pages(self._journal, self._history, condition, first, last):
+        for page in matching_pages(self._journal, self._timeline, condition, first, last):
             yield from event_records(page.events)
             self._check_open()
 
@@ -68,7 +68,7 @@ class Recording:
 def open_recording(path: str | os.PathLike[str], *, timeline: int | None = None) -> Recording:
     """Open a timeline, by default the last active. It warns if only a part of it is intact."""
     journal = Journal.open(Path(path))
-    recording = Recording(journal, journal.history(timeline))
+    recording = Recording(journal, journal.timeline(timeline))
     if recording.warning:
         warnings.warn(recording.warning, stacklevel=2)
     return recording

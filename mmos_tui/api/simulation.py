@@ -1,10 +1,10 @@
 """A run that Python code steps."""
 
+from mmos_tui.analysis.sweep.seeds import checked_seed
+from mmos_tui.analysis.trial import Question, Trial
 from mmos_tui.api.values import Record, check_world, event_records, frame_record, ticks_of
-from mmos_tui.debug.analysis.seeds import checked_seed
-from mmos_tui.debug.analysis.trial import Question, Trial
-from mmos_tui.debug.runner import Runner
-from mmos_tui.sim.brain import Brain
+from mmos_tui.sim.brain.brain import Brain
+from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.world import World
 
 

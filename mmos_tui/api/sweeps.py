@@ -6,14 +6,14 @@ from concurrent.futures import Executor
 from itertools import islice
 from pathlib import Path
 
+from mmos_tui.analysis.sweep import jobs as jobs
+from mmos_tui.analysis.sweep.pools import core_count, sweep_here
+from mmos_tui.analysis.sweep.seeds import MAX_SEEDS, checked_seed
+from mmos_tui.analysis.trial import Question
 from mmos_tui.api.values import Record, check_world, record_of, ticks_of
-from mmos_tui.debug.analysis import sweep as jobs
-from mmos_tui.debug.analysis.pools import core_count, sweep_here
-from mmos_tui.debug.analysis.seeds import MAX_SEEDS, checked_seed
-from mmos_tui.debug.analysis.trial import Question
-from mmos_tui.debug.brains import load_brain
-from mmos_tui.debug.expressions import Condition
 from mmos_tui.model.errors import InputError
+from mmos_tui.query.expressions import Condition
+from mmos_tui.sources.live.brains import load_brain
 from mmos_tui.world.world import World
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from mmos_tui.debug.analysis.plain import json_lines
+from mmos_tui.game.snapshot import describe_frame
+from mmos_tui.model.as_json import json_lines
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import parse_time
-from mmos_tui.world.snapshot import describe_frame
 from mmos_tui.world.world import World
 
 

@@ -9,22 +9,22 @@ from mmos_tui.model.ticks import format_time
 
 def check(
     file: options.RecordingFile,
-    timeline: options.TimelineId = None,
+    timeline_id: options.TimelineId = None,
     as_json: options.AsJson = False,
 ) -> None:
     """List actors that are stuck, flickering or looping."""
     from msgspec.structs import asdict
 
-    from mmos_tui.debug.analysis import check as checking
-    from mmos_tui.debug.analysis.words import plural, who
+    from mmos_tui.analysis.check import scan as checking
+    from mmos_tui.analysis.report_text import plural, who
 
-    history = options.read_journal(file).history(timeline)
-    findings = finish(checking.check(history), "Checking", history.oldest, history.newest)
-    commands = [opening(replay_words(file, timeline), f.tick, f.actor) for f in findings]
+    timeline = options.read_journal(file).timeline(timeline_id)
+    findings = finish(checking.check(timeline), "Checking", timeline.oldest, timeline.newest)
+    commands = [opening(replay_words(file, timeline_id), f.tick, f.actor) for f in findings]
     pairs, status = list(zip(findings, commands, strict=True)), int(bool(findings))
     if as_json:
         listed = [asdict(finding) | {"command": command} for finding, command in pairs]
-        answer([json_text({"spans": history.spans(), "findings": listed})], status)
+        answer([json_text({"spans": timeline.spans(), "findings": listed})], status)
 
     lines = []
     for finding, command in pairs:
@@ -32,5 +32,5 @@ def check(
         heading = f"{format_time(finding.tick)}  {finding.kind}  {who(finding.name, finding.actor)}"
         lines += [printable(heading + again), printable(f"  {finding.detail}"), f"  {command}", ""]
     verdict = plural(len(findings), "finding") if findings else "No findings"
-    span = f"{format_time(history.oldest)} to {format_time(history.newest)}"
+    span = f"{format_time(timeline.oldest)} to {format_time(timeline.newest)}"
     answer([*lines, f"{verdict} from {span}."], status)

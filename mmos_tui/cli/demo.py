@@ -28,9 +28,9 @@ def demo(
     force: options.Force = False,
 ) -> None:
     """Play a script into a cast, a GIF or a picture."""
-    from mmos_tui.debug.opening import live_session
     from mmos_tui.export.demo import play
     from mmos_tui.export.script import NoMatch, read_script
+    from mmos_tui.sources.opening import live_session
 
     output = open_output(out, [file], force, font)
     script = read_script(file)
@@ -45,8 +45,8 @@ def demo(
 
 def _world(script: Script, flags: list[str]) -> World:
     """A flag wins over the script's own rule."""
-    from mmos_tui.world.load import shipped_worlds
-    from mmos_tui.world.report import relabelled
+    from mmos_tui.world.file.load import shipped_worlds
+    from mmos_tui.world.file.report import relabelled
 
     beside = script.path.parent / script.world
     is_misspelt = script.world.isidentifier() and not os.path.lexists(beside)

@@ -13,9 +13,9 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
-    from mmos_tui.debug.analysis.comparison import Comparison, Parting
+    from mmos_tui.analysis.diff.comparison import Comparison, Divergence
     from mmos_tui.history.journal import Journal
-    from mmos_tui.history.timeline import History
+    from mmos_tui.history.timeline import Timeline
 
 TimelineIds = Annotated[
     list[int] | None,
@@ -30,13 +30,13 @@ def diff(
     as_json: options.AsJson = False,
 ) -> None:
     """Show the first decision that differs, and the outcomes."""
-    from mmos_tui.debug.analysis.diff import compare, comparison_lines
+    from mmos_tui.analysis.diff.compare import compare, comparison_lines
 
     if timeline and len(timeline) > 2:
         raise InputError("Give --timeline once for both files, or once for each.")
     files, ids = (first, second), (timeline[0], timeline[-1]) if timeline else (None, None)
     journals = [options.read_journal(file) for file in files]
-    one, other = (journal.history(wanted) for journal, wanted in zip(journals, ids, strict=True))
+    one, other = (journal.timeline(wanted) for journal, wanted in zip(journals, ids, strict=True))
     comparison = finish(compare(one, other), "Comparing", one.oldest, min(one.newest, other.newest))
 
     parting, status = comparison.decision or comparison.event, int(not comparison.same)
@@ -61,11 +61,11 @@ def diff(
     answer(lines, status)
 
 
-def _setup(journal: "Journal", history: "History") -> dict[str, object]:
+def _setup(journal: "Journal", timeline: "Timeline") -> dict[str, object]:
     """What the run had at its end, in which the cause of a difference is usually found."""
     from mmos_tui.world.settings import list_settings, tuned
 
-    setup = history.frame(history.newest).setup
+    setup = timeline.frame(timeline.newest).setup
     stored = journal.brains.get(setup.brain or "")
     return {
         "world": journal.header.world,
@@ -85,9 +85,9 @@ def _setup_differences(
 
 
 def _as_json(comparison: "Comparison", setups: object, commands: list[str]) -> dict[str, object]:
-    from mmos_tui.debug.analysis.plain import plain_event
+    from mmos_tui.model.as_json import plain_event
 
-    def described(parting: "Parting | None") -> dict[str, object] | None:
+    def described(parting: "Divergence | None") -> dict[str, object] | None:
         if parting is None:
             return None
         events = [plain_event(side.event) if side.event else None for side in parting.sides]

@@ -19,24 +19,24 @@ def events(
     end: Annotated[
         str | None, typer.Option("--to", metavar="TIME", help="The last moment.")
     ] = None,
-    timeline: options.TimelineId = None,
+    timeline_id: options.TimelineId = None,
 ) -> None:
     """Print a recording's events as JSON Lines."""
-    from mmos_tui.debug.analysis.plain import json_lines
-    from mmos_tui.debug.analysis.reading import matching_pages
-    from mmos_tui.debug.analysis.trial import read_condition
+    from mmos_tui.analysis.trial import read_condition
+    from mmos_tui.model.as_json import json_lines
+    from mmos_tui.query.reading import matching_pages
 
     first = options.read_time(start, "--from")
     last = NEVER if end is None else options.read_time(end, "--to")
     if first > last:
         raise InputError("--from is later than --to.")
     journal = options.read_journal(file)
-    history, has_brain = journal.history(timeline), bool(journal.brains)
+    timeline, has_brain = journal.timeline(timeline_id), bool(journal.brains)
     condition = None if where is None else read_condition(where, "--where", has_brain)
-    if first > history.newest or last < history.oldest:
+    if first > timeline.newest or last < timeline.oldest:
         print(
-            f"The recording holds {history.spans_in_words()}, and none of that range.",
+            f"The recording holds {timeline.spans_in_words()}, and none of that range.",
             file=sys.stderr,
         )
-    for page in matching_pages(journal, history, condition, first, last):
+    for page in matching_pages(journal, timeline, condition, first, last):
         sys.stdout.buffer.write(json_lines(page.events))

@@ -21,7 +21,7 @@ from mmos_tui.model.ticks import format_time
 
 if TYPE_CHECKING:
     from mmos_tui.export.output import Output
-    from mmos_tui.history.timeline import History
+    from mmos_tui.history.timeline import Timeline
 
 OutFile = Annotated[Path, typer.Argument(metavar="OUT", help="A .cast, .gif, .png or .svg.")]
 Fonts = Annotated[
@@ -47,9 +47,9 @@ def export(
     force: options.Force = False,
 ) -> None:
     """Make a cast, a GIF or a picture from a recording."""
-    from mmos_tui.debug.opening import replay_session
     from mmos_tui.export.film import film
     from mmos_tui.export.limits import parse_size
+    from mmos_tui.sources.opening import replay_session
 
     output, screen = open_output(out, [file], force, font), parse_size(size)
     start = launch.Start.read(at, select, speed)
@@ -63,25 +63,25 @@ def export(
         print(printable(session.notice.text), file=sys.stderr)
     first = start.tick if first is None else first
     if not output.is_still:
-        first, last = _kept(session.head.history, first, last)
+        first, last = _kept(session.head.timeline, first, last)
     elif last is not None and at is None:
-        first = last = _kept(session.head.history, first, last)[1]
+        first = last = _kept(session.head.timeline, first, last)[1]
     else:
-        shown = session.head.tick if session.journal.view else session.head.history.newest
+        shown = session.head.tick if session.journal.view else session.head.timeline.newest
         first = last = shown if first is None else first
     replace(start, tick=first).apply(session)
     with drawing(output, last - first) as show:
         film(session, last, screen, output, lambda tick: show(tick - first))
 
 
-def _kept(history: History, first: int | None, last: int | None) -> tuple[int, int]:
+def _kept(timeline: Timeline, first: int | None, last: int | None) -> tuple[int, int]:
     """The part of a range that the recording holds."""
     if first is not None and last is not None and last < first:
         raise InputError(f"The range runs backwards: {format_time(first)} to {format_time(last)}.")
-    start = history.oldest if first is None else first
-    end = history.newest if last is None else last
-    kept = history.nearest(start), history.nearest(end, backwards=True)
-    holds = f"The recording holds {history.spans_in_words()}"
+    start = timeline.oldest if first is None else first
+    end = timeline.newest if last is None else last
+    kept = timeline.nearest(start), timeline.nearest(end, backwards=True)
+    holds = f"The recording holds {timeline.spans_in_words()}"
     if not start <= kept[0] <= kept[1] <= end:
         raise InputError(f"{holds}, and none of that range.")
     if kept != (start, end):

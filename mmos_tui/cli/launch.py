@@ -67,7 +67,7 @@ class Start:
         head = session.head
         if self.tick is not None:
             if session.is_replay:
-                head.history.frame(self.tick)  # which says what the recording holds, if not that
+                head.timeline.frame(self.tick)  # which says what the recording holds, if not that
             notice = session.notice
             session.seek(self.tick)
             if session.task:
@@ -103,7 +103,7 @@ def need_terminal() -> None:
 
 
 def run_app(session: Session, ascii_only: bool, fps: int) -> None:
-    from mmos_tui.debug.stepping_in import refuse_breakpoint
+    from mmos_tui.sources.live.pdb import refuse_breakpoint
     from mmos_tui.ui.app import MmosApp
 
     if os.environ.get("PYTHONBREAKPOINT") != "0":

@@ -13,8 +13,8 @@ from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import parse_time
 
 if TYPE_CHECKING:
-    from mmos_tui.debug.brains import UserBrain
     from mmos_tui.history.journal import Journal
+    from mmos_tui.sources.live.brains import UserBrain
     from mmos_tui.world.world import World
 
 TIME_FORMS = "90, 90s, 10m, 1h30m, 1924t or 03:12.4"
@@ -61,20 +61,20 @@ CountFlags = Annotated[
 def read_world(
     name: str, rules: list[str] | None = None, warn: Callable[[str], object] | None = None
 ) -> "World":
-    from mmos_tui.world.load import load_world, parse_rule
+    from mmos_tui.world.file.load import load_world, parse_rule
 
     return load_world(name, dict(map(parse_rule, rules or ())), warn=warn)
 
 
 def read_seed(seed: int | None, world: "World") -> int:
-    from mmos_tui.debug.analysis.seeds import checked_seed
+    from mmos_tui.analysis.sweep.seeds import checked_seed
 
     return world.spec.seed if seed is None else checked_seed(seed)
 
 
 def read_brain(path: Path | None) -> "UserBrain | None":
     """What the file prints as it loads goes to standard error."""
-    from mmos_tui.debug.brains import load_brain
+    from mmos_tui.sources.live.brains import load_brain
 
     with redirect_stdout(sys.stderr):
         return load_brain(path) if path else None

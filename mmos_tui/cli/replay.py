@@ -24,8 +24,8 @@ def replay(
     """Open the debugger on a recording. The file is never changed."""
     from math import inf
 
-    from mmos_tui.debug.opening import replay_session
-    from mmos_tui.debug.reloading import Reloader
+    from mmos_tui.sources.live.reloading import Reloader
+    from mmos_tui.sources.opening import replay_session
 
     start = launch.Start.read(at, select, speed, break_on)
     session = replay_session(file, timeline, options.read_brain(brain), follow)

@@ -11,7 +11,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
 
 if TYPE_CHECKING:
-    from mmos_tui.history.runs import SavedRun
+    from mmos_tui.history.saved_runs import SavedRun
 
 
 def resume(
@@ -26,11 +26,11 @@ def resume(
     fps: launch.Fps = launch.DEFAULT_FPS,
 ) -> None:
     """Reopen the newest live run where it stopped."""
-    from mmos_tui.debug.opening import resumed_session, saved_view
-    from mmos_tui.debug.reloading import Reloader
-    from mmos_tui.history.runs import runs_folder, saved_runs
+    from mmos_tui.history.saved_runs import list_saved_runs, runs_folder
+    from mmos_tui.sources.live.reloading import Reloader
+    from mmos_tui.sources.opening import resumed_session, saved_view
 
-    runs = saved_runs()
+    runs = list_saved_runs()
     if list_runs:
         lines = [f"{number:2}  {_summary(saved)}" for number, saved in enumerate(runs, 1)]
         print(*map(printable, lines or ["No run is saved."]), sep="\n")
@@ -56,6 +56,6 @@ def _summary(saved: "SavedRun") -> str:
         journal = saved.open(newest_segments=2)
     except InputError as error:
         return f"{when}  {error}"
-    reached = format_time(journal.history().newest)
+    reached = format_time(journal.timeline().newest)
     state = "  (still open)" * saved.is_live
     return f"{when}  {journal.header.world}, seed {journal.seed}, to {reached}{state}"

@@ -11,15 +11,15 @@ import typer
 from mmos_tui.cli import options
 from mmos_tui.cli.output import answer, check_targets, json_text, opening, replay_words, watch_words
 from mmos_tui.cli.progress import progress
-from mmos_tui.cli.signals import Stop, catching_stop
+from mmos_tui.cli.signals import StopSignal, catching_stop
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
 
 if TYPE_CHECKING:
-    from mmos_tui.debug.analysis.trial import Trial
-    from mmos_tui.debug.brains import UserBrain
-    from mmos_tui.debug.runner import Runner
+    from mmos_tui.analysis.trial import Trial
+    from mmos_tui.sources.live.brains import UserBrain
+    from mmos_tui.sources.live.runner import Runner
     from mmos_tui.world.world import World
 
 EventsFile = Annotated[
@@ -44,8 +44,8 @@ def run(
     as_json: options.AsJson = False,
 ) -> None:
     """Run a world with no screen, and print a summary."""
-    from mmos_tui.debug.analysis.trial import Trial, deciding, read_question
-    from mmos_tui.debug.brains import BrainFault
+    from mmos_tui.analysis.trial import Trial, deciding, read_question
+    from mmos_tui.sources.live.brains import BrainFault
 
     ticks = options.read_time(duration, "--for")
     question = read_question(ticks, until or (), count or (), has_brain=brain is not None)
@@ -92,15 +92,15 @@ def _runner(
     world: "World", seed: int, brain: "UserBrain | None", record: Path | None, force: bool
 ) -> "Iterator[Runner]":
     """However the run ends, all of it is put on disk."""
-    from mmos_tui.debug.runner import Runner
+    from mmos_tui.history.format.segment import Segment, StorageError
     from mmos_tui.history.journal import Journal
-    from mmos_tui.history.recorder import Recorder, Shelf
-    from mmos_tui.history.segment import Segment, StorageError
+    from mmos_tui.history.recorder import Recorder, SegmentStore
+    from mmos_tui.sources.live.runner import Runner
 
     if record is None:
         yield Runner.start(world, seed, brain)
         return
-    recorder = Recorder(Journal.begin(world, seed), Shelf(Segment.create(record, force)))
+    recorder = Recorder(Journal.begin(world, seed), SegmentStore(Segment.create(record, force)))
     runner = Runner.start(world, seed, brain, recorder)
     try:
         try:
@@ -127,8 +127,10 @@ def _events_file(name: str) -> Iterator[BinaryIO]:
         raise InputError(printable(f"Cannot write {name}: {error.strerror}.")) from None
 
 
-def _drive(trial: "Trial", out: BinaryIO | None, stop: Stop, show: Callable[[int], None]) -> None:
-    from mmos_tui.debug.analysis.plain import json_lines
+def _drive(
+    trial: "Trial", out: BinaryIO | None, stop: StopSignal, show: Callable[[int], None]
+) -> None:
+    from mmos_tui.model.as_json import json_lines
 
     recorder = trial.runner.recorder
     while not (trial.is_over or stop.signal):
@@ -148,7 +150,7 @@ def _drive(trial: "Trial", out: BinaryIO | None, stop: Stop, show: Callable[[int
 def _report(trial: "Trial", opens: str | None, interrupted: bool, as_json: bool) -> list[str]:
     from msgspec.structs import asdict
 
-    from mmos_tui.debug.analysis.words import number, plural, table
+    from mmos_tui.analysis.report_text import number, plural, table
 
     summary, name = trial.summary(), trial.runner.world.name
     if as_json:
@@ -165,9 +167,9 @@ def _report(trial: "Trial", opens: str | None, interrupted: bool, as_json: bool)
 
 
 def _match_lines(trial: "Trial", opens: str | None) -> list[str]:
-    from mmos_tui.debug.analysis.plain import event_words
-    from mmos_tui.debug.analysis.reading import name_in
-    from mmos_tui.debug.analysis.words import moment, who
+    from mmos_tui.analysis.report_text import moment, who
+    from mmos_tui.model.as_json import event_words
+    from mmos_tui.query.reading import name_in
 
     if not trial.question.until:
         return []

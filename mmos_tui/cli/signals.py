@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Stop:
+class StopSignal:
     signal: int = 0
 
     @property
@@ -17,9 +17,9 @@ class Stop:
 
 
 @contextmanager
-def catching_stop() -> Iterator[Stop]:
+def catching_stop() -> Iterator[StopSignal]:
     """Notes the first Ctrl-C, SIGTERM or SIGHUP. A second one has its usual effect."""
-    stop = Stop()
+    stop = StopSignal()
     wanted = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
     # One that is ignored, as under nohup, stays so.
     usual = {n: handler for n in wanted if (handler := signal.getsignal(n)) != signal.SIG_IGN}

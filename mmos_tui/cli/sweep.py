@@ -10,12 +10,12 @@ import typer
 from mmos_tui.cli import options
 from mmos_tui.cli.output import answer
 from mmos_tui.cli.progress import progress
-from mmos_tui.cli.signals import Stop, catching_stop
+from mmos_tui.cli.signals import StopSignal, catching_stop
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
-    from mmos_tui.debug.analysis.sweep import Job, Result
+    from mmos_tui.analysis.sweep.jobs import Job, Result
     from mmos_tui.world.world import World
 
 # Up to a comma that is outside quotes and brackets.
@@ -50,10 +50,10 @@ def sweep(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print one row a run, as CSV.")] = False,
 ) -> None:
     """Run many seeds, and report the spread of outcomes."""
-    from mmos_tui.cli.sweep_report import Report
-    from mmos_tui.debug.analysis.seeds import parse_seeds
-    from mmos_tui.debug.analysis.sweep import plan_jobs
-    from mmos_tui.debug.analysis.trial import read_question
+    from mmos_tui.analysis.sweep.jobs import plan_jobs
+    from mmos_tui.analysis.sweep.seeds import parse_seeds
+    from mmos_tui.analysis.trial import read_question
+    from mmos_tui.cli.sweep_report import SweepReport
 
     _check_flags(workers, scheduler, as_json and as_csv)
     ticks = options.read_time(duration, "--for")
@@ -66,7 +66,7 @@ def sweep(
 
     place = {seed: index for index, seed in enumerate(chosen)}
     results.sort(key=lambda result: (place[result.seed], result.variant))
-    report = Report(
+    report = SweepReport(
         world, worlds[0].name, rule or [], varied, brain, question, results, bool(stop.signal)
     )
     failures = report.failure_lines()
@@ -107,7 +107,7 @@ def _varied_rules(flags: list[str]) -> list[list[str]]:
 
 
 def _varied_world(world: str, fixed: list[str], own: list[str]) -> "World":
-    from mmos_tui.world.report import relabelled
+    from mmos_tui.world.file.report import relabelled
 
     try:
         return options.read_world(world, [*fixed, *own])
@@ -116,9 +116,9 @@ def _varied_world(world: str, fixed: list[str], own: list[str]) -> "World":
 
 
 def _gather(
-    jobs: "list[Job]", workers: int | None, scheduler: str | None, stop: Stop
+    jobs: "list[Job]", workers: int | None, scheduler: str | None, stop: StopSignal
 ) -> "list[Result]":
-    from mmos_tui.debug.analysis.pools import core_count, sweep_here, sweep_on_cluster
+    from mmos_tui.analysis.sweep.pools import core_count, sweep_here, sweep_on_cluster
 
     results: list[Result] = []
 

@@ -7,21 +7,21 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
+from mmos_tui.analysis.outcomes import OUTCOMES
+from mmos_tui.analysis.report_text import moment, number, plural, table
+from mmos_tui.analysis.sweep.jobs import Result
+from mmos_tui.analysis.sweep.spread import Change, Interval, Overview, Spread, overviews
+from mmos_tui.analysis.trial import Question
 from mmos_tui.cli.output import json_text, opening, watch_words
-from mmos_tui.debug.analysis.outcomes import OUTCOMES
-from mmos_tui.debug.analysis.spread import Change, Interval, Overview, Spread, overviews
-from mmos_tui.debug.analysis.sweep import Result
-from mmos_tui.debug.analysis.trial import Question
-from mmos_tui.debug.analysis.words import moment, number, plural, table
 from mmos_tui.model.text import printable, printable_lines
 from mmos_tui.model.ticks import format_time
-from mmos_tui.world.load import parse_rule
+from mmos_tui.world.file.load import parse_rule
 
 _FAILURES_LISTED = 10
 
 
 @dataclass
-class Report:
+class SweepReport:
     world: str  # as the command line named it
     name: str
     rules: list[str]

@@ -14,7 +14,7 @@ from mmos_tui.model.ticks import format_time
 from mmos_tui.model.version import VERSION
 
 if TYPE_CHECKING:
-    from mmos_tui.debug.analysis.verify import Difference, Verdict
+    from mmos_tui.analysis.verify import Difference, Verdict
 
 IgnoreEvidence = Annotated[
     bool, typer.Option("--ignore-evidence", help="Let traces and memory differ.")
@@ -25,20 +25,20 @@ def verify(
     file: options.RecordingFile,
     brain: options.BrainFile = None,
     ignore_evidence: IgnoreEvidence = False,
-    timeline: options.TimelineId = None,
+    timeline_id: options.TimelineId = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Simulate a recording again, and name what differs."""
-    from mmos_tui.debug.analysis import verify as verifying
+    from mmos_tui.analysis import verify as verifying
 
     journal = options.read_journal(file)
-    history, user_brain = journal.history(timeline), options.read_brain(brain)
+    timeline, user_brain = journal.timeline(timeline_id), options.read_brain(brain)
     with redirect_stdout(sys.stderr):
-        work = verifying.verify(journal, history, user_brain)
-        verdict = finish(work, "Verifying", history.oldest, history.newest)
+        work = verifying.verify(journal, timeline, user_brain)
+        verdict = finish(work, "Verifying", timeline.oldest, timeline.newest)
     evidence, behaviour = None if ignore_evidence else verdict.evidence, verdict.behaviour
     first, telling = evidence or behaviour, behaviour or evidence
-    reopen = replay_words(file, timeline, brain)
+    reopen = replay_words(file, timeline_id, brain)
     command = opening(reopen, telling.tick, telling.actor) if telling else None
     if as_json:
         found = {"difference": first, "behaviour": behaviour, "command": command}
@@ -55,7 +55,7 @@ def verify(
         lines += _difference_lines("The first difference in what happens", behaviour)
     if journal.header.engine != VERSION:
         lines += [f"It was recorded by mmos {journal.header.engine}, and this is {VERSION}."]
-    elif user_brain and user_brain.digest == history.frame(first.tick).setup.brain:
+    elif user_brain and user_brain.digest == timeline.frame(first.tick).setup.brain:
         lines += [
             "This very brain made the recording, so it depends on something besides its turn: "
             "its own randomness, the clock, a global or another file. "
@@ -65,7 +65,7 @@ def verify(
 
 
 def _scope_lines(verdict: "Verdict") -> list[str]:
-    from mmos_tui.debug.analysis.words import moment
+    from mmos_tui.analysis.report_text import moment
 
     lines, start = [], verdict.spans[0][0]
     if verdict.reload is not None:
@@ -78,7 +78,7 @@ def _scope_lines(verdict: "Verdict") -> list[str]:
 
 
 def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
-    from mmos_tui.debug.analysis.words import plural
+    from mmos_tui.analysis.report_text import plural
 
     ticks = sum(last - first for first, last in verdict.spans)
     if not ticks:
@@ -89,8 +89,8 @@ def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
 
 
 def _difference_lines(heading: str, found: "Difference") -> list[str]:
-    from mmos_tui.debug.analysis.plain import shown
-    from mmos_tui.debug.analysis.words import moment, who
+    from mmos_tui.analysis.report_text import moment, who
+    from mmos_tui.model.as_json import shown
 
     def brief(value: object) -> str:
         if found.field == "event" and isinstance(value, dict):

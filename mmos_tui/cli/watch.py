@@ -24,11 +24,11 @@ def watch(
     fps: launch.Fps = launch.DEFAULT_FPS,
 ) -> None:
     """Open the debugger on a live simulation."""
-    from mmos_tui.debug.opening import live_session
-    from mmos_tui.debug.reloading import Reloader
-    from mmos_tui.history.runs import Run
-    from mmos_tui.history.segment import Segment
-    from mmos_tui.world.load import parse_rule, shipped_worlds
+    from mmos_tui.history.format.segment import Segment
+    from mmos_tui.history.saved_runs import RunFolder
+    from mmos_tui.sources.live.reloading import Reloader
+    from mmos_tui.sources.opening import live_session
+    from mmos_tui.world.file.load import parse_rule, shipped_worlds
 
     loaded = options.read_world(world, rule)
     dice, user_brain = options.read_seed(seed, loaded), options.read_brain(brain)
@@ -38,7 +38,7 @@ def watch(
     launch.need_terminal()
 
     file = Segment.create(record, force) if record else None
-    session = live_session(loaded, dice, user_brain, Run.create(), file)
+    session = live_session(loaded, dice, user_brain, RunFolder.create(), file)
     path = shipped_worlds().get(world, Path(world))
     Reloader(session, path, dict(map(parse_rule, rule or ())))
     start.apply(session)

@@ -20,7 +20,7 @@ app = typer.Typer(help="List, write and check worlds.", no_args_is_help=True)
 @app.command("list")
 def list_worlds() -> None:
     """List the shipped worlds."""
-    from mmos_tui.world.shipped import descriptions
+    from mmos_tui.world.file.shipped import descriptions
 
     worlds = descriptions()
     for name, description in worlds.items():
@@ -33,7 +33,7 @@ def new(
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
 ) -> None:
     """Write a commented world file to edit."""
-    from mmos_tui.world.template import TEMPLATE
+    from mmos_tui.world.file.template import TEMPLATE
 
     try:
         with file.open("w" if force else "x", encoding="utf-8") as out:
@@ -51,7 +51,7 @@ def new(
 @app.command()
 def check(world: WorldName, rule: RuleFlags = None) -> None:
     """Draw a world's map, and list every problem that it has."""
-    from mmos_tui.world.problems import WorldError
+    from mmos_tui.world.file.problems import WorldError
 
     warnings: list[str] = []
     try:
@@ -76,8 +76,8 @@ def rules(
     """List a world's settings, each with its value and meaning."""
     from rich.cells import cell_len
 
-    from mmos_tui.world.inventory import inventory
-    from mmos_tui.world.problems import shown
+    from mmos_tui.world.file.problems import shown
+    from mmos_tui.world.setting_table import inventory
 
     rows = inventory(read_world(world, rule), entries=entries)
     if as_json:
@@ -93,7 +93,7 @@ def _draw(world: "World", warnings: list[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from mmos_tui.world.preview import preview
+    from mmos_tui.world.map.preview import preview
 
     console, spec, land = Console(), world.spec, world.land
     console.begin_capture()  # printed by Rich, it would exit with 1 on a closed pipe

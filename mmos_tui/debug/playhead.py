@@ -6,10 +6,10 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.schema import Mark
-from mmos_tui.history.timeline import History
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.entities import Actor, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.frame import Frame
@@ -24,14 +24,14 @@ _OPENING_PAIRS = 20_000
 
 
 class Spot(NamedTuple):
-    history: History
+    timeline: Timeline
     tick: int
     selected: int | None
 
 
 class Playhead:
-    def __init__(self, journal: Journal, history: History, tick: int) -> None:
-        self.journal, self.history, self.tick = journal, history, tick
+    def __init__(self, journal: Journal, timeline: Timeline, tick: int) -> None:
+        self.journal, self.timeline, self.tick = journal, timeline, tick
         self.selected: int | None = None
         self.previous: Frame | None = None  # before the last step, to mark what that changed
         self._jumps: deque[Spot] = deque(maxlen=_UNDO_DEPTH)
@@ -41,7 +41,7 @@ class Playhead:
 
     @property
     def frame(self) -> Frame:
-        return self.history.frame(self.tick)
+        return self.timeline.frame(self.tick)
 
     @property
     def world(self) -> World:
@@ -53,7 +53,7 @@ class Playhead:
 
     @property
     def is_at_newest(self) -> bool:
-        return self.tick >= self.history.newest
+        return self.tick >= self.timeline.newest
 
     @property
     def actor(self) -> Actor | None:
@@ -70,26 +70,26 @@ class Playhead:
             (mob for mob in frame.mobs() if mob.target == actor.id), None
         )
 
-    def move(self, tick: int, history: History | None = None) -> None:
+    def move(self, tick: int, timeline: Timeline | None = None) -> None:
         """Go to the nearest tick that is kept."""
-        before, history = None, history or self.history
+        before, timeline = None, timeline or self.timeline
         with suppress(InputError):  # one must be able to leave a tick that cannot be read
             before = self.frame
-        tick = history.nearest(tick, backwards=tick < self.tick)
-        history.frame(tick)  # a frame that cannot be read leaves the playhead where it is
-        self.previous, self.history, self.tick = before, history, tick
+        tick = timeline.nearest(tick, backwards=tick < self.tick)
+        timeline.frame(tick)  # a frame that cannot be read leaves the playhead where it is
+        self.previous, self.timeline, self.tick = before, timeline, tick
 
     def remember(self) -> None:
         """Note this place, for `undo`."""
-        here = Spot(self.history, self.tick, self.selected)
+        here = Spot(self.timeline, self.tick, self.selected)
         if not self._jumps or self._jumps[-1] != here:
             self._jumps.append(here)
 
     def undo(self) -> bool:
         while self._jumps:
             spot = self._jumps.pop()
-            if spot.history.blocks and spot != (self.history, self.tick, self.selected):
-                self.move(spot.tick, spot.history)
+            if spot.timeline.blocks and spot != (self.timeline, self.tick, self.selected):
+                self.move(spot.tick, spot.timeline)
                 self.selected = spot.selected
                 return True
         return False
@@ -104,7 +104,7 @@ class Playhead:
         wanted = written.strip().strip("\"'")
         number = wanted.removeprefix("#")
         if number.isascii() and number.isdigit() and len(number) < 12:
-            mentions = self.history.events(actor=int(number))
+            mentions = self.timeline.events(actor=int(number))
             if self.frame.actor(int(number)) or next(mentions, None):
                 return int(number)
             raise InputError(f"There is no actor with the id {number}.")
@@ -140,12 +140,12 @@ class Playhead:
     def _dead_mob(self, actor_id: int | None) -> Actor | None:
         if actor_id is None:
             return None
-        marks = self.history.marks(actor_id)
+        marks = self.timeline.marks(actor_id)
         died = max((tick for tick, mark in marks if mark is Mark.DEATH), default=None)
-        if died is None or died > self.tick or not self.history.block_at(died):
+        if died is None or died > self.tick or not self.timeline.block_at(died):
             return None
-        key = self.history, actor_id, died
+        key = self.timeline, actor_id, died
         if self._departed[0] != key:
-            actor = self.history.frame(died, FrameReader()).actor(actor_id)
+            actor = self.timeline.frame(died, FrameReader()).actor(actor_id)
             self._departed = key, actor if type(actor) is Mob else None
         return self._departed[1]

@@ -9,30 +9,30 @@ from math import inf
 from pathlib import Path
 from time import perf_counter
 
-from mmos_tui.debug.author import Author
-from mmos_tui.debug.brains import BrainFault
-from mmos_tui.debug.breakpoints import Breakpoint, Breakpoints, Hit
 from mmos_tui.debug.clock import Clock
-from mmos_tui.debug.following import Follower
-from mmos_tui.debug.hunts import hunt_decision, hunt_hit
 from mmos_tui.debug.playhead import Playhead
-from mmos_tui.debug.search import Searcher, finish
+from mmos_tui.debug.run_until import until_decision, until_hit
 from mmos_tui.debug.status import Notice, Task, Tone
 from mmos_tui.debug.stop import Stop
-from mmos_tui.history.runs import run_cap_bytes
-from mmos_tui.history.schema import Bookmark, View
-from mmos_tui.history.timeline import History
+from mmos_tui.history.format.schema import Bookmark, SavedView
+from mmos_tui.history.saved_runs import run_cap_bytes
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import format_time
+from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit, Breakpoints
+from mmos_tui.query.search import Searcher, finish
+from mmos_tui.sources.file import Follower
+from mmos_tui.sources.live.brains import BrainFault
+from mmos_tui.sources.live.source import LiveSource
 
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
 
 
 class Session:
-    def __init__(self, author: Author, history: History, tick: int) -> None:
+    def __init__(self, author: LiveSource, timeline: Timeline, tick: int) -> None:
         self.author, self.journal = author, author.journal
-        self.head = Playhead(self.journal, history, tick)
+        self.head = Playhead(self.journal, timeline, tick)
         self.clock = Clock()
         self.breakpoints = Breakpoints()
         self.bookmarks: list[Bookmark] = []
@@ -48,7 +48,7 @@ class Session:
         self._carries_on = False
 
     @property
-    def hit(self) -> Hit | None:
+    def hit(self) -> BreakpointHit | None:
         """The hit that the playhead stands on."""
         return self.stop.hit if self.stop and self.stop.hit.tick == self.head.tick else None
 
@@ -72,12 +72,12 @@ class Session:
         return self.follower is not None
 
     @property
-    def view(self) -> View:
+    def view(self) -> SavedView:
         head = self.head
         moving = head.is_at_newest and (self.clock.running or self.task is not None)
         points = tuple(point.saved() for point in self.breakpoints)
         tick = None if moving else head.tick
-        return View(head.history.id, tick, head.selected, points, tuple(self.bookmarks))
+        return SavedView(head.timeline.id, tick, head.selected, points, tuple(self.bookmarks))
 
     def say(self, text: str, tone: Tone = "plain") -> None:
         self.notice = Notice(text, tone)
@@ -120,7 +120,7 @@ class Session:
     def pause(self) -> None:
         if self.clock.running:
             with suppress(InputError):  # this also runs to report a file that cannot be read
-                self.head.previous = self.head.history.frame(self.head.tick - 1)
+                self.head.previous = self.head.timeline.frame(self.head.tick - 1)
         self.clock.set(running=False)
         self.task = None
 
@@ -134,17 +134,17 @@ class Session:
         self.pause()
         self._set_off()
         tick = self.head.tick
-        if ticks < 0 and tick == self.head.history.oldest:
+        if ticks < 0 and tick == self.head.timeline.oldest:
             self.say("This is the oldest tick that is kept.")
         elif ticks < 0 or self.has_next_tick():
             self.head.move(tick + ticks)
 
-    def seek(self, tick: int, history: History | None = None) -> None:
+    def seek(self, tick: int, timeline: Timeline | None = None) -> None:
         """Jump, past any breakpoint. A time after the newest tick is simulated."""
         self._set_off()
         self.head.remember()
-        self.head.move(tick, history)
-        if tick > self.head.history.newest:
+        self.head.move(tick, timeline)
+        if tick > self.head.timeline.newest:
             self.begin(f"Going to {format_time(tick)}", self._simulate_to(tick), tick)
 
     def undo_jump(self) -> None:
@@ -157,28 +157,28 @@ class Session:
         """The selected actor's next or previous. A mob's plans count as its decisions."""
         if self.head.selected is None:
             raise InputError("Select an actor first.")
-        self._hunt("decision", hunt_decision(self, self.head.selected, backwards), backwards)
+        self._run_until("decision", until_decision(self, self.head.selected, backwards), backwards)
 
     def to_breakpoint(self, backwards: bool = False) -> None:
         if not self.breakpoints.enabled:
             raise InputError("No breakpoint is on. Press b for a menu, or type :break EXPR.")
         if not self._visit_next_hit(-1 if backwards else +1):
-            self._hunt("hit", hunt_hit(self, backwards), backwards)
+            self._run_until("hit", until_hit(self, backwards), backwards)
 
     def begin(self, label: str, steps: Iterator[int], end: int) -> None:
         self.task = Task(label, steps, self.head.tick, end, self.head.tick)
 
-    def switch_to(self, history: History) -> None:
+    def switch_to(self, timeline: Timeline) -> None:
         self.pause()
-        self.seek(min(self.head.tick, history.newest), history)
+        self.seek(min(self.head.tick, timeline.newest), timeline)
 
     def go_to_bookmark(self, mark: Bookmark) -> None:
-        history = self.head.history
+        timeline = self.head.timeline
         self.pause()
-        if history.passes(mark):
+        if timeline.passes(mark):
             self.seek(mark.tick)
         else:
-            self.seek(mark.tick, self.journal.history(mark.timeline))
+            self.seek(mark.tick, self.journal.timeline(mark.timeline))
             self.say(f"That bookmark is on timeline {mark.timeline}.")
 
     def cancel(self) -> bool:
@@ -193,30 +193,32 @@ class Session:
 
     def change(self, text: str, tick: int | None = None) -> str:
         """Apply a command as `sim.edits` takes it. Returns words on a fork, if it made one."""
-        head, old = self.head, self.head.history
+        head, old = self.head, self.head.timeline
         before, tick = head.frame, head.tick if tick is None else tick
-        history = self.author.command(old, tick, text, fork=self.is_following)
-        if history is not old:
+        timeline = self.author.command(old, tick, text, fork=self.is_following)
+        if timeline is not old:
             head.remember()
         ended = " The file is no longer followed." * self.is_following
         self.task = self.stop = self.fault = self.follower = None
-        head.history, head.tick, head.previous = history, tick, before
-        if history is old:
+        head.timeline, head.tick, head.previous = timeline, tick, before
+        if timeline is old:
             return ""
-        return f" This is timeline {history.id}; :timeline {old.id} has the old future.{ended}"
+        return f" This is timeline {timeline.id}; :timeline {old.id} has the old future.{ended}"
 
     def save(self) -> None:
         """Put the run and the view on disk now. Raises InputError if the disk is full."""
         head = self.head
         self.author.save(self.view)
         if not (self.task and self.task.needs_the_past) and self.author.trim(
-            head.history, head.tick
+            head.timeline, head.tick
         ):
             # All of a timeline's own ticks may be gone, while its parent's are in view.
-            head.history = head.history if head.history.blocks else head.history.owner(head.tick)
+            head.timeline = (
+                head.timeline if head.timeline.blocks else head.timeline.owner(head.tick)
+            )
             self.say(
                 f"The run has reached its cap of {run_cap_bytes() // 2**20} MiB, so the oldest "
-                f"part was dropped. It now begins at {format_time(head.history.oldest)}.",
+                f"part was dropped. It now begins at {format_time(head.timeline.oldest)}.",
                 "warning",
             )
 
@@ -252,7 +254,7 @@ class Session:
             return False
         if self.author.disk_is_full:
             self.save()
-        self.author.step(self.head.history)
+        self.author.step(self.head.timeline)
         if was_replay:
             self.say("Carrying on in a new run. The recording stays as it is.")
         return True
@@ -265,10 +267,10 @@ class Session:
         if hits := self.go_one_tick(self.breakpoints.enabled):
             self.stop_on(hits, 0)
 
-    def go_one_tick(self, points: Sequence[Breakpoint]) -> list[Hit]:
+    def go_one_tick(self, points: Sequence[Breakpoint]) -> list[BreakpointHit]:
         head = self.head
-        tick = head.tick = head.history.nearest(head.tick + 1)
-        return finish(self.searcher.between(head.history, points, tick, tick)) if points else []
+        tick = head.tick = head.timeline.nearest(head.tick + 1)
+        return finish(self.searcher.between(head.timeline, points, tick, tick)) if points else []
 
     def _work_on(self, task: Task) -> None:
         reached = next(task.steps, None)
@@ -282,14 +284,14 @@ class Session:
             self.go_one_tick(())
             yield self.head.tick
 
-    def _hunt(self, noun: str, steps: Iterator[int], backwards: bool) -> None:
+    def _run_until(self, noun: str, steps: Iterator[int], backwards: bool) -> None:
         self.pause()
         self._set_off()
-        history = self.head.history
+        timeline = self.head.timeline
         label = f"Looking for the {'previous' if backwards else 'next'} {noun}"
-        self.begin(label, steps, history.oldest if backwards else history.newest)
+        self.begin(label, steps, timeline.oldest if backwards else timeline.newest)
 
-    def stop_on(self, hits: list[Hit], index: int) -> None:
+    def stop_on(self, hits: list[BreakpointHit], index: int) -> None:
         self.pause()
         self.head.move(hits[0].tick - 1)
         self.head.move(hits[0].tick)
@@ -305,5 +307,5 @@ class Session:
     def _visit(self, stop: Stop) -> None:
         self.head.selected = stop.hit.actor or self.head.selected
         for point in stop.hit.breakpoints:
-            point.count(self.head.history.owner(stop.hit.tick).id, stop.hit)
+            point.count(self.head.timeline.owner(stop.hit.tick).id, stop.hit)
         self.say(stop.words, "hit")

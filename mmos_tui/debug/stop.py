@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from mmos_tui.debug.breakpoints import Breakpoint, Hit
-from mmos_tui.debug.words import event_sentence, value_words
+from mmos_tui.debug.describe import event_sentence, value_words
+from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit
 
 
 @dataclass
 class Stop:
-    hits: list[Hit]
+    hits: list[BreakpointHit]
     index: int
 
     @property
-    def hit(self) -> Hit:
+    def hit(self) -> BreakpointHit:
         return self.hits[self.index]
 
     @property

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mmos_tui.debug.brains import UserBrain, call_watched
-from mmos_tui.debug.runner import needs_brain
+from mmos_tui.debug.describe import aim_words
 from mmos_tui.debug.session import Session
-from mmos_tui.debug.words import aim_words
 from mmos_tui.history.frames import FrameReader
-from mmos_tui.history.timeline import History
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.entities import INTENTS, Adventurer
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import Death, Decision, Hit
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time, to_ticks
-from mmos_tui.sim.brain import Brain, Branch
-from mmos_tui.sim.branches import STANDARD
-from mmos_tui.sim.deciding import BrainError, try_branch
+from mmos_tui.sim.brain.brain import Brain, Branch
+from mmos_tui.sim.brain.branches import STANDARD
+from mmos_tui.sim.brain.deciding import BrainError, try_branch
+from mmos_tui.sim.brain.intents import ERRAND_DRIVES, Intent
+from mmos_tui.sim.brain.turn import Turn
 from mmos_tui.sim.engine import Engine
-from mmos_tui.sim.intents import ERRAND_DRIVES, Intent
-from mmos_tui.sim.turn import Turn
+from mmos_tui.sources.live.brains import UserBrain, call_watched
+from mmos_tui.sources.live.runner import needs_brain
 
 BUILT_IN = tuple(branch.__name__ for branch in STANDARD)
 
@@ -44,18 +44,18 @@ class Attacker(NamedTuple):
     blows: int
 
 
-def decision_of(history: History, me: Adventurer) -> Decision | None:
+def decision_of(timeline: Timeline, me: Adventurer) -> Decision | None:
     """Its latest, if that is still kept."""
-    events = history.events(me.decided_at, me.decided_at, kinds=["decision"], actor=me.id)
+    events = timeline.events(me.decided_at, me.decided_at, kinds=["decision"], actor=me.id)
     return next((e for e in events if type(e) is Decision and e.actor == me.id), None)
 
 
-def death_story(history: History, death: Death) -> tuple[list[Attacker], Decision | None]:
+def death_story(timeline: Timeline, death: Death) -> tuple[list[Attacker], Decision | None]:
     """Who did how much in the last fight, most first, and the decision that led there."""
     found: dict[int, Attacker] = {}
     since = death.tick
     first, kinds = death.tick - _LONGEST_FIGHT_TICKS, ["hit", "revive"]
-    for page in history.pages(first, death.tick, kinds=kinds, actor=death.actor, backwards=True):
+    for page in timeline.pages(first, death.tick, kinds=kinds, actor=death.actor, backwards=True):
         for event in reversed(page.events):
             if type(event) is not Hit:
                 since = death.tick + _LONGEST_FIGHT_TICKS  # an earlier life
@@ -65,9 +65,9 @@ def death_story(history: History, death: Death) -> tuple[list[Attacker], Decisio
                 found[event.actor] = Attacker(event.actor, name, damage + event.damage, blows + 1)
         if since - page.first > _LULL_TICKS:
             break
-    is_kept = history.block_at(death.tick) is not None
-    victim = history.frame(death.tick, FrameReader()).actor(death.actor) if is_kept else None
-    decision = decision_of(history, victim) if type(victim) is Adventurer else None
+    is_kept = timeline.block_at(death.tick) is not None
+    victim = timeline.frame(death.tick, FrameReader()).actor(death.actor) if is_kept else None
+    decision = decision_of(timeline, victim) if type(victim) is Adventurer else None
     return sorted(found.values(), key=lambda attacker: -attacker.damage), decision
 
 
@@ -75,7 +75,7 @@ def current_decision(session: Session) -> Decision:
     me = session.head.actor
     if type(me) is not Adventurer:
         raise InputError("Select an adventurer: only they have a brain.")
-    decision = decision_of(session.head.history, me)
+    decision = decision_of(session.head.timeline, me)
     if decision is None:
         raise InputError(no_decision_words(me))
     return decision
@@ -97,10 +97,10 @@ class Rerun:
 
     def __init__(self, session: Session, actor: int, tick: int) -> None:
         """Raises InputError if the brain that made it, or that frame, is not at hand."""
-        history, journal = session.head.history, session.journal
-        if not history.block_at(tick - 1):
+        timeline, journal = session.head.timeline, session.journal
+        if not timeline.block_at(tick - 1):
             raise InputError("The frame before that decision is not kept.")
-        frame = history.frame(tick - 1, FrameReader())
+        frame = timeline.frame(tick - 1, FrameReader())
         digest = frame.setup.brain
         self.user: UserBrain | None = session.author.brains.get(digest or "")
         if digest and not self.user:

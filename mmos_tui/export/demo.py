@@ -233,7 +233,7 @@ class _Player:
             raise InputError(f"{fault.message}\n{fault.traceback}".strip())
         if notice and notice.tone == "error":
             raise InputError(f"{notice.text} (The time is {format_time(self._head.tick)}.)")
-        _check_simulated(self._head.history.newest)
+        _check_simulated(self._head.timeline.newest)
 
 
 def _check_simulated(tick: int) -> None:

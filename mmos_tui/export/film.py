@@ -35,7 +35,7 @@ async def _play(
     session: Session, last: int, size: Size, reel: Reel, reached: Callable[[int], None]
 ) -> None:
     head, stage = session.head, Stage(session)
-    marks = [m for m in session.bookmarks if m.tick >= head.tick and head.history.passes(m)]
+    marks = [m for m in session.bookmarks if m.tick >= head.tick and head.timeline.passes(m)]
     marks.sort(key=lambda mark: mark.tick)
     session.notice = None
     async with stage.lit(size):

@@ -11,7 +11,7 @@ from mmos_tui.export.cast import CastReel
 from mmos_tui.export.limits import BYTES_A_MINUTE
 from mmos_tui.export.reel import Reel, StillReel, ThriftyReel
 from mmos_tui.export.svg import write_svg
-from mmos_tui.history.replacing import replacing
+from mmos_tui.history.atomic_write import replacing
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mmos_tui.debug.analysis.seeds import checked_seed
-from mmos_tui.debug.expressions import Condition
+from mmos_tui.analysis.sweep.seeds import checked_seed
 from mmos_tui.export import limits
 from mmos_tui.export.band import caption_lines
 from mmos_tui.model.errors import InputError, refuse_recording, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TICKS_PER_SECOND, parse_time
-from mmos_tui.world.load import parse_rule
+from mmos_tui.query.expressions import Condition
+from mmos_tui.world.file.load import parse_rule
 
 MAX_BYTES = 100_000
 DEFAULT_WITHIN = 10 * 60 * TICKS_PER_SECOND

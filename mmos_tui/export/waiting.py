@@ -1,13 +1,13 @@
 """Watches the ticks go by for the event that a script waits for."""
 
-from mmos_tui.debug.breakpoints import Breakpoint, Hit
-from mmos_tui.debug.expressions import Condition
-from mmos_tui.debug.search import Searcher, finish
 from mmos_tui.debug.session import Session
 from mmos_tui.export.script import BREAKPOINT, NoMatch
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.ticks import format_time
+from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit
+from mmos_tui.query.expressions import Condition
+from mmos_tui.query.search import Searcher, finish
 
 
 class Lookout:
@@ -16,7 +16,7 @@ class Lookout:
         self._searcher = Searcher(session.journal.world)
         self._first = self._seen = session.head.tick
         self._last = self._first + within
-        self._hit: Hit | None = None
+        self._hit: BreakpointHit | None = None
         if expression == BREAKPOINT:
             self._points = session.breakpoints.enabled
         else:
@@ -28,7 +28,7 @@ class Lookout:
         """Ask after every tick. It is over on a match, at the limit, or on a breakpoint."""
         head = self._head
         if head.tick > self._seen:
-            search = self._searcher.between(head.history, self._points, self._seen + 1, head.tick)
+            search = self._searcher.between(head.timeline, self._points, self._seen + 1, head.tick)
             self._hit, self._seen = next(iter(finish(search)), None), head.tick
         return bool(self._hit or self._session.hit) or head.tick >= self._last
 

@@ -2,9 +2,9 @@
 
 from msgspec import Raw, msgpack
 
-from mmos_tui.history.blocks import Block, States
-from mmos_tui.history.packing import RecordingError, damage, decode
-from mmos_tui.history.schema import Entities
+from mmos_tui.history.format.blocks import Block, States
+from mmos_tui.history.format.packing import RecordingError, damage, decode
+from mmos_tui.history.format.schema import Entities
 from mmos_tui.model.entities import Entity, Setup
 from mmos_tui.model.frame import Frame
 

@@ -11,22 +11,22 @@ import msgspec
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from mmos_tui.history import records
-from mmos_tui.history.blocks import Block, Chunk
-from mmos_tui.history.packing import Packer, Part, RecordingError, Unpacker, damage, decode
-from mmos_tui.history.records import Flaw, Record
-from mmos_tui.history.schema import (
+from mmos_tui.history.format import records
+from mmos_tui.history.format.blocks import Block, Chunk
+from mmos_tui.history.format.packing import Packer, Part, RecordingError, Unpacker, damage, decode
+from mmos_tui.history.format.records import Flaw, Record
+from mmos_tui.history.format.schema import (
     ChunkHead,
     Header,
     Keyframe,
     RecordType,
+    SavedView,
     StoredBrain,
     StoredWorld,
-    Timeline,
-    View,
+    TimelineOrigin,
 )
-from mmos_tui.history.segment import Segment
-from mmos_tui.history.timeline import History
+from mmos_tui.history.format.segment import Segment
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.version import VERSION
@@ -36,10 +36,10 @@ from mmos_tui.world.world import World
 # For each type of record, its head and how many parts it has at least.
 _LAYOUTS: dict[int, tuple[msgpack.Decoder[Any], int]] = {
     RecordType.HEADER: (msgpack.Decoder(Header), 1),
-    RecordType.TIMELINE: (msgpack.Decoder(Timeline), 0),
+    RecordType.TIMELINE: (msgpack.Decoder(TimelineOrigin), 0),
     RecordType.KEYFRAME: (msgpack.Decoder(Keyframe), 1),
     RecordType.CHUNK: (msgpack.Decoder(ChunkHead), 2),
-    RecordType.VIEW: (msgpack.Decoder(View), 0),
+    RecordType.VIEW: (msgpack.Decoder(SavedView), 0),
     RecordType.BRAIN: (msgpack.Decoder(StoredBrain), 0),
 }
 
@@ -50,9 +50,9 @@ class Journal:
         self.packed_world: Part | None = None
         self.segments: list[Segment] = []
         self.also: Segment | None = None  # a file that its recorder writes as well
-        self.histories: dict[int, History] = {}
+        self.timelines_by_id: dict[int, Timeline] = {}
         self.brains: dict[str, StoredBrain] = {}
-        self.view: View | None = None
+        self.view: SavedView | None = None
         self.active = 1  # the timeline that was last written or looked at
         self.flaws: list[Flaw] = []
         self._followed: Segment | None = None  # the last segment that was read
@@ -67,7 +67,7 @@ class Journal:
         stored = StoredWorld(msgspec.to_builtins(world.spec), world.source)
         journal.packed_world = Packer().pack(stored)
         journal.world = world
-        journal.add_timeline(Timeline())
+        journal.add_timeline(TimelineOrigin())
         return journal
 
     @staticmethod
@@ -108,25 +108,25 @@ class Journal:
             raise damage(f"its world cannot be read: {error}") from None
 
     @property
-    def timelines(self) -> list[History]:
+    def timelines(self) -> list[Timeline]:
         """Those of which something is kept."""
-        return [history for history in self.histories.values() if history.blocks]
+        return [timeline for timeline in self.timelines_by_id.values() if timeline.blocks]
 
-    def history(self, timeline: int | None = None) -> History:
+    def timeline(self, timeline_id: int | None = None) -> Timeline:
         """One timeline; by default the last that was active."""
-        kept = {history.id: history for history in self.timelines}
-        if timeline is None:
+        kept = {timeline.id: timeline for timeline in self.timelines}
+        if timeline_id is None:
             return kept.get(self.active) or kept[max(kept)]
-        if timeline not in kept:
-            raise InputError(f"There is no timeline {timeline}. {_listed(kept)}.")
-        return kept[timeline]
+        if timeline_id not in kept:
+            raise InputError(f"There is no timeline {timeline_id}. {_listed(kept)}.")
+        return kept[timeline_id]
 
     @property
     def warning(self) -> str | None:
         if not self.flaws and self.packed_world:
             return None
         lost = "" if self.packed_world else ", and its world is lost"
-        return f"{self._flaw_words()}{lost}. Intact: {self.history().spans_in_words()}."
+        return f"{self._flaw_words()}{lost}. Intact: {self.timeline().spans_in_words()}."
 
     def catch_up(self) -> None:
         """Take in what another process has written since."""
@@ -135,14 +135,14 @@ class Journal:
             self.flaws = [flaw for flaw in self.flaws if not flaw.is_unfinished]
             self._scan(self._followed)
 
-    def add_timeline(self, timeline: Timeline) -> History:
-        parent = self.histories.get(timeline.parent or 0)
-        return self.histories.setdefault(timeline.id, History(timeline, parent))
+    def add_timeline(self, origin: TimelineOrigin) -> Timeline:
+        parent = self.timelines_by_id.get(origin.parent or 0)
+        return self.timelines_by_id.setdefault(origin.id, Timeline(origin, parent))
 
     def forget(self, segment: Segment) -> None:
         self.segments.remove(segment)
-        for history in self.histories.values():
-            history.forget(segment)
+        for timeline in self.timelines_by_id.values():
+            timeline.forget(segment)
 
     def _read(self, segment: Segment) -> None:
         if flaw := records.check_preamble(segment):
@@ -178,7 +178,7 @@ class Journal:
         match head:
             case Header() if self.packed_world is None:
                 self.header, self.packed_world = head, parts[0]
-            case Timeline():
+            case TimelineOrigin():
                 self.add_timeline(head)
             case Keyframe():
                 return self._take_keyframe(Block(segment, record.offset, head))
@@ -187,8 +187,8 @@ class Journal:
                 if block is None or not _follows(head, block):
                     return False
                 block.chunks.append(Chunk(head.first, head.last, record.offset))
-                self.histories[head.timeline].add_marks(head.marks)
-            case View():
+                self.timelines_by_id[head.timeline].add_marks(head.marks)
+            case SavedView():
                 self.view, self.active = head, head.timeline
             case StoredBrain():
                 self.brains[head.digest] = head
@@ -196,20 +196,20 @@ class Journal:
 
     def _take_keyframe(self, block: Block) -> bool:
         # If the record of its timeline was lost, it stands alone.
-        history = self.add_timeline(Timeline(block.keyframe.timeline))
+        timeline = self.add_timeline(TimelineOrigin(block.keyframe.timeline))
         self._last_block = None
-        if block.first < (history.newest if history.blocks else history.timeline.fork_tick):
+        if block.first < (timeline.newest if timeline.blocks else timeline.origin.fork_tick):
             return False
-        history.blocks.append(block)
-        self._last_block, self.active = block, history.id
+        timeline.blocks.append(block)
+        self._last_block, self.active = block, timeline.id
         return True
 
     def _checked(self) -> Journal:
-        kept = [history.id for history in self.timelines]
+        kept = [timeline.id for timeline in self.timelines]
         if not kept:
             raise RecordingError(f"{self._flaw_words()}, and no frame of it is intact.")
         if self.view and self.view.timeline not in kept:
-            self.view = replace(self.view, timeline=self.history().id, tick=None)
+            self.view = replace(self.view, timeline=self.timeline().id, tick=None)
         return self
 
     def _flaw_words(self) -> str:
@@ -228,6 +228,6 @@ def _follows(head: ChunkHead, block: Block) -> bool:
     return in_place and block.last <= head.first <= min(block.last + 1, head.last)
 
 
-def _listed(kept: dict[int, History]) -> str:
+def _listed(kept: dict[int, Timeline]) -> str:
     ids = ", ".join(map(str, kept))
     return f"The only one is {ids}" if len(kept) == 1 else f"There are {ids}"

@@ -6,22 +6,22 @@ from time import monotonic
 
 from msgspec import Raw, msgpack
 
-from mmos_tui.history import records
-from mmos_tui.history.blocks import Block, BlockPacker, Chunk, Draft
-from mmos_tui.history.frames import ENTITY, GONE
-from mmos_tui.history.journal import Journal
-from mmos_tui.history.packing import MAX_UNPACKED_BYTES
-from mmos_tui.history.schema import (
+from mmos_tui.history.format import records
+from mmos_tui.history.format.blocks import Block, BlockPacker, Chunk, Draft
+from mmos_tui.history.format.packing import MAX_UNPACKED_BYTES
+from mmos_tui.history.format.schema import (
     Entities,
     Keyframe,
     Mark,
     RecordType,
+    SavedView,
     StoredBrain,
-    Timeline,
-    View,
+    TimelineOrigin,
 )
-from mmos_tui.history.segment import Segment
-from mmos_tui.history.timeline import History
+from mmos_tui.history.format.segment import Segment
+from mmos_tui.history.frames import ENTITY, GONE
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import AnyEvent, Death, IntentEnd, KitePhase, LevelUp, other_id
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
@@ -37,7 +37,7 @@ _MARKED = frozenset([IntentEnd, KitePhase, Death, LevelUp])
 _encode = msgpack.Encoder().encode
 
 
-class Shelf:
+class SegmentStore:
     """Where a recorder's segments go. This one has a single segment, which is never trimmed."""
 
     def __init__(self, segment: Segment | None = None) -> None:
@@ -53,9 +53,9 @@ class Shelf:
 class Recorder:
     """Only `flush` touches the disk, so a full disk never leaves a tick half recorded."""
 
-    def __init__(self, journal: Journal, shelf: Shelf, also: Segment | None = None) -> None:
+    def __init__(self, journal: Journal, store: SegmentStore, also: Segment | None = None) -> None:
         """`also` gets the same records, in one file."""
-        self.journal, self.shelf, self._also = journal, shelf, also
+        self.journal, self.store, self._also = journal, store, also
         journal.also = also
         self._block: Block | None = None
         self._chunk: Chunk | None = None
@@ -68,25 +68,27 @@ class Recorder:
         if also:
             also.append(opening(journal))
 
-    def is_at_end_of(self, history: History) -> bool:
-        return bool(history.blocks) and history.blocks[-1] is self._block
+    def is_at_end_of(self, timeline: Timeline) -> bool:
+        return bool(timeline.blocks) and timeline.blocks[-1] is self._block
 
-    def begin(self, history: History, frame: Frame, next_seq: int = 0) -> None:
+    def begin(self, timeline: Timeline, frame: Frame, next_seq: int = 0) -> None:
         """Write a full frame. What is appended from now on follows it, on that timeline."""
-        assert not history.blocks or frame.tick >= history.newest, "the past changes only by a fork"
+        assert not timeline.blocks or frame.tick >= timeline.newest, (
+            "the past changes only by a fork"
+        )
         self._seal()
         self._latest = {key: Raw(_encode(entity)) for key, entity in frame.entities.items()}
         self._next_seq = next_seq
-        self._start_block(history, frame)
+        self._start_block(timeline, frame)
 
-    def fork(self, history: History, frame: Frame, next_seq: int, cause: str) -> History:
+    def fork(self, timeline: Timeline, frame: Frame, next_seq: int, cause: str) -> Timeline:
         """Begin a timeline that shares the past of another up to that frame."""
-        parent = history.owner(frame.tick)
-        timeline = Timeline(max(self.journal.histories) + 1, parent.id, frame.tick, cause)
-        pages = list(history.pages(frame.tick, frame.tick))
+        parent = timeline.owner(frame.tick)
+        origin = TimelineOrigin(max(self.journal.timelines_by_id) + 1, parent.id, frame.tick, cause)
+        pages = list(timeline.pages(frame.tick, frame.tick))
         self._seal()
-        self._write(records.encode(RecordType.TIMELINE, timeline))
-        forked = self.journal.add_timeline(timeline)
+        self._write(records.encode(RecordType.TIMELINE, origin))
+        forked = self.journal.add_timeline(origin)
         self.begin(forked, frame, next_seq)
         # It has its own copy of that tick's events, since its parent may yet add to them.
         for page in pages:
@@ -118,11 +120,11 @@ class Recorder:
 
         if tick - block.first >= KEYFRAME_TICKS or self._packer.size > _BLOCK_BYTES:
             self._seal()
-            self._start_block(self.journal.histories[block.keyframe.timeline], frame)
+            self._start_block(self.journal.timelines_by_id[block.keyframe.timeline], frame)
         elif draft.byte_count > _CHUNK_BYTES:
             self._seal()
 
-    def note_view(self, view: View) -> None:
+    def note_view(self, view: SavedView) -> None:
         if view != self.journal.view or view.timeline != self.journal.active:
             self._seal()
             self._write(records.encode(RecordType.VIEW, view))
@@ -164,9 +166,9 @@ class Recorder:
     ) -> None:
         assert self._block is not None
         self._next_seq = max(self._next_seq, events[-1].seq + 1)
-        draft.happenings.events += events
+        draft.chunk_events.events += events
         draft.byte_count += _BYTES_PER_EVENT * len(events)
-        names, marks = draft.happenings.names, []
+        names, marks = draft.chunk_events.names, []
         for event in events:
             for key in (event.actor, other_id(event)):
                 if key and key not in names:
@@ -178,31 +180,31 @@ class Recorder:
                     marks.append((event.tick, event.target, int(mark)))
         if marks:
             draft.marks += marks
-            self.journal.histories[self._block.keyframe.timeline].add_marks(marks)
+            self.journal.timelines_by_id[self._block.keyframe.timeline].add_marks(marks)
 
     def _last_seen(self, key: int) -> object:
         return ENTITY.decode(self._latest[key]) if key in self._latest else None
 
-    def _start_block(self, history: History, frame: Frame) -> None:
-        if self.shelf.is_full(self._segment):
+    def _start_block(self, timeline: Timeline, frame: Frame) -> None:
+        if self.store.is_full(self._segment):
             self._unsynced.append(self._segment)
             self._segment = self._open_segment()
-        keyframe = Keyframe(history.id, frame.tick, self._next_seq, frame.census())
+        keyframe = Keyframe(timeline.id, frame.tick, self._next_seq, frame.census())
         offset = self._write(self._packer.keyframe(keyframe, self._latest))
         self._block = Block(self._segment, offset, keyframe)
-        history.blocks.append(self._block)
-        self.journal.active = history.id
+        timeline.blocks.append(self._block)
+        self.journal.active = timeline.id
 
     def _seal(self) -> None:
         chunk = self._chunk
         if chunk is None or (draft := chunk.draft) is None:
             return
         chunk.offset = self._write(self._packer.chunk(chunk.first, chunk.last, draft))
-        chunk.keep(draft.happenings)
+        chunk.keep(draft.chunk_events)
         chunk.draft = self._chunk = None
 
     def _open_segment(self) -> Segment:
-        segment = self.shelf.new_segment()
+        segment = self.store.new_segment()
         segment.append(opening(self.journal))
         self.journal.segments.append(segment)
         return segment
@@ -213,12 +215,14 @@ class Recorder:
         return self._segment.append(record)
 
 
-def opening(journal: Journal, view: View | None = None) -> bytes:
+def opening(journal: Journal, view: SavedView | None = None) -> bytes:
     """All that a file needs before its first frame, to be complete in itself."""
     found = []
     if journal.packed_world:
         found.append(records.encode(RecordType.HEADER, journal.header, [journal.packed_world]))
-    found += [records.encode(RecordType.TIMELINE, h.timeline) for h in journal.histories.values()]
+    found += [
+        records.encode(RecordType.TIMELINE, h.origin) for h in journal.timelines_by_id.values()
+    ]
     found += [records.encode(RecordType.BRAIN, brain) for brain in journal.brains.values()]
     if view := view or journal.view:
         found.append(records.encode(RecordType.VIEW, view))

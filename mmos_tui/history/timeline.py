@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mmos_tui.history.blocks import Block
+from mmos_tui.history.format.blocks import Block
+from mmos_tui.history.format.packing import RecordingError
+from mmos_tui.history.format.schema import Bookmark, Mark, TimelineOrigin
+from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.frames import FrameReader
-from mmos_tui.history.packing import RecordingError
-from mmos_tui.history.schema import Bookmark, Mark, Timeline
-from mmos_tui.history.segment import Segment
 from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.frame import Census, Frame
 from mmos_tui.model.ticks import NEVER, format_time
@@ -23,7 +23,7 @@ _FIRST, _LAST, _TICK = attrgetter("first"), attrgetter("last"), attrgetter("tick
 _MARKS = frozenset(Mark)
 
 
-class Page(NamedTuple):
+class EventPage(NamedTuple):
     """The wanted events of a short run of ticks, in order. Two pages can share a tick."""
 
     first: int
@@ -32,10 +32,10 @@ class Page(NamedTuple):
     names: dict[int, str]
 
 
-class History:
-    def __init__(self, timeline: Timeline, parent: History | None) -> None:
-        self.timeline = timeline
-        self.id = timeline.id
+class Timeline:
+    def __init__(self, origin: TimelineOrigin, parent: Timeline | None) -> None:
+        self.origin = origin
+        self.id = origin.id
         self.parent = parent
         self.blocks: list[Block] = []
         self._marks = array("q")  # tick, actor and Mark in turn
@@ -44,21 +44,21 @@ class History:
     @property
     def oldest(self) -> int:
         kept = (own.blocks[0].first for own, end in self._lineage() if own._starts_by(end))
-        return next(kept, self.timeline.fork_tick)
+        return next(kept, self.origin.fork_tick)
 
     @property
     def newest(self) -> int:
         if self.blocks:
             return self.blocks[-1].last
         # A run's cap has dropped its own ticks, perhaps while one of its parent's was in view.
-        return max((last for _, last in self.spans()), default=self.timeline.fork_tick)
+        return max((last for _, last in self.spans()), default=self.origin.fork_tick)
 
-    def owner(self, tick: int) -> History:
+    def owner(self, tick: int) -> Timeline:
         """The timeline that stores the frame for a tick."""
-        history = self
-        while history.parent and tick < history.timeline.fork_tick:
-            history = history.parent
-        return history
+        timeline = self
+        while timeline.parent and tick < timeline.origin.fork_tick:
+            timeline = timeline.parent
+        return timeline
 
     def passes(self, mark: Bookmark) -> bool:
         """Whether a bookmark's moment is part of this timeline."""
@@ -107,7 +107,7 @@ class History:
         kinds: Collection[str] | None = None,
         actor: int | None = None,
         backwards: bool = False,
-    ) -> Iterator[Page]:
+    ) -> Iterator[EventPage]:
         """Each takes little time to make, even if it is empty, so a search can stop between two.
 
         With `actor`, the events are those that it did and those that were done to it.
@@ -121,9 +121,9 @@ class History:
             for number in range(start, bisect_right(chunks, end, key=_FIRST))[::step]:
                 low, high = max(first, chunks[number].first), min(end, chunks[number].last)
                 if not block.may_hold(number, kinds, actor):
-                    yield Page(low, high, [], {})
+                    yield EventPage(low, high, [], {})
                     continue
-                stored = block.happenings(number)
+                stored = block.chunk_events(number)
                 events = stored.events[
                     bisect_left(stored.events, low, key=_TICK) : bisect_right(
                         stored.events, high, key=_TICK
@@ -133,7 +133,7 @@ class History:
                     events = [e for e in events if e.actor == actor or other_id(e) == actor]
                 if kinds is not None:
                     events = [e for e in events if e.kind in kinds]
-                yield Page(low, high, events, stored.names)
+                yield EventPage(low, high, events, stored.names)
 
     def events(
         self,
@@ -186,11 +186,11 @@ class History:
     def _starts_by(self, tick: int) -> bool:
         return bool(self.blocks) and self.blocks[0].first <= tick
 
-    def _lineage(self) -> list[tuple[History, int]]:
+    def _lineage(self) -> list[tuple[Timeline, int]]:
         """Each ancestor and then itself, with the last tick that it lends."""
         lineage = [(self, NEVER)]
         while parent := lineage[0][0].parent:
-            lineage.insert(0, (parent, min(lineage[0][1], lineage[0][0].timeline.fork_tick - 1)))
+            lineage.insert(0, (parent, min(lineage[0][1], lineage[0][0].origin.fork_tick - 1)))
         return lineage
 
     def _blocks_between(self, first: int, last: int) -> list[tuple[Block, int]]:

@@ -171,7 +171,7 @@ class Auction(Event, tag="auction"):
     target: int | None = None
 
 
-class Command(Event, tag="command"):
+class CommandEvent(Event, tag="command"):
     text: str
     actor: int | None = None
 
@@ -198,7 +198,7 @@ AnyEvent = (
     | Equip
     | Profession
     | Auction
-    | Command
+    | CommandEvent
 )
 EVENT_TYPES: dict[str, type[AnyEvent]] = {
     kind.__struct_config__.tag: kind for kind in get_args(AnyEvent)

@@ -4,10 +4,10 @@ from mmos_tui.model.entities import Actor, Adventurer, Mob
 from mmos_tui.model.events import Death, Hit, Kill
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim import dice
-from mmos_tui.sim.belongings import change_gold, has_room, receive
-from mmos_tui.sim.budgeting import clear_budget
-from mmos_tui.sim.fights import end_fight, start_fight
-from mmos_tui.sim.stack import end_intent
+from mmos_tui.sim.economy.belongings import change_gold, has_room, receive
+from mmos_tui.sim.goals.stack import end_intent
+from mmos_tui.sim.mobs.fights import end_fight, start_fight
+from mmos_tui.sim.mobs.kite import clear_budget
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import delay_regen, gain_xp
 
@@ -43,7 +43,7 @@ def _adventurer_dies(state: State, victim: Adventurer, killer: Actor) -> None:
     victim.deaths += 1
     victim.attacker = None
     state.stand(victim, state.position(victim))
-    state.agenda.wake(victim)
+    state.scheduler.wake(victim)
     if isinstance(killer, Adventurer):
         killer.fun += rules.pvp_kill_fun
         killer.kills += 1
@@ -60,7 +60,7 @@ def _mob_dies(state: State, mob: Mob, killer: Adventurer) -> None:
     mob.until = state.tick + max(1, to_ticks(spawner.respawn if spawner else rules.revive_time))
     clear_budget(mob)
     state.stand(mob, state.position(mob))
-    state.agenda.wake_at(mob, mob.until)
+    state.scheduler.wake_at(mob, mob.until)
 
     rested = killer.rested_kills > 0
     xp = rules.xp_per_mob_level * mob.level * (rules.rested_multiplier if rested else 1)
@@ -79,7 +79,7 @@ def _loot(state: State, killer: Adventurer, mob: Mob) -> None:
     if state.roll(killer, "gear") < species.gear_chance and has_room(state, killer):
         drops = [
             key
-            for key, item in state.almanac.gear
+            for key, item in state.lookups.gear
             if item.drops_from and item.drops_from <= mob.level
         ]
         if drops:

@@ -13,17 +13,17 @@ from msgspec.structs import replace
 
 from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.model.events import Command
+from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.motion import Tile, centre
 from mmos_tui.model.text import printable
-from mmos_tui.sim.belongings import change_gold, declare_belongings
-from mmos_tui.sim.fights import end_fight
+from mmos_tui.sim.economy.belongings import change_gold, declare_belongings
+from mmos_tui.sim.economy.trade import expire
+from mmos_tui.sim.goals.stack import end_intent
+from mmos_tui.sim.mobs.fights import end_fight
 from mmos_tui.sim.population import add_adventurer, add_mob
 from mmos_tui.sim.retuning import read_settings, retune
-from mmos_tui.sim.stack import end_intent
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import delay_regen, gain_xp, restating, set_rest_need, set_stat, xp_needed
-from mmos_tui.sim.trade import expire
 from mmos_tui.world.settings import read_setting
 from mmos_tui.world.spec import AdventurerSpec
 
@@ -58,7 +58,7 @@ def apply(state: State, text: str) -> None:
         actor, change = _EDITS[verb](state, *words)
     except InputError as error:
         raise InputError(printable(str(error))) from None
-    state.emit(Command(text, actor.id if actor else None))
+    state.emit(CommandEvent(text, actor.id if actor else None))
     change()
     state.wake_everybody()
 

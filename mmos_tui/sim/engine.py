@@ -6,12 +6,15 @@ from mmos_tui.model.entities import Adventurer, Entity, Listing, Mob, Node
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 from mmos_tui.model.ticks import NEVER
-from mmos_tui.sim import edits, goals, mobs, trade
-from mmos_tui.sim.brain import Brain
-from mmos_tui.sim.deciding import Caller, call_directly, decide, enact
+from mmos_tui.sim import edits
+from mmos_tui.sim.brain.brain import Brain
+from mmos_tui.sim.brain.deciding import Caller, call_directly, decide, enact
+from mmos_tui.sim.economy import trade
+from mmos_tui.sim.goals import running
+from mmos_tui.sim.mobs import lifecycle
 from mmos_tui.sim.population import populate
 from mmos_tui.sim.state import State
-from mmos_tui.world.land import Land
+from mmos_tui.world.map.land import Land
 from mmos_tui.world.world import World
 
 
@@ -41,23 +44,23 @@ class Engine:
 
     def step(self) -> Step:
         """Run one tick. If a brain raises, nothing has changed."""
-        state, agenda, entities = self.state, self.state.agenda, self.state.entities
+        state, scheduler, entities = self.state, self.state.scheduler, self.state.entities
         choices = [decide(state, me, self.brain, self.call) for me in self._free_adventurers()]
 
         state.tick += 1
         state.next_seq = 0
-        agenda.open_next_tick()
+        scheduler.open_next_tick()
         for choice in choices:
             enact(state, choice)
-            agenda.wake(choice.adventurer)
-        for entity_id in agenda.turns():
+            scheduler.wake(choice.adventurer)
+        for entity_id in scheduler.turns():
             entity = entities.get(entity_id)
             if type(entity) is Adventurer:
-                agenda.wake_at(entity, goals.act(state, entity))
+                scheduler.wake_at(entity, running.act(state, entity))
             elif type(entity) is Mob:
-                agenda.wake_at(entity, mobs.act(state, entity))
+                scheduler.wake_at(entity, lifecycle.act(state, entity))
             elif entity is not None:
-                agenda.wake_at(entity, _tend(state, entity))
+                scheduler.wake_at(entity, _tend(state, entity))
         return self._collect()
 
     def command(self, text: str) -> Step:
@@ -67,7 +70,7 @@ class Engine:
 
     def _free_adventurers(self) -> list[Adventurer]:
         state = self.state
-        due = map(state.entities.get, state.agenda.adventurers_due_next())
+        due = map(state.entities.get, state.scheduler.adventurers_due_next())
         return [
             me
             for me in due

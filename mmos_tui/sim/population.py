@@ -7,8 +7,8 @@ from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, Ramp, Walk, centre
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim import dice
-from mmos_tui.sim.budgeting import reset_budget
-from mmos_tui.sim.names import name_for
+from mmos_tui.sim.adventurers.names import name_for
+from mmos_tui.sim.mobs.kite import reset_budget
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import nominal_stats
 from mmos_tui.world.spec import AdventurerSpec

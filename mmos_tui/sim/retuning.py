@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from mmos_tui.model.entities import Mob, Scalar
 from mmos_tui.model.errors import InputError
-from mmos_tui.sim.budgeting import refit_budget
+from mmos_tui.sim.mobs.kite import refit_budget
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import gain_xp, restating, set_health, set_rest_need
 from mmos_tui.world.settings import list_settings, read_setting, tuned

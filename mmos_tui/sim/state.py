@@ -11,10 +11,10 @@ from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, Walk, centre
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.sim import dice
-from mmos_tui.sim.agenda import Agenda
-from mmos_tui.sim.almanac import Almanac
+from mmos_tui.sim.economy.market import Market
 from mmos_tui.sim.grid import Grid
-from mmos_tui.sim.market import Market
+from mmos_tui.sim.scheduler import Scheduler
+from mmos_tui.sim.world_lookups import WorldLookups
 from mmos_tui.world.settings import tuned
 from mmos_tui.world.world import World
 
@@ -35,7 +35,7 @@ class State:
         self.events: list[AnyEvent] = []
         self.next_seq = 0
 
-        self.agenda = Agenda(self.tick)
+        self.scheduler = Scheduler(self.tick)
         size = self.land.width, self.land.height
         self.adventurer_grid, self.mob_grid, self.node_grid = Grid(*size), Grid(*size), Grid(*size)
         self.sentry_grid = Grid(*size)  # the ground that each calm, aggressive mob watches
@@ -53,7 +53,7 @@ class State:
     def apply_settings(self) -> None:
         self.world = tuned(self._stored_world, self.setup.changes)
         self.rules = self.world.rules
-        self.almanac = Almanac(self.world)
+        self.lookups = WorldLookups(self.world)
 
     def emit(self, event: AnyEvent) -> None:
         event.tick = self.tick
@@ -108,7 +108,7 @@ class State:
                 due = entity.refills_at or NEVER
             case Listing():
                 self.market.add(entity)
-        self.agenda.wake_at(entity, due)
+        self.scheduler.wake_at(entity, due)
 
     def _grid_of(self, actor: Actor) -> Grid:
         return self.mob_grid if type(actor) is Mob else self.adventurer_grid
@@ -120,7 +120,7 @@ class State:
             self._grid_of(actor).remove(actor.id)
         elif self.adventurer_grid.place(actor.id, actor.walk.points):
             for mob_id in self.sentry_grid.within(self.adventurer_grid.spans[actor.id]):
-                self.agenda.wake(self.entities[mob_id])
+                self.scheduler.wake(self.entities[mob_id])
 
     def watch(self, actor: Actor, target_id: int | None) -> None:
         """Have an actor woken whenever that entity moves off, or is gone."""
@@ -145,14 +145,14 @@ class State:
         """Note a change to an entity that those who watch it must hear of."""
         self.changed.add(entity.id)
         for watcher_id in self.watchers.get(entity.id, ()):
-            self.agenda.wake(self.entities[watcher_id])
+            self.scheduler.wake(self.entities[watcher_id])
 
     def position(self, actor: Actor) -> Point:
         """Where it is just now: until its turn comes, where the last tick left it."""
         walk = actor.walk
         if self.tick > walk.end:
             return walk.points[-1]
-        return walk.at(self.tick - self.agenda.is_waiting(actor))
+        return walk.at(self.tick - self.scheduler.is_waiting(actor))
 
     def move(self, actor: Actor, walk: Walk) -> None:
         """Give it a new walk. Call this after a change of its `state` too."""
@@ -170,4 +170,4 @@ class State:
 
     def wake_everybody(self) -> None:
         for entity in self.entities.values():
-            self.agenda.wake(entity)
+            self.scheduler.wake(entity)

@@ -198,7 +198,7 @@ class MmosApp(TerminalApp):
         """All that can change without a key. While it stays the same there is nothing to draw."""
         session, head, log = self.session, self.session.head, self.workbench.log_panel.reader
         return (
-            (head.history, head.tick, head.history.oldest, head.history.newest, head.selected),
+            (head.timeline, head.tick, head.timeline.oldest, head.timeline.newest, head.selected),
             (session.clock.running, session.clock.reached, session.notice, session.fault),
             session.follower and session.follower.is_idle,
             (session.task and session.task.reached, log.is_reading, log.first, log.last),

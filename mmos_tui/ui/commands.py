@@ -11,13 +11,13 @@ from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.commands.looking import read_timeline, timeline_ids
 from mmos_tui.debug.commands.stopping import check_names, expression_words
-from mmos_tui.debug.expressions import CONDITION_NAMES, Condition
 from mmos_tui.debug.status import Task
-from mmos_tui.debug.stepping_in import prepare_debugger
-from mmos_tui.history.timeline import History
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.model.events import Command as CommandEvent
+from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.text import printable
+from mmos_tui.query.expressions import CONDITION_NAMES, Condition
+from mmos_tui.sources.live.pdb import prepare_debugger
 from mmos_tui.ui.casting import Casting
 from mmos_tui.ui.controls import Controls
 from mmos_tui.ui.scene import OVERLAYS
@@ -107,12 +107,12 @@ def _pdb(app: TerminalApp, screen: Controls, line: CommandLine, branch: str) -> 
 
 
 def _diff(screen: Controls, line: CommandLine, text: str) -> None:
-    session, here = line.session, line.session.head.history
+    session, here = line.session, line.session.head.timeline
     pair = [read_timeline(session, word) for word in text.split()]
     if len(pair) > 2:
         raise UsageError
     if not pair:
-        others = [history for history in session.journal.timelines if history is not here]
+        others = [timeline for timeline in session.journal.timelines if timeline is not here]
         if not others:
             raise InputError("There is only one timeline. A change made in the past forks another.")
         pair = [here.parent if here.parent in others and here.parent else others[-1]]
@@ -122,13 +122,13 @@ def _diff(screen: Controls, line: CommandLine, text: str) -> None:
     session.task = Task("Comparing", steps, start, end, start, needs_the_past=True)
 
 
-def _comparing(screen: Controls, first: History, second: History) -> Iterator[int]:
-    from mmos_tui.debug.analysis.comparison import comparison_lines
-    from mmos_tui.debug.analysis.diff import compare
+def _comparing(screen: Controls, first: Timeline, second: Timeline) -> Iterator[int]:
+    from mmos_tui.analysis.diff.compare import compare
+    from mmos_tui.analysis.diff.comparison import comparison_lines
 
     session = screen.session
     # Outcomes can only be compared over the time that both have.
-    behind, ahead = sorted((first, second), key=lambda history: history.newest)
+    behind, ahead = sorted((first, second), key=lambda timeline: timeline.newest)
     yield from session.author.catch_up(behind, ahead.newest)
     comparison = yield from compare(first, second)
     if comparison.tick is not None:

@@ -173,10 +173,10 @@ class Controls(Workbench, inherit_bindings=False):
         self.session.seek(self.head.tick + to_ticks(seconds))
 
     def action_oldest(self) -> None:
-        self.session.seek(self.head.history.oldest)
+        self.session.seek(self.head.timeline.oldest)
 
     def action_newest(self) -> None:
-        self.session.seek(self.head.history.newest)
+        self.session.seek(self.head.timeline.newest)
 
     def action_undo(self) -> None:
         self.session.undo_jump()

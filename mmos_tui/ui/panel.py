@@ -125,7 +125,7 @@ MOVES: list[BindingType] = [
 ]
 
 
-class Page(Framed):
+class TextPanel(Framed):
     """Text that scrolls if it does not fit."""
 
     BINDINGS = MOVES

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mmos_tui.debug.commands.line import CommandLine
-from mmos_tui.debug.expressions import Condition
 from mmos_tui.debug.session import Session
 from mmos_tui.model.events import Decision
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.motion import Tile
+from mmos_tui.query.expressions import Condition
 
 Zoom = Literal["normal", "close", "world"]
 

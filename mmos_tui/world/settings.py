@@ -9,10 +9,10 @@ from msgspec.structs import asdict, replace
 from mmos_tui.model.entities import Scalar
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
-from mmos_tui.world import overrides, schema
-from mmos_tui.world.checks import check_settings
-from mmos_tui.world.load import override
-from mmos_tui.world.problems import Problem, shown
+from mmos_tui.world.checks.consistency import check_settings
+from mmos_tui.world.file import overrides, schema
+from mmos_tui.world.file.load import override
+from mmos_tui.world.file.problems import Problem, shown
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import MobSpec, WorldSpec
 from mmos_tui.world.world import World

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 from mmos_tui.model.motion import Point, centre
-from mmos_tui.world.land import Land
+from mmos_tui.world.map.land import Land
 from mmos_tui.world.spec import SpawnerSpec, WorldSpec, ZoneSpec
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import mmos_tui
 from mmos_tui import Brain, Me, Seen, Simulation, load_world, open_recording
-from mmos_tui.debug.brains import BRANCH_SECONDS, LOAD_SECONDS
+from mmos_tui.sources.live.brains import BRANCH_SECONDS, LOAD_SECONDS
 from tests.support.headless import DOCS, Tape, mmos
 from tests.support.manual import examples, first_column, quoted, rows, section
 from tests.support.scenario import draw_world

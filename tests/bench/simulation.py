@@ -4,9 +4,9 @@ import random
 import shutil
 from time import process_time
 
-from mmos_tui.debug.opening import replay_session
 from mmos_tui.model.ticks import TICKS_PER_SECOND, to_ticks
-from mmos_tui.world.load import load_world
+from mmos_tui.sources.opening import replay_session
+from mmos_tui.world.file.load import load_world
 from tests.bench.figures import Figure, at_most, percentile_95, verdict
 from tests.bench.worker import crowd
 
@@ -95,7 +95,7 @@ def _seek(*paths):
     times = {replay_session(path): [] for path in paths}
     for _ in range(300):
         for session, taken in times.items():
-            tick = dice.randint(0, session.head.history.newest)
+            tick = dice.randint(0, session.head.timeline.newest)
             started = process_time()
             session.seek(tick)
             assert session.head.frame.tick == tick

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import psutil
 
-from mmos_tui.debug.opening import live_session
-from mmos_tui.history.runs import Run
-from mmos_tui.history.segment import Segment
+from mmos_tui.history.format.segment import Segment
+from mmos_tui.history.saved_runs import RunFolder
 from mmos_tui.model.ticks import to_ticks
-from mmos_tui.world.load import load_world
+from mmos_tui.sources.opening import live_session
+from mmos_tui.world.file.load import load_world
 
 _SLICE_SECONDS = 0.002
 
@@ -49,7 +49,9 @@ def _serve(pipe, rules, record):
     process = psutil.Process()
     empty = process.memory_info().rss
     world = load_world("crowd", rules)
-    session = live_session(world, shelf=Run.create(), record=record and Segment.create(record))
+    session = live_session(
+        world, store=RunFolder.create(), record=record and Segment.create(record)
+    )
     frame = session.head.frame
     actors = len(list(frame.adventurers())) + len(list(frame.mobs()))
     session.clock.set(running=True, speed=inf)

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from mmos_tui.history.runs import saved_runs
+from mmos_tui.history.saved_runs import list_saved_runs
 from tests.support.pty import MMOS, Terminal, assert_given_back
 
 DUEL = [*MMOS, "watch", "duel", "--at", "30t"]
@@ -44,8 +44,8 @@ def test_a_signal_at_max_speed_with_the_output_blocked_loses_no_tick():
         terminal.signal(signal.SIGTERM)
         assert terminal.wait_for_exit() == 128 + signal.SIGTERM
         assert terminal.modes() == terminal.modes_at_start
-    journal = saved_runs()[0].open()
-    assert journal.view.tick == journal.history().newest >= seen
+    journal = list_saved_runs()[0].open()
+    assert journal.view.tick == journal.timeline().newest >= seen
 
 
 def test_a_signal_before_the_first_frame():
@@ -54,7 +54,7 @@ def test_a_signal_before_the_first_frame():
         terminal.signal(signal.SIGTERM)
         assert terminal.wait_for_exit() == 128 + signal.SIGTERM
         assert_given_back(terminal)
-    assert saved_runs()[0].open().view.tick == 30
+    assert list_saved_runs()[0].open().view.tick == 30
 
 
 def test_input_that_dies_with_no_signal_ends_the_app():
@@ -67,7 +67,7 @@ def test_input_that_dies_with_no_signal_ends_the_app():
         os.close(keyboard)
         assert terminal.wait_for_exit() == 128 + signal.SIGHUP
         assert_given_back(terminal)
-    assert saved_runs()[0].open().view.tick == 29
+    assert list_saved_runs()[0].open().view.tick == 29
 
 
 def test_a_hang_up_in_pdb_ends_the_app():
@@ -77,4 +77,4 @@ def test_a_hang_up_in_pdb_ends_the_app():
         terminal.until(r"^\(Pdb\)")
         terminal.hang_up()
         assert terminal.wait_for_exit() in (-signal.SIGHUP, 128 + signal.SIGHUP)
-    assert saved_runs()[0].open().view.tick == 29
+    assert list_saved_runs()[0].open().view.tick == 29

@@ -9,8 +9,8 @@ from PIL import Image
 from typer.main import get_command
 
 from mmos_tui.cli.main import app
-from mmos_tui.debug.runner import Runner
-from mmos_tui.history.schema import Bookmark, SavedBreakpoint, View
+from mmos_tui.history.format.schema import Bookmark, SavedBreakpoint, SavedView
+from mmos_tui.sources.live.runner import Runner
 from tests.export.sheets import Cast, svg_text
 from tests.support.headless import MMOS, Tape, mmos
 from tests.support.manual import examples, first_column, section
@@ -25,8 +25,8 @@ def tape(tmp_path, monkeypatch):
     tape = Tape(path=tmp_path / "a.mmos").run(60)
     points = (SavedBreakpoint('kind == "kite"', None, False, True, 0),)
     ticks = {"late": 55, "chase": 27, "early": 3}
-    marks = tuple(Bookmark(name, tick, tape.history.id) for name, tick in ticks.items())
-    tape.recorder.note_view(View(tape.history.id, 33, 2, points, marks))
+    marks = tuple(Bookmark(name, tick, tape.timeline.id) for name, tick in ticks.items())
+    tape.recorder.note_view(SavedView(tape.timeline.id, 33, 2, points, marks))
     tape.recorder.flush()
     return tape
 
@@ -77,7 +77,7 @@ def test_the_moment_of_a_still(flags, shown):
 
 
 def test_another_timeline(tape):
-    first = tape.history.id
+    first = tape.timeline.id
     tape.fork(10, "set 1 gold 777").run(5)
     forked = ["--at", "12t", "--select", "1", "--size", "120x36"]
     assert "777" in svg_text(export("a.svg", *forked, "--timeline", first + 1).read_bytes())

@@ -8,11 +8,11 @@ import tty
 
 import pytest
 
-from mmos_tui.debug.runner import Runner
+from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import Recorder, Shelf
-from mmos_tui.history.segment import Segment
-from mmos_tui.world.load import load_world
+from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.sources.live.runner import Runner
+from mmos_tui.world.file.load import load_world
 from tests.support.pty import MMOS, Terminal, assert_given_back
 
 DUEL = [*MMOS, "watch", "duel", "--at", "30t"]
@@ -92,11 +92,11 @@ def test_keys_typed_while_the_output_is_blocked_all_count():
 def test_escape_sequences_in_names_do_not_reach_the_terminal(tmp_path):
     # A world file with such a name is refused, but anybody can make a recording.
     world, path = load_world("duel"), tmp_path / f"{ESCAPES}.mmos"
-    recorder = Recorder(Journal.begin(world, 1), Shelf(Segment.create(path)))
+    recorder = Recorder(Journal.begin(world, 1), SegmentStore(Segment.create(path)))
     runner = Runner.start(world, 1)
     for actor in (*runner.frame.adventurers(), *runner.frame.mobs()):
         actor.name = f"Eve{ESCAPES}"
-    recorder.begin(recorder.journal.histories[1], runner.frame)
+    recorder.begin(recorder.journal.timelines_by_id[1], runner.frame)
     runner.record_to(recorder)
     for _ in range(30):
         runner.step()

@@ -8,12 +8,12 @@ from msgspec.structs import fields
 from typer.main import get_command
 
 from mmos_tui import Simulation, load_world
+from mmos_tui.analysis.check import patterns
+from mmos_tui.analysis.check.findings import Finding
+from mmos_tui.analysis.check.stillness import STILLNESSES
+from mmos_tui.analysis.outcomes import OUTCOMES
+from mmos_tui.analysis.sweep.spread import Change, Spread
 from mmos_tui.cli.main import app
-from mmos_tui.debug.analysis import patterns
-from mmos_tui.debug.analysis.findings import Finding
-from mmos_tui.debug.analysis.outcomes import OUTCOMES
-from mmos_tui.debug.analysis.spread import Change, Spread
-from mmos_tui.debug.analysis.stillness import STILLNESSES
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.model.evidence import Candidate, Check
 from tests.support.headless import mmos

@@ -104,7 +104,7 @@ def test_what_a_brain_prints_goes_to_standard_error(here):
 def test_a_brains_fault_keeps_every_whole_tick(here):
     brain = brain_file(here, "@brain.add\ndef late(turn):\n    assert turn.tick < 50, 'too late'")
     result = mmos("run", "duel", "--brain", brain, "--record", "a.mmos", "--events", "e.jsonl")
-    newest = Journal.open(here / "a.mmos").history().newest
+    newest = Journal.open(here / "a.mmos").timeline().newest
     assert result.exit_code == 2
     assert f"on tick {newest + 1} " in result.stderr and "AssertionError: too late" in result.stderr
     assert result.stderr.endswith(f"--at {newest}t --select 1\n")
@@ -122,7 +122,7 @@ def test_a_signal_ends_the_run_with_everything_saved(here, number):
     )
     summary, journal = json.loads(done.stdout), Journal.open(here / "a.mmos")
     assert (done.returncode, done.stderr, summary["interrupted"]) == (128 + number, b"", True)
-    assert (journal.history().newest, journal.warning) == (summary["ticks"], None)
+    assert (journal.timeline().newest, journal.warning) == (summary["ticks"], None)
 
 
 @pytest.mark.parametrize("flag", ["--record", "--events"])

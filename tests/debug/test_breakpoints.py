@@ -92,8 +92,8 @@ def test_a_watch_stops_where_the_value_changes_in_either_direction():
 def test_a_watch_sees_a_value_that_changes_while_its_actor_sleeps():
     user = Debugger.on()
     user("watch me.rest_need > 0.01")
-    tick, history = user.to_hit().tick, user.head.history
-    before, after = (history.frame(t).actor(1).rest_need.at(t) for t in (tick - 1, tick))
+    tick, timeline = user.to_hit().tick, user.head.timeline
+    before, after = (timeline.frame(t).actor(1).rest_need.at(t) for t in (tick - 1, tick))
     assert before <= 0.01 < after
 
 

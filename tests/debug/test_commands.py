@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mmos_tui.debug.opening import replay_session
 from mmos_tui.model.errors import InputError
-from mmos_tui.world.load import load_world
+from mmos_tui.sources.opening import replay_session
+from mmos_tui.world.file.load import load_world
 from tests.support.debugger import Debugger
 
 
@@ -142,7 +142,7 @@ def test_a_change_in_the_past_forks_and_keeps_the_old_future(user):
 
 def test_a_bookmark_leads_back_to_its_own_timeline(user):
     user("goto 20", "bookmark the bug", "goto 2", "drop", "goto the bug")
-    assert (user.head.history.id, user.head.tick) == (1, 200)
+    assert (user.head.timeline.id, user.head.tick) == (1, 200)
     user("goto -5", "goto +10t")
     assert user.head.tick == 160
 
@@ -163,7 +163,7 @@ def test_a_saved_range_opens_at_the_bug(user, tmp_path):
     colleague = Debugger(replay_session(tmp_path / "a bug.mmos"))
     assert colleague.session.view == user.session.view
     assert colleague.head.frame == user.head.frame
-    assert colleague.head.history.spans() == [(300, 400)]
+    assert colleague.head.timeline.spans() == [(300, 400)]
 
 
 def test_a_failed_write_spares_the_file_that_it_would_replace(user, tmp_path, monkeypatch):
@@ -180,4 +180,4 @@ def test_a_failed_write_spares_the_file_that_it_would_replace(user, tmp_path, mo
 
 def test_a_time_never_leads_to_another_timeline(user):
     user("goto 5", "bookmark", "goto 2", "drop", "goto 00:05.0")
-    assert user.head.history.id == 2
+    assert user.head.timeline.id == 2

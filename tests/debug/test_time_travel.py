@@ -5,9 +5,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from mmos_tui.debug.log import Log, Topic
 from mmos_tui.history import recorder
 from mmos_tui.model.errors import InputError
+from mmos_tui.query.log import Log, Topic
 from mmos_tui.sim.engine import Engine
 from tests.support.debugger import Debugger, shipped
 
@@ -34,7 +34,7 @@ class TimeTravel(RuleBasedStateMachine):
         self.user = Debugger.on("duel")
         self.session, self.head = self.user.session, self.user.head
         self.commands = {1: []}  # by timeline: (tick, text)
-        self.log = Log(self.session.journal.world, Topic(self.head.history, None, verbose=True))
+        self.log = Log(self.session.journal.world, Topic(self.head.timeline, None, verbose=True))
 
     def teardown(self):
         self.patch.undo()
@@ -72,15 +72,15 @@ class TimeTravel(RuleBasedStateMachine):
 
     @rule(text=st.sampled_from(COMMANDS))
     def command(self, text):
-        old, tick, is_past = self.head.history, self.head.tick, not self.head.is_at_newest
+        old, tick, is_past = self.head.timeline, self.head.tick, not self.head.is_at_newest
         try:
             self.user(text)
         except InputError:
-            assert self.head.history is old
+            assert self.head.timeline is old
             return
-        assert (self.head.history is not old) == is_past
+        assert (self.head.timeline is not old) == is_past
         earlier = [command for command in self.commands[old.id] if command[0] <= tick]
-        self.commands[self.head.history.id] = [*earlier, (tick, text)]
+        self.commands[self.head.timeline.id] = [*earlier, (tick, text)]
 
     @rule(data=st.data())
     def switch(self, data):
@@ -91,12 +91,12 @@ class TimeTravel(RuleBasedStateMachine):
         engine, events = Engine.start(shipped("duel"), 1), []
         for tick in range(self.head.tick + 1):
             events += engine.step().events if tick else []
-            for when, text in self.commands[self.head.history.id]:
+            for when, text in self.commands[self.head.timeline.id]:
                 events += engine.command(text).events if when == tick else []
         assert self.head.frame == engine.frame
-        assert list(self.head.history.events(0, self.head.tick)) == events
+        assert list(self.head.timeline.events(0, self.head.tick)) == events
 
-        self.log.aim(Topic(self.head.history, None, verbose=True), *[self.head.tick] * 2, 1000)
+        self.log.aim(Topic(self.head.timeline, None, verbose=True), *[self.head.tick] * 2, 1000)
         while self.log.is_reading:
             self.log.work()
         assert [entry.event for entry in self.log.entries] == events

@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from mmos_tui.debug import why
-from mmos_tui.debug.stepping_in import prepare_debugger
 from mmos_tui.model.errors import InputError
+from mmos_tui.sources.live.pdb import prepare_debugger
 from tests.support.debugger import Debugger
 from tests.support.scenario import draw_world
 
@@ -59,7 +59,7 @@ def test_a_death_opens_to_this_lifes_attackers_and_the_decision():
     user = Debugger.on(draw_world("g.@.g", mobs={"brute": {"damage": 9}}))
     user("break death")
     first, second = user.to_hit().event, user.to_hit().event
-    attackers, decision = why.death_story(user.head.history, second)
+    attackers, decision = why.death_story(user.head.timeline, second)
     hits = [e for e in user.events("hit") if e.target == 1 and e.tick > first.tick]
     assert {foe.id: foe.damage for foe in attackers} == {
         foe: sum(hit.damage for hit in hits if hit.actor == foe) for foe in (2, 3)

@@ -14,7 +14,7 @@ from mmos_tui.export.svg import write_svg
 from mmos_tui.export.typeface import font_file
 from mmos_tui.model.errors import InputError
 from mmos_tui.ui.terminal import Cell
-from mmos_tui.world.shipped import shipped_worlds
+from mmos_tui.world.file.shipped import shipped_worlds
 from tests.export.sheets import grid_of, reeled, svg_text
 
 

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from mmos_tui.debug.expressions import READY
 from mmos_tui.export.band import band
 from mmos_tui.export.script import ACTIONS, KEYS, MAX_BYTES, SETTINGS, read_script
 from mmos_tui.model.errors import InputError
+from mmos_tui.query.expressions import READY
 from mmos_tui.ui.terminal import grid_text
 from tests.support.manual import first_column, quoted, section
 

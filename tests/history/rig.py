@@ -3,14 +3,14 @@
 from copy import copy
 from functools import cache
 
-from mmos_tui.history import records
+from mmos_tui.history.format import records
+from mmos_tui.history.format.schema import Mark
+from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import Recorder, Shelf
-from mmos_tui.history.schema import Mark
-from mmos_tui.history.segment import Segment
+from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.model.frame import Frame
 from mmos_tui.sim.engine import Engine
-from mmos_tui.world.load import parse_world
+from mmos_tui.world.file.load import parse_world
 
 _WORLD = '''
 name = "Yard"
@@ -50,14 +50,14 @@ def snapshot(frame):
 class Rig:
     """`frames` and `events` are by timeline, and include what each shares with its parent."""
 
-    def __init__(self, path=None, shelf=None, also=None):
+    def __init__(self, path=None, store=None, also=None):
         self.path = path
         self.journal = Journal.begin(yard(), SEED)
-        shelf = shelf or Shelf(path and Segment.create(path))
-        self.recorder = Recorder(self.journal, shelf, also)
+        store = store or SegmentStore(path and Segment.create(path))
+        self.recorder = Recorder(self.journal, store, also)
         self.engine = Engine.start(yard(), SEED)
-        self.history = self.journal.histories[1]
-        self.recorder.begin(self.history, self.engine.frame)
+        self.timeline = self.journal.timelines_by_id[1]
+        self.recorder.begin(self.timeline, self.engine.frame)
         self.frames = {1: [snapshot(self.engine.frame)]}
         self.events = {1: []}
 
@@ -77,16 +77,16 @@ class Rig:
         return self
 
     def fork(self, tick):
-        old = self.history
-        self.history = self.recorder.fork(old, old.frame(tick), old.next_seq(tick), "a test")
-        self.frames[self.history.id] = self.frames[old.id][: tick + 1]
-        self.events[self.history.id] = [e for e in self.events[old.id] if e.tick <= tick]
+        old = self.timeline
+        self.timeline = self.recorder.fork(old, old.frame(tick), old.next_seq(tick), "a test")
+        self.frames[self.timeline.id] = self.frames[old.id][: tick + 1]
+        self.events[self.timeline.id] = [e for e in self.events[old.id] if e.tick <= tick]
         return self._restore(tick)
 
-    def switch(self, timeline):
-        history = self.history = self.journal.history(timeline)
-        tick = history.newest
-        self.recorder.begin(history, history.frame(tick), history.next_seq(tick))
+    def switch(self, timeline_id):
+        timeline = self.timeline = self.journal.timeline(timeline_id)
+        tick = timeline.newest
+        self.recorder.begin(timeline, timeline.frame(tick), timeline.next_seq(tick))
         return self._restore(tick)
 
     def flush(self):
@@ -97,24 +97,24 @@ class Rig:
         self.flush()
         return Journal.open(self.path)
 
-    def check(self, history, first=0, last=None):
+    def check(self, timeline, first=0, last=None):
         """That it holds exactly those ticks, as they were."""
-        frames, events = self.frames[history.id], self.events[history.id]
+        frames, events = self.frames[timeline.id], self.events[timeline.id]
         last = len(frames) - 1 if last is None else last
-        assert history.spans() == [(first, last)]
+        assert timeline.spans() == [(first, last)]
         for tick in range(first, last + 1):
-            assert_same_frame(history.frame(tick), frames[tick])
-        assert list(history.events()) == [e for e in events if first <= e.tick <= last]
+            assert_same_frame(timeline.frame(tick), frames[tick])
+        assert list(timeline.events()) == [e for e in events if first <= e.tick <= last]
 
     def _restore(self, tick):
-        frame, next_seq = self.history.frame(tick), self.history.next_seq(tick)
+        frame, next_seq = self.timeline.frame(tick), self.timeline.next_seq(tick)
         self.engine = Engine.restore(yard(), SEED, frame, next_seq)
         return self
 
     def _note(self, step):
         self.recorder.append(step, self.engine.frame)
-        self.frames[self.history.id][step.tick :] = [snapshot(self.engine.frame)]
-        self.events[self.history.id] += step.events
+        self.frames[self.timeline.id][step.tick :] = [snapshot(self.engine.frame)]
+        self.events[self.timeline.id] += step.events
 
 
 def assert_same_frame(read, true):

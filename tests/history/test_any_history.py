@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from mmos_tui.history.excerpt import save_excerpt
+from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import Recorder, Shelf
-from mmos_tui.history.schema import View
+from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.model.events import other_id
 from tests.history.rig import Rig, assert_same_frame, marks_in
 
@@ -36,11 +36,11 @@ class AnyHistory(RuleBasedStateMachine):
             self.follower.catch_up()
             for journal in (self.rig.journal, self.follower, reopened):
                 assert journal.warning is None
-                assert journal.history().id == self.rig.history.id
-                for timeline, events in self.rig.events.items():
-                    self.rig.check(journal.history(timeline))
+                assert journal.timeline().id == self.rig.timeline.id
+                for timeline_id, events in self.rig.events.items():
+                    self.rig.check(journal.timeline(timeline_id))
                     for actor in range(1, 9):
-                        assert journal.history(timeline).marks(actor) == marks_in(events, actor)
+                        assert journal.timeline(timeline_id).marks(actor) == marks_in(events, actor)
 
     @rule(ticks=st.integers(1, 45), flush_every=st.sampled_from([None, 1, 7]))
     def run(self, ticks, flush_every):
@@ -55,9 +55,9 @@ class AnyHistory(RuleBasedStateMachine):
     def fork(self, back):
         self.rig.fork(self.rig.tick - back % (self.rig.tick + 1))
 
-    @rule(timeline=anything)
-    def switch(self, timeline):
-        self.rig.switch(one_of(self.rig.frames, timeline))
+    @rule(timeline_id=anything)
+    def switch(self, timeline_id):
+        self.rig.switch(one_of(self.rig.frames, timeline_id))
 
     @rule()
     def flush(self):
@@ -67,48 +67,50 @@ class AnyHistory(RuleBasedStateMachine):
     @rule()
     def carry_on_from_a_reopened_copy(self):
         journal = self.rig.reopen()
-        history, twin = journal.history(), Rig()
-        twin.journal, twin.recorder = journal, Recorder(journal, Shelf())
-        twin.frames = {history.id: list(self.rig.frames[history.id])}
-        twin.events = {history.id: list(self.rig.events[history.id])}
-        twin.switch(history.id).command().run(3).check(history)
+        timeline, twin = journal.timeline(), Rig()
+        twin.journal, twin.recorder = journal, Recorder(journal, SegmentStore())
+        twin.frames = {timeline.id: list(self.rig.frames[timeline.id])}
+        twin.events = {timeline.id: list(self.rig.events[timeline.id])}
+        twin.switch(timeline.id).command().run(3).check(timeline)
 
-    @rule(timeline=anything, ticks=st.lists(anything, max_size=6), follow=st.booleans())
-    def read_frames(self, timeline, ticks, follow):
-        history = self._journal(follow).history(one_of(self.rig.frames, timeline))
-        frames = self.rig.frames[history.id]
+    @rule(timeline_id=anything, ticks=st.lists(anything, max_size=6), follow=st.booleans())
+    def read_frames(self, timeline_id, ticks, follow):
+        timeline = self._journal(follow).timeline(one_of(self.rig.frames, timeline_id))
+        frames = self.rig.frames[timeline.id]
         for tick in [*ticks, -1]:
-            assert_same_frame(history.frame(tick % len(frames)), frames[tick % len(frames)])
+            assert_same_frame(timeline.frame(tick % len(frames)), frames[tick % len(frames)])
 
     @rule(
-        timeline=anything,
+        timeline_id=anything,
         ends=st.tuples(st.integers(0, 60), st.integers(0, 150)),
         kinds=kinds,
         actor=st.none() | st.integers(1, 9),
         follow=st.booleans(),
     )
-    def read_events(self, timeline, ends, kinds, actor, follow):
-        history = self._journal(follow).history(one_of(self.rig.frames, timeline))
+    def read_events(self, timeline_id, ends, kinds, actor, follow):
+        timeline = self._journal(follow).timeline(one_of(self.rig.frames, timeline_id))
         wanted = [
             event
-            for event in self.rig.events[history.id]
+            for event in self.rig.events[timeline.id]
             if ends[0] <= event.tick <= ends[1]
             and (kinds is None or event.kind in kinds)
             and (actor is None or actor in (event.actor, other_id(event)))
         ]
-        assert list(history.events(*ends, kinds=kinds, actor=actor)) == wanted
-        assert list(history.events(*ends, kinds=kinds, actor=actor, backwards=True)) == wanted[::-1]
+        assert list(timeline.events(*ends, kinds=kinds, actor=actor)) == wanted
+        assert (
+            list(timeline.events(*ends, kinds=kinds, actor=actor, backwards=True)) == wanted[::-1]
+        )
 
     @rule(ends=st.tuples(anything, anything))
     def save_a_range(self, ends):
         rig, path = self.rig, Path(self.folder.name, "part.mmos")
         first, last = sorted(end % (rig.tick + 1) for end in ends)
-        save_excerpt(rig.journal, path, View(rig.history.id), first, last, force=True)
+        save_excerpt(rig.journal, path, SavedView(rig.timeline.id), first, last, force=True)
         saved = Journal.open(path)
         assert saved.warning is None
-        assert saved.history().frame(saved.view.tick) == rig.frames[rig.history.id][last]
-        for history in saved.timelines:
-            rig.check(history, first, min(last, len(rig.frames[history.id]) - 1))
+        assert saved.timeline().frame(saved.view.tick) == rig.frames[rig.timeline.id][last]
+        for timeline in saved.timelines:
+            rig.check(timeline, first, min(last, len(rig.frames[timeline.id]) - 1))
 
     def _journal(self, follow):
         if not follow:

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from mmos_tui.history.excerpt import save_excerpt
+from mmos_tui.history.format.schema import SavedView
+from mmos_tui.history.format.segment import Segment, StorageError
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.schema import View
-from mmos_tui.history.segment import Segment, StorageError
 from mmos_tui.model.errors import InputError
 from tests.history.rig import Rig
 
@@ -49,17 +49,17 @@ def test_a_killed_writer_loses_nothing_that_it_flushed(tmp_path):
             while flushed < 350:
                 flushed = int(writer.stdout.readline())
                 follower.catch_up()
-                assert follower.history().newest >= flushed
+                assert follower.timeline().newest >= flushed
         finally:
             writer.kill()
         flushed = max(map(int, [flushed, *writer.stdout.read().split()]))
     assert writer.returncode == -signal.SIGKILL
     follower.catch_up()
-    truth = Rig().run(follower.history().newest)
+    truth = Rig().run(follower.timeline().newest)
     assert truth.tick >= flushed
     for journal in (follower, Journal.open(path)):
         assert all(flaw.is_unfinished for flaw in journal.flaws)
-        truth.check(journal.history())
+        truth.check(journal.timeline())
 
 
 def test_a_full_disk_loses_nothing_and_recovers(rig):
@@ -68,25 +68,25 @@ def test_a_full_disk_loses_nothing_and_recovers(rig):
         for _ in range(3):
             with pytest.raises(StorageError, match=r"Cannot write .*run.mmos: File too large"):
                 rig.run(15).flush()
-    rig.check(rig.history)
+    rig.check(rig.timeline)
     follower.catch_up()
     assert "is truncated" in follower.warning
-    rig.check(follower.history(), 0, 10)
+    rig.check(follower.timeline(), 0, 10)
 
     reopened = rig.run(5).reopen()
     follower.catch_up()
     for journal in (reopened, follower):
         assert journal.warning is None
-        rig.check(journal.history())
+        rig.check(journal.timeline())
 
 
 def test_what_a_full_disk_refused_can_be_saved_or_copied_elsewhere(rig, tmp_path):
     with disk_of(rig.flush().path.stat().st_size + 30), pytest.raises(StorageError):
         rig.run(30).flush()
-    save_excerpt(rig.journal, tmp_path / "saved.mmos", View())
+    save_excerpt(rig.journal, tmp_path / "saved.mmos", SavedView())
     rig.journal.segments[0].move_to_copy(tmp_path / "copy.mmos")
     for name in ("saved.mmos", "copy.mmos"):
-        rig.check(Journal.open(tmp_path / name).history())
+        rig.check(Journal.open(tmp_path / name).timeline())
 
 
 def test_a_save_that_fails_keeps_the_file_that_it_would_replace(rig, tmp_path):
@@ -94,7 +94,7 @@ def test_a_save_that_fails_keeps_the_file_that_it_would_replace(rig, tmp_path):
     out.write_text("precious")
     rig.run(30).flush()
     with disk_of(100), pytest.raises(InputError, match=r"Cannot write .*out.mmos: File too large"):
-        save_excerpt(rig.journal, out, View(), force=True)
+        save_excerpt(rig.journal, out, SavedView(), force=True)
     assert out.read_text() == "precious"
     assert set(tmp_path.iterdir()) == {out, rig.path}
 
@@ -105,7 +105,7 @@ def test_the_users_file_is_written_even_if_the_runs_cannot_be(tmp_path):
     rig.journal.segments[0].path = tmp_path / "no" / "folder.mmos"
     with pytest.raises(StorageError):
         rig.run(9).flush()
-    rig.check(Journal.open(from_user).history())
+    rig.check(Journal.open(from_user).timeline())
 
 
 def test_a_read_only_file_is_only_read(rig, tmp_path, monkeypatch):
@@ -114,7 +114,7 @@ def test_a_read_only_file_is_only_read(rig, tmp_path, monkeypatch):
     # Permissions do not stop root, so the way in which it is opened is checked too.
     modes, real_open = [], os.open
     monkeypatch.setattr(os, "open", lambda path, mode: modes.append(mode) or real_open(path, mode))
-    rig.check(Journal.open(rig.path).history())
+    rig.check(Journal.open(rig.path).timeline())
     assert [mode & os.O_ACCMODE for mode in modes] == [os.O_RDONLY]
     assert (rig.path.read_bytes(), list(tmp_path.iterdir())) == (whole, [rig.path])
 
@@ -125,7 +125,7 @@ def test_a_reader_keeps_a_file_that_force_replaces(rig):
         Segment.create(rig.path)
     Segment.create(rig.path, force=True)
     assert rig.path.read_bytes() == b""
-    rig.check(reader.history())
+    rig.check(reader.timeline())
 
 
 def test_a_flush_is_due_within_a_second(monkeypatch):

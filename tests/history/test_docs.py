@@ -4,7 +4,7 @@ from typing import get_args
 
 import msgspec
 
-from mmos_tui.history.records import FORMAT_VERSION
+from mmos_tui.history.format.records import FORMAT_VERSION
 from mmos_tui.model.entities import Drives, Entity, Goal, Kite, Skill
 from mmos_tui.model.motion import Ramp, Walk
 

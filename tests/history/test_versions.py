@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from mmos_tui.history.format.records import FORMAT_VERSION, preamble
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.records import FORMAT_VERSION, preamble
 from tests.history.versions.make import FOLDER, named
 
 
@@ -37,31 +37,31 @@ def test_a_kept_recording(version):
         "source": journal.world.source,
         "view": journal.view,
         "brains": journal.brains,
-        "timelines": [history.timeline for history in journal.timelines],
+        "timelines": [timeline.origin for timeline in journal.timelines],
     }
     rules = facts["world"]["rules"]  # a recording outlives a rule that is withdrawn
     facts["world"]["rules"] = {k: v for k, v in rules.items() if hasattr(journal.world.rules, k)}
     assert_holds(named(read), facts, "run")
 
     lines = {None: []}
-    for timeline in facts["timelines"]:
-        own = [line for line in ticks if line["timeline"] == timeline["id"]]
-        lines[timeline["id"]] = lines[timeline["parent"]][: timeline["fork_tick"]] + own
-        check_timeline(journal.history(timeline["id"]), lines[timeline["id"]])
+    for origin in facts["timelines"]:
+        own = [line for line in ticks if line["timeline"] == origin["id"]]
+        lines[origin["id"]] = lines[origin["parent"]][: origin["fork_tick"]] + own
+        check_timeline(journal.timeline(origin["id"]), lines[origin["id"]])
 
 
-def check_timeline(history, lines):
-    assert history.spans() == [(0, len(lines) - 1)]
+def check_timeline(timeline, lines):
+    assert timeline.spans() == [(0, len(lines) - 1)]
     entities, marks = {}, []
     for tick, line in enumerate(lines):
         for key, fields in line["changes"].items():
             entities[key] = fields and entities.get(key, {}) | fields
         entities = {key: entity for key, entity in entities.items() if entity}
-        frame, place = history.frame(tick), f"timeline {history.id}, tick {tick}: "
+        frame, place = timeline.frame(tick), f"timeline {timeline.id}, tick {tick}: "
         assert named(frame.entities).keys() == entities.keys(), place
         assert_holds(named(frame.entities), entities, f"{place}entities")
-        assert_holds(named(list(history.events(tick, tick))), line["events"], f"{place}events")
+        assert_holds(named(list(timeline.events(tick, tick))), line["events"], f"{place}events")
         marks += [(actor, tick, mark) for actor, mark in line["marks"]]
     assert marks
     for actor in {mark[0] for mark in marks}:
-        assert history.marks(actor) == [mark[1:] for mark in marks if mark[0] == actor]
+        assert timeline.marks(actor) == [mark[1:] for mark in marks if mark[0] == actor]

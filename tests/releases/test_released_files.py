@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from mmos_tui import open_recording
-from mmos_tui.debug.opening import resumed_session
-from mmos_tui.history.runs import runs_folder, saved_runs
+from mmos_tui.history.saved_runs import list_saved_runs, runs_folder
+from mmos_tui.sources.opening import resumed_session
 from tests.support.debugger import Debugger
 from tests.support.headless import mmos
 
@@ -49,7 +49,7 @@ def test_a_world_file_gives_the_run_that_it_gave(tmp_path):
 
 def test_a_saved_run_resumes_where_it_stopped():
     shutil.copytree(FIRST / "saved-run", runs_folder() / "20260101-000000-old")
-    debugger = Debugger(resumed_session(saved_runs()[0]))
+    debugger = Debugger(resumed_session(list_saved_runs()[0]))
     assert debugger.head.tick == 250
     assert [(mark.name, mark.tick) for mark in debugger.session.bookmarks] == [("here", 400)]
     assert len(debugger.session.breakpoints.enabled) == 1

@@ -7,9 +7,9 @@ import pytest
 from mmos_tui.model.entities import DRIVES, INTENTS
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import parse_time
-from mmos_tui.sim.brain import Brain
+from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.engine import Engine
-from mmos_tui.world.load import load_world
+from mmos_tui.world.file.load import load_world
 from tests.support.hunt import seeds
 
 HALF_AN_HOUR = parse_time("30m")

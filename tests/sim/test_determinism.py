@@ -10,8 +10,8 @@ import pytest
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.sim import dice
-from mmos_tui.sim.brain import Brain
-from mmos_tui.sim.deciding import call_directly, decide
+from mmos_tui.sim.brain.brain import Brain
+from mmos_tui.sim.brain.deciding import call_directly, decide
 from mmos_tui.sim.engine import Engine
 from tests.support.hunt import HUNT, generated_world, seeds, some_command
 from tests.support.invariants import snapshot

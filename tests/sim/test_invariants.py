@@ -9,7 +9,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import Decision, Gold, IntentEnd, Item
 from mmos_tui.model.motion import Ramp, Walk
 from mmos_tui.sim.engine import Engine
-from mmos_tui.world.load import load_world, shipped_worlds
+from mmos_tui.world.file.load import load_world, shipped_worlds
 from tests.support.hunt import HUNT, generated_world, seeds, some_command
 from tests.support.invariants import CheckedEngine
 from tests.support.scenario import Scene

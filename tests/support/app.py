@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.keys import _character_to_key
 
-from mmos_tui.debug.opening import live_session
+from mmos_tui.sources.opening import live_session
 from mmos_tui.ui.app import MmosApp
 from mmos_tui.ui.terminal import grid_text
 from tests.support.debugger import shipped

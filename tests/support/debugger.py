@@ -4,8 +4,8 @@ from functools import cache
 
 from mmos_tui.debug.commands.all import COMMANDS
 from mmos_tui.debug.commands.line import CommandLine
-from mmos_tui.debug.opening import live_session
-from mmos_tui.world.load import load_world
+from mmos_tui.sources.opening import live_session
+from mmos_tui.world.file.load import load_world
 
 shipped = cache(load_world)
 
@@ -43,7 +43,7 @@ class Debugger:
         self.settle()
 
     def events(self, *kinds):
-        return list(self.head.history.events(kinds=kinds or None))
+        return list(self.head.timeline.events(kinds=kinds or None))
 
     @property
     def said(self):

@@ -8,12 +8,12 @@ from textwrap import dedent
 from typer.testing import CliRunner
 
 from mmos_tui.cli.main import app
-from mmos_tui.debug.brains import run_brain_source
-from mmos_tui.debug.runner import Runner
+from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import Recorder, Shelf
-from mmos_tui.history.segment import Segment
-from mmos_tui.world.load import load_world
+from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.sources.live.brains import run_brain_source
+from mmos_tui.sources.live.runner import Runner
+from mmos_tui.world.file.load import load_world
 
 DOCS = Path(__file__).parents[2] / "docs"
 MMOS = [sys.executable, "-m", "mmos_tui"]
@@ -58,12 +58,12 @@ class Tape:
     def __init__(self, world="duel", rules=None, *, seed=1, brain=None, path=None):
         world = load_world(world, rules) if isinstance(world, str) else world
         self.journal = Journal.begin(world, seed)
-        self.recorder = Recorder(self.journal, Shelf(path and Segment.create(path)))
+        self.recorder = Recorder(self.journal, SegmentStore(path and Segment.create(path)))
         self.runner = Runner.start(world, seed, brain, self.recorder)
 
     @property
-    def history(self):
-        return self.journal.history()
+    def timeline(self):
+        return self.journal.timeline()
 
     def run(self, ticks):
         for _ in range(ticks):
@@ -81,8 +81,8 @@ class Tape:
         return self.command(f"brain {brain.digest}")
 
     def fork(self, tick, text):
-        history = self.history
-        self.runner = Runner.restore(self.journal, history, tick, self.runner.brain)
-        self.recorder.fork(history, self.runner.frame, history.next_seq(tick), text)
+        timeline = self.timeline
+        self.runner = Runner.restore(self.journal, timeline, tick, self.runner.brain)
+        self.recorder.fork(timeline, self.runner.frame, timeline.next_seq(tick), text)
         self.runner.record_to(self.recorder)
         return self.command(text)

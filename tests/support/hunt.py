@@ -9,7 +9,7 @@ from random import Random
 
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.sim import dice, edits
-from mmos_tui.world.load import parse_world
+from mmos_tui.world.file.load import parse_world
 
 HUNT = int(os.environ.get("MMOS_HUNT", "0"))
 

@@ -18,7 +18,7 @@ import tomlkit
 
 from mmos_tui.model.motion import distance
 from mmos_tui.sim.engine import Engine
-from mmos_tui.world.load import parse_world
+from mmos_tui.world.file.load import parse_world
 from tests.support.invariants import CheckedEngine
 
 _DRIVES = {"fight": 0.5, "explore": 0.5, "craft": 0.5, "trade": 0.5}

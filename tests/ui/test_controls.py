@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from mmos_tui.debug.brains import load_brain
-from mmos_tui.debug.opening import live_session
+from mmos_tui.sources.live.brains import load_brain
+from mmos_tui.sources.opening import live_session
 from mmos_tui.ui.controls import KEYS
 from mmos_tui.ui.keys import key_name
 from tests.support.app import opened
@@ -21,7 +21,7 @@ async def test_the_clock_keys():
             await user.pilot.press(key)
             await user.settle()
             ticks.append(user.head.tick)
-        second = [e.tick for e in user.head.history.events(kinds=["decision"])][1]
+        second = [e.tick for e in user.head.timeline.events(kinds=["decision"])][1]
         assert ticks[:9] == [1, 2, 1, 101, 201, 101, second, 2, 0]
         assert ticks[9] == 201
         await user.press("+", "=", "+", "-", "space")
@@ -52,7 +52,7 @@ async def test_the_command_line_completes_recalls_and_takes_a_paste():
         await user.press(*" wit", "tab")
         user.app.post_message(events.Paste("9 5\n"))
         await user.press("enter", ":", "up", "enter")
-        assert [e.text for e in user.head.history.events(kinds=["command"])] == [
+        assert [e.text for e in user.head.timeline.events(kinds=["command"])] == [
             "spawn witch 9 5 1"
         ] * 2
 
@@ -154,7 +154,7 @@ async def test_timelines_are_listed_and_switched():
         await user.press("T")
         assert "from 1 at 00:03.0  :set 1 hp 5" in user.screen
         await user.press("up", "enter")
-        assert (user.head.history.id, user.head.tick) == (1, 30)
+        assert (user.head.timeline.id, user.head.tick) == (1, 30)
 
 
 async def test_a_brains_traceback_is_shown(tmp_path):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from mmos_tui.debug.opening import replay_session
+from mmos_tui.sources.opening import replay_session
 from mmos_tui.ui.panels.gauge import Start, budget_curve
 from tests.support.app import opened
 from tests.support.debugger import Debugger
@@ -65,14 +65,14 @@ async def test_the_gauge_goes_through_its_states_and_dims_after_the_fight():
 def test_the_curve_is_the_budget_that_the_frames_had(mob):
     user = Debugger.on()
     user("goto 30")
-    history = user.head.history
+    timeline = user.head.timeline
     death = next(event.tick for event in user.events("death") if event.actor == mob)
-    events = list(history.events(0, death - 1, kinds=["kite", "fight"], actor=mob))
+    events = list(timeline.events(0, death - 1, kinds=["kite", "fight"], actor=mob))
     shares = [
         share for share, _ in budget_curve(events, Start(0, "READY", 2.5), 2.5, 0.5, death - 1, 130)
     ]
     ticks = [*range(death - 129, death), death - 1]
-    stored = [history.frame(t).actor(mob).kite.remaining.at(t) / 2.5 for t in ticks]
+    stored = [timeline.frame(t).actor(mob).kite.remaining.at(t) / 2.5 for t in ticks]
     assert shares == pytest.approx(stored)
     assert min(shares) == 0
 
@@ -93,7 +93,7 @@ async def test_a_log_line_opens_to_its_branches_and_leads_to_its_moment():
         await user.press("down", "right")
         log = user.panel("#log")
         assert re.search(r"▸00:00\.2 combat +→ kill witch #2 +done 13\.\d s", log)
-        roll = next(user.head.history.events(kinds=["decision"])).trace[0].roll
+        roll = next(user.head.timeline.events(kinds=["decision"])).trace[0].roll
         assert f"✗ logout  rolled {int(roll * 100) / 100:.2f}, needs < 0" in log
         await user.press("enter")
         assert user.head.tick == 2
@@ -171,7 +171,7 @@ async def test_an_open_line_that_is_taller_than_the_log_scrolls():
 async def test_after_going_to_a_line_the_later_ones_stay_in_reach():
     async with opened() as user:
         await user.command("goto 30", 'filter kind == "decision"')
-        ticks = [event.tick for event in user.head.history.events(kinds=["decision"])]
+        ticks = [event.tick for event in user.head.timeline.events(kinds=["decision"])]
         await user.press("tab", "home", "enter")
         assert (user.head.tick, "running" in user.panel("#log")) == (ticks[0], True)
         await user.press("down", "down", "enter")

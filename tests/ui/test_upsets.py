@@ -2,10 +2,10 @@
 
 from textual import events
 
-from mmos_tui.debug.brains import run_brain_source
-from mmos_tui.debug.opening import live_session, replay_session
-from mmos_tui.history import runs
-from mmos_tui.history.runs import Run
+from mmos_tui.history import saved_runs
+from mmos_tui.history.saved_runs import RunFolder
+from mmos_tui.sources.live.brains import run_brain_source
+from mmos_tui.sources.opening import live_session, replay_session
 from tests.support.app import opened
 from tests.support.debugger import shipped
 
@@ -40,8 +40,8 @@ async def test_a_branch_that_is_newer_than_the_decision_can_be_inspected(tmp_pat
 
 
 async def test_the_log_lets_go_of_what_the_cap_has_dropped(monkeypatch):
-    monkeypatch.setattr(runs, "run_cap_bytes", lambda: 40_000)
-    async with opened(session=live_session(shipped("duel"), shelf=Run.create())) as user:
+    monkeypatch.setattr(saved_runs, "run_cap_bytes", lambda: 40_000)
+    async with opened(session=live_session(shipped("duel"), store=RunFolder.create())) as user:
         monkeypatch.setattr(type(user.session.author), "save_is_due", False)
         await user.command('filter kind == "death" and actor == 1', "goto 8m")
         assert "00:50.6" in user.panel("#log")

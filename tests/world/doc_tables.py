@@ -8,10 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from mmos_tui.world import catalogue, schema, spec
-from mmos_tui.world.load import load_world, shipped_worlds
-from mmos_tui.world.problems import shown
-from mmos_tui.world.terrain import SYMBOLS, Ground, walkable
+from mmos_tui.world import catalogue, spec
+from mmos_tui.world.file import schema
+from mmos_tui.world.file.load import load_world, shipped_worlds
+from mmos_tui.world.file.problems import shown
+from mmos_tui.world.map.terrain import SYMBOLS, Ground, walkable
 
 PAGES = [Path(__file__).parents[2] / "docs" / name for name in ("rules.md", "worlds.md")]
 BLOCK = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

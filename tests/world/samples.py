@@ -3,7 +3,7 @@
 import pytest
 
 from mmos_tui.model.errors import InputError
-from mmos_tui.world.load import parse_rule, parse_world
+from mmos_tui.world.file.load import parse_rule, parse_world
 
 # Two islands, and an adventurer on the western one. What is added to it starts on line 11.
 ISLES = """\

@@ -5,8 +5,9 @@ import shlex
 
 import pytest
 
-from mmos_tui.world import catalogue, schema
-from mmos_tui.world.load import load_world, parse_rule, parse_world
+from mmos_tui.world import catalogue
+from mmos_tui.world.file import schema
+from mmos_tui.world.file.load import load_world, parse_rule, parse_world
 from tests.world.doc_tables import BLOCK, PAGES, TABLES, refreshed
 from tests.world.samples import problems
 

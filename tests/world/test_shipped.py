@@ -6,7 +6,7 @@ import pytest
 
 from mmos_tui.model.events import Decision, Kill, KitePhase
 from mmos_tui.sim.engine import Engine
-from mmos_tui.world.load import load_world, shipped_worlds
+from mmos_tui.world.file.load import load_world, shipped_worlds
 from mmos_tui.world.rules import Rules
 
 

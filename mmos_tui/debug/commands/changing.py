@@ -12,8 +12,8 @@ from mmos_tui.model.motion import tile_of
 from mmos_tui.model.text import printable
 from mmos_tui.sim import dice
 from mmos_tui.sim.edits import ADVENTURER_FIELDS, MOB_FIELDS
-from mmos_tui.world.load import load_world
-from mmos_tui.world.problems import shown
+from mmos_tui.world.file.load import load_world
+from mmos_tui.world.file.problems import shown
 from mmos_tui.world.settings import differences, list_settings, read_setting
 
 _NUMBER = re.compile(r"-?\d+(\.\d*)?")
@@ -119,7 +119,7 @@ def _purposes(session: Session, actor: int | None) -> list[str]:
     known = [*dice.BRAIN_PURPOSES, *dice.ADVENTURER_PURPOSES]
     if session.author.brain and actor:
         first = head.tick - _PURPOSE_TICKS
-        for event in head.history.events(first, head.tick, kinds=["decision"], actor=actor):
+        for event in head.timeline.events(first, head.tick, kinds=["decision"], actor=actor):
             if type(event) is Decision:
                 known += [check.purpose for check in event.trace if check.purpose]
     return list(dict.fromkeys(known))

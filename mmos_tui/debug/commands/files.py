@@ -6,10 +6,10 @@ from pathlib import Path
 
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_time
+from mmos_tui.history.atomic_write import replacing
 from mmos_tui.history.excerpt import save_excerpt
-from mmos_tui.history.replacing import replacing
-from mmos_tui.history.schema import Bookmark
-from mmos_tui.history.segment import check_free
+from mmos_tui.history.format.schema import Bookmark
+from mmos_tui.history.format.segment import check_free
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import NEVER, format_time
@@ -38,11 +38,13 @@ def _save(line: CommandLine, text: str) -> str:
     ticks = [moment.tick if isinstance(moment, Bookmark) else moment for moment in moments]
     first, last = [*ticks, *(0, NEVER)[len(ticks) :]]
     session.author.seal()
-    history = session.head.history
+    timeline = session.head.timeline
     save_excerpt(session.journal, path, session.view, first, last, force)
-    span = f"{format_time(max(first, history.oldest))} to {format_time(min(last, history.newest))}"
+    span = (
+        f"{format_time(max(first, timeline.oldest))} to {format_time(min(last, timeline.newest))}"
+    )
     me = session.head.actor
-    if type(me) is Adventurer and history.oldest <= me.decided_at < first:
+    if type(me) is Adventurer and timeline.oldest <= me.decided_at < first:
         span += f", which leaves out {me.name}'s decision at {format_time(me.decided_at)}"
     return f"Saved {span}. Open it with: mmos replay {shlex.quote(str(path))}"
 

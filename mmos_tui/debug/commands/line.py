@@ -49,7 +49,7 @@ class CommandLine:
     def __init__(self, session: Session, commands: Iterable[Command]) -> None:
         self.session = session
         self.commands = {command.name: command for command in commands}
-        self.history: list[str] = []
+        self.entered: list[str] = []
         self.cursor: Tile | None = None  # the map's, which stands in for a missing X Y
 
     def run(self, line: str) -> Reply:
@@ -59,7 +59,7 @@ class CommandLine:
             return None
         if len(line) > MAX_LINE:
             raise InputError(f"A command can have at most {MAX_LINE} characters.")
-        self.history = [*(old for old in self.history if old != line), line]
+        self.entered = [*(old for old in self.entered if old != line), line]
         name, _, rest = line.partition(" ")
         command = self.find(name)
         try:

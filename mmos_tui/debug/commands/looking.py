@@ -6,8 +6,8 @@ from mmos_tui.debug import why
 from mmos_tui.debug.clock import SPEEDS, format_speed, parse_speed
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.session import Session
-from mmos_tui.history.schema import Bookmark
-from mmos_tui.history.timeline import History
+from mmos_tui.history.format.schema import Bookmark
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.entities import INTENTS
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
@@ -39,7 +39,7 @@ def _goto(line: CommandLine, text: str) -> None:
         return
     session.pause()
     session.seek(tick)
-    if tick < session.head.history.oldest > 0:
+    if tick < session.head.timeline.oldest > 0:
         session.say(f"The oldest tick that is kept is at {format_time(session.head.tick)}.")
 
 
@@ -60,7 +60,7 @@ def _bookmark(line: CommandLine, name: str) -> str:
         raise InputError(f"A bookmark's name can have at most {MAX_BOOKMARK_NAME} characters.")
     if name[0] in "+-" or _time_or_none(name) not in (None, head.tick):
         raise InputError(f'"{name}" would read as a time. Choose another name.')
-    mark = Bookmark(name, head.tick, head.history.owner(head.tick).id)
+    mark = Bookmark(name, head.tick, head.timeline.owner(head.tick).id)
     session.bookmarks = [*(old for old in session.bookmarks if old.name != name), mark]
     return f"Bookmarked {format_time(head.tick)}. :goto {name} comes back."
 
@@ -87,17 +87,17 @@ def _why_not(line: CommandLine, name: str) -> str:
     return why.why_not(line.session, name)
 
 
-def read_timeline(session: Session, text: str) -> History:
+def read_timeline(session: Session, text: str) -> Timeline:
     if not re.fullmatch("[0-9]{1,9}", text):
         raise UsageError
-    return session.journal.history(int(text))
+    return session.journal.timeline(int(text))
 
 
 def _timeline(line: CommandLine, text: str) -> str:
     session = line.session
-    history = read_timeline(session, text)
-    session.switch_to(history)
-    return f"This is timeline {history.id}."
+    timeline = read_timeline(session, text)
+    session.switch_to(timeline)
+    return f"This is timeline {timeline.id}."
 
 
 def _brain(line: CommandLine, text: str) -> Report | str:
@@ -114,7 +114,7 @@ def _bookmarks(line: CommandLine, before: str) -> list[str]:
 
 
 def timeline_ids(line: CommandLine, before: str) -> list[str]:
-    return [str(history.id) for history in line.session.journal.timelines]
+    return [str(timeline.id) for timeline in line.session.journal.timelines]
 
 
 COMMANDS = (

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from mmos_tui.debug import syntax, why
-from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
+from mmos_tui.debug import why
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
-from mmos_tui.debug.expressions import CONDITION_NAMES, READY, WATCH_NAMES
 from mmos_tui.debug.session import Session
 from mmos_tui.model.entities import INTENTS
+from mmos_tui.query import syntax
+from mmos_tui.query.breakpoints import Breakpoint, branch_taken
+from mmos_tui.query.expressions import CONDITION_NAMES, READY, WATCH_NAMES
 
 
 def check_names(session: Session, text: str) -> None:

@@ -60,7 +60,7 @@ class Prompt:
     def _recall(self, step: int) -> None:
         if not self._recalled:
             typed = self.editor.text
-            older = [line for line in reversed(self._commands.history) if line.startswith(typed)]
+            older = [line for line in reversed(self._commands.entered) if line.startswith(typed)]
             self._recalled, self._age = [typed, *older], 0
         self._age = max(0, min(self._age + step, len(self._recalled) - 1))
         self.editor = Editor(self._recalled[self._age])

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
 
-from mmos_tui.history.schema import Mark
+from mmos_tui.history.format.schema import Mark
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink
@@ -39,12 +39,12 @@ class TimeBar(Framed):
     _span = 0, 0  # the first and last tick, as drawn
 
     def lines(self, width: int, height: int) -> list[Line]:
-        history, is_current = self.head.history, self.has_class("-current")
-        first, last = format_time(history.oldest)[:-2], format_time(history.newest)[:-2]
+        timeline, is_current = self.head.timeline, self.has_class("-current")
+        first, last = format_time(timeline.oldest)[:-2], format_time(timeline.newest)[:-2]
         start = [ink("▸" if is_current else " ", KEY), ink(f"{first} ", KEY if is_current else DIM)]
         self._left = len(first) + 2
         self._cells = max(1, width - self._left - len(last) - 2)
-        self._span = history.oldest, history.newest
+        self._span = timeline.oldest, timeline.newest
         now = self._cell(self.head.tick)
         cells = [_PAST] * now + [_FUTURE] * (self._cells - now)
         for tick, glyph, _ in self._moments():
@@ -53,8 +53,8 @@ class TimeBar(Framed):
         return [[*start, *Segment.simplify(cells), ink(f" {last}", KEY if is_current else DIM)]]
 
     def action_scrub(self, cells: int) -> None:
-        history = self.head.history
-        ticks = max(1, round((history.newest - history.oldest) / self._cells))
+        timeline = self.head.timeline
+        ticks = max(1, round((timeline.newest - timeline.oldest) / self._cells))
         self._go(self.head.tick + cells * ticks)
 
     def action_move(self, steps: int) -> None:
@@ -79,9 +79,9 @@ class TimeBar(Framed):
         self.release_mouse()
 
     def _seek_column(self, x: int, is_drag: bool) -> None:
-        history, cell = self.head.history, x - self._left
-        tick = history.oldest + round(
-            cell * (history.newest - history.oldest) / (self._cells - 1 or 1)
+        timeline, cell = self.head.timeline, x - self._left
+        tick = timeline.oldest + round(
+            cell * (timeline.newest - timeline.oldest) / (self._cells - 1 or 1)
         )
         marked = [moment[0] for moment in self._moments() if self._cell(moment[0]) == cell]
         with self.session.reporting():
@@ -92,7 +92,7 @@ class TimeBar(Framed):
 
     def _go(self, tick: int) -> None:
         self.session.pause()
-        self.session.seek(min(tick, self.head.history.newest))
+        self.session.seek(min(tick, self.head.timeline.newest))
 
     def _cell(self, tick: int) -> int:
         oldest, newest = self._span
@@ -100,15 +100,15 @@ class TimeBar(Framed):
         return round(max(0.0, min(1.0, share)) * (self._cells - 1))
 
     def _moments(self) -> list[tuple[int, Segment, str]]:
-        history, selected = self.head.history, self.head.selected
-        marks = history.marks(selected) if selected else []
+        timeline, selected = self.head.timeline, self.head.selected
+        marks = timeline.marks(selected) if selected else []
         found = [(tick, *MARKS[kind]) for kind in MARKS for tick, mark in marks if mark is kind]
-        if history.parent:
-            found.append((history.timeline.fork_tick, FORK, f"forked by :{history.timeline.cause}"))
+        if timeline.parent:
+            found.append((timeline.origin.fork_tick, FORK, f"forked by :{timeline.origin.cause}"))
         found += [
             (mark.tick, BOOKMARK, f"bookmark {mark.name}")
             for mark in self.session.bookmarks
-            if history.passes(mark)
+            if timeline.passes(mark)
         ]
-        oldest, newest = history.oldest, history.newest
+        oldest, newest = timeline.oldest, timeline.newest
         return [moment for moment in found if oldest <= moment[0] <= newest]

@@ -44,8 +44,8 @@ class TopBar(Lines):
         session, flags = self.session, []
         if self.scene.is_casting:
             flags.append([ink("● REC", theme.RED + theme.BOLD)])
-        if len(session.journal.histories) > 1:
-            flags.append([ink(f" timeline {self.head.history.id}", theme.VIOLET)])
+        if len(session.journal.timelines_by_id) > 1:
+            flags.append([ink(f" timeline {self.head.timeline.id}", theme.VIOLET)])
         if session.follower:
             flags.append([ink(" following" + ", idle" * session.follower.is_idle, theme.BLUE)])
         elif session.is_replay:

@@ -9,7 +9,7 @@ import tcod.console
 from numpy.typing import NDArray
 
 from mmos_tui.ui.terminal import RGB
-from mmos_tui.world.terrain import Ground, Mask, Terrain
+from mmos_tui.world.map.terrain import Ground, Mask, Terrain
 
 SHADES = 8
 MARGIN = 8  # room for the shallows of land that touches the edge

@@ -19,7 +19,7 @@ from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.camera import Camera
 from mmos_tui.ui.map.looks import Kind, Thing, Tint
 from mmos_tui.ui.terminal import RGB, Colours
-from mmos_tui.world.terrain import Mask
+from mmos_tui.world.map.terrain import Mask
 from mmos_tui.world.world import World
 
 Cell = tuple[int, int]

@@ -117,9 +117,9 @@ class MapPanel(Framed):
 
     def _frame(self) -> Frame:
         """With the inspector open, the frame that the brain saw."""
-        history = self.head.history
-        if self.scene.inspected and history.block_at(seen := self.scene.inspected[0].tick - 1):
-            return history.frame(seen, self._reader)
+        timeline = self.head.timeline
+        if self.scene.inspected and timeline.block_at(seen := self.scene.inspected[0].tick - 1):
+            return timeline.frame(seen, self._reader)
         return self.head.frame
 
     def _paint(self, frame: Frame, me: Actor | None, opponent: Actor | None) -> Picture:

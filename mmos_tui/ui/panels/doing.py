@@ -7,7 +7,7 @@ from rich.segment import Segment
 from mmos_tui.model.entities import INTENTS, Actor, Mob
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, meter
-from mmos_tui.ui.panel import Page
+from mmos_tui.ui.panel import TextPanel
 
 
 def activity(actor: Actor) -> str:
@@ -37,7 +37,7 @@ def activity_bars(actors: list[Actor], width: int) -> list[Line]:
     return lines
 
 
-class EverybodyPanel(Page, can_focus=False):
+class EverybodyPanel(TextPanel, can_focus=False):
     """A glance at the world view, for a terminal with room to spare."""
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:

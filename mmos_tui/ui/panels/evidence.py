@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from rich.segment import Segment
 
+from mmos_tui.debug.describe import aim_words, number, value_words
 from mmos_tui.debug.why import Attacker, death_story
-from mmos_tui.debug.words import aim_words, number, value_words
-from mmos_tui.history.timeline import History
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import format_time
@@ -45,14 +45,14 @@ def outcome_words(end: IntentEnd) -> Line:
 
 @lru_cache(maxsize=16)
 def _story(
-    history: History, tick: int, actor: int, killer: int
+    timeline: Timeline, tick: int, actor: int, killer: int
 ) -> tuple[list[Attacker], Decision | None]:
     """An open death is drawn with every frame, and its story takes a seek to find."""
-    return death_story(history, Death(actor, killer, tick=tick))
+    return death_story(timeline, Death(actor, killer, tick=tick))
 
 
-def death_lines(history: History, death: Death, width: int) -> list[Line]:
-    attackers, decision = _story(history, death.tick, death.actor, death.killer)
+def death_lines(timeline: Timeline, death: Death, width: int) -> list[Line]:
+    attackers, decision = _story(timeline, death.tick, death.actor, death.killer)
     lines: list[Line] = []
     for foe in attackers:
         blows = f"{foe.blows} blow{'s' * (foe.blows != 1)}"

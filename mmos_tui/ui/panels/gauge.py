@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from mmos_tui.debug.recent import Recent
-from mmos_tui.debug.words import named, number
+from mmos_tui.debug.describe import named, number
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.model.entities import Mob
 from mmos_tui.model.events import AnyEvent, Fight, KitePhase
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import TICK_SECONDS, format_time, to_ticks
+from mmos_tui.query.recent import Recent
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, curve, ink, tank, wrap
 from mmos_tui.ui.panel import Framed
@@ -81,7 +81,9 @@ class GaugePanel(Framed):
     def _last_kiter(self) -> tuple[Mob, Frame] | None:
         """As it was on the last tick of its fight."""
         head = self.head
-        fights = self._fights.up_to(head.history, head.selected, head.tick) if head.selected else []
+        fights = (
+            self._fights.up_to(head.timeline, head.selected, head.tick) if head.selected else []
+        )
         # Telling a melee mob by its name saves reading a frame for each of its fights.
         names, species = self._fights.names, head.world.spec.mobs
         melee = {head.world.mob_name(key) for key in species if not species[key].kites}
@@ -93,24 +95,24 @@ class GaugePanel(Framed):
                 and fight.phase == "end"
                 and names.get(fight.actor) not in melee
             ):
-                key = head.history.id, fight.actor, fight.tick - 1
+                key = head.timeline.id, fight.actor, fight.tick - 1
                 self._ended[key] = known[key] if key in known else self._kiter_at(*key[1:])
                 if self._ended[key]:
                     return self._ended[key]
         return None
 
     def _kiter_at(self, mob_id: int, tick: int) -> tuple[Mob, Frame] | None:
-        history = self.head.history
-        frame = history.frame(tick, self._reader) if history.block_at(tick) else None
+        timeline = self.head.timeline
+        frame = timeline.frame(tick, self._reader) if timeline.block_at(tick) else None
         mob = frame.actor(mob_id) if frame else None
         return (mob, frame) if frame and type(mob) is Mob and mob.kite else None
 
     def _curve_start(self, mob: Mob, now: int) -> Start:
         """Events do not say what the budget was before history begins, or before a command."""
-        history, first = self.head.history, now - 4 * _CURVE_TICKS
-        commands = self._commands.up_to(history, None, now)
-        tick = max(history.oldest, commands[-1].tick if commands else first, first)
-        key = history, mob.id, tick, len(commands)
+        timeline, first = self.head.timeline, now - 4 * _CURVE_TICKS
+        commands = self._commands.up_to(timeline, None, now)
+        tick = max(timeline.oldest, commands[-1].tick if commands else first, first)
+        key = timeline, mob.id, tick, len(commands)
         if tick in (0, first) and not commands:
             return Start(tick, "READY", inf)
         if self._start is None or self._start[0] != key:
@@ -156,7 +158,7 @@ class GaugePanel(Framed):
             reason = wrap(f"Not fighting. Comfort: {number(species.comfort)} tiles.", width, DIM)
         # The curve keeps its height whether or not the reason takes a second line.
         reason_rows = 1 if height < 4 or width >= 44 else 2
-        events = self._phases.up_to(self.head.history, mob.id, tick)
+        events = self._phases.up_to(self.head.timeline, mob.id, tick)
         refund_rate, start = self.head.world.rules.kite_refund_rate, self._curve_start(mob, tick)
         samples = budget_curve(events, start, full, refund_rate, tick, width)
         points = [

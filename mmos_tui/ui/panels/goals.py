@@ -1,11 +1,11 @@
 """The selected adventurer's intent and goal stack, or the rows of a mob's planner."""
 
-from mmos_tui.debug.words import number
+from mmos_tui.debug.describe import number
 from mmos_tui.model.entities import Adventurer, Goal, Mob
 from mmos_tui.model.ticks import to_seconds
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, meter, spread, wrap
-from mmos_tui.ui.panel import Page
+from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 from mmos_tui.world.spec import MobSpec
 
@@ -16,7 +16,7 @@ _MOB_STATES = {
 }
 
 
-class GoalsPanel(Page):
+class GoalsPanel(TextPanel):
     TAB = "Goals"
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:

@@ -7,12 +7,12 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from mmos_tui.debug import why
-from mmos_tui.debug.recent import Recent
-from mmos_tui.debug.words import aim_words
+from mmos_tui.debug.describe import aim_words
 from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.ticks import format_time, to_ticks
+from mmos_tui.query.recent import Recent
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, heading, ink, meter, spread, wrap
 from mmos_tui.ui.keys import bind
@@ -54,7 +54,7 @@ class Inspector(Framed):
     def follow_playhead(self) -> None:
         """Called before the map is drawn, which lights up what this shows."""
         me = self.head.actor if self.display else None
-        decision = why.decision_of(self.head.history, me) if type(me) is Adventurer else None
+        decision = why.decision_of(self.head.timeline, me) if type(me) is Adventurer else None
         if decision != self._decision:
             self._decision, self._detail_top = decision, 0
             tried = [check.branch for check in decision.trace] if decision else []
@@ -121,7 +121,7 @@ class Inspector(Framed):
     def _detail(self, width: int) -> list[Line]:
         check = self._check()
         if check is None:
-            question = self.head.history, self._decision, self.branch
+            question = self.head.timeline, self._decision, self.branch
             if self._answer[0] != question:
                 self._answer = question, why.why_not(self.session, self.branch)
             return wrap(self._answer[1], width)
@@ -143,7 +143,7 @@ class Inspector(Framed):
         return [[], heading("memory", width), *value_lines(dict(me.memory), width)]
 
     def _later_events(self, decision: Decision) -> list[IntentEnd | Death]:
-        events = self._ends.up_to(self.head.history, decision.actor, self.head.tick)
+        events = self._ends.up_to(self.head.timeline, decision.actor, self.head.tick)
         return [
             event
             for event in events
@@ -166,7 +166,7 @@ class Inspector(Framed):
         if death is None:
             return []
         title = heading(f"death at {format_time(death.tick)}", width)
-        return [[], title, *death_lines(self.head.history, death, width)]
+        return [[], title, *death_lines(self.head.timeline, death, width)]
 
 
 def _candidate(found: Candidate, width: int) -> list[Line]:

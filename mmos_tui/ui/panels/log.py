@@ -10,11 +10,11 @@ from typing import ClassVar
 from msgspec.structs import replace
 from textual.binding import BindingType
 
-from mmos_tui.debug.log import Entry, Log, Topic
-from mmos_tui.debug.words import command_words
+from mmos_tui.debug.describe import command_words
 from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.events import Command, Death, Decision, IntentEnd
+from mmos_tui.model.events import CommandEvent, Death, Decision, IntentEnd
 from mmos_tui.model.ticks import format_time
+from mmos_tui.query.log import Entry, Log, Topic
 from mmos_tui.ui.ink import Line, ink, plain, width_of, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
@@ -95,7 +95,7 @@ class LogPanel(Framed):
         self._overflow = self._scrolled = 0
         index = (len(rows) if self._cursor is None else self._index(self._cursor)) + steps
         if steps < -1000:
-            self._cursor = self.head.history.oldest, -1
+            self._cursor = self.head.timeline.oldest, -1
         elif steps > 1000 or (index >= len(rows) and self.reader.last >= self._now()):
             self._cursor = None
         else:
@@ -140,7 +140,7 @@ class LogPanel(Framed):
 
     def _topic(self) -> Topic:
         actor = None if self.shows_everybody else self.head.selected
-        return Topic(self.head.history, actor, self.scene.log_filter, self.is_verbose)
+        return Topic(self.head.timeline, actor, self.scene.log_filter, self.is_verbose)
 
     def _read(self, height: int) -> list[Row]:
         topic, hit = self._topic(), self.session.hit
@@ -183,7 +183,7 @@ class LogPanel(Framed):
         me = self.head.frame.actor(event.actor)
         if type(me) is Adventurer and me.intent and me.decided_at == event.tick:
             outcome = [ink("running", GOLD)]
-        if type(event) is Command:
+        if type(event) is CommandEvent:
             text = command_words(event.text, self.session.journal.brains)
             row = Row(row.entry._replace(event=replace(event, text=text)))
         line = summary(row, self.reader.topic.actor, outcome, width - 2)
@@ -193,7 +193,9 @@ class LogPanel(Framed):
         lines = [pointed_at(line, width, is_current)]
         has_more = type(event) in (Decision, Death) or width_of(line) >= width
         if is_open or self._is_open.get(row.key, is_hit and has_more):
-            lines += [[ink(" "), *more] for more in details(row, self.head.history, end, width - 2)]
+            lines += [
+                [ink(" "), *more] for more in details(row, self.head.timeline, end, width - 2)
+            ]
         return lines
 
     def _end_of(self, decision: Decision) -> IntentEnd | None:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from msgspec.structs import asdict
 from rich.segment import Segment
 
-from mmos_tui.debug.log import Entry
-from mmos_tui.debug.words import event_sentence, event_words, named, number
-from mmos_tui.history.timeline import History
+from mmos_tui.debug.describe import event_sentence, event_words, named, number
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model import events as e
 from mmos_tui.model.ticks import format_time
+from mmos_tui.query.log import Entry
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, spread, width_of, wrap
 from mmos_tui.ui.panels.evidence import (
@@ -27,7 +27,7 @@ _STYLES = {
     e.Kill: theme.GREEN,
     e.Death: theme.RED,
     e.LevelUp: theme.GOLD,
-    e.Command: theme.VIOLET,
+    e.CommandEvent: theme.VIOLET,
     e.Rested: theme.BLUE,
     e.Sail: theme.CYAN,
     e.Equip: theme.GOLD,
@@ -67,7 +67,7 @@ def summary(row: Row, subject: int | None, outcome: Line, width: int) -> Line:
     line = [ink(f"{format_time(event.tick)} ", FAINT)]
     if len(row.blows) > 1:
         return [*line, *_blows(row.blows, subject)]
-    if event.actor != subject and type(event) is not e.Command:
+    if event.actor != subject and type(event) is not e.CommandEvent:
         line += [ink(names.get(event.actor or 0, ""), TEXT), ink(f" #{event.actor} ", FAINT)]
     if type(event) is e.Decision:
         line += [branch_name(event.branch, 8 if width > 56 else 0), ink("→ ", FAINT)]
@@ -82,7 +82,7 @@ def summary(row: Row, subject: int | None, outcome: Line, width: int) -> Line:
     return [*line, ink(event_words(event, names), _STYLES.get(type(event), style))]
 
 
-def details(row: Row, history: History, end: e.IntentEnd | None, width: int) -> list[Line]:
+def details(row: Row, timeline: Timeline, end: e.IntentEnd | None, width: int) -> list[Line]:
     event, room = row.entry.event, width - 2
     if type(event) is e.Decision:
         names = max(8, *(len(check.branch) + 1 for check in event.trace))
@@ -90,7 +90,7 @@ def details(row: Row, history: History, end: e.IntentEnd | None, width: int) -> 
         if end and end.reason:
             lines += wrap(end.reason, room, OUTCOME_STYLES[end.outcome])
     elif type(event) is e.Death:
-        lines = death_lines(history, event, room)
+        lines = death_lines(timeline, event, room)
     elif len(row.blows) > 1:
         lines = [
             [

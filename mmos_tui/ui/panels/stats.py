@@ -10,14 +10,14 @@ from typing import Generic, TypeVar
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.debug.words import number, value_words
+from mmos_tui.debug.describe import number, value_words
 from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Mob
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import distance
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, spread, wrap
 from mmos_tui.ui.map.picture import look_of
-from mmos_tui.ui.panel import Page
+from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.doing import doing
 from mmos_tui.ui.theme import CHANGED, DIM, FAINT, STRONG, TEXT
 from mmos_tui.world.world import World
@@ -60,7 +60,7 @@ class Figures(Generic[A]):
         )
 
 
-class StatsPanel(Page):
+class StatsPanel(TextPanel):
     TAB = "Stats"
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:

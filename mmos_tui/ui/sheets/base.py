@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from mmos_tui.debug.commands.line import Report
 from mmos_tui.ui.ink import Line, ink, wrap
 from mmos_tui.ui.keys import bind
-from mmos_tui.ui.panel import MOVES, Framed, Page, pointed_at
+from mmos_tui.ui.panel import MOVES, Framed, TextPanel, pointed_at
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import GOLD, TEXT
 
@@ -26,7 +26,7 @@ class Sheet(Framed):
         return 116, rows
 
 
-class ReportSheet(Page, Sheet):
+class ReportSheet(TextPanel, Sheet):
     def __init__(self, scene: Scene, report: Report) -> None:
         super().__init__(scene)
         self._report = report

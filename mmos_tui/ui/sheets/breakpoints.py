@@ -7,11 +7,11 @@ from typing import ClassVar, NamedTuple
 
 from textual.binding import BindingType
 
-from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
-from mmos_tui.debug.expressions import READY
 from mmos_tui.debug.why import branch_names
-from mmos_tui.history.schema import Bookmark
+from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.model.ticks import format_time
+from mmos_tui.query.breakpoints import Breakpoint, branch_taken
+from mmos_tui.query.expressions import READY
 from mmos_tui.ui import theme
 from mmos_tui.ui.bars.time import BOOKMARK
 from mmos_tui.ui.ink import Line, column, ink, spread

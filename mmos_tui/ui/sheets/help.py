@@ -10,7 +10,7 @@ from textual.binding import Binding
 
 from mmos_tui.ui.ink import Line, column, heading, ink, wrap
 from mmos_tui.ui.keys import key_name
-from mmos_tui.ui.panel import Page
+from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.sheets.legend import legend
@@ -27,7 +27,7 @@ _THINGS_TO_TRY = (
 _KEY_WIDTH = 11
 
 
-class HelpSheet(Page, Sheet):
+class HelpSheet(TextPanel, Sheet):
     def __init__(self, scene: Scene, groups: Mapping[str, Sequence[Binding]]) -> None:
         super().__init__(scene)
         self._groups = groups

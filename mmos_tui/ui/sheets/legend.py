@@ -11,7 +11,7 @@ from mmos_tui.ui.ink import Line, column, flow, heading, ink
 from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.looks import Kind, Thing
 from mmos_tui.ui.map.picture import faction_ink
-from mmos_tui.ui.panel import Page
+from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.terminal import RGB
 from mmos_tui.world.world import World
@@ -20,7 +20,7 @@ _ITEM_WIDTH = 24
 _GROUND = (Kind.DEEP, Kind.SHALLOWS, Kind.SAND, Kind.GRASS, Kind.FOREST, Kind.HILL, Kind.ROAD)
 
 
-class LegendSheet(Page, Sheet):
+class LegendSheet(TextPanel, Sheet):
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         width = min(columns, 3 * _ITEM_WIDTH + 4)
         return width, len(legend(self.head.world, width - 4)) + 2

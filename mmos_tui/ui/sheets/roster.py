@@ -9,9 +9,9 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.binding import BindingType
 
-from mmos_tui.debug.expressions import Watched
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.errors import InputError
+from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.ui import theme
 from mmos_tui.ui.editor import Editor
 from mmos_tui.ui.ink import Line, column, ink, meter
@@ -146,7 +146,7 @@ class Roster(Menu[Adventurer]):
             words = text.casefold().split()
             return [me for me in everyone if not words or self._has_words(me, words)]
         try:
-            test = Watched(text, 0)
+            test = ActorExpression(text, 0)
         except InputError as error:
             self._problem = str(error)
             return everyone

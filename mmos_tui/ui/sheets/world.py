@@ -12,7 +12,7 @@ from mmos_tui.model.frame import Census
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, curve, fit, heading, ink, spread
-from mmos_tui.ui.panel import Page
+from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.doing import activity_bars
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG
@@ -25,7 +25,7 @@ _CHARTS: dict[str, tuple[Callable[[Census], float], Style]] = {
 }
 
 
-class WorldSheet(Page, Sheet):
+class WorldSheet(TextPanel, Sheet):
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         return 116, 40
 
@@ -42,8 +42,8 @@ class WorldSheet(Page, Sheet):
         return self.head.world.name, [*top, [], *self._auction(width)]
 
     def _charts(self, width: int, rows: int) -> list[Line]:
-        history, tick = self.head.history, self.head.tick
-        censuses = [*history.censuses(tick), self.head.frame.census()]
+        timeline, tick = self.head.timeline, self.head.tick
+        censuses = [*timeline.censuses(tick), self.head.frame.census()]
         ticks, first = [census.tick for census in censuses], censuses[0].tick
         moments = (first + (tick - first) * (x + 1) / width for x in range(width))
         samples = [censuses[bisect_right(ticks, moment) - 1] for moment in moments]

@@ -14,6 +14,7 @@ from mmos_tui.world.generate.layout import plots
 from mmos_tui.world.generate.names import Names
 from mmos_tui.world.generate.opening import Stage, find_stage
 from mmos_tui.world.generate.wildlife import Levels
+from mmos_tui.world.map.terrain import to_text
 from mmos_tui.world.spec import (
     AdventurerSpec,
     DockSpec,
@@ -27,7 +28,6 @@ from mmos_tui.world.spec import (
     WorldSpec,
     ZoneSpec,
 )
-from mmos_tui.world.terrain import to_text
 
 _HIGHEST_START = 6  # the lowest level on the hardest island
 _START_RADIUS = 7.0

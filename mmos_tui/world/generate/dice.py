@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from mmos_tui.model.motion import Tile
-from mmos_tui.world.terrain import Mask
+from mmos_tui.world.map.terrain import Mask
 
 T = TypeVar("T")
 

@@ -13,8 +13,8 @@ from typing import get_args
 from msgspec import Struct, inspect, structs
 
 from mmos_tui.history import recorder
-from mmos_tui.history.records import FORMAT_VERSION
-from mmos_tui.history.schema import Bookmark, SavedBreakpoint, StoredBrain, View
+from mmos_tui.history.format.records import FORMAT_VERSION
+from mmos_tui.history.format.schema import Bookmark, SavedBreakpoint, SavedView, StoredBrain
 from mmos_tui.model.entities import Entity, Setup
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.model.frame import Frame
@@ -22,12 +22,15 @@ from mmos_tui.model.step import Step
 from tests.history.rig import Rig, marks_in, snapshot
 
 FOLDER = Path(__file__).parent
+# The kept files use the name that each class had when it was first stored.
+FIRST_NAMES = {"TimelineOrigin": "Timeline", "SavedView": "View", "CommandEvent": "Command"}
 
 
 def named(value):
     """As plain data with every field's name, so that a field that has moved is noticed."""
     if isinstance(value, Struct):
-        return {"is": type(value).__name__, **named(structs.asdict(value))}
+        name = type(value).__name__
+        return {"is": FIRST_NAMES.get(name, name), **named(structs.asdict(value))}
     if isinstance(value, dict):
         return {str(key): named(item) for key, item in value.items()}
     return [named(item) for item in value] if isinstance(value, list | tuple) else value
@@ -62,8 +65,8 @@ def add_specimens(rig):
     for seq, event in enumerate(events):
         event.tick, event.seq = frame.tick, seq
     rig.recorder.append(Step(frame.tick, events, {*before.entities, *frame.entities}), frame)
-    rig.frames[rig.history.id].append(snapshot(frame))
-    rig.events[rig.history.id] += events
+    rig.frames[rig.timeline.id].append(snapshot(frame))
+    rig.events[rig.timeline.id] += events
 
 
 def differences(before, after):
@@ -85,16 +88,16 @@ def expectations(rig):
             "source": journal.world.source,
             "view": journal.view,
             "brains": journal.brains,
-            "timelines": [history.timeline for history in journal.timelines],
+            "timelines": [timeline.origin for timeline in journal.timelines],
         }
     )
-    for history in journal.timelines:
-        frames = [named(frame.entities) for frame in rig.frames[history.id]]
-        for tick in range(history.timeline.fork_tick, len(frames)):
-            events = [event for event in rig.events[history.id] if event.tick == tick]
+    for timeline in journal.timelines:
+        frames = [named(frame.entities) for frame in rig.frames[timeline.id]]
+        for tick in range(timeline.origin.fork_tick, len(frames)):
+            events = [event for event in rig.events[timeline.id] if event.tick == tick]
             actors = sorted({event.actor for event in events} - {None})
             yield {
-                "timeline": history.id,
+                "timeline": timeline.id,
                 "tick": tick,
                 "changes": differences(frames[tick - 1] if tick else {}, frames[tick]),
                 "events": named(events),
@@ -112,7 +115,7 @@ def make():
     rig.fork(12).command("remove 2").run(8)
     add_specimens(rig.fork(14))
     breakpoints = SavedBreakpoint('kind == "death"', hits=1), SavedBreakpoint("hp", 1, True, False)
-    rig.recorder.note_view(View(2, 16, 1, breakpoints, (Bookmark("the bug", 13, 2),)))
+    rig.recorder.note_view(SavedView(2, 16, 1, breakpoints, (Bookmark("the bug", 13, 2),)))
     rig.flush()
     with rig.path.with_suffix(".jsonl").open("x") as file:
         for line in expectations(rig):

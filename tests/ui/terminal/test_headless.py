@@ -4,10 +4,10 @@ import pytest
 from textual.events import Key
 from textual.screen import ModalScreen
 
-from mmos_tui.debug.opening import live_session
+from mmos_tui.sources.opening import live_session
 from mmos_tui.ui.app import MmosApp
 from mmos_tui.ui.terminal import Painter, grid_text
-from mmos_tui.world.load import load_world
+from mmos_tui.world.file.load import load_world
 from tests.ui.terminal.emulator import appearance, emulate
 from tests.ui.terminal.stand_in import Dialog, StandIn
 

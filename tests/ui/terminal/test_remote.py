@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from mmos_tui.history.runs import saved_runs
+from mmos_tui.history.saved_runs import list_saved_runs
 from tests.support.pty import MMOS, Terminal
 
 LINK_BYTES_PER_SECOND = 256_000 // 8
@@ -36,8 +36,8 @@ def test_a_dropped_connection_saves_and_ends_the_app(sshd, state):
         terminal.until("tick 28 ")
         terminal.signal(signal.SIGKILL)  # the client
     with Terminal(["cat"]) as idle:
-        idle.until_true(lambda: not saved_runs()[0].is_live, "the end of the app")
-    assert saved_runs()[0].open().view.tick == 28
+        idle.until_true(lambda: not list_saved_runs()[0].is_live, "the end of the app")
+    assert list_saved_runs()[0].open().view.tick == 28
 
 
 def test_in_tmux_with_detach_reattach_and_resize(tmux):

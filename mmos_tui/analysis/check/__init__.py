@@ -1,0 +1,1 @@
+"""Finds faults that no single event shows."""

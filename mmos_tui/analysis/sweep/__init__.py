@@ -1,0 +1,1 @@
+"""Runs many seeds, and sums them up."""

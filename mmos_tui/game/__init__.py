@@ -1,0 +1,1 @@
+"""Describes a game to the debugger: its actors, their fields and its map."""

@@ -1,0 +1,206 @@
+"""A block is a full frame, and the chunks of ticks that follow it. Both stay on disk."""
+
+from __future__ import annotations
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from msgspec import Raw, Struct, msgpack
+
+from mmos_tui.history.format import records
+from mmos_tui.history.format.packing import Packer, RecordingError, Unpacker, decode
+from mmos_tui.history.format.schema import (
+    Changes,
+    ChunkEvents,
+    ChunkHead,
+    Entities,
+    Involved,
+    Keyframe,
+    RecordType,
+)
+from mmos_tui.history.format.segment import Segment
+from mmos_tui.model.events import EVENT_TYPES, AnyEvent, other_id
+
+EVENTS_PART, CHANGES_PART = 0, 1
+_KEPT_DECODED = 12
+_KEPT_UNPACKED = 3
+
+
+class _Kind(Struct):
+    kind: str
+
+
+class _UndecodedEvents(Struct, array_like=True):
+    events: list[Raw]
+    names: dict[int, str]
+
+
+_HEAD = msgpack.Decoder(ChunkHead)
+_INVOLVED = msgpack.Decoder(Involved)
+_CHUNK_EVENTS = msgpack.Decoder(ChunkEvents)
+_UNREAD = msgpack.Decoder(_UndecodedEvents)
+_KIND = msgpack.Decoder(_Kind)
+_EVENT: msgpack.Decoder[AnyEvent] = msgpack.Decoder(AnyEvent)
+_CHANGES = msgpack.Decoder(Changes)
+_ENTITIES = msgpack.Decoder(Entities)
+_KIND_NAMES: dict[type, str] = {kind: name for name, kind in EVENT_TYPES.items()}
+
+
+@dataclass(slots=True)
+class Draft:
+    """The contents of a chunk that is still being written."""
+
+    chunk_events: ChunkEvents = field(default_factory=lambda: ChunkEvents([], {}))
+    changes: Changes = field(default_factory=list)
+    marks: list[tuple[int, int, int]] = field(default_factory=list)
+    byte_count: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Chunk:
+    first: int
+    last: int
+    offset: int = 0
+    draft: Draft | None = None
+
+    def keep(self, chunk_events: ChunkEvents) -> ChunkEvents:
+        """The events that were last read or written are the likeliest to be read next."""
+        _decoded[self] = chunk_events
+        if len(_decoded) > _KEPT_DECODED:
+            _decoded.popitem(last=False)
+        return chunk_events
+
+
+_decoded: OrderedDict[Chunk, ChunkEvents] = OrderedDict()
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    segment: Segment
+    offset: int
+    keyframe: Keyframe
+    chunks: list[Chunk] = field(default_factory=list)
+    mark_count: int = 0
+
+    @property
+    def first(self) -> int:
+        return self.keyframe.tick
+
+    @property
+    def last(self) -> int:
+        return self.chunks[-1].last if self.chunks else self.keyframe.tick
+
+    def head(self, number: int) -> ChunkHead:
+        record = records.read_at(self.segment, self.chunks[number].offset)
+        return decode(_HEAD, record.contents().head)
+
+    def may_hold(self, number: int, kinds: Collection[str] | None, actor: int | None) -> bool:
+        """False if that chunk surely has no event of those kinds that mentions that actor."""
+        chunk = self.chunks[number]
+        if chunk.draft or chunk in _decoded or (kinds is None and actor is None):
+            return True
+        return any(
+            actor is None or actor in actors
+            for kind, actors in decode(_INVOLVED, self.head(number).involved).items()
+            if kinds is None or kind in kinds
+        )
+
+    def chunk_events(self, number: int) -> ChunkEvents:
+        chunk = self.chunks[number]
+        if chunk.draft:
+            return chunk.draft.chunk_events
+        known = _decoded.pop(chunk, None)
+        return chunk.keep(known if known is not None else _decode_events(_events_of(self)[number]))
+
+
+class _Stream:
+    """One part of each of a block's chunks, unpacked as far as it has been asked for."""
+
+    def __init__(self, block: Block, part: int) -> None:
+        self._block, self._part = block, part
+        self._unpacker = Unpacker()
+        self._unpacked: list[bytes] = []
+        self._failure = ""
+
+    def __getitem__(self, number: int) -> bytes:
+        while len(self._unpacked) <= number:
+            offset = self._block.chunks[len(self._unpacked)].offset
+            self._unpacked.append(self.unpack(offset, self._part))
+        return self._unpacked[number]
+
+    def unpack(self, offset: int, part: int) -> bytes:
+        if self._failure:  # the stream stands half way through a part
+            raise RecordingError(self._failure)
+        parts = records.read_at(self._block.segment, offset).contents().parts
+        try:
+            return self._unpacker.unpack(parts[part])
+        except RecordingError as error:
+            self._failure = str(error)
+            raise
+
+
+@lru_cache(_KEPT_UNPACKED)
+def _events_of(block: Block) -> _Stream:
+    return _Stream(block, EVENTS_PART)
+
+
+def _decode_events(data: bytes) -> ChunkEvents:
+    try:
+        return decode(_CHUNK_EVENTS, data)
+    except RecordingError:
+        # Slowly, then, leaving out the kinds that a later release has added.
+        unread = decode(_UNREAD, data)
+        known = [event for event in unread.events if decode(_KIND, event).kind in EVENT_TYPES]
+        return ChunkEvents([decode(_EVENT, event) for event in known], unread.names)
+
+
+class States:
+    """A block's full frame, and the changes in each of its chunks, with the entities undecoded."""
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        self._stream = _Stream(block, CHANGES_PART)
+        self._changes: list[Changes] = []
+        self.keyframe = decode(_ENTITIES, self._stream.unpack(block.offset, 0))
+
+    def changes(self, number: int) -> Changes:
+        while (index := len(self._changes)) <= number:
+            draft = self.block.chunks[index].draft
+            self._changes.append(draft.changes if draft else decode(_CHANGES, self._stream[index]))
+        return self._changes[number]
+
+
+class BlockPacker:
+    """Makes the records of one block after another."""
+
+    def __init__(self) -> None:
+        self._events, self._states = Packer(), Packer()
+        self._timeline = self._tick = self._count = 0
+
+    @property
+    def size(self) -> int:
+        """What the present block would unpack to."""
+        return self._events.size + self._states.size
+
+    def keyframe(self, keyframe: Keyframe, entities: Entities) -> bytes:
+        self._events.restart()
+        self._states.restart()
+        self._timeline, self._tick, self._count = keyframe.timeline, keyframe.tick, 0
+        return records.encode(RecordType.KEYFRAME, keyframe, [self._states.pack(entities)])
+
+    def chunk(self, first: int, last: int, draft: Draft) -> bytes:
+        by_type: dict[type, set[int | None]] = defaultdict(set)
+        for event in draft.chunk_events.events:
+            actors = by_type[type(event)]
+            actors.add(event.actor)
+            actors.add(other_id(event))
+        index = {_KIND_NAMES[kind]: sorted(filter(None, ids)) for kind, ids in by_type.items()}
+        involved = Raw(msgpack.encode(index))
+        head = ChunkHead(
+            self._timeline, self._tick, self._count, first, last, draft.marks, involved
+        )
+        self._count += 1
+        parts = [self._events.pack(draft.chunk_events), self._states.pack(draft.changes)]
+        return records.encode(RecordType.CHUNK, head, parts)

@@ -1,0 +1,115 @@
+"""What each type of record holds. docs/format.md describes the same for other programs."""
+
+from enum import IntEnum
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw, Struct
+
+from mmos_tui.model.events import AnyEvent
+from mmos_tui.model.frame import Census
+from mmos_tui.model.ticks import NEVER
+
+Whole = Annotated[int, Meta(ge=0, le=NEVER)]
+
+
+class RecordType(IntEnum):
+    HEADER = 1
+    TIMELINE = 2
+    KEYFRAME = 3
+    CHUNK = 4
+    VIEW = 5
+    BRAIN = 6
+
+
+class Mark(IntEnum):
+    """A moment in an actor's life that the time bar shows."""
+
+    DEATH = 0
+    LEVEL_UP = 1
+    TIMEOUT = 2
+    EXHAUSTED = 3
+
+
+class Header(Struct, frozen=True):
+    """Its one part is a `StoredWorld`."""
+
+    world: str
+    seed: int
+    engine: str
+
+
+class StoredWorld(Struct, frozen=True):
+    spec: dict[str, Any]
+    source: str
+
+
+class TimelineOrigin(Struct, frozen=True):
+    """It shares its parent's frames and events before `fork_tick`, and stores the rest."""
+
+    id: int = 1
+    parent: int | None = None
+    fork_tick: Whole = 0
+    cause: str = ""  # the command that forked it
+
+
+class Keyframe(Struct, frozen=True):
+    """Its one part is `Entities`: all of them."""
+
+    timeline: int
+    tick: Whole
+    next_seq: Whole
+    census: Census
+
+
+class ChunkHead(Struct, frozen=True, array_like=True):
+    """Its parts are `Happenings` and `Changes`."""
+
+    timeline: int
+    keyframe: int  # the tick of the keyframe that it follows
+    number: int  # its place among that keyframe's chunks, by which a lost one is noticed
+    first: Whole
+    last: Whole
+    marks: list[tuple[Whole, Whole, Whole]]  # tick, actor, Mark
+    involved: Raw  # `Involved`, which only a search decodes
+
+
+class ChunkEvents(Struct, array_like=True):
+    events: list[AnyEvent]
+    names: dict[int, str]  # of each actor that they mention, which may be gone from the frame
+
+
+Entities = dict[int, Raw]  # by id; nil for one that is gone
+Changes = list[tuple[int, Entities]]  # by tick; a command adds a second entry for its tick
+Involved = dict[str, list[int]]  # for each kind of event, the actors that such events mention
+
+
+class Bookmark(Struct, frozen=True):
+    name: str
+    tick: int
+    timeline: int
+
+
+class SavedBreakpoint(Struct, frozen=True):
+    text: str
+    selected: int | None = None  # who was selected when it was entered
+    is_watch: bool = False
+    enabled: bool = True
+    hits: int = 0
+
+
+class SavedView(Struct, frozen=True):
+    """Where the user was. The last one in a recording counts."""
+
+    timeline: int = 1
+    tick: int | None = None  # None is the newest
+    selected: int | None = None
+    breakpoints: tuple[SavedBreakpoint, ...] = ()
+    bookmarks: tuple[Bookmark, ...] = ()
+
+
+class StoredBrain(Struct, frozen=True):
+    """A user's brain, kept to be shown. Nothing ever runs it from here."""
+
+    digest: str
+    name: str
+    source: str

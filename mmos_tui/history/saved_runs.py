@@ -1,0 +1,193 @@
+"""Live runs, kept in the user's state folder so that `mmos resume` can bring one back."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import shutil
+import tempfile
+import time
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_state_path
+
+from mmos_tui.history.format.segment import Segment, StorageError
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.recorder import SegmentStore
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+
+MAX_RUNS = 8
+DEFAULT_RUN_MIB = 256
+SIZE_VARIABLE = "MMOS_RUN_MIB"
+_SEGMENTS_PER_RUN = 16
+# A folder with no segment is a run that is starting, unless it is as old as this.
+_ABANDONED_SECONDS = 3600
+
+
+def runs_folder() -> Path:
+    return user_state_path("mmos") / "runs"
+
+
+def run_cap_bytes() -> int:
+    written = os.environ.get(SIZE_VARIABLE) or str(DEFAULT_RUN_MIB)
+    if not (written.isascii() and written.isdigit() and len(written) < 10 and int(written)):
+        raise InputError(
+            printable(f'{SIZE_VARIABLE} must be a whole number of MiB, not "{written[:40]}".')
+        )
+    return int(written) * 2**20
+
+
+class SavedRun(NamedTuple):
+    folder: Path
+    saved_at: float
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def is_live(self) -> bool:
+        """Whether its process still has it."""
+        descriptor = _lock(self.folder)
+        if descriptor is not None:
+            os.close(descriptor)
+        return descriptor is None
+
+    def open(self, newest_segments: int = 0) -> Journal:
+        """All of it, or for a quick look only its newest few segments."""
+        paths = _segments(self.folder)[-newest_segments:]
+        if not paths:
+            raise InputError(f"The run {self.name} is no longer kept.")
+        return Journal.open_segments(paths)
+
+
+def list_saved_runs() -> list[SavedRun]:
+    """Newest first."""
+    found = []
+    for folder in runs_folder().glob("*"):
+        # Another process may be deleting it.
+        with suppress(OSError, IndexError):
+            found.append(SavedRun(folder, _segments(folder)[-1].stat().st_mtime))
+    return sorted(found, key=lambda run: run.saved_at, reverse=True)
+
+
+class RunFolder(SegmentStore):
+    """A folder of numbered segments, locked for as long as this process writes to it."""
+
+    def __init__(self, folder: Path, lock: int) -> None:
+        self.folder, self._lock = folder, lock
+        self.cap_bytes = run_cap_bytes()
+        self._number = max((int(path.stem) for path in _segments(folder)), default=0)
+
+    @staticmethod
+    def create(past: Journal | None = None) -> RunFolder:
+        """A new run. It takes a copy of the past that it carries on from."""
+        run_cap_bytes()
+        home = runs_folder()
+        try:
+            home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y%m%d-%H%M%S}-", dir=home))
+        except OSError as error:
+            raise StorageError(
+                printable(f"Cannot keep the run in {home}: {error.strerror}. ")
+                + "Set XDG_STATE_HOME to a folder with room in it."
+            ) from None
+        lock = _lock(folder)
+        if lock is None:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise StorageError(
+                printable(f"Cannot keep the run in {home}: no file can be locked there. ")
+                + "Set XDG_STATE_HOME to a local folder with room in it."
+            )
+        run = RunFolder(folder, lock)
+        _drop_old_runs()
+        try:
+            for segment in past.segments if past else ():
+                segment.move_to_copy(run._next_path())
+        except InputError:
+            shutil.rmtree(folder, ignore_errors=True)
+            run.close()
+            raise
+        return run
+
+    @staticmethod
+    def resume(saved: SavedRun) -> tuple[RunFolder, Journal]:
+        """Take a run over. If its process is still alive, carry on in a copy."""
+        run_cap_bytes()
+        lock = _lock(saved.folder)
+        if lock is None:
+            journal = saved.open()
+            return RunFolder.create(journal), journal
+        run = RunFolder(saved.folder, lock)
+        try:
+            return run, saved.open()
+        except InputError:
+            run.close()
+            raise
+
+    def new_segment(self) -> Segment:
+        return Segment(self._next_path())
+
+    def is_full(self, segment: Segment) -> bool:
+        return segment.size >= self.cap_bytes // _SEGMENTS_PER_RUN
+
+    def trim(self, journal: Journal, in_view: Segment | None) -> bool:
+        """Drop the oldest segments until the run fits its cap. Returns whether any went."""
+        spare = [segment for segment in journal.segments[:-1] if segment is not in_view]
+        room = self.cap_bytes - self.cap_bytes // _SEGMENTS_PER_RUN
+        count = len(spare)
+        while spare and sum(segment.size for segment in journal.segments[:-1]) > room:
+            segment = spare.pop(0)
+            journal.forget(segment)
+            if segment.path and segment.path.parent == self.folder:
+                segment.delete()
+        return len(spare) < count
+
+    def close(self) -> None:
+        if self._lock >= 0:
+            os.close(self._lock)
+            self._lock = -1
+
+    def _next_path(self) -> Path:
+        self._number += 1
+        return self.folder / f"{self._number:06}.mmos"
+
+
+def _drop_old_runs() -> None:
+    """Make room for one more."""
+    old = [run.folder for run in list_saved_runs()[MAX_RUNS - 1 :]]
+    for folder in runs_folder().glob("*"):
+        with suppress(OSError):
+            age = time.time() - (folder / "lock").stat().st_mtime
+            if age > _ABANDONED_SECONDS and not _segments(folder):
+                old.append(folder)
+    for folder in old:
+        # Held throughout, so that nobody resumes a run that is half gone.
+        if (lock := _lock(folder)) is not None:
+            shutil.rmtree(folder, ignore_errors=True)
+            os.close(lock)
+
+
+def _segments(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.glob("[0-9]" * 6 + ".mmos"))
+    except OSError:  # another process is deleting it
+        return []
+
+
+def _lock(folder: Path) -> int | None:
+    """The system lets go of it when the process ends, however that happens."""
+    try:
+        descriptor = os.open(folder / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError:
+        return None
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        os.close(descriptor)
+        return None
+    return descriptor

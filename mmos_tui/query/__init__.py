@@ -1,0 +1,1 @@
+"""Expressions, and searches over a journal."""

@@ -1,0 +1,161 @@
+"""The part of the log that is in view. It reads as little of history as it can, in slices."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Generator, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from mmos_tui.history.frames import FrameReader
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model import events as e
+from mmos_tui.model.ticks import to_ticks
+from mmos_tui.query.expressions import Condition
+from mmos_tui.world.world import World
+
+_WINDOW_TICKS = 100
+_FAR_TICKS = 600  # beyond this, starting afresh is cheaper than reading the gap
+_MOST_ENTRIES = 1500
+_SMALL_PRINT = {e.GoalDone, e.Gold, e.Item}
+_SMALL_PRINT_OF_OTHERS = {e.Plan, e.KitePhase, e.IntentEnd, e.Kill, e.Death}
+_SMALL_PRINT_OF_EVERYBODY = {e.Hit, e.Plan, e.KitePhase, e.Fight, e.Spawn}
+# These show on the decision's own line, and need no other.
+_FOLDED = ("done", "died")
+
+
+class Entry(NamedTuple):
+    tick: int
+    seq: int
+    event: e.AnyEvent
+    names: dict[int, str]
+
+
+class Topic(NamedTuple):
+    timeline: Timeline
+    actor: int | None  # None is everybody
+    condition: Condition | None = None
+    verbose: bool = False
+
+
+class Log:
+    """Holds every entry of the ticks from `first` to `last`, around the tick in focus."""
+
+    def __init__(self, world: World, topic: Topic) -> None:
+        self._world, self.topic = world, topic
+        self._frames = FrameReader()
+        self.entries: list[Entry] = []
+        self.outcomes: dict[tuple[int, int], e.IntentEnd] = {}  # by actor and tick of decision
+        self.first, self.last = 0, -1
+        self._aim: tuple[int, ...] = ()
+        self._work: Iterator[None] | None = None
+
+    @property
+    def is_reading(self) -> bool:
+        return self._work is not None
+
+    def aim(self, topic: Topic, now: int, focus: int, margin: int) -> None:
+        """Want `margin` entries on each side of the tick `focus`, and none after `now`."""
+        aim = now, focus, margin, topic.timeline.next_seq(now), topic.timeline.oldest
+        if (topic, aim) == (self.topic, self._aim):
+            return
+        # A search for a rare entry would never end if it began again with every tick.
+        reach = max(_FAR_TICKS, self.last - self.first)
+        if topic != self.topic or not self.first - _FAR_TICKS <= focus <= self.last + reach:
+            self.topic, self.first, self.last = topic, focus + 1, focus
+        if now < self.first:
+            self.first, self.last = now + 1, now
+        # A command may have added to the tick that was newest, so that one is read again.
+        first = max(self.first, min(topic.timeline.oldest, now + 1))
+        self._keep(first, max(first - 1, min(self.last - 1, now - 1)))
+        self._aim, self._work = aim, self._read(now, focus, margin)
+
+    def work(self) -> None:
+        """Do a small piece of the reading."""
+        if self._work and next(self._work, self) is self:
+            self._work = None
+
+    def _read(self, now: int, focus: int, margin: int) -> Iterator[None]:
+        oldest = self.topic.timeline.oldest
+        while self.last < now and len(self.entries) - self._index_after(focus) < margin:
+            last = min(now, self.last + _WINDOW_TICKS)
+            self.entries += yield from self._entries(self.last + 1, last)
+            self.last = last
+        while self.first > oldest and (self.first > focus or self._index_of(focus) < margin):
+            first = max(oldest, self.first - _WINDOW_TICKS)
+            self.entries[:0] = yield from self._entries(first, self.first - 1)
+            self.first = first
+        if len(self.entries) > _MOST_ENTRIES or len(self.outcomes) > 10 * _MOST_ENTRIES:
+            low, high = self._index_of(focus) - 2 * margin, self._index_after(focus) + 2 * margin
+            self._keep(
+                self.entries[low].tick if low > 0 else self.first,
+                self.entries[high].tick if high < len(self.entries) else self.last,
+            )
+            shown = {(entry.event.actor, entry.tick) for entry in self.entries}
+            self.outcomes = {key: end for key, end in self.outcomes.items() if key in shown}
+
+    def _entries(self, first: int, last: int) -> Generator[None, None, list[Entry]]:
+        timeline, actor, condition, verbose = self.topic
+        kinds = condition.kinds if condition else None
+        if kinds is not None and "decision" in kinds:
+            kinds |= {"intent_end"}
+        frame_at = partial(timeline.frame, reader=self._frames)
+        found = []
+        for page in timeline.pages(first, last, kinds=kinds, actor=actor):
+            for count, event in enumerate(page.events, 1):
+                if type(event) is e.IntentEnd:
+                    self.outcomes[event.actor, event.tick - to_ticks(event.seconds)] = event
+                if (
+                    condition.matches(event, frame_at, self._world)
+                    if condition
+                    else self._is_news(event)
+                ):
+                    found.append(Entry(event.tick, event.seq, event, page.names))
+                    if actor is None and not (condition or verbose):
+                        _drop_death_before_kill(found)
+                if condition and count % 50 == 0:
+                    yield
+        if actor is not None and not condition:
+            # A changed rule touches everybody.
+            for page in timeline.pages(first, last, kinds=["command"]):
+                general = (event for event in page.events if event.actor is None)
+                found += [Entry(event.tick, event.seq, event, page.names) for event in general]
+            found.sort(key=lambda entry: entry[:2])
+        yield
+        return found
+
+    def _is_news(self, event: e.AnyEvent) -> bool:
+        kind, actor = type(event), self.topic.actor
+        if self.topic.verbose:
+            return True
+        if kind in _SMALL_PRINT or (type(event) is e.IntentEnd and event.outcome in _FOLDED):
+            return False
+        if actor is None:
+            return kind not in _SMALL_PRINT_OF_EVERYBODY
+        if type(event) is e.Fight and event.reason == "died":
+            return False
+        if type(event) is e.Fight and event.reason == "target_gone":
+            return event.actor == actor
+        if type(event) is e.KitePhase and event.phase == "exhausted":
+            return True
+        return event.actor == actor or kind not in _SMALL_PRINT_OF_OTHERS
+
+    def _keep(self, first: int, last: int) -> None:
+        self.entries = self.entries[self._index_of(first) : self._index_after(last)]
+        self.first, self.last = first, last
+        self.outcomes = {
+            key: end for key, end in self.outcomes.items() if first <= end.tick <= last
+        }
+
+    def _index_of(self, tick: int) -> int:
+        return bisect_left(self.entries, tick, key=lambda entry: entry.tick)
+
+    def _index_after(self, tick: int) -> int:
+        return bisect_right(self.entries, tick, key=lambda entry: entry.tick)
+
+
+def _drop_death_before_kill(entries: list[Entry]) -> None:
+    """A mob's death says nothing that the kill after it does not."""
+    match [entry.event for entry in entries[-2:]]:
+        case [e.Death(actor=victim), e.Kill(target=target, pvp=False)] if victim == target:
+            del entries[-2]

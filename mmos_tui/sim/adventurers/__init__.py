@@ -1,0 +1,1 @@
+"""What only adventurers do outside their goals."""

@@ -1,0 +1,1 @@
+"""The public API for branches, and the built-in branches."""

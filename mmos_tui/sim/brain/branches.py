@@ -1,0 +1,153 @@
+"""The built-in branches. They use the same API as a user's."""
+
+from mmos_tui.model.motion import TOLERANCE
+from mmos_tui.sim.brain.intents import Intent
+from mmos_tui.sim.brain.turn import Turn
+from mmos_tui.sim.brain.views import Seen
+
+# Those just out of range are listed as evidence, since "why not that one?" is a common question.
+_NEAR_MISS = 1.25
+
+
+def logout(turn: Turn) -> Intent | None:
+    if turn.me.session_hold:
+        turn.because(f"session held for {turn.me.session_hold:.0f} s more")
+        return None
+    return turn.log_out() if turn.chance("logout", turn.rules.logout_chance) else None
+
+
+def pvp(turn: Turn) -> Intent | None:
+    me = turn.me
+    if not me.on_pvp_ground:
+        turn.because("not on PvP ground")
+        return None
+
+    if attacker := turn.attacker():
+        objection = _pvp_objection(turn, attacker)
+        if not objection and turn.zone_of(attacker) != me.zone:
+            objection = "attacker, but in another zone"
+        turn.consider(attacker, rejected=objection)
+        if not objection:
+            turn.because(f"retaliates against {attacker.name}")
+            return turn.kill(attacker)
+
+    enemies = []
+    for other in turn.adventurers(me.detection * _NEAR_MISS):
+        objection = _pvp_objection(turn, other) or _out_of_range(turn, other)
+        if not objection and other.level > me.level + turn.rules.pvp_level_gap:
+            objection = "above the level gate"
+        turn.consider(other, rejected=objection)
+        if not objection:
+            enemies.append(other)
+    if not enemies:
+        turn.because("no enemy to hunt nearby")
+        return None
+    turn.because(f"{enemies[0].name} is {enemies[0].distance:.1f} tiles away")
+    return turn.kill(enemies[0]) if turn.chance("pvp", turn.rules.pvp_chance) else None
+
+
+def combat(turn: Turn) -> Intent | None:
+    me, rules = turn.me, turn.rules
+    choices, rejected = [], 0
+    for mob in turn.mobs(me.detection * _NEAR_MISS):
+        if objection := _mob_objection(turn, mob):
+            turn.consider(mob, rejected=objection)
+            rejected += objection != "out of range"
+            continue
+        # Above 0, the mob's level suits this adventurer's boldness, and it seems nearer.
+        appeal = rules.level_lean * (2 * me.drives.fight - 1) * (mob.level - me.level)
+        tiles = turn.walking_distance(mob) or 0.0
+        weighted = tiles / (1 + appeal) if appeal > 0 else tiles * (1 - appeal)
+        turn.consider(mob, weight=weighted)
+        choices.append((weighted, mob.id, tiles, mob))
+    if not choices:
+        turn.because(f"{rejected} nearby, none to fight" if rejected else "no mob nearby")
+        return None
+
+    _, _, tiles, mob = min(choices)
+    turn.because(f"best of {len(choices)}, {tiles:.1f} tiles", fight=me.drives.fight)
+    work = 0.0
+    for errand in turn.errands():
+        if not errand.closed:
+            work += errand.weight
+            turn.consider(errand, weight=errand.weight)
+    if work:
+        turn.because(
+            f"fight {me.drives.fight:.2f} against errands {work:.2f}", errands=round(work, 6)
+        )
+        if not turn.chance("fight", me.drives.fight / (me.drives.fight + work)):
+            return None
+    return turn.kill(mob)
+
+
+def rest(turn: Turn) -> Intent | None:
+    need, threshold = turn.me.rest_need, turn.rules.rest_threshold
+    turn.because(
+        f"need {need:.2f}, needs > {threshold:g}", need=round(need, 4), threshold=threshold
+    )
+    return turn.rest() if need > threshold else None
+
+
+def errand(turn: Turn) -> Intent | None:
+    choices, total = [], 0.0
+    for errand in turn.errands():
+        turn.consider(errand, None if errand.closed else errand.weight, errand.closed)
+        if not errand.closed and errand.weight:
+            total += errand.weight
+            choices.append((total, errand))
+    if not choices:
+        turn.because("no errand is open")
+        return None
+    rolled = turn.roll("errand") * total
+    weights = ", ".join(f"{errand.name} {errand.weight:.2f}" for _, errand in choices)
+    turn.because(f"by drive: {weights}")
+    return next(errand for up_to, errand in choices if rolled < up_to).intent()
+
+
+def explore(turn: Turn) -> Intent | None:
+    for dock in turn.places("dock"):
+        if turn.distance(dock) > turn.me.detection + TOLERANCE:
+            turn.consider(dock, rejected="out of range")
+            break
+        if ports := turn.ports(dock):
+            turn.consider(dock)
+            if not turn.chance("explore", turn.rules.explore_chance):
+                return None
+            return turn.sail(dock, ports[int(turn.roll("island") * len(ports))])
+        turn.consider(dock, rejected="no sea route")
+    turn.because("no dock nearby")
+    return None
+
+
+def wander(turn: Turn) -> Intent:
+    turn.because("nothing else applies")
+    return turn.wander()
+
+
+def _out_of_range(turn: Turn, other: Seen) -> str | None:
+    return "out of range" if other.distance > turn.me.detection + TOLERANCE else None
+
+
+def _pvp_objection(turn: Turn, other: Seen) -> str | None:
+    if other.faction == turn.me.faction:
+        return "same faction"
+    if not turn.on_pvp_ground(other):
+        return "not on PvP ground"
+    return None if other.reachable else "unreachable"
+
+
+def _mob_objection(turn: Turn, mob: Seen) -> str | None:
+    if objection := _out_of_range(turn, mob):
+        return objection
+    if not mob.reachable:
+        return "unreachable"
+    if mob.returning:
+        return "walking home"
+    if mob.target == turn.me.id:
+        return None
+    if mob.claimed and not turn.rules.share_mobs:
+        return "another's target"
+    return "above the level gate" if mob.level > turn.me.level + turn.rules.mob_level_gap else None
+
+
+STANDARD = (logout, pvp, combat, rest, errand, explore, wander)

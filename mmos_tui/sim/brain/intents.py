@@ -1,0 +1,64 @@
+"""Intents, and the goals that they are built from. Part of the public API."""
+
+from collections.abc import Sequence
+from math import floor, isfinite
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from mmos_tui.model.entities import Goal
+from mmos_tui.model.motion import Point
+from mmos_tui.model.ticks import to_ticks
+from mmos_tui.world.map.land import Place
+
+if TYPE_CHECKING:
+    from mmos_tui.sim.brain.views import Seen
+
+# Each errand's intent, with the drive that weights it.
+ERRAND_DRIVES = {
+    "gather": "craft",
+    "shop": "trade",
+    "auction": "trade",
+    "learn": "craft",
+    "travelDock": "explore",
+}
+
+
+class Intent(Struct, frozen=True):
+    """What a brain commits to: a name, and goals in the order in which they run."""
+
+    name: str
+    goals: Sequence[Goal]
+    label: str = ""  # what it is aimed at, for the log
+
+    @property
+    def target(self) -> int | None:
+        """The actor that it is aimed at."""
+        for goal in self.goals:
+            if goal.target and goal.to is None:
+                return goal.target
+        return None
+
+
+def move_to(where: "Seen | Place | Point", label: str = "") -> Goal:
+    """Walk to a place or an (x, y), or follow an actor until within reach."""
+    if isinstance(where, Place):
+        return Goal("move_to", label or where.name, to=where.at)
+    if not isinstance(where, tuple | list):
+        return Goal("move_to", label or where.name, target=where.id)
+    x, y = map(float, where)
+    if not (isfinite(x) and isfinite(y)):
+        raise ValueError(f"cannot move to ({x}, {y})")
+    return Goal("move_to", label or f"{floor(x)}, {floor(y)}", to=(x, y))
+
+
+def attack(target: "Seen") -> Goal:
+    """Follow an actor, and swing at it until it dies."""
+    return Goal("attack", target.name, target=target.id)
+
+
+def idle(seconds: float) -> Goal:
+    """Stand still."""
+    if not 0 <= seconds <= 1_000_000:
+        raise ValueError(f"cannot idle for {seconds} seconds")
+    return Goal("idle", f"{seconds:.1f} s", duration_ticks=to_ticks(seconds))

@@ -1,0 +1,1 @@
+"""Gold, items, professions, vendors and the auction house."""

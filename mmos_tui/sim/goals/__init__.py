@@ -1,0 +1,1 @@
+"""The goal stack, and each kind of goal."""

@@ -1,0 +1,1 @@
+"""How mobs stroll, notice, fight and kite."""

@@ -1,0 +1,125 @@
+"""Loads a user's brain from the file that the command line names, and reports its faults."""
+
+from __future__ import annotations
+
+import io
+import linecache
+import os
+import sys
+import traceback
+from dataclasses import dataclass
+from hashlib import blake2b
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from mmos_tui.history.format.schema import StoredBrain
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable, printable_lines
+from mmos_tui.sim.brain.brain import Brain, Branch
+from mmos_tui.sim.brain.branches import STANDARD
+from mmos_tui.sim.brain.intents import Intent
+from mmos_tui.sim.brain.turn import Turn
+from mmos_tui.sources.live.watchdog import watched
+
+BRANCH_SECONDS = 2.0
+LOAD_SECONDS = 20.0
+MAX_BRAIN_BYTES = 2**20
+
+_PACKAGE = f"{Path(__file__).parents[2]}{os.sep}"
+_LONGEST_LINE = 1000  # of a traceback
+
+
+class BrainFault(InputError):
+    """A user's code failed. The message is one line, and `traceback` is the rest."""
+
+    def __init__(self, message: str, traceback: str = "") -> None:
+        super().__init__(message, traceback)
+        self.message, self.traceback = printable(message), printable_lines(traceback)
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{self.traceback}".rstrip()
+
+
+@dataclass(frozen=True)
+class UserBrain:
+    path: Path
+    source: str
+    brain: Brain
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.source)
+
+    @property
+    def stored(self) -> StoredBrain:
+        return StoredBrain(self.digest, printable(self.path.name), self.source)
+
+    def pin_source(self) -> None:
+        """Have tracebacks and pdb show this version, whatever the file has become."""
+        _pin(self.path, self.source)
+
+
+def digest_of(source: str) -> str:
+    return blake2b(source.encode(), digest_size=6).hexdigest()
+
+
+def load_brain(path: Path) -> UserBrain:
+    return run_brain_source(read_brain_source(path), path)
+
+
+def read_brain_source(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BRAIN_BYTES + 1)
+        if len(raw) > MAX_BRAIN_BYTES:
+            raise BrainFault(f"{path} is too large: the limit of a brain is 1 MiB.")
+        return decode_source(raw)
+    except OSError as error:
+        raise BrainFault(f"Cannot read {path}: {error.strerror}.") from None
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise BrainFault(f"{path} is not Python source in UTF-8: {error}.") from None
+
+
+def run_brain_source(source: str, path: Path) -> UserBrain:
+    """Run the text of a brain as a module. As with a script, it can import its neighbours."""
+    path = path.absolute()
+    module = ModuleType("mmos_brain")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    _pin(path, source)
+    try:
+        code = compile(source, str(path), "exec", dont_inherit=True)
+        watched(lambda: exec(code, vars(module)), LOAD_SECONDS)
+    except (Exception, SystemExit) as error:
+        raise BrainFault(f"{path.name} does not load.", users_traceback(error)) from None
+    brain = getattr(module, "brain", None)
+    if not isinstance(brain, Brain):
+        raise BrainFault(f"{path.name} must define `brain = Brain()`, with Brain from mmos_tui.")
+    return UserBrain(path, source, brain)
+
+
+def call_watched(name: str, branch: Branch, turn: Turn) -> Intent | None:
+    if branch in STANDARD:
+        return branch(turn)
+    return watched(lambda: branch(turn), BRANCH_SECONDS)
+
+
+def users_traceback(error: BaseException) -> str:
+    """The traceback without the debugger's own frames."""
+    report = traceback.TracebackException.from_exception(error)
+    waiting = [report]
+    while waiting:
+        part = waiting.pop()
+        part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(_PACKAGE)]
+        waiting += filter(None, (part.__cause__, part.__context__, *(part.exceptions or ())))
+    lines = "".join(report.format()).split("\n")
+    return "\n".join(line[:_LONGEST_LINE] + "..." * (len(line) > _LONGEST_LINE) for line in lines)
+
+
+def _pin(path: Path, source: str) -> None:
+    # With no time of modification, linecache never checks the entry against the file.
+    lines = io.StringIO(source).readlines()  # splitlines would also break at a form feed
+    linecache.cache[str(path)] = len(source), None, lines, str(path)

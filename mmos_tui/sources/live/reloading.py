@@ -1,0 +1,109 @@
+"""Takes a saved brain or world file into the run, as a journalled change."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from mmos_tui.debug.session import Session
+from mmos_tui.model.entities import Adventurer
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.sources.live.brains import BrainFault, digest_of, read_brain_source, run_brain_source
+from mmos_tui.world.file.load import load_world
+from mmos_tui.world.settings import differences
+
+
+class SavedFile:
+    """Polled, since change notifications do not cross the network mounts that servers use."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._taken = self._seen = self._stamp()
+
+    def has_settled_anew(self) -> bool:
+        """True once for each save, when two looks agree that the editor has finished."""
+        before, self._seen = self._seen, self._stamp()
+        if self._seen is None or self._seen != before or self._seen == self._taken:
+            return False
+        self._taken = self._seen
+        return True
+
+    def _stamp(self) -> tuple[int, int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class Reloader:
+    def __init__(
+        self, session: Session, world: Path | None = None, rules: Mapping[str, object] | None = None
+    ) -> None:
+        """`rules` are those of the command line, which go on overriding the file."""
+        self._session, self._rules = session, rules
+        brain = session.author.brain
+        self._brain = SavedFile(brain.path) if brain else None
+        self._world = SavedFile(world) if world else None
+        self._edited: set[str] = set()  # the settings that any save has changed
+        session.world_file = world
+        session.chores.append(self.poll)
+
+    def poll(self) -> None:
+        if self._session.task:
+            return  # a reload would cut it short, on whatever tick it had reached
+        if self._brain and self._brain.has_settled_anew():
+            self._reload_brain(self._brain.path)
+        if self._world and self._world.has_settled_anew():
+            self._reload_world(self._world.path)
+
+    def _reload_brain(self, path: Path) -> None:
+        session, source = self._session, read_brain_source(path)
+        known = session.author.brains.get(digest_of(source))
+        session.author.use(known or run_brain_source(source, path))
+        session.fault = None
+        if session.head.frame.setup.brain == digest_of(source):
+            session.say(printable(f"{path.name} is as it was."))
+        else:
+            self._apply(f"brain {digest_of(source)}", f"Reloaded {path.name}.")
+
+    def _reload_world(self, path: Path) -> None:
+        session = self._session
+        try:
+            saved = load_world(path, self._rules)
+        except InputError as error:
+            raise BrainFault(f"{path.name} does not load.", str(error)) from None
+        had_fault, session.fault = session.fault is not None, None
+        since_start, lasting = differences(session.journal.world, saved)
+        self._edited |= set(since_start)
+        # Settings that were changed by hand, and never in the file, stay as they are.
+        live = {
+            name: value
+            for name, value in differences(session.head.world, saved)[0].items()
+            if name in self._edited
+        }
+        restart = f" Its changes to {', '.join(lasting)} need a new run." if lasting else ""
+        if not live:
+            # After :write, its own message says more.
+            if restart or had_fault or session.notice is None:
+                session.say(printable(f"{path.name} changes no setting.{restart}"))
+            return
+        words = [word for name, value in live.items() for word in (name, json.dumps(value))]
+        self._apply(shlex.join(["reload", *words]), f"Reloaded {', '.join(live)}.{restart}")
+
+    def _apply(self, command: str, message: str) -> None:
+        session, head = self._session, self._session.head
+        me = head.frame.actor(head.selected)
+        # Standing on a decision, the user wants to see it made again with the new code.
+        redo = (
+            not session.clock.running
+            and type(me) is Adventurer
+            and me.decisions > 0
+            and me.decided_at == head.tick
+            and head.timeline.block_at(head.tick - 1) is not None
+        )
+        fork = session.change(command, head.tick - redo)
+        session.say(printable(message + " Press . to make the decision again." * redo + fork))

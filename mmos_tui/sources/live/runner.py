@@ -1,0 +1,98 @@
+"""An engine with its brain and its recorder. The app and every headless command run one."""
+
+from __future__ import annotations
+
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.recorder import Recorder
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.step import Step
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import format_time
+from mmos_tui.sim.brain.deciding import BrainError
+from mmos_tui.sim.engine import Engine
+from mmos_tui.sources.live.brains import BrainFault, UserBrain, call_watched, users_traceback
+from mmos_tui.world.world import World
+
+
+class Runner:
+    def __init__(self, engine: Engine, brain: UserBrain | None = None) -> None:
+        self.engine = engine
+        self.recorder: Recorder | None = None
+        self.brain: UserBrain | None = None
+        if brain:
+            self.use(brain)
+
+    @staticmethod
+    def start(
+        world: World, seed: int, brain: UserBrain | None = None, recorder: Recorder | None = None
+    ) -> Runner:
+        """Tick 0. A recorder must be one of `Journal.begin(world, seed)`."""
+        runner = Runner(Engine.start(world, seed, brain.digest if brain else None), brain)
+        if recorder:
+            recorder.begin(recorder.journal.timelines_by_id[1], runner.frame)
+            runner.record_to(recorder)
+        return runner
+
+    @staticmethod
+    def restore(
+        journal: Journal, timeline: Timeline, tick: int, brain: UserBrain | None = None
+    ) -> Runner:
+        """Carry on from a stored frame. Raises InputError if that needs a brain and has none."""
+        frame = timeline.frame(tick)
+        if brain is None and frame.setup.brain:
+            raise InputError(needs_brain(journal, frame.setup.brain))
+        engine = Engine.restore(journal.world, journal.seed, frame, timeline.next_seq(tick))
+        return Runner(engine, brain)
+
+    @property
+    def frame(self) -> Frame:
+        """The live entities, which change with the next step."""
+        return self.engine.frame
+
+    @property
+    def world(self) -> World:
+        """With the changes that are in force."""
+        return self.engine.state.world
+
+    def use(self, brain: UserBrain) -> None:
+        self.brain = brain
+        self.engine.brain, self.engine.call = brain.brain, call_watched
+        if self.recorder:
+            self.recorder.note_brain(brain.stored)
+
+    def record_to(self, recorder: Recorder) -> None:
+        """It must stand at this runner's frame."""
+        self.recorder = recorder
+        if self.brain:
+            recorder.note_brain(self.brain.stored)
+
+    def step(self) -> Step:
+        """Raises BrainFault, with the world as the last whole tick left it."""
+        try:
+            return self._recorded(self.engine.step())
+        except BrainError as error:
+            if self.brain:
+                self.brain.pin_source()
+            actor = self.frame.actor(error.actor)
+            raise BrainFault(
+                f'Branch "{error.branch}" failed for {actor.name if actor else ""} '
+                f"#{error.actor} on tick {error.tick} ({format_time(error.tick)}).",
+                users_traceback(error.__cause__ or error),
+            ) from error
+
+    def command(self, text: str) -> Step:
+        """`text` is as `sim.edits` takes it. If it raises, nothing has changed."""
+        return self._recorded(self.engine.command(text))
+
+    def _recorded(self, step: Step) -> Step:
+        if self.recorder:
+            self.recorder.append(step, self.engine.frame)
+        return step
+
+
+def needs_brain(journal: Journal, digest: str) -> str:
+    stored = journal.brains.get(digest)
+    name = stored.name if stored else "FILE.py"
+    return printable(f"A user's brain decided here. Start again with --brain {name} to run it.")

@@ -1,0 +1,1 @@
+"""Reads, overrides and writes world files."""

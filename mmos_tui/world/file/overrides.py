@@ -1,0 +1,153 @@
+"""Settings that are given by name, as `--rule` gives them, and where they go in a world file."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, MutableMapping
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.world.file.problems import KeyPath, shown
+from mmos_tui.world.file.resolve import BUILT_IN, LISTS, Draft
+from mmos_tui.world.file.schema import bare, fields
+
+Edit = tuple[KeyPath, object]
+
+
+def parse_rule(text: str) -> tuple[str, object]:
+    """Split `NAME=VALUE`."""
+    name, equals, value = text.partition("=")
+    if not (equals and name.strip() and value.strip()):
+        raise InputError(f"{shown(text)} is not NAME=VALUE, such as logout_chance=0.05.")
+    return name.strip(), parse_value_of(split_name(name.strip()), value)
+
+
+def parse_value_of(keys: tuple[str, ...], text: str) -> object:
+    """Like `parse_value`, but a setting that takes text gets text, even if it reads `1984`."""
+    value = parse_value(text)
+    table = fields(keys[0]) if len(keys) > 1 and keys[0] in fields() else fields()
+    key = table.get(keys[-1]) if len(keys) < 4 else None
+    takes_text = key and isinstance(bare(key.type), inspect.StrType)
+    return text.strip() if takes_text and not isinstance(value, str) else value
+
+
+def parse_value(text: str) -> object:
+    """Read a value as TOML does, but text needs no quotes, and `.5` and `True` will do."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    with suppress(ValueError, RecursionError):
+        [value] = tomllib.loads(f"value = {text}").values()
+        return value
+    with suppress(ValueError):
+        return float(text)
+    return text
+
+
+def split_name(name: str) -> tuple[str, ...]:
+    """The keys that a setting's name stands for. The name of a zone or a type may hold dots."""
+    section, *rest = re.sub(r"^(\w+)\[(\d+)\]", r"\1.\2", name).split(".")
+    if not rest:
+        return (name,) if name in fields() else ("rules", name)
+    if len(rest) < 2 or not (section in BUILT_IN or section in LISTS):
+        return section, *rest
+    keys = 2 if len(rest) > 2 and rest[-2] == "recipe" else 1
+    return section, ".".join(rest[:-keys]).strip('"'), *rest[-keys:]
+
+
+def find_name(given: str, names: Iterable[str], section: str) -> str:
+    """The name that was meant, in any case and with underscores for spaces."""
+
+    def loose(name: str) -> str:
+        return unicodedata.normalize("NFKC", name).casefold().replace("_", " ")
+
+    known = list(names)
+    found = given if given in known else next((n for n in known if loose(n) == loose(given)), None)
+    if found is None:
+        numbered = f" They also go by number, as in {section}.0." if section in LISTS else ""
+        hint = suggest(given, known) or numbered
+        raise InputError(f"{shown(given)} is not one of the {section}.{hint}")
+    return found
+
+
+def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | None) -> list[Edit]:
+    """What to write into a file to set one thing. An entry of a list needs the file's draft."""
+    section = keys[0]
+    if len(keys) == 1 or not (section in BUILT_IN or section in LISTS):
+        return [(keys, value)]
+    if len(keys) == 2:
+        raise InputError(f"Name one key of one entry, as in {section}.NAME.KEY.")
+    if section in BUILT_IN:
+        own = _inside(data, section, dict)
+        name = find_name(keys[1], [*BUILT_IN[section], *own], section)
+        written = _inside(own, name, dict)
+        if len(keys) == 4 and name in BUILT_IN[section] and keys[2] not in written:
+            whole = getattr(BUILT_IN[section][name], keys[2], {})
+            return [((section, name, keys[2]), whole | {keys[3]: value})]
+        return [((section, name, *keys[2:]), value)]
+
+    assert draft is not None
+    entries = getattr(draft.spec, section)
+    index = find_entry(keys[1], entries, section)
+    if (number := draft.written[section][index]) is not None:
+        return [((section, number, *keys[2:]), value)]
+    # A copy in the file takes the place of the generated entry.
+    if keys[2] == LISTS[section]:
+        raise InputError(f'The "{keys[2]}" of a generated entry cannot be changed.')
+    number = len(_inside(data, section, list))
+    copy = {k: v for k, v in msgspec.to_builtins(entries[index]).items() if v is not None}
+    return [((section, number), copy), ((section, number, *keys[2:]), value)]
+
+
+def _inside(table: Any, key: str, kind: type) -> Any:
+    found = table.get(key, kind())
+    if not isinstance(found, kind):
+        raise InputError(f"Mend {shown(key)} in the file first.")
+    return found
+
+
+def find_entry(given: str, entries: tuple[Any, ...], section: str) -> int:
+    """The number of the entry that has that name or number."""
+    names = [getattr(entry, "name", None) for entry in entries]
+    if given not in names and given.isdecimal() and len(given) < 10:
+        if int(given) >= len(entries):
+            count = f"The world has {len(entries)} [[{section}]], numbered from 0"
+            raise InputError(f"{count}, so there is no number {given}.")
+        return int(given)
+    return names.index(find_name(given, filter(None, names), section))
+
+
+def apply(document: MutableMapping[str, Any], edit: Edit) -> None:
+    """Write one value into parsed TOML, whether tomllib or tomlkit parsed it."""
+    path, value = edit
+    here: Any = document
+    for key, inner in pairwise(path):
+        if isinstance(here, dict) and key not in here:
+            if isinstance(path[-1], int):
+                here[key] = [value]
+                return
+            here[key] = {}
+        here = here[key]
+        if not isinstance(here, dict | list):
+            raise InputError(f"{shown(key)} has no keys inside it.")
+        if isinstance(here, list) and not isinstance(inner, int):
+            raise InputError(f"{shown(key)} is a list: give all of it, in square brackets.")
+    if isinstance(here, dict):
+        here[path[-1]] = value
+    else:
+        here.append(value)
+
+
+def write(text: str, edits: Iterable[Edit]) -> str:
+    """Return a world file with those edits, and with its comments and layout kept."""
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    for edit in edits:
+        apply(document, edit)
+    return tomlkit.dumps(document)

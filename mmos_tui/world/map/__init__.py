@@ -1,0 +1,1 @@
+"""The land: terrain, islands, places and routes."""
