@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from mmos_tui.analysis.releases import as_written_by
 from mmos_tui.game.snapshot import describe_actor
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
@@ -35,7 +36,7 @@ class Difference(Struct, frozen=True):
     @property
     def is_evidence(self) -> bool:
         """Whether it is only in what a brain noted down, and not in what happened."""
-        return self.field.startswith(("trace", "memory"))
+        return self.field.startswith(("trace", "mob_trace", "memory"))
 
 
 class Verdict(Struct):
@@ -56,8 +57,9 @@ def verify(
     for first, last in spans:
         is_fresh = first == 0 and reload is None
         runner = _runner_at(journal, timeline, first, brain, is_fresh)
-        for tick, events in each_tick(timeline, first + (not is_fresh), last):
-            for found in _replay(runner, timeline.frame(tick, reader), events):
+        for tick, events in each_tick(timeline, 0 if is_fresh else first + 1, last):
+            frame = timeline.frame(tick, reader)
+            for found in _replay(runner, frame, events, journal.header.engine):
                 if not found.is_evidence:
                     verdict.behaviour = found
                     return verdict
@@ -85,10 +87,12 @@ def _runner_at(
     return Runner(Engine.start(journal.world, journal.seed, digest), brain)
 
 
-def _replay(runner: Runner, frame: Frame, events: list[AnyEvent]) -> Iterator[Difference]:
+def _replay(
+    runner: Runner, frame: Frame, events: list[AnyEvent], release: str
+) -> Iterator[Difference]:
     """Run one recorded tick, and then its commands."""
     own = list(takewhile(lambda event: type(event) is not CommandEvent, events))
-    yield from _in_events(frame, own, runner.step().events if frame.tick else [])
+    yield from _in_events(frame, own, runner.step().events if frame.tick else [], release)
     commanded, again = events[len(own) :], []
     for event in commanded:
         if isinstance(event, CommandEvent):
@@ -97,15 +101,18 @@ def _replay(runner: Runner, frame: Frame, events: list[AnyEvent]) -> Iterator[Di
             except InputError as error:
                 refused = Mismatch("text", event.text, f"refused: {error}")
                 yield _difference(frame, event.actor, event.kind, refused)
-    yield from _in_events(frame, commanded, again)
+    yield from _in_events(frame, commanded, again, release)
     if frame.entities != runner.frame.entities:
-        yield from _in_frames(frame, runner.frame, runner.world)
+        yield from _in_frames(frame, runner.frame, runner.world, release)
 
 
 def _in_events(
-    frame: Frame, recorded: list[AnyEvent], simulated: list[AnyEvent]
+    frame: Frame, recorded: list[AnyEvent], simulated: list[AnyEvent], release: str
 ) -> Iterator[Difference]:
-    for was, now in zip_longest(recorded, simulated) if recorded != simulated else ():
+    if recorded == simulated:
+        return
+    for was, today in zip_longest(recorded, simulated):
+        now = as_written_by(release, was, today)
         if was == now:
             continue
         if not (was and now and (was.kind, was.actor) == (now.kind, now.actor)):
@@ -120,9 +127,13 @@ def _in_events(
                 break
 
 
-def _in_frames(recorded: Frame, simulated: Frame, world: World) -> Iterator[Difference]:
+def _in_frames(
+    recorded: Frame, simulated: Frame, world: World, release: str
+) -> Iterator[Difference]:
     for key in recorded.entities | simulated.entities:
-        pair = was, now = recorded.entities.get(key), simulated.entities.get(key)
+        was = recorded.entities.get(key)
+        now = as_written_by(release, was, simulated.entities.get(key))
+        pair = was, now
         if was == now:
             continue
         if was is None or now is None:

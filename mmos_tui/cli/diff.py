@@ -31,13 +31,15 @@ def diff(
 ) -> None:
     """Show the first decision that differs, and the outcomes."""
     from mmos_tui.analysis.diff.compare import compare, comparison_lines
+    from mmos_tui.analysis.releases import older_release
 
     if timeline and len(timeline) > 2:
         raise InputError("Give --timeline once for both files, or once for each.")
     files, ids = (first, second), (timeline[0], timeline[-1]) if timeline else (None, None)
     journals = [options.read_journal(file) for file in files]
     one, other = (journal.timeline(wanted) for journal, wanted in zip(journals, ids, strict=True))
-    comparison = finish(compare(one, other), "Comparing", one.oldest, min(one.newest, other.newest))
+    work = compare(one, other, older_release(*(journal.header.engine for journal in journals)))
+    comparison = finish(work, "Comparing", one.oldest, min(one.newest, other.newest))
 
     parting, status = comparison.decision or comparison.event, int(not comparison.same)
     commands = [

@@ -45,16 +45,16 @@ def verify(
         scope = {"spans": verdict.spans, "reload": verdict.reload}
         answer([json_text({"same": not first, **scope, **found})], int(bool(first)))
 
-    lines = _scope_lines(verdict)
+    lines, release = _scope_lines(verdict), journal.header.engine
     if first is None:
-        answer([*lines, _agreement(verdict, ignore_evidence)], 0)
+        answer([*lines, _agreement(verdict, ignore_evidence), *_release_lines(release)], 0)
     lines += _difference_lines("The first difference", first)
     if behaviour is None:
         lines += ["Only evidence differs: the same things happen. --ignore-evidence allows that."]
     elif evidence:
         lines += _difference_lines("The first difference in what happens", behaviour)
-    if journal.header.engine != VERSION:
-        lines += [f"It was recorded by mmos {journal.header.engine}, and this is {VERSION}."]
+    if release != VERSION:
+        lines += _release_lines(release)
     elif user_brain and user_brain.digest == timeline.frame(first.tick).setup.brain:
         lines += [
             "This very brain made the recording, so it depends on something besides its turn: "
@@ -74,6 +74,17 @@ def _scope_lines(verdict: "Verdict") -> list[str]:
         lines += [f"The recording begins at {moment(start)}: starting from there."]
     if len(verdict.spans) > 1:
         lines += ["Each stretch after damage starts again from its own first frame."]
+    return lines
+
+
+def _release_lines(release: str) -> list[str]:
+    from mmos_tui.analysis.releases import LAST_FIELDS
+
+    if release == VERSION:
+        return []
+    lines = [printable(f"It was recorded by mmos {release}, and this is {VERSION}.")]
+    if release in LAST_FIELDS:
+        lines += ["Fields that were added since, and the wording of reasons, are not compared."]
     return lines
 
 

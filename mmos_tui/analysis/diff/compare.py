@@ -2,11 +2,13 @@
 
 from collections.abc import Generator, Iterator
 from itertools import zip_longest
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side, comparison_lines
 from mmos_tui.analysis.outcomes import Tally
+from mmos_tui.analysis.releases import as_written_by
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import plain
@@ -16,6 +18,8 @@ from mmos_tui.model.frame import Frame
 from mmos_tui.query.reading import each_tick, name_in
 
 __all__ = ["Comparison", "compare", "comparison_lines"]
+
+T = TypeVar("T")
 
 
 class _Run:
@@ -47,18 +51,25 @@ class _Run:
         return Side(event, actor.intent or actor.state, actor.goals)
 
 
-def compare(a: Timeline, b: Timeline) -> Generator[int, None, Comparison]:
-    """Compare the ticks that both hold. Yields each tick as it is reached."""
+def compare(
+    a: Timeline, b: Timeline, release: str | None = None
+) -> Generator[int, None, Comparison]:
+    """Compare the ticks that both hold. Yields each tick as it is reached.
+
+    If an older `release` recorded one of them, rewording and added fields are no difference.
+    """
     one, other = _Run(a), _Run(b)
     spans = _shared_spans(a, b)
     event = choice = evidence = None
     for first, last in spans:
         # A stretch that starts in mid-run may lack the events that led to its first frame.
-        start = first + bool(first)
+        start = first + 1 if first else 0
         for tick, _ in zip(one.walk(start, last), other.walk(start, last), strict=True):
             yield tick
             if choice or a.owner(tick) is b.owner(tick):
                 continue
+            if release and one.events != other.events:
+                other.events = _aligned(release, one.events, other.events)
             event = event or _differing_event(one, other)
             if one.decisions() or other.decisions():
                 for run in (one, other):
@@ -72,10 +83,25 @@ def compare(a: Timeline, b: Timeline) -> Generator[int, None, Comparison]:
         event=event,
         decision=choice or evidence,
         same_choices=choice is None,
-        same_end=bool(spans) and one.frame.actors() == other.frame.actors(),
+        same_end=bool(spans) and _same_actors(one.frame, other.frame, release),
         outcomes=(one.tally.outcomes, other.tally.outcomes),
         intents=(one.tally.intents, other.tally.intents),
     )
+
+
+def _aligned(release: str | None, ours: list[T], theirs: list[T]) -> list[T]:
+    """Replace each of theirs by ours where only the release differs. Either may be the older."""
+
+    def alike(one: T, other: T) -> bool:
+        ways = (one, other), (other, one)
+        return any(as_written_by(release, old, new) == old for old, new in ways)
+
+    pairs = zip(ours, theirs, strict=False)
+    return [one if alike(one, other) else other for one, other in pairs] + theirs[len(ours) :]
+
+
+def _same_actors(one: Frame, other: Frame, release: str | None) -> bool:
+    return one.actors() == _aligned(release, one.actors(), other.actors())
 
 
 def _shared_spans(a: Timeline, b: Timeline) -> list[tuple[int, int]]:
