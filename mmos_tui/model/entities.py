@@ -11,8 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mmos_tui.model.motion import Point, Ramp, Walk
-
-Scalar = bool | int | float | str | None
+from mmos_tui.model.scalar import Scalar as Scalar
 
 DRIVES = ("fight", "explore", "craft", "trade")
 INTENTS = (

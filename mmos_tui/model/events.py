@@ -2,21 +2,10 @@
 
 from typing import Literal, get_args
 
-from msgspec import Struct
-
+from mmos_tui.model.event_base import Event
 from mmos_tui.model.evidence import Check
 
 Outcome = Literal["done", "timeout", "failed", "died", "dropped"]
-
-
-class Event(Struct, tag_field="kind", kw_only=True, omit_defaults=True, gc=False):
-    # The simulation stamps both as it emits the event.
-    tick: int = -1
-    seq: int = -1
-
-    @property
-    def kind(self) -> str:
-        return str(self.__struct_config__.tag)
 
 
 class Login(Event, tag="login"):
