@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
-from mmos_tui.api.values import Record, event_records, frame_record, ticks_of
+from mmos_tui.api.values import Record, event_records, record_of, ticks_of
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
@@ -41,7 +41,7 @@ class Recording:
         """The state after a tick, by default the last, as `mmos state` prints it."""
         self._check_open()
         frame = self._timeline.frame(self.last_tick if at is None else ticks_of(at))
-        return frame_record(frame, self._journal.world)
+        return record_of(self._journal.game.state(frame))
 
     def close(self) -> None:
         self._closed = True

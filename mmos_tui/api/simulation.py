@@ -2,7 +2,8 @@
 
 from mmos_tui.analysis.sweep.seeds import checked_seed
 from mmos_tui.analysis.trial import Question, Trial
-from mmos_tui.api.values import Record, check_world, event_records, frame_record, ticks_of
+from mmos_tui.api.values import Record, check_world, event_records, record_of, ticks_of
+from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.world import World
@@ -18,6 +19,7 @@ class Simulation:
         if not isinstance(brain, Brain | None):
             raise TypeError(f"brain must be a Brain, not a {type(brain).__name__}")
         self._seed = world.spec.seed if seed is None else checked_seed(seed)
+        self._game = BuiltInGame(world)
         self._runner = Runner.start(world, self._seed)
         if brain:
             self._runner.engine.brain = brain
@@ -49,4 +51,4 @@ class Simulation:
 
     def frame(self) -> Record:
         """The state after the last tick, as `mmos state` prints it."""
-        return frame_record(self._runner.frame, self._runner.world)
+        return record_of(self._game.state(self._runner.frame))

@@ -5,12 +5,10 @@ from typing import Any
 
 import msgspec
 
-from mmos_tui.game.snapshot import describe_frame
 from mmos_tui.model.as_json import json_lines
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
-from mmos_tui.model.frame import Frame
-from mmos_tui.model.ticks import parse_time
+from mmos_tui.model.ticks import TENTHS, TimeScale
 from mmos_tui.world.world import World
 
 
@@ -41,18 +39,14 @@ def record_of(values: dict[str, Any]) -> Record:
     return record
 
 
-def frame_record(frame: Frame, world: World) -> Record:
-    return record_of(describe_frame(frame, world))
-
-
 def check_world(world: object) -> None:
     if not isinstance(world, World):
         raise TypeError(f"world must come from load_world(), not be a {type(world).__name__}")
 
 
-def ticks_of(time: int | str) -> int:
+def ticks_of(time: int | str, times: TimeScale = TENTHS) -> int:
     if isinstance(time, str):
-        return parse_time(time)
+        return times.parse(time)
     # numpy's integers count too: they are what a data frame holds.
     if not hasattr(time, "__index__") or time < 0:
         raise InputError(f'A time is a whole number of ticks, or text such as "90s", not {time!r}.')

@@ -10,7 +10,7 @@ import typer
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import parse_time
+from mmos_tui.model.ticks import TENTHS, TimeScale
 
 if TYPE_CHECKING:
     from mmos_tui.history.journal import Journal
@@ -80,9 +80,9 @@ def read_brain(path: Path | None) -> "UserBrain | None":
         return load_brain(path) if path else None
 
 
-def read_time(text: str, flag: str) -> int:
+def read_time(text: str, flag: str, times: TimeScale = TENTHS) -> int:
     try:
-        return parse_time(text)
+        return times.parse(text)
     except InputError as error:
         raise InputError(printable(f"{flag}: {error}")) from None
 

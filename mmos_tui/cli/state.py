@@ -8,10 +8,8 @@ def state(
     file: options.RecordingFile, at: options.AtTime = None, timeline_id: options.TimelineId = None
 ) -> None:
     """Print the frame at a time, or the last one, as JSON."""
-    from mmos_tui.game.snapshot import describe_frame
-
-    tick = None if at is None else options.read_time(at, "--at")
     journal = options.read_journal(file)
+    tick = None if at is None else options.read_time(at, "--at", journal.game.times)
     timeline = journal.timeline(timeline_id)
     frame = timeline.frame(timeline.newest if tick is None else tick)
-    print(json_text(describe_frame(frame, journal.world)))
+    print(json_text(journal.game.state(frame)))

@@ -6,21 +6,19 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from mmos_tui.game.description import Game
+from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.entities import Actor, Adventurer, Mob
+from mmos_tui.model.entities import Actor
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.frame import Frame
-from mmos_tui.model.motion import distance
 from mmos_tui.model.text import printable
-from mmos_tui.world.settings import tuned
 from mmos_tui.world.world import World
 
 _UNDO_DEPTH = 200
-# Looking for the best opening among more pairs than this would delay the first frame.
-_OPENING_PAIRS = 20_000
 
 
 class Spot(NamedTuple):
@@ -30,14 +28,18 @@ class Spot(NamedTuple):
 
 
 class Playhead:
+    """The moment and the actor that the user is looking at, with the jumps that led there."""
+
     def __init__(self, journal: Journal, timeline: Timeline, tick: int) -> None:
         self.journal, self.timeline, self.tick = journal, timeline, tick
         self.selected: int | None = None
         self.previous: Frame | None = None  # before the last step, to mark what that changed
         self._jumps: deque[Spot] = deque(maxlen=_UNDO_DEPTH)
-        self._tuned = journal.world
-        self._changes: object = ()
-        self._departed: tuple[object, Actor | None] = None, None
+        self._departed: tuple[object, Frame | None] = None, None
+
+    @property
+    def game(self) -> Game:
+        return self.journal.game
 
     @property
     def frame(self) -> Frame:
@@ -45,20 +47,37 @@ class Playhead:
 
     @property
     def world(self) -> World:
-        """With the settings that are in force at this tick."""
-        changes = self.frame.setup.changes
-        if changes != self._changes:
-            self._changes, self._tuned = changes, tuned(self.journal.world, changes)
-        return self._tuned
+        """The built-in game's world, with the settings that are in force at this tick."""
+        if (world := self.game.world(self.frame)) is None:
+            raise InputError("This run comes from a feed, which has no world file.")
+        return world
 
     @property
     def is_at_newest(self) -> bool:
         return self.tick >= self.timeline.newest
 
     @property
+    def view(self) -> ActorView | None:
+        """The selected actor. One that has died and left the game is shown as it died."""
+        if view := self.game.view(self.frame, self.selected):
+            return view
+        last = self._last_frame_of(self.selected)
+        view = self.game.view(last, self.selected) if last else None
+        return view if view and view.is_dead else None
+
+    @property
+    def opponent_view(self) -> ActorView | None:
+        """The selected actor's target, or else the first actor that is after it."""
+        me = self.game.view(self.frame, self.selected)
+        if me is None:
+            return None
+        others = self.game.views(self.frame) if me.target is None else []
+        return me.target or next((v for v in others if v.target and v.target.id == me.id), None)
+
+    @property
     def actor(self) -> Actor | None:
         """The selected actor. A mob that has been replaced is as it was when it died."""
-        return self.frame.actor(self.selected) or self._dead_mob(self.selected)
+        return view.frame.actor(view.id) if (view := self.view) else None
 
     @property
     def opponent(self) -> Actor | None:
@@ -95,7 +114,7 @@ class Playhead:
         return False
 
     def select_next_adventurer(self, step: int) -> None:
-        ids = [adventurer.id for adventurer in self.frame.adventurers()][::step]
+        ids = [view.id for view in self.game.views(self.frame) if view.is_principal][::step]
         now = (self.selected or 0) * step
         self.selected = next((i for i in ids if i * step > now), ids[0] if ids else self.selected)
 
@@ -105,10 +124,10 @@ class Playhead:
         number = wanted.removeprefix("#")
         if number.isascii() and number.isdigit() and len(number) < 12:
             mentions = self.timeline.events(actor=int(number))
-            if self.frame.actor(int(number)) or next(mentions, None):
+            if self.game.view(self.frame, int(number)) or next(mentions, None):
                 return int(number)
             raise InputError(f"There is no actor with the id {number}.")
-        actors, folded = self.frame.actors(), wanted.casefold()
+        actors, folded = self.game.views(self.frame), wanted.casefold()
         found = [actor for actor in actors if actor.name.casefold() == folded] or [
             actor for actor in actors if folded in actor.name.casefold()
         ]
@@ -123,21 +142,10 @@ class Playhead:
         raise InputError(printable(f'Nobody is called "{wanted}".{hint}'))
 
     def select_opening(self) -> None:
-        """The adventurer that is likeliest to meet a kiting mob soon."""
-        frame = self.frame
-        everyone = frame.adventurers()
-        kiters = [mob.walk.at(frame.tick) for mob in frame.mobs() if mob.kite and mob.present]
+        self.selected = self.game.opening_actor(self.frame)
 
-        def nearest_kiter(me: Adventurer) -> float:
-            here = me.walk.at(frame.tick)
-            gaps = (distance(here, there) for there in kiters)
-            return min(gaps, default=0.0) if me.state in ("joining", "online") else float("inf")
-
-        candidates = everyone[: 1 + _OPENING_PAIRS // (1 + len(kiters))]
-        best = min(candidates, key=nearest_kiter, default=None) or next(iter(frame.mobs()), None)
-        self.selected = best.id if best else None
-
-    def _dead_mob(self, actor_id: int | None) -> Actor | None:
+    def _last_frame_of(self, actor_id: int | None) -> Frame | None:
+        """The frame in which an actor that has since left the game died."""
         if actor_id is None:
             return None
         marks = self.timeline.marks(actor_id)
@@ -146,6 +154,5 @@ class Playhead:
             return None
         key = self.timeline, actor_id, died
         if self._departed[0] != key:
-            actor = self.timeline.frame(died, FrameReader()).actor(actor_id)
-            self._departed = key, actor if type(actor) is Mob else None
+            self._departed = key, self.timeline.frame(died, FrameReader())
         return self._departed[1]

@@ -11,6 +11,8 @@ import msgspec
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from mmos_tui.game.builtin.game import BuiltInGame
+from mmos_tui.game.description import Game
 from mmos_tui.history.format import records
 from mmos_tui.history.format.blocks import Block, Chunk
 from mmos_tui.history.format.packing import Packer, Part, RecordingError, Unpacker, damage, decode
@@ -106,6 +108,11 @@ class Journal:
             return World(msgspec.convert(stored.spec, WorldSpec), stored.source)
         except (ValueError, LookupError, AssertionError, msgspec.MsgspecError) as error:
             raise damage(f"its world cannot be read: {error}") from None
+
+    @cached_property
+    def game(self) -> Game:
+        """The description of the game that these frames come from."""
+        return BuiltInGame(self.world)
 
     @property
     def timelines(self) -> list[Timeline]:

@@ -49,10 +49,11 @@ class Frame(Struct):
         return [e for e in self.entities.values() if type(e) is Listing]
 
     def census(self) -> Census:
+        """An adventurer counts as online from its login to its logout, even while it is dead."""
         everyone = self.adventurers()
         return Census(
             self.tick,
-            online=sum(a.state != "offline" for a in everyone),
+            online=sum(a.state not in ("offline", "joining") for a in everyone),
             mean_level=sum(a.level for a in everyone) / max(1, len(everyone)),
             deaths=sum(a.deaths for a in everyone),
             timeouts=sum(a.timeouts for a in everyone),

@@ -6,13 +6,13 @@ import warnings
 from collections.abc import Collection
 from typing import Literal, get_args, get_origin, get_type_hints
 
+from mmos_tui.game.builtin.names import BRANCHES
 from mmos_tui.game.snapshot import ADVENTURER_VALUES, MOB_VALUES
 from mmos_tui.model.entities import DRIVES, INTENTS, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.text import printable
-from mmos_tui.sim.brain.branches import STANDARD
 
 MAX_LENGTH = 1000
 MAX_NODES = 300
@@ -108,7 +108,7 @@ def refuse_bare_text(node: ast.expr) -> None:
 def check_built_in_names(text: str) -> None:
     """With no user's brain, a branch or intent that is not built in can only be a slip."""
     for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
-        known = [branch.__name__ for branch in STANDARD] if field == "branch" else INTENTS
+        known = BRANCHES if field == "branch" else INTENTS
         if word not in known:
             hint = suggest(word, known) or f" It is one of {', '.join(known)}."
             raise InputError(printable(f'{field} is never "{word}".{hint}'))

@@ -1,0 +1,1 @@
+"""The description of the built-in game of adventurers and mobs."""

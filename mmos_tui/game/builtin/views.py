@@ -1,0 +1,201 @@
+"""Adventurers and mobs as actor views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
+from mmos_tui.game.fields import Field
+from mmos_tui.game.view import ActorView, Gauge, GoalView, Ranges
+from mmos_tui.model.entities import Adventurer, Mob
+from mmos_tui.model.evidence import Check
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.motion import TOLERANCE, Point
+from mmos_tui.model.ticks import to_seconds
+from mmos_tui.world.spec import MobSpec
+from mmos_tui.world.world import World
+
+A = TypeVar("A", Adventurer, Mob)
+WorldAt = Callable[[Frame], World]
+
+_IDLE_MOB = {
+    "calm": "It is calm: it strolls near its home, and plans only in a fight.",
+    "returning": "It is walking home, and cannot be hit on the way.",
+    "dead": "It is dead.",
+}
+
+
+def view_of(frame: Frame, actor_id: int | None, world_at: WorldAt) -> ActorView | None:
+    entity = frame.entities.get(actor_id) if actor_id else None
+    if type(entity) is Adventurer:
+        return AdventurerView(entity, frame, world_at)
+    return MobView(entity, frame, world_at) if type(entity) is Mob else None
+
+
+class _BuiltInView(ActorView, Generic[A]):
+    """What the views of adventurers and mobs share."""
+
+    __slots__ = ("_world_at", "actor", "frame", "id", "tick")
+
+    def __init__(self, actor: A, frame: Frame, world_at: WorldAt) -> None:
+        self.actor: A = actor
+        self.id, self.frame, self.tick, self._world_at = actor.id, frame, frame.tick, world_at
+
+    @property
+    def world(self) -> World:
+        """The world, with the settings that are in force in this frame."""
+        return self._world_at(self.frame)
+
+    @property
+    def name(self) -> str:
+        return self.actor.name
+
+    @property
+    def at(self) -> Point:
+        return self.actor.walk.at(self.tick)
+
+    @property
+    def target(self) -> ActorView | None:
+        return view_of(self.frame, self.actor.target, self._world_at)
+
+    @property
+    def is_present(self) -> bool:
+        return self.actor.present
+
+    @property
+    def is_dead(self) -> bool:
+        return self.actor.state == "dead"
+
+    @property
+    def level(self) -> int:
+        return self.actor.level
+
+    @property
+    def health(self) -> tuple[float, float]:
+        return self.actor.hp.at(self.tick), self.actor.max_hp
+
+    @property
+    def path(self) -> Sequence[Point]:
+        return self.actor.walk.ahead(self.tick)
+
+
+class AdventurerView(_BuiltInView[Adventurer]):
+    """An adventurer: a simulated player, with a brain and a goal stack."""
+
+    __slots__ = ()
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        return ADVENTURER_FIELDS
+
+    @property
+    def kind(self) -> str:
+        return "adventurer"
+
+    @property
+    def group(self) -> str:
+        return self.actor.faction
+
+    @property
+    def activity(self) -> str:
+        me = self.actor
+        return me.intent or ("deciding" if me.state == "online" else me.state)
+
+    @property
+    def goals(self) -> Sequence[GoalView]:
+        return [
+            GoalView(
+                goal.kind,
+                goal.label,
+                goal.target if goal.to is None else None,  # otherwise it is a node or a listing
+                None if goal.started is None else to_seconds(self.tick - goal.started),
+                to_seconds(goal.timeout_ticks) or None,
+            )
+            for goal in self.actor.goals
+        ]
+
+    @property
+    def idle_words(self) -> str:
+        me = self.actor
+        left = to_seconds(max(0, me.until - self.tick))
+        if me.state == "dead":
+            return f"Dead. Wakes in {left:.1f} s."
+        if me.state == "offline":
+            return f"Logged out. Back in {left:.0f} s."
+        if me.state == "joining":
+            return f"Logs in after {max(left, 0.1):.1f} s."
+        cooldown = me.cooldown.at(self.tick)
+        return f"The brain runs {f'in {cooldown:.1f} s' if cooldown else 'on the next tick'}."
+
+    @property
+    def ranges(self) -> Ranges:
+        return Ranges(reach=self.actor.reach, sight=self.actor.detection)
+
+    @property
+    def decided_at(self) -> int | None:
+        return self.actor.decided_at if self.actor.decisions else None
+
+
+class MobView(_BuiltInView[Mob]):
+    """A mob: a monster, which picks a plan on each tick of a fight."""
+
+    __slots__ = ()
+
+    @property
+    def species(self) -> MobSpec:
+        return self.world.spec.mobs[self.actor.species]
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        return MOB_FIELDS
+
+    @property
+    def kind(self) -> str:
+        return self.actor.species
+
+    @property
+    def group(self) -> str:
+        return self.actor.style
+
+    @property
+    def is_principal(self) -> bool:
+        return False
+
+    @property
+    def activity(self) -> str:
+        return self.actor.plan or self.actor.state
+
+    @property
+    def idle_words(self) -> str:
+        return _IDLE_MOB.get(self.actor.state, "")
+
+    @property
+    def ranges(self) -> Ranges:
+        species = self.species
+        comfort = species.comfort if self.actor.kite else None
+        return Ranges(species.reach, comfort, species.aggro or None)
+
+    @property
+    def gauges(self) -> Sequence[Gauge]:
+        kite = self.actor.kite
+        if kite is None or self.is_dead:
+            return ()
+        full, left = self.species.kite_budget, kite.remaining.at(self.tick)
+        if kite.exhausted:
+            wait = kite.recovery_timer.at(self.tick)
+            return [Gauge("Kite budget", 0.0, full, "holding", "s", wait)]
+        resting = "refunding" if left < full - TOLERANCE else "ready"
+        return [Gauge("Kite budget", left, full, "kiting" if kite.kiting else resting, "s")]
+
+    @property
+    def rule_rows(self) -> Sequence[Check]:
+        mob, species = self.actor, self.species
+        rules = {
+            "back_away": f"inside comfort {species.comfort:g}, with budget",
+            "attack": f"within reach {species.reach:g}",
+            "hold": "the budget is spent",
+            "close_in": "otherwise",
+        }
+        applicable = rules if mob.kite else ("attack", "close_in")
+        return [Check(plan, plan == mob.plan, rules[plan]) for plan in applicable if mob.plan]

@@ -1,0 +1,68 @@
+"""What a game tells the debugger about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from mmos_tui.game.board import Board
+from mmos_tui.game.fields import Field
+from mmos_tui.game.view import ActorView
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.ticks import TimeScale
+from mmos_tui.world.world import World
+
+
+class Game(ABC):
+    """Turns the stored frames of one run into views that the debugger can draw and query."""
+
+    # Whether the game makes up its own fields, kinds of event, branches and intents as it goes.
+    # If so, a name that is not listed here need not be a mistake.
+    is_open_ended = False
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def times(self) -> TimeScale:
+        """How long a tick is, and how a time is written."""
+
+    @property
+    @abstractmethod
+    def fields(self) -> Mapping[str, Field]:
+        """The fields that any of its actors may have, as far as they are known in advance."""
+
+    @property
+    def branches(self) -> tuple[str, ...]:
+        """The branches that decide when no user's brain does."""
+        return ()
+
+    @property
+    def intents(self) -> Mapping[str, tuple[str, ...]]:
+        """Each intent that those branches can choose, with the branches that can choose it."""
+        return {}
+
+    @abstractmethod
+    def view(self, frame: Frame, actor_id: int | None) -> ActorView | None:
+        """The actor with that id, or None if the frame has none."""
+
+    @abstractmethod
+    def views(self, frame: Frame) -> list[ActorView]:
+        """Every actor, in order of id."""
+
+    @abstractmethod
+    def board(self, frame: Frame) -> Board | None:
+        """The map, or None if no actor has a position."""
+
+    def world(self, frame: Frame) -> World | None:
+        """The world file's contents, with the settings in force. Only our own game has one."""
+        return None
+
+    def state(self, frame: Frame) -> dict[str, Any]:
+        """The frame as plain values, as `mmos state` prints it."""
+        return {"tick": frame.tick, "actors": [view.values() for view in self.views(frame)]}
+
+    def opening_actor(self, frame: Frame) -> int | None:
+        """The actor to select when the user has chosen nobody."""
+        return next((view.id for view in self.views(frame)), None)

@@ -1,0 +1,155 @@
+"""An actor as the debugger sees it, whichever game it comes from."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from mmos_tui.game.fields import Field
+from mmos_tui.model.evidence import Check
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.motion import Point, distance
+
+
+class GoalView(NamedTuple):
+    """One step of what an actor is doing. Times are in seconds."""
+
+    kind: str
+    label: str = ""
+    target: int | None = None
+    elapsed: float | None = None  # None until it has started
+    timeout: float | None = None
+
+
+class Gauge(NamedTuple):
+    """A budget or meter that drains and refills, such as the kite budget."""
+
+    name: str
+    value: float
+    maximum: float  # 0 if it has no limit
+    phase: str = ""  # one word for what it is doing now
+    unit: str = ""
+    wait: float | None = None  # once it is spent, the seconds until it refills
+
+
+class Ranges(NamedTuple):
+    """The distances that matter to an actor, in tiles. Each is None if it has no such range."""
+
+    reach: float | None = None  # it can attack this far
+    comfort: float | None = None  # it backs away from anybody nearer than this
+    sight: float | None = None  # it notices others this far away
+
+
+class ActorView(ABC):
+    """One actor in one frame. Making one is cheap, and each value is worked out when it is read.
+
+    Reading a view never changes anything, and never runs a user's code.
+    """
+
+    __slots__ = ()
+
+    id: int
+    frame: Frame
+
+    @property
+    @abstractmethod
+    def fields(self) -> Mapping[str, Field]:
+        """The fields that this actor has, in the order in which they are shown."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def kind(self) -> str:
+        """What sort of actor it is, such as `adventurer` or `witch`."""
+
+    @property
+    @abstractmethod
+    def at(self) -> Point | None:
+        """Its position on the game's `Board`, in tiles, if it has one."""
+
+    @property
+    @abstractmethod
+    def activity(self) -> str:
+        """One word for what it is doing."""
+
+    @property
+    @abstractmethod
+    def target(self) -> ActorView | None:
+        """The actor that it is after."""
+
+    @property
+    def is_principal(self) -> bool:
+        """Whether the roster lists it, and the keys for the next and previous actor visit it."""
+        return True
+
+    @property
+    def is_present(self) -> bool:
+        """Whether it takes part in the game just now."""
+        return True
+
+    @property
+    def is_dead(self) -> bool:
+        return False
+
+    @property
+    def level(self) -> int | None:
+        return None
+
+    @property
+    def group(self) -> str:
+        """A word that sets it apart from others of its kind, such as its faction."""
+        return ""
+
+    @property
+    def health(self) -> tuple[float, float] | None:
+        """What it has now, and its maximum."""
+        return None
+
+    @property
+    def path(self) -> Sequence[Point]:
+        """The way that it has still to go, starting where it stands."""
+        return ()
+
+    @property
+    def goals(self) -> Sequence[GoalView]:
+        """Its goal stack, with the running goal first."""
+        return ()
+
+    @property
+    def idle_words(self) -> str:
+        """A sentence on why it has no goals."""
+        return ""
+
+    @property
+    def gauges(self) -> Sequence[Gauge]:
+        return ()
+
+    @property
+    def ranges(self) -> Ranges:
+        return Ranges()
+
+    @property
+    def decided_at(self) -> int | None:
+        """The tick of its latest `decision` event, which holds the trace."""
+        return None
+
+    @property
+    def rule_rows(self) -> Sequence[Check]:
+        """Rows that stand in for a trace, for an actor whose decisions store none."""
+        return ()
+
+    @property
+    def gap_to_target(self) -> float | None:
+        """The distance to its target, in tiles."""
+        here, target = self.at, self.target
+        there = target.at if target else None
+        return distance(here, there) if here and there else None
+
+    def values(self) -> dict[str, Any]:
+        """Every field as a plain value, as `mmos state` prints it."""
+        read = ((field, field.get(self)) for field in self.fields.values())
+        return {field.name: v for field, v in read if v is not None or not field.is_optional}
