@@ -86,12 +86,14 @@ def _repacked(timeline: Timeline, block: Block, first: int, last: int) -> Iterat
         keyframe = Keyframe(timeline.id, first, timeline.next_seq(first), census)
         yield packer.keyframe(keyframe, reader.packed)
     for number, chunk in enumerate(block.chunks):
-        low, high = max(first, chunk.first), min(last, chunk.last)
-        if low <= high:
+        low = max(first, chunk.first)
+        if ticks := [tick for tick in block.ticks(number) if low <= tick <= last]:
+            high = ticks[-1]
             stored, marks = block.chunk_events(number), (chunk.draft or block.head(number)).marks
             draft = Draft(
                 ChunkEvents([e for e in stored.events if low <= e.tick <= high], stored.names),
                 [entry for entry in states.changes(number) if low <= entry[0] <= high],
                 [mark for mark in marks if low <= mark[0] <= high],
+                ticks,
             )
             yield packer.chunk(low, high, draft)

@@ -193,7 +193,9 @@ class Journal:
                 block = self._last_block
                 if block is None or not _follows(head, block):
                     return False
-                block.chunks.append(Chunk(head.first, head.last, record.offset))
+                block.chunks.append(
+                    Chunk(head.first, head.last, record.offset, head.ticks is not None)
+                )
                 self.timelines_by_id[head.timeline].add_marks(head.marks)
             case SavedView():
                 self.view, self.active = head, head.timeline

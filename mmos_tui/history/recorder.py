@@ -26,12 +26,16 @@ from mmos_tui.model.events import AnyEvent, Death, IntentEnd, KitePhase, LevelUp
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 
-KEYFRAME_TICKS = 300
+KEYFRAME_TICKS = 300  # counting only those that the game reported
 FLUSH_SECONDS = 0.5
 # Packing this much takes about a millisecond, which a key press can wait for.
 _CHUNK_BYTES = 300_000
 _BYTES_PER_EVENT = 200  # about
-_BLOCK_BYTES = MAX_UNPACKED_BYTES // 4
+# A seek unpacks one block, so a busy game gets keyframes more often. They are never so frequent
+# that they make up more than a small part of the file.
+_BLOCK_BYTES = 4 * 2**20
+_BLOCK_BYTES_PER_KEYFRAME_BYTE = 30
+_MOST_BLOCK_BYTES = MAX_UNPACKED_BYTES // 4
 _MARKED = frozenset([IntentEnd, KitePhase, Death, LevelUp])
 
 _encode = msgpack.Encoder().encode
@@ -51,7 +55,10 @@ class SegmentStore:
 
 
 class Recorder:
-    """Only `flush` touches the disk, so a full disk never leaves a tick half recorded."""
+    """Appends a game's ticks to a journal, and to the files behind it.
+
+    Only `flush` touches the disk, so a full disk never leaves a tick half recorded.
+    """
 
     def __init__(self, journal: Journal, store: SegmentStore, also: Segment | None = None) -> None:
         """`also` gets the same records, in one file."""
@@ -61,6 +68,7 @@ class Recorder:
         self._chunk: Chunk | None = None
         self._latest: Entities = {}
         self._next_seq = 0
+        self._ticks_in_block = self._most_block_bytes = 0
         self._packer = BlockPacker()
         self._flushed_at = monotonic()
         self._unsynced: list[Segment] = []
@@ -83,12 +91,8 @@ class Recorder:
 
     def fork(self, timeline: Timeline, frame: Frame, next_seq: int, cause: str) -> Timeline:
         """Begin a timeline that shares the past of another up to that frame."""
-        parent = timeline.owner(frame.tick)
-        origin = TimelineOrigin(max(self.journal.timelines_by_id) + 1, parent.id, frame.tick, cause)
         pages = list(timeline.pages(frame.tick, frame.tick))
-        self._seal()
-        self._write(records.encode(RecordType.TIMELINE, origin))
-        forked = self.journal.add_timeline(origin)
+        forked = self._add_timeline(timeline.owner(frame.tick).id, frame.tick, cause)
         self.begin(forked, frame, next_seq)
         # It has its own copy of that tick's events, since its parent may yet add to them.
         for page in pages:
@@ -96,12 +100,19 @@ class Recorder:
                 self._note_events(self._draft_at(frame.tick), page.events, frame, page.names)
         return forked
 
+    def begin_episode(self, frame: Frame, cause: str) -> Timeline:
+        """Begin a timeline that shares no past with any other."""
+        episode = self._add_timeline(None, frame.tick, cause)
+        self.begin(episode, frame)
+        return episode
+
     def append(self, step: Step, frame: Frame) -> None:
-        """Add a tick, or a command in the newest tick. `frame` is the state after it."""
+        """Add any later tick, or more to the newest one. `frame` is the state after the step."""
         block, tick, latest = self._block, step.tick, self._latest
         assert block is not None, "begin comes first"
         if tick > block.last:
             self._next_seq = 0
+            self._ticks_in_block += 1
         draft = self._draft_at(tick)
         if step.events:
             self._note_events(draft, step.events, frame, {})
@@ -118,7 +129,7 @@ class Recorder:
         if changes:
             draft.changes.append((tick, changes))
 
-        if tick - block.first >= KEYFRAME_TICKS or self._packer.size > _BLOCK_BYTES:
+        if self._ticks_in_block >= KEYFRAME_TICKS or self._packer.size > self._most_block_bytes:
             self._seal()
             self._start_block(self.journal.timelines_by_id[block.keyframe.timeline], frame)
         elif draft.byte_count > _CHUNK_BYTES:
@@ -154,12 +165,24 @@ class Recorder:
 
     def _draft_at(self, tick: int) -> Draft:
         assert self._block is not None
-        if self._chunk is None:
-            self._chunk = Chunk(tick, tick, draft=Draft())
-            self._block.chunks.append(self._chunk)
-        self._chunk.last = tick
-        assert self._chunk.draft is not None
-        return self._chunk.draft
+        chunk, newest = self._chunk, self._block.last
+        if chunk is None:
+            chunk = self._chunk = Chunk(min(tick, newest + 1), tick, draft=Draft())
+            self._block.chunks.append(chunk)
+        draft = chunk.draft
+        assert draft is not None
+        if tick > newest or not draft.ticks:
+            draft.ticks.append(tick)
+        if tick > newest + 1:
+            chunk.skips_ticks = True
+        chunk.last = tick
+        return draft
+
+    def _add_timeline(self, parent: int | None, tick: int, cause: str) -> Timeline:
+        origin = TimelineOrigin(max(self.journal.timelines_by_id) + 1, parent, tick, cause)
+        self._seal()
+        self._write(records.encode(RecordType.TIMELINE, origin))
+        return self.journal.add_timeline(origin)
 
     def _note_events(
         self, draft: Draft, events: list[AnyEvent], frame: Frame, known: dict[int, str]
@@ -192,6 +215,9 @@ class Recorder:
         keyframe = Keyframe(timeline.id, frame.tick, self._next_seq, frame.census())
         offset = self._write(self._packer.keyframe(keyframe, self._latest))
         self._block = Block(self._segment, offset, keyframe)
+        self._ticks_in_block = 0
+        roomy = max(_BLOCK_BYTES, _BLOCK_BYTES_PER_KEYFRAME_BYTE * self._packer.size)
+        self._most_block_bytes = min(roomy, _MOST_BLOCK_BYTES)
         timeline.blocks.append(self._block)
         self.journal.active = timeline.id
 

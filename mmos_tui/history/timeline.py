@@ -5,16 +5,19 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
-from operator import attrgetter
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from mmos_tui.history.format.blocks import Block
+from mmos_tui.history.format.blocks import Block, states_of
 from mmos_tui.history.format.packing import RecordingError
 from mmos_tui.history.format.schema import Bookmark, Mark, TimelineOrigin
 from mmos_tui.history.format.segment import Segment
-from mmos_tui.history.frames import FrameReader
+from mmos_tui.history.frames import GONE, FrameReader, LazyFrameReader, unpack_entity
+from mmos_tui.model.entities import Entity
 from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.frame import Census, Frame
 from mmos_tui.model.ticks import NEVER, format_time
@@ -33,17 +36,22 @@ class EventPage(NamedTuple):
 
 
 class Timeline:
+    """One line of history. It reads the ticks before its fork from its parent, if it has one.
+
+    A game may skip tick numbers. A skipped tick has the frame of the tick before it.
+    """
+
     def __init__(self, origin: TimelineOrigin, parent: Timeline | None) -> None:
         self.origin = origin
         self.id = origin.id
         self.parent = parent
         self.blocks: list[Block] = []
         self._marks = array("q")  # tick, actor and Mark in turn
-        self._reader = FrameReader()
+        self._reader: FrameReader = parent._reader if parent else FrameReader()
 
     @property
     def oldest(self) -> int:
-        kept = (own.blocks[0].first for own, end in self._lineage() if own._starts_by(end))
+        kept = (own.blocks[0].first for own, end in self._lineage if own._starts_by(end))
         return next(kept, self.origin.fork_tick)
 
     @property
@@ -70,14 +78,32 @@ class Timeline:
         return blocks[index] if index >= 0 and tick <= blocks[index].last else None
 
     def nearest(self, tick: int, backwards: bool = False) -> int:
-        """That tick if it is kept. Else the closest that is, looking the given way first."""
+        """Return that tick, or the closest one the given way if it was skipped or is not kept."""
         tick = max(self.oldest, min(tick, self.newest))
-        if self.block_at(tick):
+        block = self.block_at(tick)
+        if block is None:
+            spans = self.spans()
+            if backwards:
+                return max((last for _, last in spans if last < tick), default=tick)
+            return min((first for first, _ in spans if first > tick), default=tick)
+        number = bisect_left(block.chunks, tick, key=_LAST)
+        if tick == block.first or not block.chunks[number].skips_ticks:
             return tick
-        spans = self.spans()
-        if backwards:
-            return max((last for _, last in spans if last < tick), default=tick)
-        return min((first for first, _ in spans if first > tick), default=tick)
+        chunk = block.chunks[number]
+        ticks = [max(block.first, chunk.first - 1), *block.ticks(number), chunk.last]
+        return ticks[bisect_right(ticks, tick) - 1 if backwards else bisect_left(ticks, tick)]
+
+    def ticks(self, first: int = 0, last: int = NEVER) -> Iterator[int]:
+        """Yield each tick in that range that is kept, leaving out those that the game skipped."""
+        for block, end in self._blocks_between(first, last):
+            chunks, end = block.chunks, min(end, last)
+            numbers = range(
+                bisect_left(chunks, first, key=_LAST), bisect_right(chunks, end, key=_FIRST)
+            )
+            for ticks in chain([[block.first]], map(block.ticks, numbers)):
+                if wanted := ticks[bisect_left(ticks, first) : bisect_right(ticks, end)]:
+                    yield from wanted
+                    first = wanted[-1] + 1  # a tick can be in two chunks, or two blocks
 
     def spans(self) -> list[tuple[int, int]]:
         """The runs of ticks that are kept. Only damage, or a run's cap, makes more than one."""
@@ -89,15 +115,37 @@ class Timeline:
 
     def spans_in_words(self) -> str:
         spans = [f"{format_time(first)} to {format_time(last)}" for first, last in self.spans()]
-        return ", ".join(spans[:5]) + " and more" * (len(spans) > 5) or "nothing"
+        if len(spans) > 5:
+            return f"{', '.join(spans[:5])} and more"
+        return ", ".join(spans) or "nothing"
 
-    def frame(self, tick: int, reader: FrameReader | None = None) -> Frame:
+    def frame(self, tick: int, reader: FrameReader | LazyFrameReader | None = None) -> Frame:
         """The state after that tick. Pass a reader of your own to read far from the playhead."""
         if block := self.block_at(tick):
             return (reader or self._reader).read(block, tick)
         raise RecordingError(
             f"The recording has no frame at {format_time(tick)}. It holds {self.spans_in_words()}."
         )
+
+    def entity_changes(
+        self, entity_id: int, first: int = 0, last: int = NEVER
+    ) -> Iterator[tuple[int, Entity | None]]:
+        """Yield one entity as it was at `first`, and again on each later tick that changed it.
+
+        It is None while it does not exist. No other entity is decoded.
+        """
+        latest = None
+        for block, end in self._blocks_between(first, last):
+            states, start, end = states_of(block), max(first, block.first), min(end, last)
+            versions = {start: states.keyframe.get(entity_id, GONE)}
+            for number in range(bisect_right(block.chunks, end, key=_FIRST)):
+                for tick, changes in states.changes(number):
+                    if entity_id in changes and tick <= end:
+                        versions[max(start, tick)] = changes[entity_id]
+            for tick, packed in versions.items():
+                if packed != latest:
+                    latest = packed
+                    yield tick, unpack_entity(packed)
 
     def pages(
         self,
@@ -155,7 +203,7 @@ class Timeline:
 
     def marks(self, actor: int) -> list[tuple[int, Mark]]:
         found: list[tuple[int, Mark]] = []
-        for own, end in self._lineage():
+        for own, end in self._lineage:
             rows = np.frombuffer(own._marks, np.int64).reshape(-1, 3)
             rows = rows[rows[:, 1] == actor]
             found += [(tick, Mark(mark)) for tick, _, mark in rows.tolist() if tick <= end]
@@ -186,18 +234,24 @@ class Timeline:
     def _starts_by(self, tick: int) -> bool:
         return bool(self.blocks) and self.blocks[0].first <= tick
 
+    @cached_property
     def _lineage(self) -> list[tuple[Timeline, int]]:
-        """Each ancestor and then itself, with the last tick that it lends."""
-        lineage = [(self, NEVER)]
-        while parent := lineage[0][0].parent:
-            lineage.insert(0, (parent, min(lineage[0][1], lineage[0][0].origin.fork_tick - 1)))
-        return lineage
+        """Each ancestor that lends it any ticks, and then itself, with the last tick of each."""
+        own, end = self, NEVER
+        lineage = [(own, end)]
+        while own.parent:
+            own, end = own.parent, min(end, own.origin.fork_tick - 1)
+            if own.origin.fork_tick <= end:
+                lineage.append((own, end))
+        return lineage[::-1]
 
     def _blocks_between(self, first: int, last: int) -> list[tuple[Block, int]]:
-        found = []
-        for own, end in self._lineage():
-            if first <= end:
-                start = bisect_left(own.blocks, first, key=_LAST)
-                stop = bisect_right(own.blocks, min(end, last), key=_FIRST)
-                found += [(block, end) for block in own.blocks[start:stop]]
+        """The blocks that hold those ticks, each with the last tick to take from its timeline."""
+        found, lineage = [], self._lineage
+        for own, end in lineage[bisect_left(lineage, first, key=itemgetter(1)) :]:
+            start = bisect_left(own.blocks, first, key=_LAST)
+            stop = bisect_right(own.blocks, min(end, last), key=_FIRST)
+            found += [(block, end) for block in own.blocks[start:stop]]
+            if end >= last:
+                break
         return found

@@ -14,13 +14,15 @@ from mmos_tui.query.expressions import Condition
 
 
 def each_tick(timeline: Timeline, first: int, last: int) -> Iterator[tuple[int, list[AnyEvent]]]:
-    """Every tick from `first` to `last`, with its events."""
-    due = first
-    for tick, events in groupby(timeline.events(first, last), attrgetter("tick")):
-        yield from ((quiet, []) for quiet in range(due, tick))
-        yield tick, list(events)
-        due = tick + 1
-    yield from ((quiet, []) for quiet in range(due, last + 1))
+    """Yield every tick from `first` to `last` that the game reported, with its events."""
+    busy_ticks = groupby(timeline.events(first, last), attrgetter("tick"))
+    busy, events = next(busy_ticks, (NEVER, iter(())))
+    for tick in timeline.ticks(first, last):
+        if tick < busy:
+            yield tick, []
+        else:
+            yield tick, list(events)
+            busy, events = next(busy_ticks, (NEVER, events))
 
 
 def matching_pages(

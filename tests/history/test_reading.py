@@ -98,7 +98,7 @@ def test_censuses_follow_the_timeline_with_no_tick_twice(rig):
 def test_a_busy_world_is_packed_in_more_pieces(rig, monkeypatch):
     monkeypatch.setattr(recorder, "KEYFRAME_TICKS", 1000)
     monkeypatch.setattr(recorder, "_CHUNK_BYTES", 1000)
-    monkeypatch.setattr(recorder, "_BLOCK_BYTES", 5000)
+    monkeypatch.setattr(recorder, "_MOST_BLOCK_BYTES", 5000)
     timeline = rig.run(80).reopen().timeline()
     assert len(timeline.blocks) > 1
     assert len(timeline.blocks[0].chunks) > 1

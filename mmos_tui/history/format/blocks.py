@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -55,14 +55,18 @@ class Draft:
     chunk_events: ChunkEvents = field(default_factory=lambda: ChunkEvents([], {}))
     changes: Changes = field(default_factory=list)
     marks: list[tuple[int, int, int]] = field(default_factory=list)
+    ticks: list[int] = field(default_factory=list)
     byte_count: int = 0
 
 
 @dataclass(slots=True, eq=False)
 class Chunk:
+    """Where a short run of ticks is stored: at an offset in its block's file, or in a draft."""
+
     first: int
     last: int
     offset: int = 0
+    skips_ticks: bool = False
     draft: Draft | None = None
 
     def keep(self, chunk_events: ChunkEvents) -> ChunkEvents:
@@ -78,6 +82,8 @@ _decoded: OrderedDict[Chunk, ChunkEvents] = OrderedDict()
 
 @dataclass(slots=True, eq=False)
 class Block:
+    """The index of one keyframe and its chunks. It reads their contents when asked."""
+
     segment: Segment
     offset: int
     keyframe: Keyframe
@@ -95,6 +101,13 @@ class Block:
     def head(self, number: int) -> ChunkHead:
         record = records.read_at(self.segment, self.chunks[number].offset)
         return decode(_HEAD, record.contents().head)
+
+    def ticks(self, number: int) -> Sequence[int]:
+        """The ticks of that chunk that the game reported."""
+        chunk = self.chunks[number]
+        if chunk.skips_ticks:
+            return (chunk.draft or self.head(number)).ticks or ()
+        return range(chunk.first, chunk.last + 1)
 
     def may_hold(self, number: int, kinds: Collection[str] | None, actor: int | None) -> bool:
         """False if that chunk surely has no event of those kinds that mentions that actor."""
@@ -172,6 +185,12 @@ class States:
         return self._changes[number]
 
 
+@lru_cache(_KEPT_UNPACKED)
+def states_of(block: Block) -> States:
+    """Readers that are near each other in time share the work of unpacking."""
+    return States(block)
+
+
 class BlockPacker:
     """Makes the records of one block after another."""
 
@@ -198,8 +217,9 @@ class BlockPacker:
             actors.add(other_id(event))
         index = {_KIND_NAMES[kind]: sorted(filter(None, ids)) for kind, ids in by_type.items()}
         involved = Raw(msgpack.encode(index))
+        ticks = draft.ticks if len(draft.ticks) <= last - first else None
         head = ChunkHead(
-            self._timeline, self._tick, self._count, first, last, draft.marks, involved
+            self._timeline, self._tick, self._count, first, last, draft.marks, involved, ticks
         )
         self._count += 1
         parts = [self._events.pack(draft.chunk_events), self._states.pack(draft.changes)]

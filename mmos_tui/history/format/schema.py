@@ -62,7 +62,7 @@ class Keyframe(Struct, frozen=True):
 
 
 class ChunkHead(Struct, frozen=True, array_like=True):
-    """Its parts are `Happenings` and `Changes`."""
+    """Describes a short run of ticks. Its parts are `ChunkEvents` and `Changes`."""
 
     timeline: int
     keyframe: int  # the tick of the keyframe that it follows
@@ -71,6 +71,7 @@ class ChunkHead(Struct, frozen=True, array_like=True):
     last: Whole
     marks: list[tuple[Whole, Whole, Whole]]  # tick, actor, Mark
     involved: Raw  # `Involved`, which only a search decodes
+    ticks: list[Whole] | None = None  # those that the game reported, if it skipped any
 
 
 class ChunkEvents(Struct, array_like=True):

@@ -1,0 +1,42 @@
+"""The readers that decode only the entities that they are asked for."""
+
+import random
+
+import pytest
+
+from mmos_tui.history import frames
+from mmos_tui.history.frames import LazyFrameReader
+
+
+@pytest.fixture
+def forked(rig):
+    return rig.run(70, flush_every=7).command().run(5).fork(33).command("remove 2").run(40)
+
+
+def test_a_lazy_frame_equals_the_whole_one_in_any_order(forked):
+    truth, reader = forked.frames[2], LazyFrameReader()
+    ticks = list(range(len(truth)))
+    for tick in ticks + random.Random(1).sample(ticks, 30):
+        frame = forked.timeline.frame(tick, reader)
+        assert (frame.tick, dict(frame.entities)) == (tick, truth[tick].entities)
+        assert frame.actor(9999) is None
+
+
+def test_only_what_is_looked_up_is_decoded(forked, monkeypatch):
+    decoded, unpack = [], frames.unpack_entity
+    monkeypatch.setattr(frames, "unpack_entity", lambda raw: decoded.append(raw) or unpack(raw))
+    frame = forked.timeline.frame(50, LazyFrameReader())
+    assert frame.actor(1) is frame.actor(1)
+    assert len(decoded) == 1
+
+
+@pytest.mark.parametrize(("first", "last"), [(0, 73), (25, 33), (33, 33), (41, 70)])
+def test_the_changes_of_one_entity(forked, first, last):
+    truth = forked.frames[2]
+    for key in range(max(truth[-1].entities) + 2):
+        expected = []
+        for tick in range(first, last + 1):
+            entity = truth[tick].entities.get(key)
+            if not expected or entity != expected[-1][1]:
+                expected.append((tick, entity))
+        assert list(forked.timeline.entity_changes(key, first, last)) == expected
