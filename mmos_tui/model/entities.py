@@ -27,10 +27,18 @@ INTENTS = (
 )
 
 
+class Effect(Struct, frozen=True, array_like=True, gc=False):
+    """What an action does when it finishes. Make one with `heal`, `damage` or `gold`."""
+
+    kind: Literal["heal", "damage", "gold"]
+    amount: float
+    target: int | None = None  # None is the actor that performs the action
+
+
 class Goal(Struct, frozen=True, array_like=True, gc=False):
     """One timed step of an intent."""
 
-    kind: str  # move_to, attack, interact, idle or sail
+    kind: str  # the name of a goal kind, such as move_to
     label: str
     target: int | None = None  # an actor or a node
     to: Point | None = None
@@ -38,10 +46,13 @@ class Goal(Struct, frozen=True, array_like=True, gc=False):
     subject: str = ""  # what it does that with, such as a profession
     duration_ticks: int = 0
     timeout_ticks: int = 0  # a walk's is known once it reaches the top
-    started: int | None = None
+    started: int | None = None  # the tick on which it reached the top of the stack
+    effects: tuple[Effect, ...] = ()  # what an act goal does at its end
 
 
 class Drives(Struct, frozen=True, array_like=True, gc=False):
+    """How much an adventurer likes each kind of activity, from 0 to 1."""
+
     fight: float
     explore: float
     craft: float
@@ -63,7 +74,37 @@ class Kite(Struct, frozen=True, array_like=True, gc=False):
     kiting: bool = False
 
 
+class Retreat(Struct, frozen=True, array_like=True, gc=False):
+    """A mob's retreat budget, in seconds, which bounds how long it may flee in one fight."""
+
+    remaining: Ramp
+    recovery_timer: Ramp = Ramp(0.0)  # the hold after the budget is spent
+    turn_timer: Ramp = Ramp(0.0)  # the hold after it turns to fight
+    exhausted: bool = False  # true during either hold
+    fleeing_since: int | None = None  # the first tick of the retreat that is under way
+    retreats: int = 0  # how many it has begun in this fight
+
+    @property
+    def fleeing(self) -> bool:
+        return self.fleeing_since is not None
+
+    def hold_at(self, tick: int) -> float:
+        """The seconds until it may flee again."""
+        return max(self.recovery_timer.at(tick), self.turn_timer.at(tick))
+
+
+class Meter(Struct, frozen=True, array_like=True, gc=False):
+    """A gauge that a user's brain shows with `turn.gauge`."""
+
+    name: str
+    value: float
+    max: float
+    phase: str = ""
+
+
 class Adventurer(Struct, tag=1, array_like=True, kw_only=True, gc=False):
+    """A simulated player, whose brain commits it to one intent at a time."""
+
     # Fields that change together stand together, which packs better.
     id: int
     name: str
@@ -107,6 +148,10 @@ class Adventurer(Struct, tag=1, array_like=True, kw_only=True, gc=False):
     walk: Walk
     hp: Ramp
     next_swing: int = 0
+    gauges: tuple[Meter, ...] = ()
+    hit_at: int | None = None  # the tick on which anybody last hit it
+    interrupt: str | None = None  # the interrupt that began the running intent
+    trying: str | None = None  # a branch that `try` lets win the next decision
 
     @property
     def present(self) -> bool:
@@ -115,6 +160,8 @@ class Adventurer(Struct, tag=1, array_like=True, kw_only=True, gc=False):
 
 
 class Mob(Struct, tag=2, array_like=True, kw_only=True, gc=False):
+    """A monster. It strolls while calm, and follows a plan on each tick of a fight."""
+
     id: int
     species: str  # its key under [mobs]
     name: str
@@ -130,12 +177,24 @@ class Mob(Struct, tag=2, array_like=True, kw_only=True, gc=False):
     until: int = 0  # its next stroll, or when it is replaced if dead
     target: int | None = None
     plan: str | None = None
-    reason: str = ""
+    reason: str = ""  # why the winning branch applies
     lost_since: int | None = None  # since when it has had no way to its target
     kite: Kite | None = None
     walk: Walk
     hp: Ramp
     next_swing: int = 0
+    branch: str | None = None  # stored only if it differs from `plan`: read `mob_branch`
+    planned_at: int | None = None  # the tick of this fight's latest plan event
+    retreat: Retreat | None = None  # None unless its type flees, or its brain has made it flee
+    action: Goal | None = None  # the act goal that its plan is carrying out
+    memory: tuple[tuple[str, Scalar], ...] = ()
+    gauges: tuple[Meter, ...] = ()
+    trying: str | None = None  # a branch that `try` lets win for as long as it applies
+
+    @property
+    def mob_branch(self) -> str | None:
+        """The branch that chose its plan."""
+        return self.branch or self.plan
 
     @property
     def present(self) -> bool:
@@ -144,12 +203,16 @@ class Mob(Struct, tag=2, array_like=True, kw_only=True, gc=False):
 
 
 class Node(Struct, tag=3, array_like=True, gc=False):
+    """A spot where a material is gathered."""
+
     id: int
     site: int  # an index into the world's nodes
     refills_at: int | None = None  # None while it is stocked
 
 
 class Listing(Struct, tag=4, array_like=True, gc=False):
+    """An item on sale at the auction house."""
+
     id: int
     seller: int
     item: str

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from mmos_tui.model.event_base import Event
 from mmos_tui.model.evidence import Check
 
-Outcome = Literal["done", "timeout", "failed", "died", "dropped"]
+Outcome = Literal["done", "timeout", "failed", "died", "dropped", "interrupted"]
 
 
 class Login(Event, tag="login"):
@@ -24,6 +24,8 @@ class Logout(Event, tag="logout"):
 
 
 class Decision(Event, tag="decision"):
+    """An adventurer committed to an intent. `trace` lists the branches tried, winner last."""
+
     actor: int
     branch: str
     intent: str
@@ -31,6 +33,7 @@ class Decision(Event, tag="decision"):
     label: str  # what the intent is aimed at, in words
     trace: tuple[Check, ...]
     target: int | None = None
+    interrupted: str | None = None  # the intent that it cut short, if an interrupt made it
 
 
 class GoalDone(Event, tag="goal_done"):
@@ -53,7 +56,18 @@ class Hit(Event, tag="hit"):
     actor: int
     target: int
     damage: float
+    hp: float  # what the target has left
+    action: str | None = None  # the action whose effect this is; None for an ordinary blow
+
+
+class Heal(Event, tag="heal"):
+    """An action restored health. `target` may be the actor itself."""
+
+    actor: int
+    target: int
+    amount: float  # the health really gained
     hp: float
+    action: str
 
 
 class Kill(Event, tag="kill"):
@@ -98,19 +112,32 @@ class Spawn(Event, tag="spawn"):
 
 
 class Fight(Event, tag="fight"):
+    """A mob began or ended a fight.
+
+    `reason` is a code. A fight starts with aggro, hit or switched, and ends with died,
+    target_gone, leash, unreachable, removed, switched, escaped or went_home.
+    """
+
     actor: int
     phase: Literal["start", "end"]
     target: int
     reason: str
+    mob_branch: str | None = None  # the user's aggro hook that started it
+    mob_trace: tuple[Check, ...] = ()
 
 
 class Plan(Event, tag="plan"):
+    """A fighting mob's plan, winning branch or target changed."""
+
     actor: int
     plan: str
     previous: str | None
     target: int
     distance: float
     reason: str
+    # Not `branch` and `trace`, so that a condition about adventurers' branches matches no mob.
+    mob_branch: str | None = None
+    mob_trace: tuple[Check, ...] = ()
 
 
 class KitePhase(Event, tag="kite"):
@@ -120,12 +147,29 @@ class KitePhase(Event, tag="kite"):
     target: int | None = None
 
 
+class RetreatPhase(Event, tag="retreat"):
+    """A step in a mob's fleeing.
+
+    A retreat has a `start`, and ends with `turn` (to fight), `escape` or `stop` (another plan
+    won, or the fight ended). The budget is `exhausted` when spent, and `recovered` when the mob
+    may flee again.
+    """
+
+    actor: int
+    phase: Literal["start", "stop", "turn", "escape", "exhausted", "recovered"]
+    remaining: float
+    target: int | None = None
+    cause: Literal["too_long", "spent", "blocked", "roll"] | None = None  # why it turned
+    reason: str = ""  # why it turned or escaped, in words
+
+
 class Gold(Event, tag="gold"):
     """A purse changed. The two sides of an auction cancel; the rest are sources and sinks."""
 
     actor: int
     amount: int
     reason: str
+    action: str | None = None  # the action whose effect this is, when `reason` is "action"
 
 
 class Item(Event, tag="item"):

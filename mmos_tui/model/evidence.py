@@ -23,7 +23,7 @@ class Candidate(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Check(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One branch that was tried."""
+    """One branch that was tried, with its evidence. A trace is a tuple of these, in order."""
 
     branch: str
     taken: bool
@@ -33,3 +33,7 @@ class Check(Struct, frozen=True, omit_defaults=True, gc=False):
     purpose: str | None = None  # the roll's name, by which a user can fix it
     inputs: dict[str, Scalar] | None = None
     candidates: tuple[Candidate, ...] = ()
+    # Only games that are read through a feed give these three.
+    depth: int | None = None  # its level in a behaviour tree, from 0 at the root
+    status: str | None = None  # a behaviour tree node's result, such as "running"
+    score: float | None = None  # its utility, in a system that picks the highest

@@ -47,7 +47,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     health_regen: Annotated[Chance, ours("Share of health regained a second")] = 0.03
     regen_delay: Annotated[Seconds, ours("Seconds after a blow before health returns")] = 5.0
     rest_need_rate: Annotated[Chance, ours("Rest need gained a second online")] = 0.002
-    rest_need_fight_rate: Annotated[Chance, ours("The same, during a kill intent")] = 0.005
+    rest_need_fight_rate: Annotated[Chance, ours("The same, during an intent that attacks")] = 0.005
     rest_time: Annotated[Seconds, ours("Seconds that a rest takes")] = 8.0
     inn_safe_radius: Annotated[Tiles, ours("Tiles from an inn where no mob starts a fight")] = 5.0
     revive_time: Annotated[Seconds, ours("Seconds before the dead wake")] = 10.0
@@ -67,6 +67,10 @@ class Rules(Struct, frozen=True, kw_only=True):
     level_lean: Annotated[Amount, ours("How much the fight drive bends distance, per level")] = 0.4
     errands: Annotated[bool, ours("Whether the errand branch is on the list")] = True
     errand_cooldown: Annotated[Seconds, ours("Seconds that an errand stays shut, at least")] = 60.0
+    separate_rolls: Annotated[bool, ours("Whether a brain's rolls are apart from all others")] = (
+        False
+    )
+    intent_names_matter: Annotated[bool, ours("Whether rules go by an intent's name")] = False
 
     # Goals
     walk_timeout_factor: Annotated[Amount, ours("A walk's timeout, in times its duration")] = 2.0

@@ -1,7 +1,42 @@
-"""The names that the built-in brain uses. A test checks them against the rules themselves."""
+"""The names that the built-in game uses, for code that may not import the simulation.
 
+A test checks them against the rules. A new goal kind or plan works without a row here; a row gives
+it a phrase in plain words, and tells completion and `mmos check` about it.
+"""
+
+from typing import NamedTuple
+
+
+class Wording(NamedTuple):
+    """How to speak of one goal kind or plan."""
+
+    phrase: str  # completes "it ...", as in "it backs away"
+    moves: bool = False  # whether an actor that follows it is expected to be moving
+
+
+GOAL_WORDING = {
+    "move_to": Wording("walks to", moves=True),
+    "attack": Wording("attacks"),
+    "interact": Wording("is busy with"),
+    "idle": Wording("waits"),
+    "sail": Wording("sails to", moves=True),
+    "act": Wording("performs"),
+}
+PLAN_WORDING = {
+    "flee": Wording("flees", moves=True),
+    "back_away": Wording("backs away", moves=True),
+    "attack": Wording("attacks"),
+    "hold": Wording("holds its ground"),
+    "close_in": Wording("closes in", moves=True),
+    "move_to": Wording("walks to a spot"),
+    "go_home": Wording("goes home", moves=True),
+    "act": Wording("performs an action"),
+}
+PLANS = tuple(PLAN_WORDING)
+
+# The built-in branches, in the order in which they are tried.
 BRANCHES = ("logout", "pvp", "combat", "rest", "errand", "explore", "wander")
-PLANS = ("back_away", "attack", "hold", "close_in")
+MOB_BRANCHES = ("flee", "emergency_retreat", "back_away", "attack", "hold", "close_in")
 
 # Each intent, with the branches that can choose it.
 BRANCHES_OF_INTENT = {
@@ -15,3 +50,12 @@ BRANCHES_OF_INTENT = {
     "learn": ("errand",),
     "wander": ("wander",),
 }
+INTENTS = tuple(BRANCHES_OF_INTENT)
+
+
+def goal_wording(kind: str) -> Wording:
+    return GOAL_WORDING.get(kind) or Wording(kind.replace("_", " "))
+
+
+def plan_wording(plan: str) -> Wording:
+    return PLAN_WORDING.get(plan) or Wording(plan.replace("_", " "))
