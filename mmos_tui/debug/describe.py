@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from mmos_tui.history.format.schema import StoredBrain
 from mmos_tui.model import events as e
+from mmos_tui.model.event_base import Event
 
 _KITE_PHASES = {
     "start": "starts kiting",
@@ -16,12 +17,34 @@ _FIGHT_ENDS = {
     "target_gone": "the target is gone",
     "unreachable": "no way to the target",
     "died": "it died",
+    "switched": "it turns to another target",
+    "escaped": "it got away",
+    "went_home": "it goes home",
 }
-_OUTCOMES = {"done": "finishes", "timeout": "times out on", "failed": "fails", "dropped": "drops"}
+_RETREAT_PHASES = {
+    "start": "starts to flee",
+    "stop": "stops fleeing",
+    "turn": "turns to fight",
+    "escape": "gets away",
+    "exhausted": "has spent its retreat budget",
+    "recovered": "may flee again",
+}
+_OUTCOMES = {
+    "done": "finishes",
+    "timeout": "times out on",
+    "failed": "fails",
+    "dropped": "drops",
+    "interrupted": "breaks off",
+}
 
 
 def number(value: float) -> str:
     return f"{round(value, 2 if abs(value) < 10 else 1):.10g}"
+
+
+def counted(count: float, noun: str) -> str:
+    """Return words such as `1 blow` or `3 blows`."""
+    return f"{count:g} {noun}" if count == 1 else f"{count:g} {noun}s"
 
 
 def value_words(value: object) -> str:
@@ -37,14 +60,18 @@ def named(names: Mapping[int, str], actor: int | None) -> str:
 
 
 def aim_words(decision: e.Decision) -> str:
-    """`kill marsh witch #41`."""
+    """Return a decision's intent and its aim, such as `kill marsh witch #41`."""
     target = f" #{decision.target}" if decision.target else ""
     return f"{decision.intent} {decision.label}".strip() + target
 
 
-def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
-    """What follows the name of the event's actor in a sentence."""
-    other = named(names, e.other_id(event))
+def fight_end_words(reason: str) -> str:
+    return _FIGHT_ENDS.get(reason, reason)
+
+
+def event_words(event: Event, names: Mapping[int, str]) -> str:
+    """Return what follows the name of the event's actor in a sentence."""
+    other = named(names, event.killer if type(event) is e.Death else getattr(event, "target", None))
     match event:
         case e.Login():
             return f"logs in at level {event.level}"
@@ -59,9 +86,15 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
             cause = event.reason.removeprefix("timed out, ") or f"{event.seconds:.1f} s"
             return f"{verb} {event.intent}: {cause}"
         case e.Hit():
-            return f"hits {other} for {number(event.damage)}, leaving {number(event.hp)}"
+            means = f" with {event.action}" if event.action else ""
+            return f"hits {other}{means} for {number(event.damage)}, leaving {number(event.hp)}"
+        case e.Heal():
+            whom = "itself" if event.target == event.actor else other
+            gain = f"by {number(event.amount)}, to {number(event.hp)}"
+            return f"heals {whom} {gain} ({event.action})"
         case e.Kill():
-            prize = "PvP" if event.pvp else f"+{number(event.xp)} XP{', rested' * event.rested}"
+            rested = ", rested" if event.rested else ""
+            prize = "PvP" if event.pvp else f"+{number(event.xp)} XP{rested}"
             return f"kills {other} ({prize})"
         case e.Death():
             return f"dies, killed by {other}"
@@ -70,7 +103,7 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
         case e.LevelUp():
             return f"reaches level {event.level}"
         case e.Rested():
-            return f"is rested for {event.kills} kill{'s' * (event.kills != 1)}"
+            return f"is rested for {counted(event.kills, 'kill')}"
         case e.Sail():
             return f"{'sails from' if event.phase == 'start' else 'lands at'} {event.place}"
         case e.Spawn():
@@ -78,15 +111,19 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
         case e.Fight() if event.phase == "start":
             return f"{'turns on' if event.reason == 'hit' else 'goes for'} {other}"
         case e.Fight():
-            return f"stops fighting {other}: {_FIGHT_ENDS.get(event.reason, event.reason)}"
+            return f"stops fighting {other}: {fight_end_words(event.reason)}"
         case e.Plan():
             return f"plans {event.plan}: {event.reason}"
+        case e.KitePhase() if event.phase in ("start", "stop"):
+            return f"{_KITE_PHASES[event.phase]}, with {event.remaining:.1f} s left"
         case e.KitePhase():
-            left = f", with {event.remaining:.1f} s left" * (event.phase in ("start", "stop"))
-            return _KITE_PHASES[event.phase] + left
+            return _KITE_PHASES[event.phase]
+        case e.RetreatPhase():
+            words = _RETREAT_PHASES[event.phase]
+            return f"{words}: {event.reason}" if event.reason else words
         case e.Gold():
             verb = "gets" if event.amount > 0 else "pays"
-            return f"{verb} {abs(event.amount)} gold ({event.reason})"
+            return f"{verb} {abs(event.amount)} gold ({event.action or event.reason})"
         case e.Item():
             verb = "gets" if event.count > 0 else "parts with"
             return f"{verb} {abs(event.count)} {_item(event.item)} ({event.reason})"
@@ -102,7 +139,9 @@ def event_words(event: e.AnyEvent, names: Mapping[int, str]) -> str:
             return f"{verb} {_item(event.item)}{seller} for {event.price} gold"
         case e.CommandEvent():
             whose = names.get(event.actor or 0)
-            return f":{event.text}" + f" ({whose})" * bool(whose)
+            return f":{event.text} ({whose})" if whose else f":{event.text}"
+        case _:
+            return event.kind.replace("_", " ")
 
 
 def event_sentence(event: e.AnyEvent, names: Mapping[int, str]) -> str:

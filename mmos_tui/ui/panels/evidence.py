@@ -21,6 +21,7 @@ OUTCOME_STYLES = {
     "failed": theme.ORANGE,
     "died": theme.RED,
     "dropped": theme.VIOLET,
+    "interrupted": theme.VIOLET,
 }
 
 
