@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,14 +67,15 @@ class Start:
 
         head = session.head
         if self.tick is not None:
-            if session.is_replay:
+            is_replay = session.source.end_words is not None
+            if is_replay:
                 head.timeline.frame(self.tick)  # which says what the recording holds, if not that
             notice = session.notice
             session.seek(self.tick)
             if session.task:
                 _simulate(session, self.tick)
             head.previous, session.notice = None, session.notice or notice
-            if head.actor is None or not (session.is_replay or self.select):
+            if head.view is None or not (is_replay or self.select):
                 head.select_opening()
         if self.select:
             head.selected = head.find(self.select)
@@ -112,11 +114,12 @@ def run_app(session: Session, ascii_only: bool, fps: int) -> None:
     try:
         app.run()
     finally:
-        if not app.is_ending:
-            app.save_before_exit()
+        with closing(session.source):
+            if not app.is_ending:
+                app.save_before_exit()
     if app.return_code:
         raise typer.Exit(app.return_code)
-    if session.author.run:
+    if session.source.is_resumable:
         print("Come back to this moment with: mmos resume", file=sys.stderr)
 
 

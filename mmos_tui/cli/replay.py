@@ -33,7 +33,8 @@ def replay(
         session.clock.set(speed=inf)
     start.apply(session)
     launch.need_terminal()
-    Reloader(session)
+    if brain:
+        Reloader(session)
     if follow and not at:
         session.run()
     launch.run_app(session, ascii_only, fps)

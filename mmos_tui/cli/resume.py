@@ -28,7 +28,7 @@ def resume(
     """Reopen the newest live run where it stopped."""
     from mmos_tui.history.saved_runs import list_saved_runs, runs_folder
     from mmos_tui.sources.live.reloading import Reloader
-    from mmos_tui.sources.opening import resumed_session, saved_view
+    from mmos_tui.sources.opening import reading_session, resumed_session
 
     runs = list_saved_runs()
     if list_runs:
@@ -42,10 +42,11 @@ def resume(
         raise InputError(printable(f'There is no run "{run}". See: mmos resume --list'))
     start, user_brain = launch.Start.read(break_on=break_on), options.read_brain(brain)
     if break_on:
-        start.rehearse(saved_view(named[0].open(newest_segments=2), None, user_brain))
+        start.rehearse(reading_session(named[0].open(newest_segments=2), user_brain))
     launch.need_terminal()
     session = resumed_session(named[0], timeline, user_brain)
-    Reloader(session)
+    if user_brain:
+        Reloader(session)
     start.apply(session)
     launch.run_app(session, ascii_only, fps)
 
@@ -57,5 +58,5 @@ def _summary(saved: "SavedRun") -> str:
     except InputError as error:
         return f"{when}  {error}"
     reached = format_time(journal.timeline().newest)
-    state = "  (still open)" * saved.is_live
+    state = "  (still open)" if saved.is_live else ""
     return f"{when}  {journal.header.world}, seed {journal.seed}, to {reached}{state}"

@@ -32,8 +32,11 @@ def format_speed(speed: float) -> str:
 
 
 class Clock:
+    """Counts the ticks that are owed as wall time passes."""
+
     def __init__(self) -> None:
         self.speed = 1.0
+        self.ticks_per_second: float = TICKS_PER_SECOND  # at a speed of 1
         self.running = False
         self.reached: float | None = None  # over the last second or so
         self._owed = 0.0
@@ -49,7 +52,9 @@ class Clock:
 
     @property
     def seconds_to_next_tick(self) -> float:
-        return max(0.0, 1 - self._owed) / (self.speed * TICKS_PER_SECOND) if self.running else inf
+        return (
+            max(0.0, 1 - self._owed) / (self.speed * self.ticks_per_second) if self.running else inf
+        )
 
     def set(self, *, running: bool | None = None, speed: float | None = None) -> None:
         self.running = self.running if running is None else running
@@ -66,14 +71,14 @@ class Clock:
         if not self.running:
             return
         if is_virtual:
-            self._owed += seconds * min(self.speed, VIRTUAL_MAX_SPEED) * TICKS_PER_SECOND
+            self._owed += seconds * min(self.speed, VIRTUAL_MAX_SPEED) * self.ticks_per_second
             return
-        rate = self.speed * TICKS_PER_SECOND
+        rate = self.speed * self.ticks_per_second
         self._owed = inf if isinf(rate) else min(self._owed + seconds * rate, self._backlog(rate))
         self._seconds += seconds
         # At a low speed one tick more or less would look like falling behind.
         if self._seconds >= max(_MEASURE_SECONDS, 20 / rate):
-            self.reached = self._ticks / TICKS_PER_SECOND / self._seconds
+            self.reached = self._ticks / self.ticks_per_second / self._seconds
             self._seconds, self._ticks = 0.0, 0
 
     def spend_tick(self) -> None:
@@ -81,7 +86,7 @@ class Clock:
         self._ticks += 1
 
     def forgive(self) -> None:
-        """There is no tick to run just now."""
+        """Forget the ticks that are owed, because there is none to run just now."""
         self._owed = 0.0
 
     @staticmethod

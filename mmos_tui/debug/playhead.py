@@ -53,6 +53,10 @@ class Playhead:
         return world
 
     @property
+    def time_words(self) -> str:
+        return self.game.times.format(self.tick)
+
+    @property
     def is_at_newest(self) -> bool:
         return self.tick >= self.timeline.newest
 

@@ -1,35 +1,54 @@
-"""The tasks behind `n` and `c`: search the past, and then simulate until something is found."""
-
-from __future__ import annotations
+"""The tasks behind `n` and `c`: search the past, and then run on until something is found."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from mmos_tui.model.entities import Mob
+from mmos_tui.debug.session import Session
+from mmos_tui.model.errors import InputError
 from mmos_tui.query.breakpoints import Breakpoint
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.search import Search
 
-if TYPE_CHECKING:
-    from mmos_tui.debug.session import Session
-
 _DECISION = 'kind in ("decision", "plan") and actor == selected'
 
 
-def until_decision(session: Session, actor_id: int, backwards: bool) -> Iterator[int]:
+def to_decision(session: Session, backwards: bool = False) -> None:
+    """Go to the selected actor's next or previous decision. A mob's plans count as decisions."""
+    if session.head.selected is None:
+        raise InputError("Select an actor first.")
+    steps = _until_decision(session, session.head.selected, backwards)
+    _begin(session, "decision", steps, backwards)
+
+
+def to_breakpoint(session: Session, backwards: bool = False) -> None:
+    """Go to the next or previous hit of any breakpoint that is on."""
+    if not session.breakpoints.enabled:
+        raise InputError("No breakpoint is on. Press b for a menu, or type :break EXPR.")
+    if not session.visit_next_hit(-1 if backwards else +1):
+        _begin(session, "hit", _until_hit(session, backwards), backwards)
+
+
+def _begin(session: Session, noun: str, steps: Iterator[int], backwards: bool) -> None:
+    session.pause()
+    session.set_off()
+    timeline = session.head.timeline
+    label = f"Looking for the {'previous' if backwards else 'next'} {noun}"
+    session.begin(label, steps, timeline.oldest if backwards else timeline.newest)
+
+
+def _until_decision(session: Session, actor_id: int, backwards: bool) -> Iterator[int]:
     head, before = session.head, session.head.frame
 
     def may_still_decide() -> bool:
-        actor = head.timeline.frame(head.timeline.newest).actor(actor_id)
-        return actor is not None and not (type(actor) is Mob and actor.state == "dead")
+        actor = head.game.view(head.timeline.frame(head.timeline.newest), actor_id)
+        return actor is not None and (actor.is_principal or not actor.is_dead)
 
     point = Breakpoint(0, Condition(_DECISION, actor_id))
-    if hits := (yield from _run_until(session, [point], backwards, "decision", may_still_decide)):
+    if hits := (yield from _find(session, [point], backwards, "decision", may_still_decide)):
         head.move(hits[0].tick)
         head.previous = before
 
 
-def until_hit(session: Session, backwards: bool) -> Iterator[int]:
+def _until_hit(session: Session, backwards: bool) -> Iterator[int]:
     """It begins again if the user changes the breakpoints meanwhile."""
     while points := session.breakpoints.enabled:
         for tick in _stop_at_hit(session, points, backwards):
@@ -41,11 +60,11 @@ def until_hit(session: Session, backwards: bool) -> Iterator[int]:
 
 
 def _stop_at_hit(session: Session, points: Sequence[Breakpoint], backwards: bool) -> Iterator[int]:
-    if hits := (yield from _run_until(session, points, backwards, "hit", lambda: True)):
+    if hits := (yield from _find(session, points, backwards, "hit", lambda: True)):
         session.stop_on(hits, len(hits) - 1 if backwards else 0)
 
 
-def _run_until(
+def _find(
     session: Session,
     points: Sequence[Breakpoint],
     backwards: bool,
@@ -54,12 +73,14 @@ def _run_until(
 ) -> Search:
     head = session.head
     start = head.tick + (-1 if backwards else 1)
+    searched = head.timeline.newest  # a source may add ticks while the search is under way
     hits = yield from session.searcher.nearest(head.timeline, points, start, backwards)
     head.remember()
+    if not hits and not backwards and may_come():
+        head.tick = max(head.tick, searched)
     while not hits and not backwards and may_come():
-        head.tick = head.timeline.newest
-        if not session.has_next_tick():
-            return []  # it has said why
+        if not (yield from session.await_next_tick()):
+            return []  # the session has said why
         if not (hits := session.go_one_tick(points)):
             yield head.tick
     if not hits:

@@ -2,50 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
-from math import inf
+from math import inf, isinf
 from pathlib import Path
 from time import perf_counter
 
 from mmos_tui.debug.clock import Clock
 from mmos_tui.debug.playhead import Playhead
-from mmos_tui.debug.run_until import until_decision, until_hit
-from mmos_tui.debug.status import Notice, Task, Tone
+from mmos_tui.debug.source import Capability, Source
+from mmos_tui.debug.status import Fault, Notice, Task, Tone
 from mmos_tui.debug.stop import Stop
 from mmos_tui.history.format.schema import Bookmark, SavedView
 from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.ticks import format_time
 from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit, Breakpoints
 from mmos_tui.query.search import Searcher, finish
-from mmos_tui.sources.file import Follower
-from mmos_tui.sources.live.brains import BrainFault
-from mmos_tui.sources.live.source import LiveSource
 
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
 
 
 class Session:
-    def __init__(self, author: LiveSource, timeline: Timeline, tick: int) -> None:
-        self.author, self.journal = author, author.journal
+    """Moves a playhead through a source's ticks by the clock, and stops it at breakpoints."""
+
+    def __init__(self, source: Source, timeline: Timeline, tick: int) -> None:
+        self.source, self.journal = source, source.journal
         self.head = Playhead(self.journal, timeline, tick)
         self.clock = Clock()
         self.breakpoints = Breakpoints()
         self.bookmarks: list[Bookmark] = []
         self.notice: Notice | None = None
-        self.fault: BrainFault | None = None
+        self.fault: Fault | None = None
         self.task: Task | None = None
         self.stop: Stop | None = None
-        self.follower: Follower | None = None
         self.world_file: Path | None = None
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self.searcher = Searcher(self.journal.world)
         self._since_chores = 0.0
         self._carries_on = False
+        self._is_waiting = False  # for a tick that the source does not have yet
 
     @property
     def hit(self) -> BreakpointHit | None:
@@ -55,21 +53,25 @@ class Session:
     @property
     def is_busy(self) -> bool:
         """Whether `advance` has work to do at once."""
-        return self.task is not None or self.clock.owes_a_tick
+        has_own_work = self.task is not None or self.clock.owes_a_tick
+        return self.source.has_work or (has_own_work and not self._is_waiting)
 
     @property
     def seconds_to_next_tick(self) -> float:
-        """A follower at the newest tick has nothing to do until its file grows."""
-        is_waiting = self.is_following and self.head.is_at_newest
-        return inf if is_waiting else self.clock.seconds_to_next_tick
+        """How long the app may sleep before it calls `advance` again."""
+        due = inf if self._is_waiting else self.clock.seconds_to_next_tick
+        return min(due, self.source.seconds_between_looks)
 
     @property
-    def is_replay(self) -> bool:
-        return self.author.recorder is None
+    def status(self) -> str:
+        """A few words on the source for the top line, such as `replay` or `following`."""
+        return self.source.status(self.head, self.clock)
 
     @property
-    def is_following(self) -> bool:
-        return self.follower is not None
+    def has_users_brain(self) -> bool:
+        """Whether branches and intents may have names that the game does not list."""
+        rerunning = self.source.rerunning
+        return bool(self.journal.brains or (rerunning and rerunning.brain_name))
 
     @property
     def view(self) -> SavedView:
@@ -82,12 +84,16 @@ class Session:
     def say(self, text: str, tone: Tone = "plain") -> None:
         self.notice = Notice(text, tone)
 
+    def refusal(self, capability: Capability) -> InputError:
+        """The error for something that this session's source cannot do."""
+        return InputError(f"This run is fed by another game, so mmos cannot {capability.value}.")
+
     @contextmanager
     def reporting(self, pause: bool = True) -> Iterator[None]:
         """Turn a failure into a message. A mistyped command need not stop the clock."""
         try:
             yield
-        except BrainFault as fault:
+        except Fault as fault:
             self.pause()
             self.fault, self.notice = fault, Notice(fault.message, "error")
         except InputError as error:
@@ -99,10 +105,15 @@ class Session:
 
     def advance(self, seconds: float, slice_seconds: float | None = None) -> None:
         """Let time pass. It returns after about `slice_seconds`; with none the clock is virtual."""
+        self.clock.ticks_per_second = self.journal.game.times.ticks_per_second
         self.clock.pass_time(seconds, is_virtual=slice_seconds is None)
-        deadline = perf_counter() + (slice_seconds or 0)
+        self._is_waiting = False
         with self.reporting():
+            self.source.work(slice_seconds)
+            deadline = perf_counter() + (slice_seconds or 0)
             for steps in count(1):
+                if self._is_waiting:
+                    break
                 if self.task:
                     self._work_on(self.task)
                 elif self.clock.owes_a_tick:
@@ -125,45 +136,35 @@ class Session:
         self.task = None
 
     def run(self) -> None:
-        if not self._visit_next_hit(+1):
-            self._set_off()
+        if not self.visit_next_hit(+1):
+            self.set_off()
             self.head.previous = None
             self.clock.set(running=True)
 
     def step(self, ticks: int) -> None:
         self.pause()
-        self._set_off()
+        self.set_off()
         tick = self.head.tick
         if ticks < 0 and tick == self.head.timeline.oldest:
             self.say("This is the oldest tick that is kept.")
         elif ticks < 0 or self.has_next_tick():
             self.head.move(tick + ticks)
+        elif self.source.end_words is None:
+            self.begin("Waiting for the next tick", self._run_to(tick + 1), tick)
 
     def seek(self, tick: int, timeline: Timeline | None = None) -> None:
         """Jump, past any breakpoint. A time after the newest tick is simulated."""
-        self._set_off()
+        self.set_off()
         self.head.remember()
         self.head.move(tick, timeline)
         if tick > self.head.timeline.newest:
-            self.begin(f"Going to {format_time(tick)}", self._simulate_to(tick), tick)
+            self.begin(f"Going to {self.journal.game.times.format(tick)}", self._run_to(tick), tick)
 
     def undo_jump(self) -> None:
         self.pause()
-        self._set_off()
+        self.set_off()
         if not self.head.undo():
             self.say("There is no jump to undo.")
-
-    def to_decision(self, backwards: bool = False) -> None:
-        """The selected actor's next or previous. A mob's plans count as its decisions."""
-        if self.head.selected is None:
-            raise InputError("Select an actor first.")
-        self._run_until("decision", until_decision(self, self.head.selected, backwards), backwards)
-
-    def to_breakpoint(self, backwards: bool = False) -> None:
-        if not self.breakpoints.enabled:
-            raise InputError("No breakpoint is on. Press b for a menu, or type :break EXPR.")
-        if not self._visit_next_hit(-1 if backwards else +1):
-            self._run_until("hit", until_hit(self, backwards), backwards)
 
     def begin(self, label: str, steps: Iterator[int], end: int) -> None:
         self.task = Task(label, steps, self.head.tick, end, self.head.tick)
@@ -193,13 +194,16 @@ class Session:
 
     def change(self, text: str, tick: int | None = None) -> str:
         """Apply a command as `sim.edits` takes it. Returns words on a fork, if it made one."""
-        head, old = self.head, self.head.timeline
+        head, old, forking = self.head, self.head.timeline, self.source.forking
+        if forking is None:
+            raise self.refusal(Capability.FORK)
         before, tick = head.frame, head.tick if tick is None else tick
-        timeline = self.author.command(old, tick, text, fork=self.is_following)
+        was_followed = self.source.is_self_paced
+        timeline = forking.change(old, tick, text, fork=was_followed)
         if timeline is not old:
             head.remember()
-        ended = " The file is no longer followed." * self.is_following
-        self.task = self.stop = self.fault = self.follower = None
+        ended = " The file is no longer followed." if was_followed else ""
+        self.source, self.task, self.stop, self.fault = forking, None, None, None
         head.timeline, head.tick, head.previous = timeline, tick, before
         if timeline is old:
             return ""
@@ -208,63 +212,71 @@ class Session:
     def save(self) -> None:
         """Put the run and the view on disk now. Raises InputError if the disk is full."""
         head = self.head
-        self.author.save(self.view)
-        if not (self.task and self.task.needs_the_past) and self.author.trim(
+        self.source.save(self.view)
+        if not (self.task and self.task.needs_the_past) and self.source.trim(
             head.timeline, head.tick
         ):
             # All of a timeline's own ticks may be gone, while its parent's are in view.
             head.timeline = (
                 head.timeline if head.timeline.blocks else head.timeline.owner(head.tick)
             )
+            begins = head.game.times.format(head.timeline.oldest)
             self.say(
                 f"The run has reached its cap of {run_cap_bytes() // 2**20} MiB, so the oldest "
-                f"part was dropped. It now begins at {format_time(head.timeline.oldest)}.",
+                f"part was dropped. It now begins at {begins}.",
                 "warning",
             )
 
     def _do_chores(self, seconds: float) -> None:
-        if self.author.save_is_due:
+        if self.source.save_is_due:
             self.save()
         self._since_chores += seconds
         if self._since_chores >= _CHORE_SECONDS:
             self._since_chores = 0.0
-            if self.follower and (news := self.follower.catch_up(self.clock.running)):
-                self.say(news)
+            self.notice = self.source.poll(self.head, self.clock) or self.notice
             for chore in self.chores:
                 chore()
 
-    def _set_off(self) -> None:
-        """Before any move that the user asks for."""
+    def set_off(self) -> None:
+        """Forget where the session last stopped. Call it before any move that the user asks for."""
         self.task = self.stop = self.fault = None
         # A replay stops at its end. Only a move that begins there carries it on.
         self._carries_on = self.head.is_at_newest
 
     def has_next_tick(self) -> bool:
-        """Simulates it if need be."""
+        """Whether the playhead can move on. At the newest tick it asks the source for another."""
         if not self.head.is_at_newest:
             return True
-        if self.is_following:
-            if not self.clock.running:
-                self.say("The file has nothing later yet.")
-            return False
-        was_replay = self.is_replay
-        if was_replay and not self._carries_on:
+        source = self.source
+        if source.end_words is None:
+            return source.produce(self.head.timeline)
+        if not (source.forking and self._carries_on):
             self.pause()
-            self.say("This is the end of the recording. Go on from here to simulate a new run.")
+            self.say(source.end_words)
             return False
-        if self.author.disk_is_full:
-            self.save()
-        self.author.step(self.head.timeline)
-        if was_replay:
-            self.say("Carrying on in a new run. The recording stays as it is.")
+        source.forking.produce(self.head.timeline)
+        self.source = source.forking
+        self.say("Carrying on in a new run. The recording stays as it is.")
+        return True
+
+    def await_next_tick(self) -> Generator[int, None, bool]:
+        """For a task: like `has_next_tick`, but it waits for a tick that has yet to arrive."""
+        while not self.has_next_tick():
+            if self.task is None:
+                return False
+            self._is_waiting = True
+            yield self.head.tick
         return True
 
     def _run_tick(self) -> None:
         if not self.has_next_tick():
+            self._is_waiting = True
             self.clock.forgive()
             return
         self.clock.spend_tick()
-        if hits := self.go_one_tick(self.breakpoints.enabled):
+        if self.source.is_self_paced and isinf(self.clock.speed) and not self.breakpoints.enabled:
+            self.head.tick = self.head.timeline.newest  # nothing needs the ticks in between
+        elif hits := self.go_one_tick(self.breakpoints.enabled):
             self.stop_on(hits, 0)
 
     def go_one_tick(self, points: Sequence[Breakpoint]) -> list[BreakpointHit]:
@@ -279,17 +291,10 @@ class Session:
         elif self.task is task:
             self.task = None
 
-    def _simulate_to(self, tick: int) -> Iterator[int]:
-        while self.head.tick < tick and self.has_next_tick():
+    def _run_to(self, tick: int) -> Iterator[int]:
+        while self.head.tick < tick and (yield from self.await_next_tick()):
             self.go_one_tick(())
             yield self.head.tick
-
-    def _run_until(self, noun: str, steps: Iterator[int], backwards: bool) -> None:
-        self.pause()
-        self._set_off()
-        timeline = self.head.timeline
-        label = f"Looking for the {'previous' if backwards else 'next'} {noun}"
-        self.begin(label, steps, timeline.oldest if backwards else timeline.newest)
 
     def stop_on(self, hits: list[BreakpointHit], index: int) -> None:
         self.pause()
@@ -298,7 +303,7 @@ class Session:
         self.stop = Stop(hits, index)
         self._visit(self.stop)
 
-    def _visit_next_hit(self, step: int) -> bool:
+    def visit_next_hit(self, step: int) -> bool:
         if not (self.stop and self.hit and self.stop.turn(step, self.breakpoints.enabled)):
             return False
         self._visit(self.stop)

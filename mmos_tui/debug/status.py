@@ -4,12 +4,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable, printable_lines
+
 Tone = Literal["plain", "hit", "warning", "error"]
 
 
 class Notice(NamedTuple):
     text: str
     tone: Tone = "plain"
+
+
+class FailedDecision(NamedTuple):
+    actor: int
+    tick: int
+    branch: str
+
+
+class Fault(InputError):
+    """A user's code or file failed. The message is one line, and `traceback` is the rest."""
+
+    def __init__(
+        self, message: str, traceback: str = "", decision: FailedDecision | None = None
+    ) -> None:
+        super().__init__(message, traceback, decision)
+        self.message, self.traceback = printable(message), printable_lines(traceback)
+        self.decision = decision
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{self.traceback}".rstrip()
 
 
 @dataclass

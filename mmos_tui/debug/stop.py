@@ -9,6 +9,8 @@ from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit
 
 @dataclass
 class Stop:
+    """The hits of one tick, and which of them the user is looking at."""
+
     hits: list[BreakpointHit]
     index: int
 
@@ -20,7 +22,8 @@ class Stop:
     def words(self) -> str:
         hit = self.hit
         which = " and ".join(str(point.number) for point in hit.breakpoints)
-        which += f" ({self.index + 1} of {len(self.hits)} in this tick)" * (len(self.hits) > 1)
+        if len(self.hits) > 1:
+            which += f" ({self.index + 1} of {len(self.hits)} in this tick)"
         if hit.event:
             return f"Breakpoint {which}: {event_sentence(hit.event, hit.names or {})}"
         was, now = map(value_words, hit.change or ("", ""))

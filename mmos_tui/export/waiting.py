@@ -1,5 +1,6 @@
 """Watches the ticks go by for the event that a script waits for."""
 
+from mmos_tui.debug import run_until
 from mmos_tui.debug.session import Session
 from mmos_tui.export.script import BREAKPOINT, NoMatch
 from mmos_tui.model.errors import InputError
@@ -40,7 +41,7 @@ class Lookout:
             if self._expression == BREAKPOINT and self.is_over() and self._hit:
                 # Let the app come upon it, so that it is counted and told as usual.
                 session.step(-1)
-                session.to_breakpoint()
+                run_until.to_breakpoint(session)
                 while session.task:
                     session.advance(0)
 

@@ -1,7 +1,7 @@
 """What a game tells the debugger about itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from mmos_tui.game.board import Board
@@ -32,6 +32,16 @@ class Game(ABC):
     @abstractmethod
     def fields(self) -> Mapping[str, Field]:
         """The fields that any of its actors may have, as far as they are known in advance."""
+
+    @property
+    def event_fields(self) -> Mapping[str, Sequence[Field]]:
+        """Each kind of event with its fields, as far as they are known in advance."""
+        return {}
+
+    @property
+    def words(self) -> Mapping[str, Collection[str]]:
+        """By the name of a field, every word that it can hold or list in this run."""
+        return {}
 
     @property
     def branches(self) -> tuple[str, ...]:

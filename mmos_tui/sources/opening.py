@@ -1,13 +1,16 @@
-"""The three ways in which a session begins: live, from a file, and from a saved run."""
+"""The ways in which a session begins: live, from a file, and from a saved run."""
 
 from pathlib import Path
 
 from mmos_tui.debug.session import Session
+from mmos_tui.debug.source import Source
+from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.history.saved_runs import RunFolder, SavedRun
-from mmos_tui.sources.file import Follower
+from mmos_tui.model.errors import InputError
+from mmos_tui.sources.file import FileSource, FollowedFile
 from mmos_tui.sources.live.brains import UserBrain
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.sources.live.source import LiveSource
@@ -21,7 +24,7 @@ def live_session(
     store: SegmentStore | None = None,
     record: Segment | None = None,
 ) -> Session:
-    """Paused at tick 0. With no shelf, the run is kept in memory only."""
+    """A new run, paused at tick 0. With no store, it is kept in memory only."""
     seed = world.spec.seed if seed is None else seed
     journal = Journal.begin(world, seed)
     recorder = Recorder(journal, store or SegmentStore(), record)
@@ -35,8 +38,10 @@ def replay_session(
     path: Path, timeline_id: int | None = None, brain: UserBrain | None = None, follow: bool = False
 ) -> Session:
     journal = Journal.open(path)
-    session = saved_view(journal, timeline_id, brain, at_end=follow)
-    session.follower = Follower(session.head) if follow else None
+    source = (FollowedFile if follow else FileSource)(journal, _simulation(journal, brain))
+    session = _at_saved_view(source, timeline_id, at_end=follow)
+    if not follow:  # a writer's breakpoints would stop the follower, and it would fall behind
+        _restore_breakpoints(session)
     if journal.warning and not (follow and all(flaw.is_unfinished for flaw in journal.flaws)):
         session.say(journal.warning, "warning")
     return session
@@ -46,30 +51,47 @@ def resumed_session(
     saved: SavedRun, timeline_id: int | None = None, brain: UserBrain | None = None
 ) -> Session:
     run, journal = RunFolder.resume(saved)
-    session = saved_view(journal, timeline_id, brain, at_end=journal.view is None)
-    timeline, recorder = session.head.timeline, Recorder(journal, run)
-    recorder.begin(timeline, timeline.frame(timeline.newest), timeline.next_seq(timeline.newest))
-    session.author.recorder = recorder
+    simulation = _simulation(journal, brain)
+    source = simulation or FileSource(journal, None)
+    session = _at_saved_view(source, timeline_id, at_end=journal.view is None)
+    _restore_breakpoints(session)
+    if simulation:
+        timeline, simulation.recorder = session.head.timeline, Recorder(journal, run)
+        newest = timeline.newest
+        simulation.recorder.begin(timeline, timeline.frame(newest), timeline.next_seq(newest))
     if journal.warning:
         session.say(journal.warning, "warning")
     return session
 
 
-def saved_view(
-    journal: Journal, timeline_id: int | None, brain: UserBrain | None, at_end: bool = False
-) -> Session:
-    """A session that only reads, at the place that the journal has saved."""
-    view, timeline = journal.view, journal.timeline(timeline_id)
+def reading_session(journal: Journal, brain: UserBrain | None) -> Session:
+    """A session that writes nothing, on which flags can be tried out."""
+    return _at_saved_view(FileSource(journal, _simulation(journal, brain)), None, at_end=False)
+
+
+def _simulation(journal: Journal, brain: UserBrain | None) -> LiveSource | None:
+    if isinstance(journal.game, BuiltInGame):
+        return LiveSource(journal, brain)
+    if brain:
+        raise InputError("--brain has no use here: this run was fed by another game.")
+    return None
+
+
+def _at_saved_view(source: Source, timeline_id: int | None, at_end: bool) -> Session:
+    view, timeline = source.journal.view, source.journal.timeline(timeline_id)
     tick = timeline.newest if at_end or view else timeline.oldest
     if view and view.tick is not None and view.timeline == timeline.id and not at_end:
         tick = timeline.nearest(view.tick)
-    session = Session(LiveSource(journal, brain), timeline, tick)
+    session = Session(source, timeline, tick)
     session.head.selected = view.selected if view else None
     if session.head.selected is None:
         session.head.select_opening()
-    if view:
-        session.bookmarks = list(view.bookmarks)
-        for saved in view.breakpoints:
-            with session.reporting():
-                session.breakpoints.restore(saved)
+    session.bookmarks = list(view.bookmarks) if view else []
     return session
+
+
+def _restore_breakpoints(session: Session) -> None:
+    view = session.journal.view
+    for saved in view.breakpoints if view else ():
+        with session.reporting():
+            session.breakpoints.restore(saved)

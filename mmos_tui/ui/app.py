@@ -72,7 +72,7 @@ class MmosApp(TerminalApp):
     @property
     def frame_is_fleeting(self) -> bool:
         clock = self.session.clock
-        is_flat_out = clock.running and isinf(clock.speed) and not self.session.is_following
+        is_flat_out = clock.running and isinf(clock.speed) and not self.session.source.is_self_paced
         return is_flat_out and monotonic() - self._answered_at > _ANSWER_SECONDS
 
     def on_mount(self) -> None:
@@ -200,6 +200,6 @@ class MmosApp(TerminalApp):
         return (
             (head.timeline, head.tick, head.timeline.oldest, head.timeline.newest, head.selected),
             (session.clock.running, session.clock.reached, session.notice, session.fault),
-            session.follower and session.follower.is_idle,
+            session.status,
             (session.task and session.task.reached, log.is_reading, log.first, log.last),
         )

@@ -11,13 +11,14 @@ from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.commands.looking import read_timeline, timeline_ids
 from mmos_tui.debug.commands.stopping import check_names, expression_words
+from mmos_tui.debug.pdb import prepare_debugger
+from mmos_tui.debug.source import Capability
 from mmos_tui.debug.status import Task
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import CONDITION_NAMES, Condition
-from mmos_tui.sources.live.pdb import prepare_debugger
 from mmos_tui.ui.casting import Casting
 from mmos_tui.ui.controls import Controls
 from mmos_tui.ui.scene import OVERLAYS
@@ -61,6 +62,7 @@ def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> lis
             "Make the current decision again under Python's debugger",
             partial(_pdb, app, screen),
             lambda line, before: why.branch_names(line.session),
+            needs=Capability.RERUN,
         ),
         Command(
             "record",
@@ -129,7 +131,8 @@ def _comparing(screen: Controls, first: Timeline, second: Timeline) -> Iterator[
     session = screen.session
     # Outcomes can only be compared over the time that both have.
     behind, ahead = sorted((first, second), key=lambda timeline: timeline.newest)
-    yield from session.author.catch_up(behind, ahead.newest)
+    if session.source.forking:
+        yield from session.source.forking.catch_up(behind, ahead.newest)
     comparison = yield from compare(first, second)
     if comparison.tick is not None:
         session.head.remember()

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from mmos_tui.debug import run_until
 from mmos_tui.debug.commands.line import Report
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import to_ticks
@@ -159,12 +160,12 @@ class Controls(Workbench, inherit_bindings=False):
         self.session.step(ticks)
 
     def action_decision(self, backwards: bool) -> None:
-        self.session.to_decision(backwards)
+        run_until.to_decision(self.session, backwards)
 
     def action_search(self, backwards: bool) -> None:
         if isinstance(self.sheet, BreakpointsSheet) and self.session.breakpoints.enabled:
             self.close_sheet()
-        self.session.to_breakpoint(backwards)
+        run_until.to_breakpoint(self.session, backwards)
 
     def action_speed(self, faster: bool) -> None:
         self.session.clock.change_speed(faster)

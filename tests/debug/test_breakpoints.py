@@ -1,5 +1,6 @@
 import pytest
 
+from mmos_tui.debug import run_until
 from mmos_tui.model.errors import InputError
 from tests.support.debugger import Debugger
 
@@ -71,7 +72,7 @@ def test_a_breakpoint_that_is_off_or_deleted_does_not_stop():
 def test_a_search_shows_progress_and_can_be_cancelled():
     user = Debugger.on()
     user('break kind == "auction"')
-    user.session.to_breakpoint()
+    run_until.to_breakpoint(user.session)
     user.session.advance(0)
     assert user.session.task.reached == user.head.tick > 0
     assert user.session.cancel()
@@ -134,7 +135,7 @@ def test_a_mob_that_has_been_replaced_stays_selectable():
 def test_a_search_notices_that_its_breakpoints_have_changed():
     user = Debugger.on()
     user("break level-up")
-    user.session.to_breakpoint()
+    run_until.to_breakpoint(user.session)
     user.session.advance(0, slice_seconds=0)
     user.line.run("delete 1")
     user("break death")

@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from mmos_tui.debug import why
+from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.model.errors import InputError
-from mmos_tui.sources.live.pdb import prepare_debugger
 from tests.support.debugger import Debugger
 from tests.support.scenario import draw_world
 

@@ -58,7 +58,7 @@ def test_following_keeps_up_and_never_runs_ahead(tmp_path):
         reader.session.advance(0.3)
         assert reader.head.frame == writer.head.frame
     assert reader.session.clock.running
-    assert (reader.session.is_busy, reader.session.seconds_to_next_tick) == (False, float("inf"))
+    assert (reader.session.is_busy, reader.session.seconds_to_next_tick) == (False, 0.25)
 
 
 @pytest.mark.parametrize("is_alive", [True, False])
@@ -67,7 +67,7 @@ def test_resume_brings_back_the_view_and_carries_on_the_same(is_alive):
     old("goto 20", "goto 8", "select witch", "break exhausted", "disable 1", "bookmark odd")
     old.session.save()
     if not is_alive:
-        old.session.author.run.close()
+        old.session.source.run.close()
     new = Debugger(resumed_session(list_saved_runs()[0]))
     assert new.session.view == old.session.view
     new("goto 40")
@@ -115,7 +115,25 @@ def test_a_follower_goes_with_the_writers_fork_and_notices_when_it_stops(tmp_pat
     writer.session.save()
     reader.session.advance(0.3)
     assert (reader.head.timeline.id, reader.head.frame) == (2, writer.head.frame)
-    assert not reader.session.follower.is_idle
+    assert reader.session.status == "following"
     for _ in range(8):
         reader.session.advance(0.3)
-    assert reader.session.follower.is_idle
+    assert reader.session.status == "following, idle"
+
+
+def test_a_follower_has_no_breakpoints_of_the_writers_and_says_when_it_is_behind(tmp_path):
+    writer = Debugger.on(record=Segment.create(tmp_path / "live.mmos"))
+    writer('break kind == "hit"', "goto 5")
+    writer.session.save()
+    reader = Debugger(replay_session(tmp_path / "live.mmos", follow=True))
+    assert list(reader.session.breakpoints) == []
+    writer("goto 20")
+    writer.session.save()
+    reader.session.advance(0.3)
+    assert reader.session.status == "00:15.0 behind"
+    reader("run")
+    reader.session.advance(0.3)
+    assert reader.session.status == "00:14.7 behind"
+    reader("speed max")
+    reader.session.advance(0.3)
+    assert (reader.head.tick, reader.session.status) == (200, "following")

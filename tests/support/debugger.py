@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from mmos_tui.debug import run_until
 from mmos_tui.debug.commands.all import COMMANDS
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.sources.opening import live_session
@@ -34,12 +35,12 @@ class Debugger:
         raise AssertionError(f"{self.session.task.label} does not end")
 
     def to_hit(self, backwards=False):
-        self.session.to_breakpoint(backwards)
+        run_until.to_breakpoint(self.session, backwards)
         self.settle()
         return self.session.hit
 
     def to_decision(self, backwards=False):
-        self.session.to_decision(backwards)
+        run_until.to_decision(self.session, backwards)
         self.settle()
 
     def events(self, *kinds):

@@ -34,7 +34,7 @@ async def test_a_branch_that_is_newer_than_the_decision_can_be_inspected(tmp_pat
     source = "from mmos_tui import Brain\nbrain = Brain()\nbrain.add(name='mine')(lambda t: None)"
     async with opened() as user:
         await user.command("goto 1")
-        user.session.author.use(run_brain_source(source, tmp_path / "mine.py"))
+        user.session.source.use(run_brain_source(source, tmp_path / "mine.py"))
         await user.press("i", "down")
         assert "mine was not on the brain's" in user.panel("#inspector")
 
@@ -42,7 +42,7 @@ async def test_a_branch_that_is_newer_than_the_decision_can_be_inspected(tmp_pat
 async def test_the_log_lets_go_of_what_the_cap_has_dropped(monkeypatch):
     monkeypatch.setattr(saved_runs, "run_cap_bytes", lambda: 40_000)
     async with opened(session=live_session(shipped("duel"), store=RunFolder.create())) as user:
-        monkeypatch.setattr(type(user.session.author), "save_is_due", False)
+        monkeypatch.setattr(type(user.session.source), "save_is_due", False)
         await user.command('filter kind == "death" and actor == 1', "goto 8m")
         assert "00:50.6" in user.panel("#log")
         user.session.save()

@@ -2,16 +2,16 @@
 
 import re
 import shlex
+from dataclasses import replace
 
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.session import Session
-from mmos_tui.model.entities import Mob
+from mmos_tui.debug.source import Capability
+from mmos_tui.game.fields import settable
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import Decision
 from mmos_tui.model.motion import tile_of
 from mmos_tui.model.text import printable
-from mmos_tui.sim import dice
-from mmos_tui.sim.edits import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.world.file.load import load_world
 from mmos_tui.world.file.problems import shown
 from mmos_tui.world.settings import differences, list_settings, read_setting
@@ -39,9 +39,11 @@ def _actor(line: CommandLine, words: list[str]) -> int:
 def _place(line: CommandLine) -> tuple[int, int]:
     """The map's cursor, or else where the selected actor stands."""
     head = line.session.head
-    if line.cursor is None and head.actor is None:
+    if line.cursor:
+        return line.cursor
+    if not (head.view and head.view.at):
         raise UsageError
-    return line.cursor or tile_of(head.actor.walk.at(head.tick))  # type: ignore[union-attr]
+    return tile_of(head.view.at)
 
 
 def _spawn(line: CommandLine, text: str) -> str:
@@ -104,20 +106,18 @@ def _roll(line: CommandLine, text: str) -> str:
     *who, purpose, value = _at_least(2, text)
     actor = _actor(line, who)
     known = _purposes(line.session, actor)
-    is_mob = type(line.session.head.frame.actor(actor)) is Mob
     # A user's branch may have a roll that it has not made yet.
-    if purpose not in known and (is_mob or not line.session.author.brain):
+    if purpose not in known and known and not line.session.has_users_brain:
         hint = suggest(purpose, known) or f" There are {', '.join(known)}."
         raise InputError(printable(f'No roll has the purpose "{purpose}".{hint}'))
     return _apply(line, "roll", actor, purpose, value)
 
 
 def _purposes(session: Session, actor: int | None) -> list[str]:
-    head = session.head
-    if type(head.frame.actor(actor)) is Mob:
-        return list(dice.MOB_PURPOSES)
-    known = [*dice.BRAIN_PURPOSES, *dice.ADVENTURER_PURPOSES]
-    if session.author.brain and actor:
+    head, forking = session.head, session.source.forking
+    view = head.game.view(head.frame, actor)
+    known = forking.roll_purposes(view) if forking and view else []
+    if session.has_users_brain and actor:
         first = head.tick - _PURPOSE_TICKS
         for event in head.timeline.events(first, head.tick, kinds=["decision"], actor=actor):
             if type(event) is Decision:
@@ -148,14 +148,15 @@ def _at_least(count: int, text: str) -> list[str]:
 
 
 def _fields(line: CommandLine, before: str) -> list[str]:
-    return list(MOB_FIELDS if type(line.session.head.actor) is Mob else ADVENTURER_FIELDS)
+    head = line.session.head
+    return list(settable((head.view or head.game).fields.values()))
 
 
 def _zones(line: CommandLine, before: str) -> list[str]:
     return ["on", "off"] if before else [zone.name for zone in line.session.head.world.spec.zones]
 
 
-COMMANDS = (
+_COMMANDS = (
     Command(
         "spawn",
         "TYPE [X Y] [LEVEL]",
@@ -196,3 +197,4 @@ COMMANDS = (
     ),
     Command("changes", "", "List the settings that differ from the file", _changes),
 )
+COMMANDS = tuple(replace(command, needs=Capability.FORK) for command in _COMMANDS)

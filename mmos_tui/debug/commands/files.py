@@ -6,13 +6,13 @@ from pathlib import Path
 
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_time
+from mmos_tui.debug.source import Capability
 from mmos_tui.history.atomic_write import replacing
 from mmos_tui.history.excerpt import save_excerpt
 from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.history.format.segment import check_free
-from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.ticks import NEVER, format_time
+from mmos_tui.model.ticks import NEVER
 from mmos_tui.world.settings import tuned_text
 
 
@@ -34,18 +34,16 @@ def _save(line: CommandLine, text: str) -> str:
     path, times, force = file_words(text, ".mmos")
     if len(times) > 2:
         raise UsageError
-    moments = (read_time(session, time) for time in times)
+    moments = (read_time(session, written) for written in times)
     ticks = [moment.tick if isinstance(moment, Bookmark) else moment for moment in moments]
     first, last = [*ticks, *(0, NEVER)[len(ticks) :]]
-    session.author.seal()
-    timeline = session.head.timeline
+    session.source.seal()
+    timeline, time = session.head.timeline, session.head.game.times.format
     save_excerpt(session.journal, path, session.view, first, last, force)
-    span = (
-        f"{format_time(max(first, timeline.oldest))} to {format_time(min(last, timeline.newest))}"
-    )
-    me = session.head.actor
-    if type(me) is Adventurer and timeline.oldest <= me.decided_at < first:
-        span += f", which leaves out {me.name}'s decision at {format_time(me.decided_at)}"
+    span = f"{time(max(first, timeline.oldest))} to {time(min(last, timeline.newest))}"
+    me = session.head.view
+    if me and me.decided_at is not None and timeline.oldest <= me.decided_at < first:
+        span += f", which leaves out {me.name}'s decision at {time(me.decided_at)}"
     return f"Saved {span}. Open it with: mmos replay {shlex.quote(str(path))}"
 
 
@@ -63,5 +61,11 @@ def _write(line: CommandLine, text: str) -> str:
 
 COMMANDS = (
     Command("save", "FILE.mmos [FROM [TO]] [--force]", "Save the run, or a range of it", _save),
-    Command("write", "FILE.toml [--force]", "Write the world with its changed settings", _write),
+    Command(
+        "write",
+        "FILE.toml [--force]",
+        "Write the world with its changed settings",
+        _write,
+        needs=Capability.FORK,
+    ),
 )

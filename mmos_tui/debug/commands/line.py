@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mmos_tui.debug.session import Session
+from mmos_tui.debug.source import Capability
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.motion import Tile
 from mmos_tui.model.text import printable
@@ -34,11 +35,16 @@ Completer = Callable[["CommandLine", str], Iterable[str]]
 
 @dataclass(frozen=True)
 class Command:
+    """One command of the app's command line. The help and the palette are built from these."""
+
     name: str
     usage: str
     help: str
     run: Callable[[CommandLine, str], Reply]
     complete: Completer | None = None
+    needs: Capability | None = None
+    # A newer command yields to an older one, so that an abbreviation keeps its meaning.
+    since: tuple[int, int] = (0, 1)
 
     @property
     def synopsis(self) -> str:
@@ -46,11 +52,19 @@ class Command:
 
 
 class CommandLine:
+    """Runs and completes the lines that the user types after a colon."""
+
     def __init__(self, session: Session, commands: Iterable[Command]) -> None:
         self.session = session
         self.commands = {command.name: command for command in commands}
         self.entered: list[str] = []
         self.cursor: Tile | None = None  # the map's, which stands in for a missing X Y
+
+    @property
+    def available(self) -> dict[str, Command]:
+        """The commands that the session's source can carry out."""
+        can = self.session.source.can
+        return {name: command for name, command in self.commands.items() if can(command.needs)}
 
     def run(self, line: str) -> Reply:
         """Raises InputError, with nothing changed, if the line has a mistake."""
@@ -62,6 +76,8 @@ class CommandLine:
         self.entered = [*(old for old in self.entered if old != line), line]
         name, _, rest = line.partition(" ")
         command = self.find(name)
+        if command.needs and not self.session.source.can(command.needs):
+            raise self.session.refusal(command.needs)
         try:
             if rest.strip() and not command.usage:
                 raise UsageError
@@ -72,8 +88,10 @@ class CommandLine:
     def find(self, name: str) -> Command:
         """By its name, or by a beginning that no other name has."""
         names = [name] if name in self.commands else self._beginning_with(name, self.commands)
-        if len(names) == 1:
-            return self.commands[names[0]]
+        oldest = min((self.commands[each].since for each in names), default=None)
+        meant = [each for each in names if self.commands[each].since == oldest]
+        if len(meant) == 1:
+            return self.commands[meant[0]]
         hint = f" It could be {', '.join(names)}." if names else suggest(name, self.commands)
         raise InputError(printable(f'There is no command "{name}".{hint or " Tab lists them."}'))
 
@@ -81,8 +99,8 @@ class CommandLine:
         """The line up to its last word, and what that word could become."""
         name, space, rest = line.partition(" ")
         if not space:
-            return "", self._beginning_with(name, self.commands)
-        command = self.commands.get(name)
+            return "", self._beginning_with(name, self.available)
+        command = self.available.get(name)
         if command is None or command.complete is None:
             return line, []
         word = re.split(r"[ (\[,=<>!+*]", rest)[-1]

@@ -6,22 +6,23 @@ from mmos_tui.debug import why
 from mmos_tui.debug.clock import SPEEDS, format_speed, parse_speed
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.session import Session
+from mmos_tui.debug.source import Capability
 from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.entities import INTENTS
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import format_time, parse_time
 
 MAX_BOOKMARK_NAME = 60
 
 
 def read_time(session: Session, text: str) -> int | Bookmark:
     """A TIME, `+TIME` or `-TIME` from now, or a bookmark."""
+    parse = session.head.game.times.parse
     try:
         if text[:1] in ("+", "-"):
-            return session.head.tick + int(f"{text[0]}1") * parse_time(text[1:])
-        return parse_time(text)
+            ticks = parse(text[1:])
+            return session.head.tick + (ticks if text[0] == "+" else -ticks)
+        return parse(text)
     except InputError as error:
         marks = {mark.name: mark for mark in session.bookmarks}
         if text not in marks:
@@ -40,7 +41,7 @@ def _goto(line: CommandLine, text: str) -> None:
     session.pause()
     session.seek(tick)
     if tick < session.head.timeline.oldest > 0:
-        session.say(f"The oldest tick that is kept is at {format_time(session.head.tick)}.")
+        session.say(f"The oldest tick that is kept is at {session.head.time_words}.")
 
 
 def _speed(line: CommandLine, text: str) -> None:
@@ -55,19 +56,19 @@ def _select(line: CommandLine, text: str) -> None:
 
 def _bookmark(line: CommandLine, name: str) -> str:
     session, head = line.session, line.session.head
-    name = printable(name) or format_time(head.tick)
+    name = printable(name) or head.time_words
     if len(name) > MAX_BOOKMARK_NAME:
         raise InputError(f"A bookmark's name can have at most {MAX_BOOKMARK_NAME} characters.")
-    if name[0] in "+-" or _time_or_none(name) not in (None, head.tick):
+    if name[0] in "+-" or _time_or_none(session, name) not in (None, head.tick):
         raise InputError(f'"{name}" would read as a time. Choose another name.')
     mark = Bookmark(name, head.tick, head.timeline.owner(head.tick).id)
     session.bookmarks = [*(old for old in session.bookmarks if old.name != name), mark]
-    return f"Bookmarked {format_time(head.tick)}. :goto {name} comes back."
+    return f"Bookmarked {head.time_words}. :goto {name} comes back."
 
 
-def _time_or_none(text: str) -> int | None:
+def _time_or_none(session: Session, text: str) -> int | None:
     try:
-        return parse_time(text)
+        return session.head.game.times.parse(text)
     except InputError:
         return None
 
@@ -104,13 +105,18 @@ def _brain(line: CommandLine, text: str) -> Report | str:
     session = line.session
     stored = session.journal.brains.get(session.head.frame.setup.brain or "")
     if stored is None:
-        return f"The built-in brain decides here: {', '.join(why.BUILT_IN)}."
+        return f"The built-in brain decides here: {', '.join(session.head.game.branches)}."
     numbered = enumerate(stored.source.expandtabs(4).splitlines(), 1)
     return Report(f"{stored.name} · {stored.digest}", [f"{n:3}  {text}" for n, text in numbered])
 
 
 def _bookmarks(line: CommandLine, before: str) -> list[str]:
     return [] if before else [mark.name for mark in line.session.bookmarks]
+
+
+def _principal_names(line: CommandLine) -> list[str]:
+    head = line.session.head
+    return [view.name for view in head.game.views(head.frame) if view.is_principal]
 
 
 def timeline_ids(line: CommandLine, before: str) -> list[str]:
@@ -133,9 +139,7 @@ COMMANDS = (
         "ACTOR",
         "Select by id or name",
         _select,
-        lambda line, before: (
-            [] if before else [a.name for a in line.session.head.frame.adventurers()]
-        ),
+        lambda line, before: [] if before else _principal_names(line),
     ),
     Command("bookmark", "[NAME]", "Name this moment", _bookmark),
     Command("unmark", "NAME", "Delete a bookmark", _unmark, _bookmarks),
@@ -144,8 +148,14 @@ COMMANDS = (
         "NAME",
         "Ask why a branch or intent lost the current decision",
         _why_not,
-        lambda line, before: [*why.branch_names(line.session), *INTENTS],
+        lambda line, before: [*why.branch_names(line.session), *line.session.head.game.intents],
     ),
     Command("timeline", "N", "Switch to another timeline", _timeline, timeline_ids),
-    Command("brain", "", "Show the source of the brain that decides at this tick", _brain),
+    Command(
+        "brain",
+        "",
+        "Show the source of the brain that decides at this tick",
+        _brain,
+        needs=Capability.RERUN,
+    ),
 )

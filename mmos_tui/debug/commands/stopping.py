@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from mmos_tui.debug import why
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.session import Session
-from mmos_tui.model.entities import INTENTS
+from mmos_tui.game.builtin.names import BRANCHES, BRANCHES_OF_INTENT
 from mmos_tui.query import syntax
 from mmos_tui.query.breakpoints import Breakpoint, branch_taken
 from mmos_tui.query.expressions import CONDITION_NAMES, READY, WATCH_NAMES
 
 
 def check_names(session: Session, text: str) -> None:
-    if not (session.journal.brains or session.author.brain):
+    if not (session.has_users_brain or session.head.game.is_open_ended):
         syntax.check_built_in_names(text)
 
 
@@ -57,8 +57,10 @@ def expression_words(names: Iterable[str], before: str) -> list[str]:
     compared = re.search(r"([\w.]+) *[=!]= *$", before)
     if compared:
         field = compared[1].replace("other.", "me.")
-        known = INTENTS if field.endswith("intent") else syntax.FIXED_WORDS.get(field, ())
-        return [f'"{word}"' for word in (why.BUILT_IN if field == "branch" else known)]
+        known = (
+            BRANCHES_OF_INTENT if field.endswith("intent") else syntax.FIXED_WORDS.get(field, ())
+        )
+        return [f'"{word}"' for word in (BRANCHES if field == "branch" else known)]
     fields = [f"{who}.{name}" for who in ("me", "other") for name in syntax.ACTOR_FIELDS]
     return [*names, *syntax.FUNCTIONS, *fields]
 

@@ -1,6 +1,6 @@
 """Describes a run of the built-in game."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -11,6 +11,7 @@ from mmos_tui.game.board import Board
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.builtin.names import BRANCHES, BRANCHES_OF_INTENT
 from mmos_tui.game.builtin.views import AdventurerView, MobView, view_of
+from mmos_tui.game.builtin.words import event_fields, words_in
 from mmos_tui.game.description import Game
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView
@@ -53,6 +54,14 @@ class BuiltInGame(Game):
     @property
     def fields(self) -> Mapping[str, Field]:
         return ACTOR_FIELDS
+
+    @property
+    def event_fields(self) -> Mapping[str, Sequence[Field]]:
+        return event_fields()
+
+    @property
+    def words(self) -> Mapping[str, Collection[str]]:
+        return words_in(self._stored)
 
     @property
     def branches(self) -> tuple[str, ...]:

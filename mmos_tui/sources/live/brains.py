@@ -13,9 +13,9 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
+from mmos_tui.debug.status import Fault
 from mmos_tui.history.format.schema import StoredBrain
-from mmos_tui.model.errors import InputError
-from mmos_tui.model.text import printable, printable_lines
+from mmos_tui.model.text import printable
 from mmos_tui.sim.brain.brain import Brain, Branch
 from mmos_tui.sim.brain.branches import STANDARD
 from mmos_tui.sim.brain.intents import Intent
@@ -30,19 +30,14 @@ _PACKAGE = f"{Path(__file__).parents[2]}{os.sep}"
 _LONGEST_LINE = 1000  # of a traceback
 
 
-class BrainFault(InputError):
-    """A user's code failed. The message is one line, and `traceback` is the rest."""
-
-    def __init__(self, message: str, traceback: str = "") -> None:
-        super().__init__(message, traceback)
-        self.message, self.traceback = printable(message), printable_lines(traceback)
-
-    def __str__(self) -> str:
-        return f"{self.message}\n{self.traceback}".rstrip()
+class BrainFault(Fault):
+    """A user's brain did not load, or one of its branches failed."""
 
 
 @dataclass(frozen=True)
 class UserBrain:
+    """One version of a user's brain file, loaded."""
+
     path: Path
     source: str
     brain: Brain
@@ -58,6 +53,17 @@ class UserBrain:
     def pin_source(self) -> None:
         """Have tracebacks and pdb show this version, whatever the file has become."""
         _pin(self.path, self.source)
+
+
+class LoadedBrains:
+    """Every version of the user's brain that this process has loaded, by digest."""
+
+    def __init__(self, first: UserBrain | None) -> None:
+        self.newest = first
+        self.versions = {first.digest: first} if first else {}
+
+    def add(self, brain: UserBrain) -> None:
+        self.newest = self.versions[brain.digest] = brain
 
 
 def digest_of(source: str) -> str:
@@ -116,7 +122,9 @@ def users_traceback(error: BaseException) -> str:
         part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(_PACKAGE)]
         waiting += filter(None, (part.__cause__, part.__context__, *(part.exceptions or ())))
     lines = "".join(report.format()).split("\n")
-    return "\n".join(line[:_LONGEST_LINE] + "..." * (len(line) > _LONGEST_LINE) for line in lines)
+    return "\n".join(
+        line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..." for line in lines
+    )
 
 
 def _pin(path: Path, source: str) -> None:

@@ -12,6 +12,7 @@ from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.sources.live.brains import BrainFault, digest_of, read_brain_source, run_brain_source
+from mmos_tui.sources.live.source import LiveSource
 from mmos_tui.world.file.load import load_world
 from mmos_tui.world.settings import differences
 
@@ -40,12 +41,16 @@ class SavedFile:
 
 
 class Reloader:
+    """Watches the brain file and the world file of a session, and applies each save."""
+
     def __init__(
         self, session: Session, world: Path | None = None, rules: Mapping[str, object] | None = None
     ) -> None:
         """`rules` are those of the command line, which go on overriding the file."""
         self._session, self._rules = session, rules
-        brain = session.author.brain
+        source = session.source.forking
+        assert isinstance(source, LiveSource), "only the built-in game has files to reload"
+        self._source, brain = source, source.brain
         self._brain = SavedFile(brain.path) if brain else None
         self._world = SavedFile(world) if world else None
         self._edited: set[str] = set()  # the settings that any save has changed
@@ -62,8 +67,8 @@ class Reloader:
 
     def _reload_brain(self, path: Path) -> None:
         session, source = self._session, read_brain_source(path)
-        known = session.author.brains.get(digest_of(source))
-        session.author.use(known or run_brain_source(source, path))
+        known = self._source.brains.versions.get(digest_of(source))
+        self._source.use(known or run_brain_source(source, path))
         session.fault = None
         if session.head.frame.setup.brain == digest_of(source):
             session.say(printable(f"{path.name} is as it was."))
@@ -105,5 +110,6 @@ class Reloader:
             and me.decided_at == head.tick
             and head.timeline.block_at(head.tick - 1) is not None
         )
-        fork = session.change(command, head.tick - redo)
-        session.say(printable(message + " Press . to make the decision again." * redo + fork))
+        fork = session.change(command, head.tick - 1 if redo else head.tick)
+        hint = " Press . to make the decision again." if redo else ""
+        session.say(printable(message + hint + fork))

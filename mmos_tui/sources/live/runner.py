@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mmos_tui.debug.status import FailedDecision
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder
 from mmos_tui.history.timeline import Timeline
@@ -17,6 +18,8 @@ from mmos_tui.world.world import World
 
 
 class Runner:
+    """Steps an engine, records each tick, and turns a failed branch into a `BrainFault`."""
+
     def __init__(self, engine: Engine, brain: UserBrain | None = None) -> None:
         self.engine = engine
         self.recorder: Recorder | None = None
@@ -80,6 +83,7 @@ class Runner:
                 f'Branch "{error.branch}" failed for {actor.name if actor else ""} '
                 f"#{error.actor} on tick {error.tick} ({format_time(error.tick)}).",
                 users_traceback(error.__cause__ or error),
+                FailedDecision(error.actor, error.tick, error.branch),
             ) from error
 
     def command(self, text: str) -> Step:

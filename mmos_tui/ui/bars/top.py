@@ -35,7 +35,7 @@ class TopBar(Lines):
         word, style = ("RUNNING", theme.GREEN) if clock.running else ("PAUSED", theme.ORANGE)
         line = [ink(gap[1:] * 2), ink(word if is_tight else f" {word:7} ", badge(style))]
         line.append(ink(f" {format_speed(clock.speed)}", STRONG))
-        if clock.is_behind and clock.reached is not None and not self.session.is_following:
+        if clock.is_behind and clock.reached is not None and not self.session.source.is_self_paced:
             digits = 0 if clock.reached >= 10 else 1
             line.append(ink(f" (at {clock.reached:.{digits}f}×)", theme.ORANGE))
         return [*line, ink(f"{gap}{format_time(tick)}", STRONG), ink(f"{gap}tick {tick}", DIM)]
@@ -46,12 +46,8 @@ class TopBar(Lines):
             flags.append([ink("● REC", theme.RED + theme.BOLD)])
         if len(session.journal.timelines_by_id) > 1:
             flags.append([ink(f" timeline {self.head.timeline.id}", theme.VIOLET)])
-        if session.follower:
-            flags.append([ink(" following" + ", idle" * session.follower.is_idle, theme.BLUE)])
-        elif session.is_replay:
-            flags.append([ink(" replay", theme.BLUE)])
-        elif not self.head.is_at_newest:
-            flags.append([ink(" past", theme.BLUE)])
+        if session.status:
+            flags.append([ink(f" {session.status}", theme.BLUE)])
         return flags
 
 

@@ -3,9 +3,10 @@ import sys
 import pytest
 
 from mmos_tui.debug import why
+from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.live.brains import load_brain
-from mmos_tui.sources.live.pdb import prepare_debugger, refuse_breakpoint
+from mmos_tui.sources.live.pdb import refuse_breakpoint
 from mmos_tui.sources.live.reloading import Reloader
 from mmos_tui.sources.opening import replay_session
 from mmos_tui.world.file.load import load_world, shipped_worlds

@@ -1,0 +1,164 @@
+"""What a session needs from whatever produces its ticks.
+
+A source fills a journal, and the session reads it. Everything beyond producing the next tick is
+an optional capability, which a source offers by setting `forking` or `rerunning`.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple, Protocol
+
+from mmos_tui.debug.clock import Clock
+from mmos_tui.debug.playhead import Playhead
+from mmos_tui.debug.status import Notice
+from mmos_tui.game.view import ActorView
+from mmos_tui.history.format.schema import SavedView
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.evidence import Check
+
+
+class Capability(Enum):
+    """Something that not every source can do. Each value completes "it cannot ..."."""
+
+    FORK = "change the world or fork a timeline"
+    RERUN = "run a decision again"
+
+
+class Source(ABC):
+    """Produces the ticks of one journal. The defaults suit a source that only reads."""
+
+    forking: ForkingSource | None = None
+    rerunning: Rerunning | None = None
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+
+    def can(self, capability: Capability | None) -> bool:
+        offers = {Capability.FORK: self.forking, Capability.RERUN: self.rerunning}
+        return capability is None or offers[capability] is not None
+
+    @abstractmethod
+    def produce(self, timeline: Timeline) -> bool:
+        """Add a tick after the timeline's newest. Returns False if there is none just now."""
+
+    @property
+    def end_words(self) -> str | None:
+        """Once no more ticks will come, a sentence that says so."""
+        return None
+
+    @property
+    def is_self_paced(self) -> bool:
+        """Whether ticks arrive by themselves, whatever the session's clock does."""
+        return False
+
+    @property
+    def has_work(self) -> bool:
+        """Whether `work` has something to do at once."""
+        return False
+
+    @property
+    def seconds_between_looks(self) -> float:
+        """The longest that the app may sleep before it calls `work` and `poll` again."""
+        return 0.25
+
+    def work(self, seconds: float | None) -> None:  # noqa: B027
+        """Take in what has arrived, for at most about that long. None sets no limit."""
+
+    def poll(self, head: Playhead, clock: Clock) -> Notice | None:
+        """Called a few times a second. It may move the playhead, and may have news."""
+        return None
+
+    def status(self, head: Playhead, clock: Clock) -> str:
+        """A few words for the top line, such as `replay`."""
+        return "" if head.is_at_newest else "past"
+
+    @property
+    def save_is_due(self) -> bool:
+        return False
+
+    @property
+    def is_resumable(self) -> bool:
+        """Whether `mmos resume` could bring this run back."""
+        return False
+
+    def save(self, view: SavedView) -> None:  # noqa: B027
+        """Put every tick so far, and that view, on disk. Raises InputError if the disk is full."""
+
+    def seal(self) -> None:  # noqa: B027
+        """Make every tick so far ready to be copied, which a full disk does not hinder."""
+
+    def trim(self, timeline: Timeline, tick: int) -> bool:
+        """Keep the run within its cap, sparing that tick. Returns whether any past was dropped."""
+        return False
+
+    def close(self) -> None:  # noqa: B027
+        """The session is over."""
+
+
+class ForkingSource(Source):
+    """A source that can change the world at any tick. It takes the session over once it does."""
+
+    @abstractmethod
+    def change(self, timeline: Timeline, tick: int, text: str, fork: bool = False) -> Timeline:
+        """Apply a command at a tick, and return the timeline that has the change.
+
+        A change in the past always forks. If it raises InputError, nothing has changed.
+        """
+
+    @abstractmethod
+    def catch_up(self, timeline: Timeline, tick: int) -> Iterator[int]:
+        """Produce any timeline's ticks up to that one, if it can. Yields each as it is reached."""
+
+    @abstractmethod
+    def roll_purposes(self, actor: ActorView) -> list[str]:
+        """The names of the dice rolls that the rules make for that actor."""
+
+
+class Attempt(NamedTuple):
+    """What came of trying one branch."""
+
+    check: Check
+    choice: str | None = None  # the intent or plan that it returned
+    has_raised: bool = False  # then the check's reason is the exception
+
+
+class Rerun(Protocol):
+    """One decision, ready to be made again. Nothing that it does changes the run."""
+
+    names: list[str]  # the branches, in the order in which they are tried
+
+    def attempt(self, branch: str) -> Attempt:
+        """Try a branch, even one that comes after the winner."""
+
+    def is_users(self, branch: str) -> bool:
+        """Whether a user wrote it."""
+
+    def mentions(self, branch: str, choice: str) -> bool:
+        """Whether the branch's code names that intent or plan."""
+
+    def debug(self, branch: str) -> str | None:
+        """Run a branch under Python's debugger. Returns the exception that ended it, if any."""
+
+
+class Rerunning(Protocol):
+    """The capability to make a past decision again."""
+
+    @property
+    def brain_name(self) -> str | None:
+        """The file of the user's brain that is loaded, if one is."""
+
+    def branch_names(self, actor: ActorView | None) -> list[str]:
+        """The branches that the loaded brain has for that kind of actor."""
+
+    def is_in_force(self, timeline: Timeline, tick: int) -> bool:
+        """Whether the loaded brain is the one that made the decisions of that tick."""
+
+    def rerun(self, timeline: Timeline, actor: int, tick: int, loaded: bool = False) -> Rerun:
+        """Prepare a decision with the brain that made it, or else with the one that is loaded.
+
+        Raises InputError if that brain, or the frame before the decision, is not at hand.
+        """

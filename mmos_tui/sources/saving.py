@@ -1,0 +1,59 @@
+"""The base of the sources that write their ticks to disk as they go."""
+
+from contextlib import suppress
+
+from mmos_tui.debug.source import Source
+from mmos_tui.history.format.schema import SavedView
+from mmos_tui.history.format.segment import StorageError
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.recorder import Recorder
+from mmos_tui.history.saved_runs import RunFolder
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.errors import InputError
+
+
+class SavingSource(Source):
+    """Keeps its journal in a saved run through a recorder, once it has one."""
+
+    def __init__(self, journal: Journal, recorder: Recorder | None) -> None:
+        super().__init__(journal)
+        self.recorder = recorder
+        self.disk_is_full = False
+
+    @property
+    def run(self) -> RunFolder | None:
+        store = self.recorder.store if self.recorder else None
+        return store if isinstance(store, RunFolder) else None
+
+    @property
+    def is_resumable(self) -> bool:
+        return self.run is not None
+
+    @property
+    def save_is_due(self) -> bool:
+        recorder = self.recorder
+        return bool(self.run and recorder and recorder.flush_is_due and not self.disk_is_full)
+
+    def save(self, view: SavedView) -> None:
+        if self.recorder:
+            self.recorder.note_view(view)
+            self.flush()
+
+    def flush(self) -> None:
+        """Raises InputError if the disk is full."""
+        try:
+            if self.recorder:
+                self.recorder.flush()
+        except StorageError as error:
+            self.disk_is_full = True
+            raise InputError(f"{error} Nothing is lost: make room, and carry on.") from None
+        self.disk_is_full = False
+
+    def seal(self) -> None:
+        if self.recorder:
+            with suppress(StorageError):
+                self.recorder.flush()
+
+    def trim(self, timeline: Timeline, tick: int) -> bool:
+        block = timeline.block_at(tick)
+        return bool(self.run and self.run.trim(self.journal, block.segment if block else None))
