@@ -1,0 +1,109 @@
+"""What frames and events hold when they come from another game's feed.
+
+Names, kinds and the like are made printable as they are read. The values in a `fields` table are
+kept exactly as the game sent them, so whoever shows one must escape it.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from mmos_tui.model.event_base import Event
+from mmos_tui.model.motion import Point
+
+Key = str | int  # the game's own id for an actor
+
+# A frame has at most one of each of these. Their ids are negative, so that actors count from 1.
+HELLO_ID, MAP_ID, MAP_EDITS_ID, EXTENT_ID = -1, -2, -3, -4
+
+
+class Look(Struct, frozen=True, array_like=True, gc=False):
+    """How a game wants a kind of actor, or a character of its map, to be drawn."""
+
+    glyph: str | None = None
+    color: str | None = None  # a colour's name, or #rrggbb
+    ground: str | None = None  # one of our kinds of ground, such as "water"
+
+
+class FeedActor(Struct, tag=5, array_like=True, gc=False):
+    """One of another game's agents."""
+
+    id: int
+    key: Key
+    name: str
+    fields: dict[str, Any]  # everything that the game has said of it, under the game's names
+    target: int | None = None  # the id of the actor whose key is in its `target` field
+    intent: str | None = None  # that of its latest decision
+    decided_at: int | None = None
+    is_dead: bool = False  # from a `death` event until it has health or decides again
+
+
+class FeedHello(Struct, tag=6, array_like=True, gc=False):
+    """What a game has said about itself."""
+
+    id: int = HELLO_ID
+    name: str | None = None
+    tick_seconds: float | None = None
+    y_up: bool = False
+    cell: float | None = None  # the game's units of length in one cell of the map
+    kinds: dict[str, Look] = {}
+
+
+class FeedMap(Struct, tag=7, array_like=True, gc=False):
+    """A game's map, as rows of characters of equal length. The first row is drawn at the top."""
+
+    id: int = MAP_ID
+    rows: tuple[str, ...] = ()
+    origin: Point = (0.0, 0.0)  # the corner with the lowest x and y, in the game's units
+    legend: dict[str, Look] = {}
+
+
+class FeedMapEdits(Struct, tag=8, array_like=True, gc=False):
+    """The cells that differ from the `FeedMap`, kept apart so that a small change stays small."""
+
+    id: int = MAP_EDITS_ID
+    cells: tuple[tuple[int, int, str], ...] = ()  # column, row and character
+
+
+class FeedExtent(Struct, tag=9, array_like=True, gc=False):
+    """The box around every position that the game has sent so far, in the game's units."""
+
+    id: int
+    low: Point
+    high: Point
+    is_grid: bool  # whether every position was a pair of whole numbers
+
+
+class GameEvent(Event, tag="game"):
+    """An event of a kind that the game made up.
+
+    Its `kind` is the game's word, which may be one that the built-in game uses too. So test an
+    event's class, and not only its kind, before you read a field of it.
+    """
+
+    word: str
+    actor: int | None = None
+    target: int | None = None  # a target that is not an actor stays in `fields`
+    fields: dict[str, Any] = field(default_factory=dict)
+    killer: int | None = None  # the id of the actor whose key is in the `killer` field
+
+    @property
+    def kind(self) -> str:
+        return self.word
+
+    @property
+    def damage(self) -> float | None:
+        damage = self.fields.get("damage")
+        return damage if type(damage) in (int, float) else None
+
+
+class LogLine(Event, tag="log"):
+    """A line of plain text from the game, or a remark by mmos on the game's feed."""
+
+    text: str
+    stream: Literal["stdout", "stderr", "mmos"]
+    actor: None = None
+
+
+FeedEntity = FeedActor | FeedHello | FeedMap | FeedMapEdits | FeedExtent
+FeedEvent = GameEvent | LogLine
