@@ -1,14 +1,49 @@
 """The ground that a game's actors stand on, as the map draws it."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from mmos_tui.world.map.terrain import Terrain
+import numpy as np
+from numpy.typing import NDArray
+
+from mmos_tui.model.feed import Look
+from mmos_tui.model.motion import Point, Tile
+from mmos_tui.world.map.terrain import Ground
 from mmos_tui.world.world import World
+
+_GROUND_LOOKS = tuple(Look(ground=ground.name.lower()) for ground in Ground)
 
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """A grid of tiles. A game hands out the same object for as long as nothing on it changes."""
+    """A grid of square tiles. Actor views give their positions in these tiles, with y downwards.
 
-    terrain: Terrain
+    A game hands out the same object for as long as nothing on it changes.
+    """
+
+    terrain: NDArray[np.unsignedinteger[Any]]  # by [y, x], an index into `looks`
     world: World | None = None  # the built-in game's zones, places and names
+    looks: tuple[Look, ...] = _GROUND_LOOKS  # an empty `Look()` is blank ground
+    # These say where the board lies in the game's own coordinates.
+    origin: Point = (0, 0)  # the corner that has the lowest x and y
+    cell: float = 1  # the side of one tile
+    y_up: bool = False
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height, in tiles."""
+        return self.terrain.shape[1], self.terrain.shape[0]
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the game sent no map, so that the board is only a box around its actors."""
+        return self.looks == (Look(),)
+
+    def holds(self, tile: Tile) -> bool:
+        width, height = self.size
+        return 0 <= tile[0] < width and 0 <= tile[1] < height
+
+    def in_game_units(self, tile: Tile) -> Point:
+        """The corner of a tile that has the lowest x and y, as the game would write it."""
+        row = self.size[1] - 1 - tile[1] if self.y_up else tile[1]
+        return self.origin[0] + tile[0] * self.cell, self.origin[1] + row * self.cell

@@ -1,0 +1,191 @@
+"""Chooses whom to follow while the user has chosen nobody."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mmos_tui.debug.clock import VIRTUAL_MAX_SPEED
+from mmos_tui.debug.playhead import Playhead
+from mmos_tui.game.view import ActorView
+from mmos_tui.model.events import other_id
+
+# These are seconds as the viewer feels them, so they cover more ticks at a higher speed.
+SHORTEST_STAY_SECONDS = 8.0
+_AFTERMATH_SECONDS = 1.5  # long enough to read how a fight ended
+_LOOK_SECONDS = 0.3
+
+_LULL_SECONDS = 3.0  # of game time: with no blow for this long, an exchange of blows is over
+_NEAR_DEATH_SHARE = 0.25
+_ABOUT_TO_MEET_TILES = 12.0
+
+
+class Cut(NamedTuple):
+    """A change of subject, with its reason as one sentence."""
+
+    tick: int
+    actor: int
+    reason: str
+
+
+class _Story(NamedTuple):
+    """One reason to watch an actor. The director cuts to the story with the most interest."""
+
+    interest: float
+    actor: int
+    reason: str
+
+
+class Director:
+    """Moves a playhead's selection to whatever is most worth watching.
+
+    It reads only actor views and `hit` events, so it serves live runs, replays and feeds alike. It
+    stays with an actor for a while, and never leaves a fight before its end. It turns itself off
+    when anybody else changes the selection.
+    """
+
+    def __init__(self, head: Playhead) -> None:
+        self._head = head
+        self._is_on = False
+        self._subject: int | None = None
+        self._arrived = self._looked = self._fought = 0  # the tick on which it last did each
+        self.cut: Cut | None = None  # the latest
+
+    @property
+    def is_on(self) -> bool:
+        return self._is_on and self._head.selected == self._subject
+
+    @property
+    def reason(self) -> str:
+        """Why it made its latest cut, or "" if it has made none or is off."""
+        return self.cut.reason if self.cut and self.is_on else ""
+
+    def turn_on(self) -> None:
+        """Take over the selection, and move it at once unless the selected actor is in a fight."""
+        head = self._head
+        self._is_on, self._subject, self.cut = True, head.selected, None
+        self._arrived = self._looked = self._fought = head.tick
+        cast = _Cast(head)
+        self._cut_to_best(cast, only=head.selected if cast.foes_of(head.selected) else None)
+
+    def turn_off(self) -> None:
+        self._is_on = False
+
+    def update(self, speed: float = 1.0) -> Cut | None:
+        """Call this after each tick that the clock plays. Returns the cut, if it made one."""
+        self._is_on = self.is_on
+        if not self._is_on:
+            return None
+        head = self._head
+        if head.tick < self._looked:
+            # The user has rewound, and expects to see the same actor again.
+            self._arrived = self._looked = self._fought = head.tick
+        pace = min(max(1.0, speed), VIRTUAL_MAX_SPEED)
+
+        def seconds_since(tick: int) -> float:
+            return head.game.times.seconds(head.tick - tick) / pace
+
+        if seconds_since(self._looked) < _LOOK_SECONDS and pace > 1:
+            return None
+        has_left = _has_left(head.view)
+        if seconds_since(self._looked) < _LOOK_SECONDS and not has_left:
+            return None
+        self._looked, cast = head.tick, _Cast(head)
+        if cast.foes_of(self._subject):
+            self._fought = head.tick
+        is_free = (
+            seconds_since(self._arrived) >= SHORTEST_STAY_SECONDS
+            and seconds_since(self._fought) >= _AFTERMATH_SECONDS
+        )
+        return self._cut_to_best(cast) if is_free or has_left else None
+
+    def _cut_to_best(self, cast: _Cast, only: int | None = None) -> Cut | None:
+        stories = [story for story in cast.stories() if only in (None, story.actor)]
+        # Among equals it stays where it is, and otherwise the lowest id wins.
+        best = max(stories, key=lambda s: (s.interest, s.actor == self._subject), default=None)
+        if best is None or (best.actor == self._subject and (self.cut or not best.interest)):
+            return None
+        self._head.selected = self._subject = best.actor
+        self._arrived = self._head.tick
+        self.cut = Cut(self._head.tick, best.actor, best.reason)
+        return self.cut
+
+
+class _Cast:
+    """The actors at the playhead, and who is fighting whom."""
+
+    def __init__(self, head: Playhead) -> None:
+        self._views = {view.id: view for view in head.game.views(head.frame)}
+        self._foes: dict[int | None, dict[int, ActorView]] = defaultdict(dict)
+        for view in self._views.values():
+            # A principal may stalk its target for a long time before there is a fight.
+            if not view.is_principal and (target := view.target):
+                self._pair(view.id, target.id)
+        first = head.tick - head.game.times.ticks(_LULL_SECONDS)
+        for hit in head.timeline.events(first, head.tick, kinds=("hit",)):
+            self._pair(hit.actor, other_id(hit))
+
+    def foes_of(self, actor_id: int | None) -> list[ActorView]:
+        return list(self._foes.get(actor_id, {}).values())
+
+    def stories(self) -> Iterator[_Story]:
+        for me in self._views.values():
+            if me.is_principal and me.is_present and not me.is_dead:
+                foes = self.foes_of(me.id)
+                yield max(_fight_stories(me, foes)) if foes else _quiet_story(me)
+
+    def _pair(self, one_id: int | None, other: int | None) -> None:
+        one, two = self._views.get(one_id or 0), self._views.get(other or 0)
+        if (
+            one
+            and two
+            and one is not two
+            and all(v.is_present and not v.is_dead for v in (one, two))
+        ):
+            self._foes[one.id][two.id], self._foes[two.id][one.id] = two, one
+
+
+def _fight_stories(me: ActorView, foes: list[ActorView]) -> Iterator[_Story]:
+    target = me.target
+    foe = next((foe for foe in foes if target and foe.id == target.id), foes[0])
+    # Of two like fights, the one that has only just begun is the better to watch.
+    to_come = _health_share(foe)
+    yield _Story(2 + to_come, me.id, f"{me.name} is fighting {_called(foe)}.")
+    if len(foes) > 1:
+        yield _Story(3 + to_come, me.id, f"{me.name} is fighting {len(foes)} at once.")
+    if foe.is_principal and foe.kind == me.kind:
+        yield _Story(4.5 + to_come, me.id, f"{me.name} is fighting {foe.name}, a rival {foe.kind}.")
+    if (left := _health_share(me)) < _NEAR_DEATH_SHARE:
+        yield _Story(5 - left, me.id, f"{me.name} is near death, with {left:.0%} health.")
+    if _kites(foe):
+        yield _Story(4 + 3 * to_come, me.id, f"{me.name} is chasing {_called(foe)} that kites.")
+
+
+def _quiet_story(me: ActorView) -> _Story:
+    target, gap = me.target, me.gap_to_target
+    if target and _kites(target) and gap is not None and gap < _ABOUT_TO_MEET_TILES:
+        nearness = 1 - gap / _ABOUT_TO_MEET_TILES
+        reason = f"{me.name} is closing on {_called(target)} that kites."
+        return _Story(4 + 2 * nearness, me.id, reason)
+    return _Story(0, me.id, f"Nobody is fighting, so here is {me.name}.")
+
+
+def _has_left(view: ActorView | None) -> bool:
+    """Whether the panels would have nothing to say about it, as after a logout."""
+    return view is None or not (view.is_present or view.is_dead or view.goals)
+
+
+def _kites(view: ActorView) -> bool:
+    return bool(view.ranges.comfort)
+
+
+def _health_share(view: ActorView) -> float:
+    now, full = view.health or (1.0, 1.0)
+    return now / full if full > 0 else 1.0
+
+
+def _called(view: ActorView) -> str:
+    if view.is_principal:
+        return view.name
+    return f"{'an' if view.name[:1].lower() in 'aeiou' else 'a'} {view.name}"
