@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from mmos_tui.history.format.schema import StoredBrain
 from mmos_tui.model import events as e
 from mmos_tui.model.event_base import Event
+from mmos_tui.model.feed import GameEvent, LogLine
+from mmos_tui.model.text import printable
 
 _KITE_PHASES = {
     "start": "starts kiting",
@@ -51,8 +53,11 @@ def value_words(value: object) -> str:
     if isinstance(value, float):
         return f"{round(value, 4):.10g}"
     if isinstance(value, dict):
-        return ", ".join(f"{key} {value_words(item)}" for key, item in value.items()) or "empty"
-    return str(value)
+        pairs = (f"{value_words(key)} {value_words(item)}" for key, item in value.items())
+        return ", ".join(pairs) or "empty"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(value_words, value))}]"
+    return printable(str(value))
 
 
 def named(names: Mapping[int, str], actor: int | None) -> str:
@@ -78,6 +83,8 @@ def event_words(event: Event, names: Mapping[int, str]) -> str:
         case e.Logout():
             return "logs out"
         case e.Decision():
+            if event.branch in ("", event.intent):
+                return f"decides on {aim_words(event)}"
             return f"takes {event.branch} → {aim_words(event)}"
         case e.GoalDone():
             return f"finishes the goal {event.goal}"
@@ -140,13 +147,23 @@ def event_words(event: Event, names: Mapping[int, str]) -> str:
         case e.CommandEvent():
             whose = names.get(event.actor or 0)
             return f":{event.text} ({whose})" if whose else f":{event.text}"
+        case LogLine():
+            return event.text
+        case GameEvent(word="hit", damage=float() | int() as damage) if event.target:
+            return f"hits {other} for {number(damage)}"
+        case GameEvent(word="death"):
+            return f"dies, killed by {named(names, event.killer)}" if event.killer else "dies"
+        case GameEvent():
+            words = f"{event.word} → {other}" if event.target else event.word
+            return f"{words}: {value_words(event.fields)}" if event.fields else words
         case _:
             return event.kind.replace("_", " ")
 
 
 def event_sentence(event: e.AnyEvent, names: Mapping[int, str]) -> str:
-    subject = "" if isinstance(event, e.CommandEvent) else f"{named(names, event.actor)} "
-    return subject + event_words(event, names)
+    if event.actor is None or isinstance(event, e.CommandEvent):
+        return event_words(event, names)
+    return f"{named(names, event.actor)} {event_words(event, names)}"
 
 
 def command_words(text: str, brains: Mapping[str, StoredBrain]) -> str:

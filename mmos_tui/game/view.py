@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mmos_tui.game.fields import Field
 from mmos_tui.model.evidence import Check
+from mmos_tui.model.feed import Look
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
 
@@ -31,6 +32,7 @@ class Gauge(NamedTuple):
     phase: str = ""  # one word for what it is doing now
     unit: str = ""
     wait: float | None = None  # once it is spent, the seconds until it refills
+    is_draining: bool = False
 
 
 class Ranges(NamedTuple):
@@ -82,6 +84,16 @@ class ActorView(ABC):
         """The actor that it is after."""
 
     @property
+    def target_id(self) -> int | None:
+        """The id of its target. Override it if that is cheaper than making the target's view."""
+        return target.id if (target := self.target) else None
+
+    @property
+    def look(self) -> Look:
+        """The glyph and colour that the game asks for, if it asks."""
+        return Look()
+
+    @property
     def is_principal(self) -> bool:
         """Whether the roster lists it, and the keys for the next and previous actor visit it."""
         return True
@@ -125,6 +137,11 @@ class ActorView(ABC):
         return ""
 
     @property
+    def fight_words(self) -> str:
+        """A sentence on what it is doing in its fight, and why."""
+        return ""
+
+    @property
     def gauges(self) -> Sequence[Gauge]:
         return ()
 
@@ -134,7 +151,7 @@ class ActorView(ABC):
 
     @property
     def decided_at(self) -> int | None:
-        """The tick of its latest `decision` event, which holds the trace."""
+        """The tick of its latest `decision` or `plan` event, which holds the trace."""
         return None
 
     @property

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
+from mmos_tui.game.builtin.names import plan_wording
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView, Gauge, GoalView, Ranges
-from mmos_tui.model.entities import Adventurer, Mob
+from mmos_tui.model.entities import Adventurer, Goal, Kite, Mob, Retreat
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import TOLERANCE, Point
@@ -31,6 +32,16 @@ def view_of(frame: Frame, actor_id: int | None, world_at: WorldAt) -> ActorView 
     if type(entity) is Adventurer:
         return AdventurerView(entity, frame, world_at)
     return MobView(entity, frame, world_at) if type(entity) is Mob else None
+
+
+def _goal_view(goal: Goal, tick: int) -> GoalView:
+    return GoalView(
+        goal.kind,
+        goal.label,
+        goal.target if goal.to is None else None,  # otherwise it is a node or a listing
+        None if goal.started is None else to_seconds(tick - goal.started),
+        to_seconds(goal.timeout_ticks) or None,
+    )
 
 
 class _BuiltInView(ActorView, Generic[A]):
@@ -58,6 +69,14 @@ class _BuiltInView(ActorView, Generic[A]):
     @property
     def target(self) -> ActorView | None:
         return view_of(self.frame, self.actor.target, self._world_at)
+
+    @property
+    def target_id(self) -> int | None:
+        return self.actor.target
+
+    @property
+    def gauges(self) -> Sequence[Gauge]:
+        return [Gauge(m.name, m.value, m.max, m.phase) for m in self.actor.gauges]
 
     @property
     def is_present(self) -> bool:
@@ -104,16 +123,7 @@ class AdventurerView(_BuiltInView[Adventurer]):
 
     @property
     def goals(self) -> Sequence[GoalView]:
-        return [
-            GoalView(
-                goal.kind,
-                goal.label,
-                goal.target if goal.to is None else None,  # otherwise it is a node or a listing
-                None if goal.started is None else to_seconds(self.tick - goal.started),
-                to_seconds(goal.timeout_ticks) or None,
-            )
-            for goal in self.actor.goals
-        ]
+        return [_goal_view(goal, self.tick) for goal in self.actor.goals]
 
     @property
     def idle_words(self) -> str:
@@ -126,7 +136,7 @@ class AdventurerView(_BuiltInView[Adventurer]):
         if me.state == "joining":
             return f"Logs in after {max(left, 0.1):.1f} s."
         cooldown = me.cooldown.at(self.tick)
-        return f"The brain runs {f'in {cooldown:.1f} s' if cooldown else 'on the next tick'}."
+        return f"It decides again {f'in {cooldown:.1f} s' if cooldown else 'on the next tick'}."
 
     @property
     def ranges(self) -> Ranges:
@@ -173,24 +183,61 @@ class MobView(_BuiltInView[Mob]):
     @property
     def ranges(self) -> Ranges:
         species = self.species
-        comfort = species.comfort if self.actor.kite else None
+        comfort = species.comfort if self.actor.kite and species.comfort else None
         return Ranges(species.reach, comfort, species.aggro or None)
 
     @property
+    def goals(self) -> Sequence[GoalView]:
+        return [_goal_view(self.actor.action, self.tick)] if self.actor.action else ()
+
+    @property
+    def fight_words(self) -> str:
+        mob = self.actor
+        if not mob.plan:
+            return "It has not noticed anybody yet." if mob.state == "calm" else self.idle_words
+        deed = plan_wording(mob.plan).phrase
+        if mob.action:
+            deed = f"performs {mob.action.label}"
+        elif mob.plan == "back_away" and mob.kite and not (mob.kite.kiting or mob.kite.exhausted):
+            deed = "tries to back away, but is cornered"
+        elif mob.mob_branch == "back_away":
+            deed = "backs away and fires"
+        elif mob.plan == "attack" and self.species.kites:
+            deed = "stands and fires"
+        # In release 0.1.0 a reason ended with the plan, as in "inside comfort 3: back off".
+        reason = mob.reason if mob.planned_at is not None else mob.reason.partition(":")[0]
+        return f"{reason[0].upper()}{reason[1:]}, so it {deed}." if reason else f"It {deed}."
+
+    @property
+    def decided_at(self) -> int | None:
+        return self.actor.planned_at if self.actor.plan else None
+
+    @property
     def gauges(self) -> Sequence[Gauge]:
-        kite = self.actor.kite
-        if kite is None or self.is_dead:
+        mob = self.actor
+        if self.is_dead:
             return ()
-        full, left = self.species.kite_budget, kite.remaining.at(self.tick)
-        if kite.exhausted:
-            wait = kite.recovery_timer.at(self.tick)
-            return [Gauge("Kite budget", 0.0, full, "holding", "s", wait)]
-        resting = "refunding" if left < full - TOLERANCE else "ready"
-        return [Gauge("Kite budget", left, full, "kiting" if kite.kiting else resting, "s")]
+        budgets = [self._kite_gauge(mob.kite)] if mob.kite else []
+        if mob.retreat:
+            budgets.append(self._retreat_gauge(mob.retreat))
+        return [*budgets, *super().gauges]
+
+    def _kite_gauge(self, kite: Kite) -> Gauge:
+        gauge = Gauge("Kite budget", kite.remaining.at(self.tick), self.species.kite_budget)
+        wait = kite.recovery_timer.at(self.tick) if kite.exhausted else None
+        return _in_phase(gauge, "kiting" if kite.kiting else None, wait)
+
+    def _retreat_gauge(self, retreat: Retreat) -> Gauge:
+        left = retreat.remaining.at(self.tick)
+        gauge = Gauge("Retreat budget", left, self.species.retreat_budget)
+        wait = retreat.hold_at(self.tick) if retreat.exhausted else None
+        return _in_phase(gauge, "fleeing" if retreat.fleeing else None, wait)
 
     @property
     def rule_rows(self) -> Sequence[Check]:
         mob, species = self.actor, self.species
+        if mob.planned_at is not None:
+            return ()
         rules = {
             "back_away": f"inside comfort {species.comfort:g}, with budget",
             "attack": f"within reach {species.reach:g}",
@@ -199,3 +246,11 @@ class MobView(_BuiltInView[Mob]):
         }
         applicable = rules if mob.kite else ("attack", "close_in")
         return [Check(plan, plan == mob.plan, rules[plan]) for plan in applicable if mob.plan]
+
+
+def _in_phase(budget: Gauge, spent_on: str | None, wait: float | None) -> Gauge:
+    """Complete a budget of seconds with the word for what it is doing."""
+    if wait is not None:
+        return budget._replace(phase="holding", unit="s", wait=wait)
+    resting = "refunding" if budget.value < budget.maximum - TOLERANCE else "ready"
+    return budget._replace(phase=spent_on or resting, unit="s", is_draining=bool(spent_on))

@@ -1,0 +1,53 @@
+"""An adventurer's decision and a mob's plan in one form, so that one panel can draw either."""
+
+from typing import NamedTuple
+
+from mmos_tui.game.view import ActorView
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.event_base import Event
+from mmos_tui.model.events import Decision, Fight, Plan
+from mmos_tui.model.evidence import Check
+
+
+class Choice(NamedTuple):
+    """What an actor chose at one moment, with the branches that it tried on the way."""
+
+    actor: int
+    tick: int
+    branch: str  # the one that won
+    name: str  # the intent or the plan
+    label: str  # what it is aimed at, in words
+    target: int | None
+    trace: tuple[Check, ...]
+    reason: str
+    decision: Decision | None = None  # None for a plan, which has no goals and no outcome
+
+
+def choice_in(event: Event) -> Choice | None:
+    """Return the choice that an event records, if it records one."""
+    if type(event) is Decision:
+        winner = next((check for check in reversed(event.trace) if check.taken), None)
+        reason = getattr(event, "reason", None) or (winner.reason if winner else "")
+        aim = event.intent, event.label, event.target
+        return Choice(event.actor, event.tick, event.branch, *aim, event.trace, reason, event)
+    if type(event) is Plan:
+        branch, aim = event.mob_branch or event.plan, (event.plan, "", event.target)
+        return Choice(event.actor, event.tick, branch, *aim, event.mob_trace, event.reason)
+    if type(event) is Fight and event.mob_branch:
+        aim, reason = ("fight", "", event.target), event.reason
+        return Choice(event.actor, event.tick, event.mob_branch, *aim, event.mob_trace, reason)
+    return None
+
+
+def latest_choice(timeline: Timeline, view: ActorView) -> Choice | None:
+    """Return the actor's latest choice, or None if it has made none that is still kept."""
+    if (tick := view.decided_at) is not None:
+        kinds = ("decision", "plan")
+        for event in timeline.events(tick, tick, kinds=kinds, actor=view.id, backwards=True):
+            if (choice := choice_in(event)) and choice.actor == view.id:
+                return choice
+    # Release 0.1.0 stored no trace for a mob, so the game's description gives the rows.
+    if winner := next((row for row in view.rule_rows if row.taken), None):
+        aim, rows = (view.activity, "", view.target_id), tuple(view.rule_rows)
+        return Choice(view.id, view.frame.tick, winner.branch, *aim, rows, winner.reason)
+    return None

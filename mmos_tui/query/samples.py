@@ -1,0 +1,92 @@
+"""The past of any value, read from stored frames. Gauges, pins and the time bar draw from it."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from mmos_tui.history.frames import LazyFrameReader
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.frame import Frame
+
+T = TypeVar("T")
+
+_HOP_TICKS = 30  # a far tick is reached in hops of this many, so that a key can come between two
+
+
+def column_ticks(now: int, stride: int, columns: int) -> list[int]:
+    """Return a tick for each column of a chart that ends at `now`.
+
+    All but the last are multiples of `stride`, so the chart slides and its samples can be reused.
+    """
+    return [min(now, (now // stride + 1 - back) * stride) for back in reversed(range(columns))]
+
+
+class Samples(Generic[T]):
+    """Remembers one value at the ticks that were last asked for, and reads only the new ones."""
+
+    def __init__(self) -> None:
+        self._frames = LazyFrameReader()
+        self._subject: tuple[Timeline, Hashable] | None = None
+        self._values: dict[int, T | None] = {}
+        self._unsettled: int | None = None  # the newest tick, which a command can still change
+        self._work: Iterator[bool] | None = None
+        self._reached = -1
+
+    @property
+    def is_reading(self) -> bool:
+        return self._work is not None
+
+    def read(
+        self,
+        timeline: Timeline,
+        subject: Hashable,
+        ticks: Sequence[int],
+        value_in: Callable[[Frame], T | None],
+    ) -> list[T | None]:
+        """Return the value at each tick, or None where no frame is kept.
+
+        `subject` must change whenever `value_in` would give other answers.
+        """
+        self.aim(timeline, subject, ticks, value_in)
+        while self.is_reading:
+            self.work()
+        return self.known(ticks)
+
+    def aim(
+        self,
+        timeline: Timeline,
+        subject: Hashable,
+        ticks: Sequence[int],
+        value_in: Callable[[Frame], T | None],
+    ) -> None:
+        """Like `read`, but leave the reading to `work`. Use it for ticks that lie far apart."""
+        old = self._values if (timeline, subject) == self._subject else {}
+        self._subject = timeline, subject
+        self._values = {t: old[t] for t in ticks if t in old and t != self._unsettled}
+        self._unsettled = timeline.newest
+        missing = sorted(set(ticks) - self._values.keys())
+        self._work = self._fill(timeline, missing, value_in) if missing else None
+
+    def work(self) -> None:
+        """Do a small piece of the reading."""
+        work, self._work = self._work, None  # a frame that cannot be read ends the work
+        if work and next(work, False):
+            self._work = work
+
+    def known(self, ticks: Sequence[int]) -> list[T | None]:
+        return [self._values.get(tick) for tick in ticks]
+
+    def _fill(
+        self, timeline: Timeline, ticks: list[int], value_in: Callable[[Frame], T | None]
+    ) -> Iterator[bool]:
+        for tick in ticks:
+            value = None
+            if block := timeline.block_at(tick):
+                start = self._reached if block.first <= self._reached <= tick else block.first
+                hop = max(_HOP_TICKS, (tick - start) // 10)  # a game may skip many tick numbers
+                for between in range(start + hop, tick, hop):
+                    self._reached = self._frames.read(block, between).tick
+                    yield True
+                value, self._reached = value_in(self._frames.read(block, tick)), tick
+            self._values[tick] = value
+            if tick != ticks[-1]:
+                yield True
