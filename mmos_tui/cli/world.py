@@ -9,6 +9,7 @@ import typer
 
 from mmos_tui.cli.options import RuleFlags, WorldName, read_world
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def new(
     """Write a commented world file to edit."""
     from mmos_tui.world.file.template import TEMPLATE
 
+    check_suffix(file, ".toml")
     try:
         with file.open("w" if force else "x", encoding="utf-8") as out:
             out.write(TEMPLATE)
@@ -93,6 +95,7 @@ def _draw(world: "World", warnings: list[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from mmos_tui.analysis.report_text import plural
     from mmos_tui.world.map.preview import preview
 
     console, spec, land = Console(), world.spec, world.land
@@ -108,7 +111,7 @@ def _draw(world: "World", warnings: list[str]) -> None:
         "mob": sum(spawner.count for spawner in spec.spawners),
         "adventurer": sum(party.count for party in spec.adventurers),
     }
-    console.print(Text(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())))
+    console.print(Text(", ".join(plural(count, noun) for noun, count in counts.items())))
     for warning in warnings:
         console.print(Text.assemble(("Warning: ", "yellow"), warning), soft_wrap=True)
     print(console.end_capture(), end="")

@@ -11,11 +11,11 @@ from mmos_tui.world.spec import MAX_MAP_SIDE
 _PATH = ("map", "text")
 _UNKNOWN = re.compile(f"[^{re.escape(SYMBOLS)}]")
 _LEGEND = ", ".join(f'"{SYMBOLS[ground]}" {ground.name.lower()}' for ground in Ground)
-_GRASS = SYMBOLS[Ground.GRASS]
+_GRASS, _WATER = SYMBOLS[Ground.GRASS], SYMBOLS[Ground.WATER]
 
 
 def tidy_map(text: str, problems: list[Problem]) -> str | None:
-    """Return the map with no indent or trailing spaces, or None if it is empty or too large.
+    """Return the map with no indent or trailing spaces, or None if it has no usable shape.
 
     Grass stands in for each tile that is wrong or missing, so that the other checks can go on.
     """
@@ -29,11 +29,23 @@ def tidy_map(text: str, problems: list[Problem]) -> str | None:
         problems.append(Problem(_PATH, too_large(longest, len(rows))))
         return None
 
-    [(width, _)] = Counter(len(row) for row in rows if row).most_common(1)
+    widths = Counter(len(row) for row in rows if row)
+    [(width, _)] = widths.most_common(1)
+    if len(widths) > 1 and (y := _shifted_row(text)) is not None:
+        message = (
+            f"Row {y} is indented differently from row 0, and the rows differ in length. Spaces "
+            f'are not tiles: fill the map out to a rectangle, with "{_WATER}" for water.'
+        )
+        problems.append(Problem(_PATH, message, row=above + y))
+        return None
+
+    is_one_uneven = widths.total() - widths[width] == 1
+    first_even = [len(row) for row in rows].index(width)
+    others = "the others have" if is_one_uneven else f"row {first_even} has"
     told = set(SYMBOLS)
     for y, row in enumerate(rows):
         if len(row) != width:
-            uneven = f"Row {y} has {len(row)} tiles, but the others have {width}."
+            uneven = f"Row {y} has {len(row)} tiles, but {others} {width}."
             message = uneven if row else "The map has a blank line in it."
             problems.append(Problem(_PATH, message, row=above + y))
         for symbol in sorted(set(row) - told, key=row.index):
@@ -44,3 +56,11 @@ def tidy_map(text: str, problems: list[Problem]) -> str | None:
     return "".join(
         _UNKNOWN.sub(_GRASS, row).ljust(width, _GRASS)[:width] + "\n" for row in rows if row
     )
+
+
+def _shifted_row(text: str) -> int | None:
+    """The first row whose indent differs from that of the top row."""
+    rows = text.split("\n")
+    indents = {y: len(row) - len(row.lstrip()) for y, row in enumerate(rows) if row.strip()}
+    top = min(indents)
+    return next((y - top for y, indent in indents.items() if indent != indents[top]), None)

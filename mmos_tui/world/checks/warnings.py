@@ -12,7 +12,7 @@ from mmos_tui.world.map.land import Land
 from mmos_tui.world.spec import MobSpec, WorldSpec
 
 
-def find_oddities(draft: Draft, land: Land) -> Iterator[Problem]:
+def find_warnings(draft: Draft, land: Land) -> Iterator[Problem]:
     yield from _adventurers(draft.spec)
     yield from _mob_types(draft.spec)
     yield from _spawners(draft, land)

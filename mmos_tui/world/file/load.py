@@ -1,6 +1,5 @@
 """Turns a world file into a world, or into the list of what is wrong with it."""
 
-import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
@@ -11,15 +10,15 @@ from mmos_tui.model.text import printable
 from mmos_tui.world.checks.consistency import check_entries, check_settings
 from mmos_tui.world.checks.geography import check_geography
 from mmos_tui.world.checks.limits import check_bulk, check_size
-from mmos_tui.world.checks.warnings import find_oddities
-from mmos_tui.world.file import overrides
-from mmos_tui.world.file.overrides import Edit, parse_rule
+from mmos_tui.world.checks.warnings import find_warnings
+from mmos_tui.world.file.overrides import Edit, apply_settings, parse_rule
 from mmos_tui.world.file.problems import KeyPath, Problem, WorldError, unread_paths
 from mmos_tui.world.file.report import placed, report
-from mmos_tui.world.file.resolve import LISTS, Draft, resolve
+from mmos_tui.world.file.resolve import Draft, resolve
 from mmos_tui.world.file.schema import Data, read_file
 from mmos_tui.world.file.shipped import shipped_worlds
 from mmos_tui.world.file.syntax import parse_toml
+from mmos_tui.world.file.write import edited
 from mmos_tui.world.spec import MAX_FILE_BYTES
 from mmos_tui.world.world import World
 
@@ -72,8 +71,7 @@ def parse_world(
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     check_bulk(text, origin)
     data = parse_toml(text, origin)
-    problems: list[Problem] = []
-    edits, flags = _override(data, rules or {}, problems)
+    edits, flags, problems = apply_settings(data, rules or {})
     data.setdefault("name", printable(Path(origin).stem)[:60].strip() or "World")
 
     draft = resolve(read_file(data, problems), problems)
@@ -85,16 +83,17 @@ def parse_world(
         check_geography(draft, world.land) if world else (),
     )
     problems += _as_written(mistakes, draft, unread)
-    if warn and world and (odd := [*_as_written(find_oddities(draft, world.land), draft, unread)]):
-        for message in placed(odd, text, origin, flags):
+    if warn and world:
+        warnings = list(_as_written(find_warnings(draft, world.land), draft, unread))
+        for message in placed(warnings, text, origin, flags):
             warn(message)
     if problems or world is None:
         raise WorldError(report(problems, text, origin, flags), world)
-    return World(draft.spec, overrides.write(text, edits), world.land) if edits else world
+    return World(draft.spec, edited(text, edits), world.land) if edits else world
 
 
 def _as_written(found: Iterable[Problem], draft: Draft, unread: set[KeyPath]) -> Iterator[Problem]:
-    """Give problems the file's own paths, and drop those that only a stand-in has caused."""
+    """Give problems the file's own paths, and drop those that follow from an unreadable key."""
     holders = {path[:length] for path in unread for length in range(1, len(path))}
     for problem in found:
         path, *also = paths = [draft.in_file(path) for path in (problem.path, *problem.also)]
@@ -104,33 +103,4 @@ def _as_written(found: Iterable[Problem], draft: Draft, unread: set[KeyPath]) ->
 
 
 def override(data: Data, rules: Mapping[str, object]) -> tuple[list[Edit], dict[KeyPath, str]]:
-    """Write settings into parsed TOML. Return the edits, and the name behind each path."""
-    refused: list[Problem] = []
-    made = _override(data, rules, refused)
-    if refused:
-        raise InputError(report(refused, "", "The change", {}))
-    return made
-
-
-def _override(
-    data: Data, rules: Mapping[str, object], refused: list[Problem]
-) -> tuple[list[Edit], dict[KeyPath, str]]:
-    edits: list[Edit] = []
-    names: dict[KeyPath, str] = {}
-    # Lists go last, since the other settings decide what the generator puts in them.
-    for name in sorted(rules, key=lambda name: overrides.split_name(name)[0] in LISTS):
-        keys = overrides.split_name(name)
-        problems: list[Problem] = []
-        draft = resolve(read_file(data, problems), problems) if keys[0] in LISTS else None
-        try:
-            made = overrides.edits_for(keys, rules[name], data, draft)
-            for edit in made:
-                overrides.apply(data, copy.deepcopy(edit))
-        except InputError as error:
-            # An entry may be missing only because of other problems, which come first.
-            if not problems:
-                refused.append(Problem((), str(error), flag=name))
-            continue
-        edits += made
-        names[made[-1][0]] = name
-    return edits, names
+    return apply_settings(data, rules)[:2]

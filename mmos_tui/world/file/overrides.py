@@ -3,20 +3,24 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from itertools import pairwise
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import inspect
 
 from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.world.file.problems import KeyPath, shown
-from mmos_tui.world.file.resolve import BUILT_IN, LISTS, Draft
-from mmos_tui.world.file.schema import bare, fields
+from mmos_tui.world.file.problems import KeyPath, Problem, shown
+from mmos_tui.world.file.resolve import BUILT_IN, LISTS, Draft, resolve
+from mmos_tui.world.file.schema import Data, bare, fields, read_file
 
 Edit = tuple[KeyPath, object]
+
+_DEEPEST_VALUE = 8  # no setting nests this far, so whatever lies deeper will be refused
 
 
 def parse_rule(text: str) -> tuple[str, object]:
@@ -75,7 +79,7 @@ def find_name(given: str, names: Iterable[str], section: str) -> str:
     return found
 
 
-def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | None) -> list[Edit]:
+def _edits(keys: tuple[str, ...], value: object, data: Any, draft: Draft | None) -> list[Edit]:
     """What to write into a file to set one thing. An entry of a list needs the file's draft."""
     section = keys[0]
     if len(keys) == 1 or not (section in BUILT_IN or section in LISTS):
@@ -107,7 +111,7 @@ def edits_for(keys: tuple[str, ...], value: object, data: Any, draft: Draft | No
 def _inside(table: Any, key: str, kind: type) -> Any:
     found = table.get(key, kind())
     if not isinstance(found, kind):
-        raise InputError(f"Mend {shown(key)} in the file first.")
+        raise InputError(f"Correct {shown(key)} in the file first.")
     return found
 
 
@@ -122,8 +126,8 @@ def find_entry(given: str, entries: tuple[Any, ...], section: str) -> int:
     return names.index(find_name(given, filter(None, names), section))
 
 
-def apply(document: MutableMapping[str, Any], edit: Edit) -> None:
-    """Write one value into parsed TOML, whether tomllib or tomlkit parsed it."""
+def apply(document: Data, edit: Edit) -> None:
+    """Write one value into parsed TOML."""
     path, value = edit
     here: Any = document
     for key, inner in pairwise(path):
@@ -143,11 +147,47 @@ def apply(document: MutableMapping[str, Any], edit: Edit) -> None:
         here.append(value)
 
 
-def write(text: str, edits: Iterable[Edit]) -> str:
-    """Return a world file with those edits, and with its comments and layout kept."""
-    import tomlkit
+def apply_settings(
+    data: Data, rules: Mapping[str, object]
+) -> tuple[list[Edit], dict[KeyPath, str], list[Problem]]:
+    """Set named settings in parsed TOML.
 
-    document = tomlkit.parse(text)
-    for edit in edits:
-        apply(document, edit)
-    return tomlkit.dumps(document)
+    Returns the edits that were made, the name behind each edited path, and what was refused.
+    """
+    edits: list[Edit] = []
+    names: dict[KeyPath, str] = {}
+    refused: list[Problem] = []
+    # Lists go last, since the other settings decide what the generator puts in them.
+    for name in sorted(rules, key=lambda name: split_name(name)[0] in LISTS):
+        keys = split_name(name)
+        problems: list[Problem] = []
+        draft = resolve(read_file(data, problems), problems) if keys[0] in LISTS else None
+        try:
+            made = [(path, _plain(value)) for path, value in _edits(keys, rules[name], data, draft)]
+            for edit in made:
+                apply(data, deepcopy(edit))
+        except InputError as error:
+            # An entry may be missing only because of other problems, which come first.
+            if not problems:
+                refused.append(Problem((), str(error), flag=name))
+            continue
+        edits += made
+        names[made[-1][0]] = name
+    return edits, names, refused
+
+
+def _plain(value: object, depth: int = 0) -> object:
+    """The value as TOML would give it, with Python's types for numpy's and lists for tuples."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if depth < _DEEPEST_VALUE and isinstance(value, dict):
+        return {key: _plain(part, depth + 1) for key, part in value.items()}
+    if depth < _DEEPEST_VALUE and isinstance(value, list | tuple):
+        return [_plain(part, depth + 1) for part in value]
+    return value
+
+
+def write(text: str, edits: Iterable[Edit]) -> str:
+    from mmos_tui.world.file.write import edited
+
+    return edited(text, edits)

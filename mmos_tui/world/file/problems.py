@@ -1,4 +1,4 @@
-"""What is wrong with a world file, and how that is told."""
+"""The problems of a world file, and how keys and values are written in their messages."""
 
 import json
 import re
@@ -16,6 +16,8 @@ MAX_PROBLEMS = 100
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """One mistake or warning, with the path of the key that it is about."""
+
     path: KeyPath
     message: str
     also: tuple[KeyPath, ...] = ()  # the other settings that it follows from
@@ -50,7 +52,7 @@ def shown(value: object) -> str:
 
 
 def unread_paths(problems: Iterable[Problem]) -> set[KeyPath]:
-    """Where a stand-in has taken the place of what the user meant to write."""
+    """The keys whose values could not be read. Checks that depend on them would mislead."""
     return {path for problem in problems for path in (problem.path, problem.meant) if path}
 
 

@@ -1,9 +1,9 @@
-"""Words a world's problems, each with its place in the file."""
+"""Puts a world's problems into messages, each with its place in the file."""
 
 from collections.abc import Iterable, Mapping
 
 from mmos_tui.model.text import printable
-from mmos_tui.world.file.key_lines import Lines
+from mmos_tui.world.file.layout import Layout
 from mmos_tui.world.file.overrides import parse_rule
 from mmos_tui.world.file.problems import MAX_PROBLEMS, KeyPath, Problem, dotted, overlap
 
@@ -24,7 +24,7 @@ def listed(messages: list[str], origin: str, count: int = 0) -> str:
 def placed(
     problems: list[Problem], text: str, origin: str, flags: Mapping[KeyPath, str]
 ) -> list[str]:
-    lines = Lines(text)
+    layout = Layout(text)
     told = []
     for problem in list(dict.fromkeys(problems))[:MAX_PROBLEMS]:
         key = f"{dotted(problem.path)}: " if problem.path else ""
@@ -32,7 +32,7 @@ def placed(
             key = "" if key in (f"{flag}: ", f"rules.{flag}: ") else key
             told.append((0, f"{_label(flag)}{key}{problem.message}"))
         else:
-            line = lines.find(problem.path, *problem.also, row=problem.row)
+            line = layout.find(problem.path, *problem.also, row=problem.row)
             place = f"{origin}:{line}" if line else origin
             told.append((line or 0, f"{place}: {key}{problem.message}"))
     return [printable(message) for _, message in sorted(told, key=lambda one: one[0])]

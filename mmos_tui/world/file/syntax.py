@@ -61,6 +61,8 @@ def _explain(error: str, lines: list[str]) -> tuple[int, str, bool]:
     if cause.startswith(("Cannot declare", "Cannot overwrite")) and line.lstrip()[:1] == "[":
         message = "is there twice. Entries of a list each start with two brackets: [[spawners]]."
         return number, f"{line.strip()[:64]} {message}", False
+    if hint := _inline_table_hint(cause, line[: column - 1], line[column - 1 :]):
+        return number, hint, whole and line.count("{") == line.count("}")
     if cause.startswith("Unclosed array") and not line[: column - 1].strip():
         above = max(n for n in range(1, number) if lines[n - 1].partition("#")[0].strip())
         return above, "A list needs a closing ], and a comma after each item.", False
@@ -71,6 +73,21 @@ def _explain(error: str, lines: list[str]) -> tuple[int, str, bool]:
     if cause.startswith("Expected '='"):
         return number, f"Write key = value, or start a comment with #: {shown(line)}", False
     return number, f"{cause}, at column {column} of: {line.strip()[:64]}", False
+
+
+def _inline_table_hint(cause: str, before: str, after: str) -> str | None:
+    """For an error between `before` and `after`, the two parts of its line, inside braces."""
+    if before.count("{") <= before.count("}"):
+        return None
+    if before.rstrip().endswith(",") and after.startswith("}"):
+        return "Remove the comma before the }. A table in braces cannot end with one."
+    if not after.partition("#")[0].strip():
+        return "A table in braces must close with } on the line where it opens."
+    if cause.startswith("Expected '='"):
+        return "Inside braces, write key = value, as in { ore = 2, wood = 1 }."
+    if cause.startswith("Unclosed inline table"):
+        return "Inside braces, put a comma between the pairs, as in { ore = 2, wood = 1 }."
+    return None
 
 
 def _unfinished(cause: str, lines: list[str]) -> tuple[int, str]:

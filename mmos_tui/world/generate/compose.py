@@ -44,7 +44,7 @@ def generate(
     isles = [Isle(plot, Dice(spec.seed, f"island {n}")) for n, plot in enumerate(plots(spec))]
     isles = Dice(spec.seed, "ranks").shuffled(isles)  # from the easiest to the hardest
     starters = ceil(len(isles) / 2)
-    contested = max(round(spec.contested * len(isles)), spec.contested > 0)
+    contested = max(round(spec.contested * len(isles)), 1) if spec.contested else 0
     names = Names(spec.seed)
 
     terrain = np.zeros((spec.height, spec.width), np.uint8)

@@ -1,4 +1,4 @@
-"""The generator's chance. It draws only raw bits, which every Python version agrees on."""
+"""The generator's random numbers. It draws only raw bits, which every Python version agrees on."""
 
 import random
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 
 class Dice:
+    """A stream of random numbers for one purpose, so that one part cannot disturb another."""
+
     def __init__(self, seed: int, purpose: str) -> None:
         self._random = random.Random(f"{seed} {purpose}")
 

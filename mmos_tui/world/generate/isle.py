@@ -1,4 +1,4 @@
-"""One generated island, and where on it things can stand. Tiles here count from its plot."""
+"""One generated island, and where things can stand on it. Tiles count from its plot's corner."""
 
 from functools import reduce
 from math import ceil, sqrt
@@ -21,6 +21,8 @@ _ROAD_COST = np.array([0, 0, 3, 6, 4, 6, 1], np.int32)  # in the order of Ground
 
 
 class Isle:
+    """An island's terrain, with its villages, docks and roads, and a home half and a wild half."""
+
     def __init__(self, plot: Plot, dice: Dice) -> None:
         self.plot, self.dice = plot, dice
         self.terrain = relief.island(plot.width, plot.height, dice)
@@ -32,8 +34,8 @@ class Isle:
         self._border = int(np.searchsorted(self.ground.sum(axis=0).cumsum(), self.area * 0.5))
         self.home_is_west = dice.below(2) == 0
         self.home: Mask = self.ground & ((self._xs < self._border) == self.home_is_west)
-        # Uneven going makes the roads wind.
-        self._going = (5 + 4 * relief.noise_field(plot.width, plot.height, 9, dice)).astype(
+        # A cost that varies from tile to tile makes the roads wind.
+        self._road_costs = (5 + 4 * relief.noise_field(plot.width, plot.height, 9, dice)).astype(
             np.int32
         )
         self.villages: list[Tile] = []
@@ -81,11 +83,14 @@ class Isle:
         shore = self.ground & relief.beside(label(water) == 1)
         roomy = ~relief.beside(relief.beside(~self.ground))
         halves = [self.home, self.ground & ~self.home]
-        for half in halves[: 1 + (self.area >= _TWO_VILLAGES_FROM)]:
+        for half in halves if self.area >= _TWO_VILLAGES_FROM else halves[:1]:
             dock = max(self.dice.tiles(shore & half)[:16], key=self._harbour_worth)
             steps = self._costs_from(dock, self.ground.astype(np.int32))
-            misfit = np.abs(self.squared_distance([dock]) - 6**2) + 60 * ~roomy + 60 * ~half
-            misfit += 3 * np.minimum(steps, 1000) + 10**6 * (~self.ground | (steps == 0))
+            # The best site is a short walk from the dock, about six tiles off, on open ground.
+            misfit = np.abs(self.squared_distance([dock]) - 6**2) + 3 * np.minimum(steps, 1000)
+            misfit[~roomy] += 60
+            misfit[~half] += 60
+            misfit[~self.ground | (steps == 0)] += 10**6
             y, x = divmod(int(misfit.argmin()), self.plot.width)
             self.docks.append(dock)
             self.villages.append((x, y))
@@ -105,7 +110,7 @@ class Isle:
         self.terrain[green & np.isin(self.terrain, (Ground.FOREST, Ground.HILL))] = Ground.GRASS
 
     def _harbour_worth(self, tile: Tile) -> float:
-        """Sheltered by a bay, and towards one end, which leaves the middle to the mobs."""
+        """Higher in a bay, and towards one end of the island, which leaves the middle to mobs."""
         x, y = tile
         shelter = self.ground[max(0, y - 4) : y + 5, max(0, x - 7) : x + 8].sum() / (9 * 15)
         return float(shelter) + 0.9 * abs(x - self._border) / (self._east - self._west)
@@ -117,6 +122,6 @@ class Isle:
         return total
 
     def _pave(self, start: Tile, end: Tile) -> None:
-        costs = self._costs_from(end, _ROAD_COST[self.terrain] * np.maximum(self._going, 1))
+        costs = self._costs_from(end, _ROAD_COST[self.terrain] * np.maximum(self._road_costs, 1))
         road = tcod.path.hillclimb2d(costs, (start[1], start[0]), True, False)
         self.terrain[road[:, 0], road[:, 1]] = Ground.ROAD

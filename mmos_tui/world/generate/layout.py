@@ -14,6 +14,8 @@ _ASPECT = 2.1
 
 @dataclass(frozen=True)
 class Plot:
+    """The rectangle of the map, in tiles, that one island may use."""
+
     left: int
     top: int
     width: int
@@ -56,9 +58,10 @@ def _row_count(spec: GenerateSpec) -> int:
     ]
     if not fitting:
         most = room_for_islands(spec)
+        islands = "1 island" if most == 1 else f"{most} islands"
         raise InputError(
-            f"A map of {spec.width}×{spec.height} has room for {most} islands, not {spec.islands}: "
-            f"each needs {SMALLEST_WIDTH}×{SMALLEST_HEIGHT} tiles. "
+            f"A map of {spec.width}×{spec.height} has room for {islands}, not "
+            f"{spec.islands}: each needs {SMALLEST_WIDTH}×{SMALLEST_HEIGHT} tiles. "
             "Raise width and height, or lower islands."
         )
     return max(fitting, key=lambda rows: min(cell(rows)[0], cell(rows)[1] * _ASPECT))

@@ -14,6 +14,8 @@ _RUN = 14  # tiles of open ground that a whole kite budget needs
 
 @dataclass(frozen=True)
 class Stage:
+    """Where the two sides of the first fight start."""
+
     isle: Isle
     adventurer: Tile
     caster: Tile
@@ -38,9 +40,8 @@ def find_stage(isles: list[Isle]) -> Stage | None:
             # A small screen shows about 9 rows. It should hold the village and some sea.
             view = isle.terrain[max(0, y - 4) : y + 5, max(0, x - 20) : x + 21]
             sea = float((view == Ground.WATER).mean())
-            worth = (
-                9 + 2 * isle.home[y, caster[0]] - max(0, abs(y - inn_y) - 3) / 2 - abs(sea - 0.3)
-            )
+            base = 11 if isle.home[y, caster[0]] else 9
+            worth = base - max(0, abs(y - inn_y) - 3) / 2 - abs(sea - 0.3)
             if worth > best_worth:
                 best, best_worth = Stage(isle, (x, y), caster), worth
     return best

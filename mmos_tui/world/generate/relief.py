@@ -102,7 +102,7 @@ def _coast(width: int, height: int, dice: Dice) -> Mask:
 def _steps_inland(land: Mask) -> NDArray[np.int32]:
     steps, left = np.zeros(land.shape, np.int32), land
     while left.any():
-        steps += left
+        steps[left] += 1
         left = ~beside(~left)
     return steps
 

@@ -2,6 +2,8 @@
 
 from math import ceil, sqrt
 
+import numpy as np
+
 from mmos_tui.model.motion import Tile
 from mmos_tui.world.catalogue import MOBS
 from mmos_tui.world.generate.isle import Isle
@@ -44,7 +46,7 @@ def spawners(
         return found
     packs = ceil(mobs / 4) if mobs < 6 else round(mobs / 3)
     if not room.any():  # an islet, all of which is near its inn
-        from_inn = isle.squared_distance(isle.villages) * isle.ground
+        from_inn = np.where(isle.ground, isle.squared_distance(isle.villages), 0)
         room = from_inn >= 0.7 * from_inn.max()
     first_kiter = isle.dice.below(len(_KITERS))
     spots = _lairs(isle, room, packs)

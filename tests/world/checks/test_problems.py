@@ -225,3 +225,31 @@ def test_a_likely_slip_loads_with_a_warning(text, words):
 
 def test_a_sound_world_has_no_warnings():
     assert warnings(ISLES + INN + FERRY + entry("spawners", mob="rat", at=[10, 2])) == []
+
+
+def test_a_map_shaped_with_spaces_is_told_that_spaces_are_not_tiles():
+    message = problem("[map]\ntext = '''\n   ..\n  ....\n ......\n'''\n")
+    assert message.startswith("w.toml:4: map.text: Row 1 is indented differently from row 0")
+
+
+def test_several_uneven_rows_are_compared_with_a_row_that_is_named():
+    found = problems("[map]\ntext = '''\n..\n....\n....\n.....\n'''\n")
+    assert [line.partition("text: ")[2] for line in found] == [
+        "Row 0 has 2 tiles, but row 1 has 4.",
+        "Row 3 has 5 tiles, but row 1 has 4.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("{ ore = 1, flax = 2, }", "Remove the comma before the }"),
+        ("{\n  ore = 1\n}", "must close with } on the line where it opens"),
+        ("{ ore = 1", "must close with } on the line where it opens"),
+        ("{ ore: 1 }", "Inside braces, write key = value"),
+        ("{ ore = 1 flax = 2 }", "put a comma between the pairs"),
+    ],
+)
+def test_a_mistake_inside_braces(table, words):
+    message = problem(f"{ISLES}[items.dagger]\nrecipe = {table}\n")
+    assert (message.startswith("w.toml:12: "), words in message) == (True, True), message

@@ -7,9 +7,10 @@ import pytest
 from mmos_tui.model.errors import InputError
 from mmos_tui.world.catalogue import ITEMS, MOBS
 from mmos_tui.world.file.load import parse_rule, parse_world
+from mmos_tui.world.file.write import tuned_text
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.setting_table import inventory
-from mmos_tui.world.settings import differences, list_settings, read_setting, tuned, tuned_text
+from mmos_tui.world.settings import differences, list_settings, read_setting, tuned
 from tests.world.samples import ISLES, SMALL_GENERATED, entry, load, problem, problems
 
 ZONED = "# my comment\n" + ISLES + entry("zones", name="St. Ann", corners=[[0, 0], [7, 0], [7, 5]])

@@ -79,7 +79,7 @@ def test_the_dice_leave_the_land_alone():
 
 def test_another_process_generates_the_same_world():
     code = (
-        "from mmos_tui.world.load import parse_world;"
+        "from mmos_tui.world.file.load import parse_world;"
         f"print(parse_world({SMALL_GENERATED!r}, 'w.toml').spec)"
     )
     env = os.environ | {"PYTHONHASHSEED": "123"}
