@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from mmos_tui.cli import options
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import catching_stop
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -73,6 +75,7 @@ class Start:
             notice = session.notice
             session.seek(self.tick)
             if session.task:
+                _prepare_for_the_worst(session)
                 _simulate(session, self.tick)
             head.previous, session.notice = None, session.notice or notice
             if head.view is None or not (is_replay or self.select):
@@ -110,6 +113,7 @@ def run_app(session: Session, ascii_only: bool, fps: int) -> None:
 
     if os.environ.get("PYTHONBREAKPOINT") != "0":
         sys.breakpointhook = refuse_breakpoint
+    _prepare_for_the_worst(session)
     app = MmosApp(session, fps=fps, ascii_only=ascii_only, open_cast=_open_cast)
     try:
         app.run()
@@ -121,6 +125,19 @@ def run_app(session: Session, ascii_only: bool, fps: int) -> None:
         raise typer.Exit(app.return_code)
     if session.source.is_resumable:
         print("Come back to this moment with: mmos resume", file=sys.stderr)
+
+
+def _prepare_for_the_worst(session: Session) -> None:
+    """A brain can hang so that the process has to be killed. The run must outlive that."""
+    from mmos_tui.sources.live.source import LiveSource
+    from mmos_tui.sources.live.watchdog import advise_on_death
+
+    source = session.source
+    if isinstance(source, LiveSource) and source.brain and source.run:
+        with session.reporting():
+            session.save()
+            command = shlex.join(["mmos", "resume", "--brain", str(source.brain.path)])
+            advise_on_death(printable(f"Mend it, and then carry on with: {command}"))
 
 
 def _open_cast(path: Path, columns: int, rows: int, force: bool) -> CastWriter:

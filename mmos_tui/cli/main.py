@@ -16,6 +16,7 @@ from mmos_tui.cli import (
     diff,
     events,
     export,
+    options,
     replay,
     resume,
     run,
@@ -103,4 +104,5 @@ def main() -> None:
     # Imports make no garbage, yet looking for it among them would take a tenth of the start.
     gc.set_threshold(300_000)
     prepare_output()
+    options.is_own_process = True
     app(prog_name="mmos")

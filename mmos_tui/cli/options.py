@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 TIME_FORMS = "90, 90s, 10m, 1h30m, 1924t or 03:12.4"
 
+# Set by `main`. It stays False if another program, such as a test, runs a command in its process.
+is_own_process = False
+
 WorldName = Annotated[str, typer.Argument(metavar="WORLD", help="A shipped name, or a path.")]
 RecordingFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .mmos recording.")]
 Seed = Annotated[
@@ -74,10 +77,15 @@ def read_seed(seed: int | None, world: "World") -> int:
 
 def read_brain(path: Path | None) -> "UserBrain | None":
     """What the file prints as it loads goes to standard error."""
+    if path is None:
+        return None
     from mmos_tui.sources.live.brains import load_brain
+    from mmos_tui.sources.live.watchdog import own_this_process
 
+    if is_own_process:
+        own_this_process()
     with redirect_stdout(sys.stderr):
-        return load_brain(path) if path else None
+        return load_brain(path)
 
 
 def read_time(text: str, flag: str, times: TimeScale = TENTHS) -> int:

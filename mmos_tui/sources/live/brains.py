@@ -98,7 +98,7 @@ def run_brain_source(source: str, path: Path) -> UserBrain:
     _pin(path, source)
     try:
         code = compile(source, str(path), "exec", dont_inherit=True)
-        watched(lambda: exec(code, vars(module)), LOAD_SECONDS)
+        watched(exec, LOAD_SECONDS, code, vars(module))
     except (Exception, SystemExit) as error:
         raise BrainFault(f"{path.name} does not load.", users_traceback(error)) from None
     brain = getattr(module, "brain", None)
@@ -110,7 +110,7 @@ def run_brain_source(source: str, path: Path) -> UserBrain:
 def call_watched(name: str, branch: Branch, turn: Turn) -> Intent | None:
     if branch in STANDARD:
         return branch(turn)
-    return watched(lambda: branch(turn), BRANCH_SECONDS)
+    return watched(branch, BRANCH_SECONDS, turn)
 
 
 def users_traceback(error: BaseException) -> str:

@@ -1,16 +1,18 @@
 import io
 import pdb
-import re
 import signal
-import threading
+import subprocess
+import sys
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mmos_tui import load_world, open_recording, sweep
 from mmos_tui.sources.live import watchdog
 from mmos_tui.sources.live.watchdog import watched
+from tests.support.headless import brain_file
 
 SHORT = 0.02
 
@@ -72,17 +74,58 @@ def test_nothing_is_raised_after_a_call_that_ends_as_its_time_runs_out(call):
             assert call(lambda t=thousandths: spin(t / 1000), 0.01) == "finished"
         except TimeoutError:
             assert call(lambda: spin(0.015), 30) == "finished"
-    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
 
 
-@pytest.mark.parametrize(
-    "blocked",
-    [lambda: threading.Event().wait(30), lambda: re.match(r"(a+)+$", "a" * 29 + "b")],
-    ids=["waiting", "a regular expression"],
-)
-def test_the_main_thread_is_stopped_outside_python_code_too(blocked):
-    with pytest.raises(TimeoutError):
-        watched(blocked, SHORT)
+def test_finding_routes_is_not_charged_to_the_caller(call, monkeypatch):
+    finder = {"__name__": "mmos_tui.world.map.paths", "spin": spin}
+    exec("def route(seconds): return spin(seconds)", finder)
+    assert call(finder["route"], 10 * SHORT, 20 * SHORT) == "finished"
+    monkeypatch.setattr(watchdog, "_ROUTE_SECONDS", SHORT)
+    with pytest.raises(TimeoutError, match="asking for routes"):
+        call(finder["route"], 30, 30)
+
+
+def test_a_sweep_leaves_its_callers_alarm_alone(tmp_path):
+    def mine(number, frame):
+        pass
+
+    before = signal.signal(signal.SIGALRM, mine)
+    signal.alarm(1000)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            sweep(load_world("duel"), [1], 5, brain=brain_file(tmp_path, ""), executor=pool)
+        assert (signal.getsignal(signal.SIGALRM), signal.alarm(0) > 900) == (mine, True)
+    finally:
+        signal.alarm(0)
+        signal.signal(signal.SIGALRM, before)
+
+
+IMPATIENT = """
+from mmos_tui.cli.main import main
+from mmos_tui.sources.live import brains, watchdog
+brains.BRANCH_SECONDS, watchdog._POLL_SECONDS, watchdog._SILENT_SECONDS = 0.05, 0.05, {silence}
+main()
+"""
+
+
+def run_with_branch(folder, statement, silence):
+    body = f"import itertools, re, time\n@brain.add\ndef stuck(turn):\n    {statement}\n"
+    words = ["run", "duel", "--brain", brain_file(folder, body), "--record", folder / "a.mmos"]
+    command = [sys.executable, "-c", IMPATIENT.format(silence=silence), *words]
+    return subprocess.run(command, capture_output=True, text=True, timeout=100)
+
+
+@pytest.mark.parametrize("blocked", ["time.sleep(99)", 're.match("(a+)+$", "a" * 99 + "b")'])
+def test_the_command_stops_a_branch_outside_python_code_too(tmp_path, blocked):
+    ended = run_with_branch(tmp_path, blocked, silence=60)
+    assert (ended.returncode, "still running after 0.05 s" in ended.stderr) == (2, True)
+
+
+def test_a_loop_inside_c_code_ends_the_process_with_its_place(tmp_path):
+    ended = run_with_branch(tmp_path, "return 0 in itertools.repeat(1)", silence=2)
+    assert ended.returncode == -signal.SIGKILL
+    assert 'mine.py", line 6, in stuck\n    return 0 in itertools.repeat(1)' in ended.stderr
+    assert open_recording(tmp_path / "a.mmos").warning is None
 
 
 def test_only_the_thread_that_is_stuck_is_stopped():
