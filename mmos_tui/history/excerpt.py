@@ -92,7 +92,7 @@ def _repacked(timeline: Timeline, block: Block, first: int, last: int) -> Iterat
             stored, marks = block.chunk_events(number), (chunk.draft or block.head(number)).marks
             draft = Draft(
                 ChunkEvents([e for e in stored.events if low <= e.tick <= high], stored.names),
-                [entry for entry in states.changes(number) if low <= entry[0] <= high],
+                [entry for entry in states.of_chunk(number) if low <= entry[0] <= high],
                 [mark for mark in marks if low <= mark[0] <= high],
                 ticks,
             )

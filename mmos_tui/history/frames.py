@@ -1,9 +1,8 @@
 """Rebuilds the frame for a tick from a block's keyframe and the changes that follow it."""
 
 from collections.abc import Iterator, Mapping
-from typing import cast
 
-from msgspec import Raw, msgpack
+from msgspec import Raw, Struct, msgpack
 
 from mmos_tui.history.format.blocks import Block, States, states_of
 from mmos_tui.history.format.packing import RecordingError, damage, decode
@@ -15,27 +14,15 @@ GONE = Raw(msgpack.encode(None))
 ENTITY: "msgpack.Decoder[Entity]" = msgpack.Decoder(Entity)
 
 
-class _Cursor:
-    """A place in one block's changes, which moves only forwards."""
+class _Found(Struct, gc=False):
+    """An entity as it was last looked up, in the frame that includes `count` changes."""
 
-    def __init__(self, block: Block) -> None:
-        self.states: States = states_of(block)
-        self._chunk = self._entry = 0  # the next change to apply
+    count: int
+    packed: Raw
+    entity: Entity | None
 
-    def apply_up_to(self, tick: int, entities: Entities) -> Entities:
-        """Put the changes from here to that tick into `entities`, and return it."""
-        states = self.states
-        chunks = states.block.chunks
-        while self._chunk < len(chunks) and chunks[self._chunk].first <= tick:
-            entries = states.changes(self._chunk)
-            while self._entry < len(entries) and entries[self._entry][0] <= tick:
-                entities.update(entries[self._entry][1])
-                self._entry += 1
-            # The last chunk may still grow.
-            if self._entry < len(entries) or self._chunk == len(chunks) - 1:
-                break
-            self._chunk, self._entry = self._chunk + 1, 0
-        return entities
+
+_Decoded = dict[int, _Found]
 
 
 class FrameReader:
@@ -45,7 +32,8 @@ class FrameReader:
     """
 
     def __init__(self) -> None:
-        self._cursor: _Cursor | None = None
+        self._states: States | None = None
+        self._applied = 0  # how many of its changes the last frame includes
         self._packed: Entities = {}
         self._frame = Frame(-1, {})
 
@@ -55,17 +43,20 @@ class FrameReader:
         return self._packed
 
     def read(self, block: Block, tick: int) -> Frame:
-        cursor = self._cursor
+        states, applied = self._states, self._applied
         try:
-            if cursor and cursor.states.block is block and tick >= self._frame.tick:
-                self._move_on(cursor.apply_up_to(tick, {}), tick)
+            if states is None or states.block is not block:
+                states, applied = states_of(block), -1
+            count = states.count_up_to(tick)
+            if 0 <= applied <= count:
+                self._move_on(_merged({}, states.changes[applied:count]), tick)
             else:
-                cursor = self._cursor = _Cursor(block)
-                self._start_over(cursor.apply_up_to(tick, cursor.states.keyframe.copy()), tick)
+                self._start_over(_merged(states.keyframe, states.changes[:count]), tick)
+            self._states, self._applied = states, count
             if type(self._frame.entities.get(0)) is not Setup:
                 raise damage("a frame has no setup")
         except RecordingError:
-            self._cursor, self._packed = None, {}
+            self._states, self._packed = None, {}
             raise
         return self._frame
 
@@ -95,38 +86,43 @@ class FrameReader:
 class LazyFrameReader:
     """Reads frames that decode an entity only when it is looked up by its id.
 
-    Use it in place of a `FrameReader` to look at a few entities on many ticks. A frame from it is
-    valid only until the next is read, though the entities taken from that frame stay valid.
+    Use it in place of a `FrameReader` to look at a few entities on many ticks, in any order.
     """
 
     def __init__(self) -> None:
-        self._cursor: _Cursor | None = None
-        self._entities = _LazyEntities({})
-        self._tick = -1
+        self._states: States | None = None
+        self._decoded: _Decoded = {}
 
     def read(self, block: Block, tick: int) -> Frame:
-        cursor = self._cursor
-        if not cursor or cursor.states.block is not block or tick < self._tick:
-            cursor = self._cursor = _Cursor(block)
-            self._entities = _LazyEntities(cursor.states.keyframe.copy())
-        self._tick = tick
-        cursor.apply_up_to(tick, self._entities.packed)
-        return Frame(tick, cast("dict[int, Entity]", self._entities))
+        states = self._states
+        if states is None or states.block is not block:
+            states = self._states = states_of(block)
+            self._decoded = {}
+        entities = _LazyEntities(states, states.count_up_to(tick), self._decoded)
+        return Frame(tick, entities)  # type: ignore[arg-type]  # nobody changes a stored frame
 
 
 class _LazyEntities(Mapping[int, Entity]):
-    """A frame's entities by id. Each is decoded on first use, and again only once it changes."""
+    """The entities of one frame, by id."""
 
-    def __init__(self, packed: Entities) -> None:
-        self.packed = packed
-        self._decoded: dict[int, tuple[Raw, Entity | None]] = {}
+    __slots__ = ("_count", "_decoded", "_states")
+
+    def __init__(self, states: States, count: int, decoded: _Decoded) -> None:
+        self._states, self._count, self._decoded = states, count, decoded
 
     def get(self, key: int, default: None = None) -> Entity | None:  # type: ignore[override]
-        packed = self.packed.get(key, GONE)
-        known = self._decoded.get(key)
-        if known is None or known[0] is not packed:
-            known = self._decoded[key] = packed, unpack_entity(packed)
-        return known[1]
+        # What was found for an earlier frame still holds, unless it has changed since.
+        known, count, changes = self._decoded.get(key), self._count, self._states.changes
+        searched = known.count if known and known.count <= count else 0
+        for index in range(count - 1, searched - 1, -1):
+            if key in changes[index]:
+                packed = changes[index][key]
+                break
+        else:
+            packed = known.packed if known and searched else self._states.keyframe.get(key, GONE)
+        entity = known.entity if known and known.packed is packed else unpack_entity(packed)
+        self._decoded[key] = _Found(count, packed, entity)
+        return entity
 
     def __getitem__(self, key: int) -> Entity:
         if (entity := self.get(key)) is None:
@@ -134,10 +130,18 @@ class _LazyEntities(Mapping[int, Entity]):
         return entity
 
     def __iter__(self) -> Iterator[int]:
-        return (key for key, packed in self.packed.items() if packed != GONE)
+        stored = _merged(self._states.keyframe, self._states.changes[: self._count])
+        return (key for key, packed in stored.items() if packed != GONE)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+
+def _merged(start: Entities, changes: list[Entities]) -> Entities:
+    merged = start.copy()
+    for entities in changes:
+        merged.update(entities)
+    return merged
 
 
 def unpack_entity(packed: Raw) -> Entity | None:

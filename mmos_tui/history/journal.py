@@ -32,7 +32,7 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.version import VERSION
-from mmos_tui.world.spec import WorldSpec
+from mmos_tui.world.spec import stored_spec
 from mmos_tui.world.world import World
 
 # For each type of record, its head and how many parts it has at least.
@@ -105,7 +105,7 @@ class Journal:
             raise RecordingError(f"{self._flaw_words()}, and its world is lost.")
         stored = decode(msgpack.Decoder(StoredWorld), Unpacker().unpack(self.packed_world))
         try:
-            return World(msgspec.convert(stored.spec, WorldSpec), stored.source)
+            return World(stored_spec(stored.spec), stored.source)
         except (ValueError, LookupError, AssertionError, msgspec.MsgspecError) as error:
             raise damage(f"its world cannot be read: {error}") from None
 

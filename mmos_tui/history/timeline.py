@@ -24,6 +24,7 @@ from mmos_tui.model.ticks import NEVER, format_time
 
 _FIRST, _LAST, _TICK = attrgetter("first"), attrgetter("last"), attrgetter("tick")
 _MARKS = frozenset(Mark)
+_RECENT_BLOCKS = 20
 
 
 class EventPage(NamedTuple):
@@ -138,10 +139,9 @@ class Timeline:
         for block, end in self._blocks_between(first, last):
             states, start, end = states_of(block), max(first, block.first), min(end, last)
             versions = {start: states.keyframe.get(entity_id, GONE)}
-            for number in range(bisect_right(block.chunks, end, key=_FIRST)):
-                for tick, changes in states.changes(number):
-                    if entity_id in changes and tick <= end:
-                        versions[max(start, tick)] = changes[entity_id]
+            for index in range(states.count_up_to(end)):
+                if entity_id in states.changes[index]:
+                    versions[max(start, states.ticks[index])] = states.changes[index][entity_id]
             for tick, packed in versions.items():
                 if packed != latest:
                     latest = packed
@@ -167,21 +167,7 @@ class Timeline:
             chunks, end = block.chunks, min(end, last)
             start = bisect_left(chunks, first, key=_LAST)
             for number in range(start, bisect_right(chunks, end, key=_FIRST))[::step]:
-                low, high = max(first, chunks[number].first), min(end, chunks[number].last)
-                if not block.may_hold(number, kinds, actor):
-                    yield EventPage(low, high, [], {})
-                    continue
-                stored = block.chunk_events(number)
-                events = stored.events[
-                    bisect_left(stored.events, low, key=_TICK) : bisect_right(
-                        stored.events, high, key=_TICK
-                    )
-                ]
-                if actor is not None:
-                    events = [e for e in events if e.actor == actor or other_id(e) == actor]
-                if kinds is not None:
-                    events = [e for e in events if e.kind in kinds]
-                yield EventPage(low, high, events, stored.names)
+                yield _page(block, number, first, end, kinds, actor)
 
     def events(
         self,
@@ -194,6 +180,11 @@ class Timeline:
     ) -> Iterator[AnyEvent]:
         for page in self.pages(first, last, kinds=kinds, actor=actor, backwards=backwards):
             yield from reversed(page.events) if backwards else page.events
+
+    def recent_kinds(self) -> set[str]:
+        """The kinds of event in its newest few blocks."""
+        blocks = [block for block, _ in self._blocks_between(0, NEVER)[-_RECENT_BLOCKS:]]
+        return {kind for b in blocks for n in range(len(b.chunks)) for kind in b.involved(n)}
 
     def next_seq(self, tick: int) -> int:
         """The `seq` that one more event in that tick would have."""
@@ -255,3 +246,30 @@ class Timeline:
             if end >= last:
                 break
         return found
+
+
+def _page(
+    block: Block,
+    number: int,
+    first: int,
+    last: int,
+    kinds: Collection[str] | None,
+    actor: int | None,
+) -> EventPage:
+    chunk = block.chunks[number]
+    first, last = max(first, chunk.first), min(last, chunk.last)
+    if not block.may_hold(number, kinds, actor):
+        return EventPage(first, last, [], {})
+    if kinds is not None and (first, last) == (chunk.first, chunk.last):
+        stored = block.events_of_kinds(number, kinds)
+        events = stored.events
+    else:
+        # Whoever reads a part of a chunk will soon want the next part, so all of it is kept.
+        stored = block.chunk_events(number)
+        start = bisect_left(stored.events, first, key=_TICK)
+        events = stored.events[start : bisect_right(stored.events, last, key=_TICK)]
+        if kinds is not None:
+            events = [event for event in events if event.kind in kinds]
+    if actor is not None:
+        events = [event for event in events if event.actor == actor or other_id(event) == actor]
+    return EventPage(first, last, events, stored.names)

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from mmos_tui.game.description import Game
 from mmos_tui.history.format.schema import SavedBreakpoint
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import ActorExpression, Condition
+from mmos_tui.query.search import Match, Test
+from mmos_tui.query.syntax import MAX_LENGTH
 
 MAX_BREAKPOINTS = 100
 
@@ -20,13 +25,42 @@ def branch_taken(branch: str) -> str:
     return f'kind == "decision" and branch == {quoted}'
 
 
+class RefusedTest(NamedTuple):
+    """A stored breakpoint's expression that has a mistake. It is kept, so that it can be seen."""
+
+    saved: SavedBreakpoint
+    problem: str
+
+    @property
+    def text(self) -> str:
+        return printable(self.saved.text[:MAX_LENGTH])
+
+
 @dataclass(eq=False)
 class Breakpoint:
+    """A condition to stop on, or an actor's value to watch, with its number and count of hits."""
+
     number: int
-    test: Condition | ActorExpression
-    enabled: bool = True
+    test: Test | RefusedTest
     hits: int = 0
+    _is_on: bool = True
     _counted: set[tuple[int, int, int]] = field(default_factory=set)
+
+    @property
+    def enabled(self) -> bool:
+        """One whose test was refused stays off."""
+        return self._is_on and not isinstance(self.test, RefusedTest)
+
+    @enabled.setter
+    def enabled(self, is_on: bool) -> None:
+        self._is_on = is_on
+
+    @property
+    def problem(self) -> str | None:
+        """A sentence on why it cannot be switched on."""
+        if isinstance(self.test, RefusedTest):
+            return f"Breakpoint {self.number} is off. {self.test.problem}"
+        return None
 
     @property
     def is_watch(self) -> bool:
@@ -34,24 +68,31 @@ class Breakpoint:
 
     @property
     def label(self) -> str:
-        if isinstance(self.test, ActorExpression):
-            return f"watch {self.test.text} of #{self.test.actor}"
-        bound = f" (selected is #{self.test.selected})" * ("selected" in self.test.text)
-        return self.test.text + bound
+        test = self.test
+        if isinstance(test, ActorExpression):
+            return f"watch {test.text} of #{test.actor}"
+        if isinstance(test, Condition) and test.uses_selected:
+            return f"{test.text} (selected is #{test.selected})"
+        return test.text
 
     def count(self, timeline: int, hit: BreakpointHit) -> None:
         """A hit counts once, however often the user goes back over it."""
         key = timeline, hit.tick, hit.event.seq if hit.event else -1
-        self.hits += key not in self._counted
-        self._counted.add(key)
+        if key not in self._counted:
+            self.hits += 1
+            self._counted.add(key)
 
     def saved(self) -> SavedBreakpoint:
         test = self.test
+        if isinstance(test, RefusedTest):
+            return replace(test.saved, enabled=False)
         actor = test.actor if isinstance(test, ActorExpression) else test.selected
         return SavedBreakpoint(test.text, actor, self.is_watch, self.enabled, self.hits)
 
 
 class BreakpointHit(NamedTuple):
+    """A `Match` of a search, with the breakpoints whose tests made it."""
+
     tick: int
     actor: int | None
     breakpoints: tuple[Breakpoint, ...]
@@ -61,6 +102,8 @@ class BreakpointHit(NamedTuple):
 
 
 class Breakpoints:
+    """The breakpoints of one session, numbered from 1."""
+
     def __init__(self) -> None:
         self._all: list[Breakpoint] = []
         self._numbered = 0
@@ -75,10 +118,45 @@ class Breakpoints:
     def enabled(self) -> list[Breakpoint]:
         return [point for point in self._all if point.enabled]
 
-    def add(self, text: str, selected: int | None, is_watch: bool = False) -> Breakpoint:
-        """`text` is an EXPR, or the name of a ready one. Adding one again switches it on."""
-        text = text.strip()
-        test = ActorExpression(text, selected) if is_watch else Condition(text, selected)
+    @property
+    def tests(self) -> list[Test]:
+        """What to search for: the tests of those that are on."""
+        return [p.test for p in self._all if p._is_on and not isinstance(p.test, RefusedTest)]
+
+    def hits(self, matches: Iterable[Match]) -> list[BreakpointHit]:
+        """Say which breakpoints made the matches of a search for `tests`."""
+        return [
+            BreakpointHit(
+                match.tick,
+                match.actor,
+                tuple(point for point in self._all if point.test in match.tests),
+                match.event,
+                match.names,
+                match.change,
+            )
+            for match in matches
+        ]
+
+    def restore(self, saved: SavedBreakpoint, game: Game | None = None) -> None:
+        """If its text has a mistake, add it switched off, and raise InputError to say why."""
+        test: Test | RefusedTest
+        try:
+            test = (ActorExpression if saved.is_watch else Condition)(
+                saved.text, saved.selected, game
+            )
+        except InputError as error:
+            test = RefusedTest(saved, str(error))
+        point = self.add(test)
+        point.enabled, point.hits = saved.enabled, saved.hits
+        if point.problem:
+            raise InputError(point.problem)
+
+    def add(
+        self, test: Test | RefusedTest | str, selected: int | None = None, is_watch: bool = False
+    ) -> Breakpoint:
+        """Adding one again switches it on."""
+        if isinstance(test, str):  # OBSOLETE
+            test = (ActorExpression if is_watch else Condition)(test, selected)
         point = Breakpoint(self._numbered + 1, test)
         if same := next((old for old in self._all if old.label == point.label), None):
             same.enabled = True
@@ -88,10 +166,6 @@ class Breakpoints:
         self._numbered += 1
         self._all.append(point)
         return point
-
-    def restore(self, saved: SavedBreakpoint) -> None:
-        point = self.add(saved.text, saved.selected, saved.is_watch)
-        point.enabled, point.hits = saved.enabled, saved.hits
 
     def remove(self, point: Breakpoint) -> None:
         self._all.remove(point)

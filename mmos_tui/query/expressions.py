@@ -1,209 +1,188 @@
-"""Conditions on events, and watched values of an actor."""
+"""The three kinds of expression: over an event, over an actor, and over a row of a table."""
 
 from __future__ import annotations
 
 import ast
-import operator
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from functools import lru_cache
 from math import isnan
 from typing import Any
 
-from msgspec import Struct
-from simpleeval import DEFAULT_OPERATORS, EvalWithCompoundTypes, InvalidExpression
-
-from mmos_tui.game.snapshot import values_for
-from mmos_tui.model.entities import Actor
+from mmos_tui.game.builtin.game import BuiltInGame
+from mmos_tui.game.description import Game
+from mmos_tui.game.view import ActorView
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent, other_id
-from mmos_tui.model.frame import Frame
-from mmos_tui.query import syntax
-from mmos_tui.world.world import World
+from mmos_tui.model.feed import GameEvent
+from mmos_tui.query import shortcuts, syntax
+from mmos_tui.query.compiling import MISSING as MISSING
+from mmos_tui.query.compiling import Compiled, compile_tree, field_of, plain
+from mmos_tui.query.vocabulary import NAMED_CONDITIONS, Scope, vocabulary_of
 
-# Conditions that have a name of their own.
-READY = {
-    "timeout": 'kind == "intent_end" and outcome == "timeout"',
-    "failure": 'kind == "intent_end" and outcome == "failed"',
-    "death": 'kind == "death" and me.type == "adventurer"',
-    "level-up": 'kind == "level_up"',
-    "exhausted": 'kind == "kite" and phase == "exhausted"',
-}
-CONDITION_NAMES = (*syntax.EVENT_FIELDS, "me", "other", "selected")
-WATCH_NAMES = (*syntax.ACTOR_FIELDS, "me", "other", "selected")
+# Gives an actor, by tick and id, as it is after that tick.
+ViewAt = Callable[[int, int | None], ActorView | None]
+
+_FEED_EVENT_FIELDS = ("tick", "seq", "actor", "target", "killer")
 
 
-class _Missing:
-    """A field that this event or actor lacks, and anything computed from one."""
+class Condition:
+    """A test of one event. Making one raises InputError if its text has a mistake.
 
-    def __bool__(self) -> bool:
-        return False
+    `selected` is the id that the name `selected` stands for. `game` says which fields exist, and
+    is the built-in game by default.
+    """
 
-    def __repr__(self) -> str:
-        return "nothing"
+    def __init__(self, text: str, selected: int | None = None, game: Game | None = None) -> None:
+        vocabulary = vocabulary_of(game)
+        self.tree = syntax.parse_test(text, vocabulary.events, vocabulary.named_conditions)
+        self.text = vocabulary.named_conditions.get(text.strip(), text.strip())
+        self.selected = selected
+        self.uses_selected = "selected" in _names_in(self.tree)
+        if self.uses_selected and selected is None:
+            raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
+        # Every event that it matches is of one of these kinds, and mentions this actor.
+        self.kinds = shortcuts.required_kinds(self.tree, vocabulary)
+        self.actor = shortcuts.required_actor(self.tree, selected, vocabulary)
+        self._is_open_ended = vocabulary.is_open_ended
+        self._test = compile_tree(self.tree, self._reader_of, {"involves": _involves})
 
+    def holds(self, event: AnyEvent, view_at: ViewAt) -> bool:
+        """Test an event. `view_at` is called only if the answer depends on `me` or `other`."""
+        if self.kinds is not None and event.kind not in self.kinds:
+            return False
+        if self.actor is not None and self.actor != event.actor and self.actor != other_id(event):
+            return False
+        return bool(self._test(event, view_at))
 
-MISSING = _Missing()
+    def matches(self, event: AnyEvent, frame_at: Any, world: Any) -> bool:  # OBSOLETE
+        return self.holds(event, lambda tick, key: _game_of(world).view(frame_at(tick), key))
 
-
-@dataclass(slots=True, eq=False)
-class _Someone:
-    actor: Actor
-    tick: int
-    world: World
-
-    def field(self, name: str) -> object:
-        get = values_for(self.actor).get(name)
-        return get(self.actor, self.tick, self.world) if get else MISSING
-
-
-def _someone(frame: Frame, actor_id: int | None, world: World) -> _Someone | _Missing:
-    actor = frame.actor(actor_id)
-    return _Someone(actor, frame.tick, world) if actor else MISSING
-
-
-def _field(owner: object, name: str) -> object:
-    if isinstance(owner, _Someone):
-        return owner.field(name)
-    if isinstance(owner, dict):
-        return owner.get(name, MISSING)
-    if not isinstance(owner, Struct) or (name != "kind" and name not in owner.__struct_fields__):
-        return MISSING
-    value = getattr(owner, name, MISSING)
-    # An optional field that is None is left out of the event's JSON, so the event lacks it.
-    return MISSING if value is None and name != "previous" else value
+    def _reader_of(self, name: str) -> Compiled:
+        selected = self.selected
+        if name == "selected":
+            return lambda event, view_at: selected
+        return _event_reader(name, self._is_open_ended)
 
 
-def _item(owner: object, key: object) -> object:
-    return _field(owner, key) if isinstance(key, str) else _element(owner, key)
+class EventExpression:
+    """A value that is computed from one event, such as `damage / other.max_hp`."""
+
+    def __init__(self, text: str, game: Game | None = None) -> None:
+        vocabulary = vocabulary_of(game)
+        tree = syntax.parse_value(text, vocabulary.events)
+        if "selected" in _names_in(tree):
+            raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
+        self.text = text.strip()
+        self._compute = compile_tree(
+            tree,
+            lambda name: _event_reader(name, vocabulary.is_open_ended),
+            {"involves": _involves},
+        )
+
+    def value_of(self, event: AnyEvent, view_at: ViewAt) -> Any:
+        return _result(self._compute(event, view_at))
 
 
-def _lenient(function: Callable[..., object], otherwise: object) -> Callable[..., object]:
-    def call(*values: object) -> object:
-        if MISSING in values:
-            return otherwise
-        try:
-            return function(*map(_plain, values))
-        except (TypeError, ValueError, ArithmeticError, LookupError, InvalidExpression):
-            return otherwise
+class ActorExpression:
+    """A value that is computed from one actor. Its fields need no `me.`, and `other` is its target.
 
-    return call
+    `actor` is the id of the actor that it stays with, as a watch does. With `is_test`, it must be
+    a condition and not a list.
+    """
 
+    def __init__(
+        self, text: str, actor: int | None, game: Game | None = None, is_test: bool = False
+    ) -> None:
+        parse = syntax.parse_test if is_test else syntax.parse_value
+        self.tree = parse(text, vocabulary_of(game).actors)
+        if actor is None:
+            raise InputError("Select an actor first.")
+        _refuse_involves(self.tree)
+        self.text, self.actor = text.strip(), actor
+        self._compute = compile_tree(self.tree, _actor_reader)
 
-def _plain(value: object) -> object:
-    """As JSON has it, so that `goals == ["move_to", "attack"]` and `actor in (me, other)` hold."""
-    if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
-    return value.actor.id if type(value) is _Someone else value
+    def value_of(self, view: ActorView | None) -> Any:
+        """Its value for an actor. That is MISSING if it cannot be worked out, or there is none."""
+        return _result(self._compute(view or MISSING, None))
 
-
-# A unary plus refuses text and lists, which * and % could grow without limit.
-def _product(number: float, factor: float) -> float:
-    return +number * +factor
-
-
-def _remainder(number: float, divisor: float) -> float:
-    return +number % divisor
+    def value(self, frame: Any, world: Any) -> Any:  # OBSOLETE
+        return self.value_of(_game_of(world).view(frame, self.actor))
 
 
-def _rounded(number: float, digits: int | None = None) -> float:
-    return round(float(+number), digits)  # an int would work out 10 ** -digits
+class RowExpression:
+    """A value that is computed from one row of a table, which is a dict or a Struct."""
+
+    def __init__(self, text: str, columns: Collection[str], is_test: bool = False) -> None:
+        parse = syntax.parse_test if is_test else syntax.parse_value
+        tree = parse(text, Scope(dict.fromkeys(columns, ())))
+        _refuse_involves(tree)
+        self.text = text.strip()
+        self._compute = compile_tree(tree, lambda name: lambda row, _: field_of(row, name))
+
+    def value_of(self, row: object) -> Any:
+        return _result(self._compute(row, None))
 
 
-_OWN_OPERATORS = {
-    ast.Mult: _product,
-    ast.Mod: _remainder,
-    # Whether two equal numbers are one object is an accident.
-    ast.Is: operator.eq,
-    ast.IsNot: operator.ne,
-}
-_OPERATORS = {
-    node: _lenient(function, False if issubclass(node, ast.cmpop) else MISSING)
-    for node, function in (DEFAULT_OPERATORS | _OWN_OPERATORS).items()
-} | {ast.Not: operator.not_}
-_FUNCTIONS = {
-    "len": _lenient(len, MISSING),
-    "abs": _lenient(abs, MISSING),
-    "min": _lenient(min, MISSING),
-    "max": _lenient(max, MISSING),
-    "round": _lenient(_rounded, MISSING),
-}
-_element = _lenient(operator.getitem, MISSING)
-
-
-class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
-    def _eval_attribute(self, node: ast.Attribute) -> object:
-        return _field(self._eval(node.value), node.attr)
-
-    def _eval_subscript(self, node: ast.Subscript) -> object:
-        return _item(self._eval(node.value), self._eval(node.slice))
-
-    def _eval_set(self, node: ast.Set) -> object:
-        return [self._eval(item) for item in node.elts]  # which need not be hashable
+def _result(value: object) -> Any:
+    # NaN differs from itself, so a watch would take it for a change on every tick.
+    return MISSING if isinstance(value, float) and isnan(value) else plain(value)
 
 
 def _names_in(tree: ast.expr) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-class Condition:
-    """An EXPR over an event. Raises InputError if it has a mistake."""
-
-    def __init__(self, text: str, selected: int | None = None) -> None:
-        if not isinstance(text, str):
-            raise InputError("""An expression is text, such as 'kind == "death"'.""")
-        self.text, self.selected = READY.get(text.strip(), text.strip()), selected
-        self._tree = syntax.parse(self.text, CONDITION_NAMES)
-        syntax.refuse_bare_text(self._tree)
-        self._names = _names_in(self._tree) - set(syntax.FUNCTIONS)
-        if "selected" in self._names and selected is None:
-            raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
-        self.kinds = syntax.required_kinds(self._tree)
-        self.actor = syntax.required_actor(self._tree, selected)
-        self._involved: tuple[int | None, ...] = ()
-        functions = _FUNCTIONS | {"involves": _lenient(self._involves, False)}
-        self._evaluator = _Evaluator(_OPERATORS, functions)
-
-    def matches(self, event: AnyEvent, frame_at: Callable[[int], Frame], world: World) -> bool:
-        """`frame_at` gives the frame after a tick. It is called only if `me` or `other` is used."""
-        if self.kinds is not None and event.kind not in self.kinds:
-            return False
-        self._involved = event.actor, other_id(event)
-        if self.actor is not None and self.actor not in self._involved:
-            return False
-
-        def value_of(name: ast.Name) -> object:
-            if name.id in ("me", "other"):
-                return _someone(frame_at(event.tick), self._involved[name.id == "other"], world)
-            return self.selected if name.id == "selected" else _field(event, name.id)
-
-        self._evaluator.names = value_of
-        return bool(self._evaluator.eval("", self._tree))
-
-    def _involves(self, actor_id: object) -> bool:
-        return actor_id is not None and actor_id in self._involved
+def _refuse_involves(tree: ast.expr) -> None:
+    if "involves" in _names_in(tree):
+        raise InputError("There is no event here for involves to look at.")
 
 
-class ActorExpression:
-    """An EXPR over one actor. Its fields need no `me.`, and `other` is its target."""
+def _event_reader(name: str, is_open_ended: bool) -> Compiled:
+    if name == "me":
+        return lambda event, view_at: view_at(event.tick, event.actor) or MISSING
+    if name == "other":
+        return lambda event, view_at: view_at(event.tick, other_id(event)) or MISSING
+    if name == "kind":
+        return lambda event, view_at: event.kind
+    if is_open_ended:
+        return lambda event, view_at: _feed_field(event, name)
+    # From here on the name is known to be that of a field, so it is safe to ask for.
+    if name == "previous":  # the one field that the JSON keeps when it is None
+        return lambda event, view_at: getattr(event, name, MISSING)
 
-    def __init__(self, text: str, actor: int | None) -> None:
-        self._tree = syntax.parse(text, WATCH_NAMES)
-        if actor is None:
-            raise InputError("Select an actor to watch first.")
-        if "involves" in _names_in(self._tree):
-            raise InputError("A watch has no event for involves to look at.")
-        self.text, self.actor = text.strip(), actor
-        self._evaluator = _Evaluator(_OPERATORS, dict(_FUNCTIONS))
+    def read(event: AnyEvent, view_at: ViewAt) -> object:
+        value = getattr(event, name, None)
+        return MISSING if value is None else value
 
-    def value(self, frame: Frame, world: World) -> Any:
-        me = _someone(frame, self.actor, world)
+    return read
 
-        def value_of(name: ast.Name) -> object:
-            if name.id == "other" and isinstance(me, _Someone):
-                return _someone(frame, me.actor.target, world)
-            return me if name.id in ("me", "selected") else _field(me, name.id)
 
-        self._evaluator.names = value_of
-        value = _plain(self._evaluator.eval("", self._tree))
-        # NaN differs from itself, so it would count as a change on every tick.
-        return MISSING if isinstance(value, float) and isnan(value) else value
+def _feed_field(event: object, name: str) -> object:
+    if not isinstance(event, GameEvent):
+        return field_of(event, name)
+    # Where the game named an actor by its own key, an expression sees the id.
+    value = field_of(event, name) if name in _FEED_EVENT_FIELDS else MISSING
+    return event.fields.get(name, MISSING) if value is MISSING else value
+
+
+def _involves(who: Compiled) -> Compiled:
+    def involves(event: AnyEvent, view_at: ViewAt) -> bool:
+        actor_id = plain(who(event, view_at))
+        return actor_id is not None and actor_id in (event.actor, other_id(event))
+
+    return involves
+
+
+def _actor_reader(name: str) -> Compiled:
+    if name in ("me", "selected"):
+        return lambda view, _: view
+    if name == "other":
+        return lambda view, _: (view and view.target) or MISSING
+    return lambda view, _: field_of(view, name)
+
+
+# OBSOLETE
+_game_of = lru_cache(2)(BuiltInGame)
+READY = NAMED_CONDITIONS
+CONDITION_NAMES = tuple(vocabulary_of(None).events.names)
+WATCH_NAMES = tuple(vocabulary_of(None).actors.names)

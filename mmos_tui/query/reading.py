@@ -1,16 +1,18 @@
-"""Ways to read a history from end to end."""
+"""Ways to read a timeline from end to end."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from mmos_tui.history.frames import FrameReader
+from mmos_tui.game.description import Game
+from mmos_tui.game.view import ActorView
+from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import EventPage, Timeline
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
-from mmos_tui.query.expressions import Condition
+from mmos_tui.query.expressions import Condition, ViewAt
 
 
 def each_tick(timeline: Timeline, first: int, last: int) -> Iterator[tuple[int, list[AnyEvent]]]:
@@ -25,19 +27,37 @@ def each_tick(timeline: Timeline, first: int, last: int) -> Iterator[tuple[int, 
             busy, events = next(busy_ticks, (NEVER, events))
 
 
+def views_on(game: Game, timeline: Timeline, reader: LazyFrameReader | None = None) -> ViewAt:
+    """Make the function by which a condition looks up `me` and `other`.
+
+    It remembers the views of one tick, so make a new one once a command may have changed that tick.
+    """
+    frames = reader or LazyFrameReader()
+    frame = Frame(-1, {})
+    views: dict[int | None, ActorView | None] = {}
+
+    def view_at(tick: int, actor_id: int | None) -> ActorView | None:
+        nonlocal frame
+        if tick != frame.tick:
+            frame = timeline.frame(tick, frames)
+            views.clear()
+        if actor_id not in views:
+            views[actor_id] = game.view(frame, actor_id)
+        return views[actor_id]
+
+    return view_at
+
+
 def matching_pages(
     journal: Journal, timeline: Timeline, where: Condition | None, first: int = 0, last: int = NEVER
 ) -> Iterator[EventPage]:
+    """The events that meet a condition, or all of them. A page may be empty."""
     if where is None:
         yield from timeline.pages(first, last)
         return
-    reader, world = FrameReader(), journal.world
-
-    def frame_at(tick: int) -> Frame:
-        return timeline.frame(tick, reader)
-
+    view_at, holds = views_on(journal.game, timeline), where.holds
     for page in timeline.pages(first, last, kinds=where.kinds, actor=where.actor):
-        yield page._replace(events=[e for e in page.events if where.matches(e, frame_at, world)])
+        yield page._replace(events=[event for event in page.events if holds(event, view_at)])
 
 
 def name_in(frame: Frame, actor_id: int | None) -> str:

@@ -1,126 +1,166 @@
-"""Finds the ticks on which breakpoints hit. Its generators yield often, so keys get a turn."""
+"""Finds the ticks on which conditions hold, or watched values change."""
 
 from collections.abc import Generator, Sequence
-from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
-from mmos_tui.history.frames import FrameReader
+from mmos_tui.game.builtin.game import BuiltInGame
+from mmos_tui.game.description import Game
+from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.ticks import NEVER
-from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit
 from mmos_tui.query.expressions import ActorExpression, Condition
-from mmos_tui.world.world import World
+from mmos_tui.query.reading import views_on
+from mmos_tui.query.shortcuts import any_of
 
-# Yields the tick that it has reached, and returns the hits.
-Search = Generator[int, None, list[BreakpointHit]]
+T = TypeVar("T")
+Test = Condition | ActorExpression
 
-_EVENTS_PER_SLICE = 50
+# A search yields after about this many tests, so that a key press never waits long.
+_TESTS_PER_SLICE = 500
+
+
+class Match(NamedTuple):
+    """An event that met conditions, or a change in a watched value."""
+
+    tick: int
+    actor: int | None
+    tests: tuple[Test, ...]
+    event: AnyEvent | None = None
+    names: dict[int, str] | None = None  # of the event's actors
+    change: tuple[object, object] | None = None  # a watched value, before and after
+
+
+# Yields each tick that it reaches, and returns what it found.
+Search = Generator[int, None, list[Any]]
+
+
+class _Plan:
+    """A set of tests, sorted so that each event meets only the conditions that it may match."""
+
+    def __init__(self, tests: Sequence[Test]) -> None:
+        self.tests = list(tests)
+        self.watches = [test for test in tests if isinstance(test, ActorExpression)]
+        self.conditions = [test for test in tests if isinstance(test, Condition)]
+        self.kinds = any_of(condition.kinds for condition in self.conditions)
+        actors = {condition.actor for condition in self.conditions}
+        self.actor = actors.pop() if len(actors) == 1 else None
+        self._by_kind: dict[str, list[Condition]] = {}
+
+    def conditions_for(self, kind: str) -> list[Condition]:
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [c for c in self.conditions if c.kinds is None or kind in c.kinds]
+        return self._by_kind[kind]
 
 
 class Searcher:
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._event_frames, self._watch_frames = FrameReader(), FrameReader()
+    """Searches the timelines of one game. It keeps what it decoded for the next search."""
+
+    def __init__(self, game: Any) -> None:
+        game = game if isinstance(game, Game) else BuiltInGame(game)  # OBSOLETE
+        self._game, self._frames, self._plan = game, LazyFrameReader(), _Plan(())
 
     def nearest(
-        self, timeline: Timeline, points: Sequence[Breakpoint], start: int, backwards: bool
+        self, timeline: Timeline, tests: Sequence[Any], start: int, backwards: bool
     ) -> Search:
-        """All the hits of the first tick that has any, from `start` on or back."""
+        """All the matches of the first tick that has any, from `start` on or back."""
         tick = start
         while timeline.oldest <= tick <= timeline.newest:
-            # Frames are cheap to read only forwards, so each block is searched that way.
+            # A block can only be unpacked forwards, so each is searched that way.
             tick = timeline.nearest(tick, backwards)
-            owner, block = timeline.owner(tick), timeline.block_at(tick)
+            block = timeline.block_at(tick)
             assert block is not None
-            first, last = (
-                (block.first, tick) if backwards else (tick, min(block.last, _end(timeline, owner)))
-            )
-            if hits := (yield from self.between(timeline, points, first, last, not backwards)):
-                wanted = hits[-1 if backwards else 0].tick
-                return [hit for hit in hits if hit.tick == wanted]
+            if backwards:
+                first, last = block.first, tick
+            else:
+                first, last = tick, min(block.last, _end(timeline, timeline.owner(tick)))
+            if found := (yield from self.between(timeline, tests, first, last, not backwards)):
+                wanted = found[-1 if backwards else 0].tick
+                return [match for match in found if match.tick == wanted]
             tick = first - 1 if backwards else last + 1
         return []
 
     def between(
         self,
         timeline: Timeline,
-        points: Sequence[Breakpoint],
+        tests: Sequence[Any],
         first: int,
         last: int,
         earliest_only: bool = False,
     ) -> Search:
-        hits = yield from self._conditions(timeline, points, first, last, earliest_only)
-        last = hits[0].tick if hits and earliest_only else last
-        hits += yield from self._watches(timeline, points, first, last, earliest_only)
-        return sorted(hits, key=lambda hit: hit.tick)
+        """The matches in a range of ticks, in order. It may stop after the earliest tick's."""
+        if tests and hasattr(tests[0], "test"):  # OBSOLETE
+            from mmos_tui.query.breakpoints import BreakpointHit
 
-    def _conditions(
-        self,
-        timeline: Timeline,
-        points: Sequence[Breakpoint],
-        first: int,
-        last: int,
-        earliest_only: bool,
+            bare = [point.test for point in tests]
+            return [
+                BreakpointHit(m.tick, m.actor, tuple(p for p in tests if p.test in m.tests), *m[3:])
+                for m in (yield from self.between(timeline, bare, first, last, earliest_only))
+            ]
+        if list(tests) != self._plan.tests:
+            self._plan = _Plan(tests)
+        plan, found = self._plan, []
+        if plan.conditions:
+            found = yield from self._events(timeline, plan, first, last, earliest_only)
+        if plan.watches:
+            last = found[0].tick if found and earliest_only else last
+            found += yield from self._changes(timeline, plan.watches, first, last, earliest_only)
+        return sorted(found, key=lambda match: match.tick)
+
+    def _events(
+        self, timeline: Timeline, plan: _Plan, first: int, last: int, earliest_only: bool
     ) -> Search:
-        tests = [(point, point.test) for point in points if isinstance(point.test, Condition)]
-        hits: list[BreakpointHit] = []
-        if not tests:
-            return hits
-        kinds = [test.kinds for _, test in tests if test.kinds is not None]
-        actors = {test.actor for _, test in tests}
-        frame_at = partial(timeline.frame, reader=self._event_frames)
-        for page in timeline.pages(
-            first,
-            last,
-            kinds=frozenset.union(*kinds) if len(kinds) == len(tests) else None,
-            actor=actors.pop() if len(actors) == 1 else None,
-        ):
-            for count, event in enumerate(page.events, 1):
-                if earliest_only and hits and event.tick > hits[0].tick:
-                    return hits
-                matched = [p for p, test in tests if test.matches(event, frame_at, self._world)]
-                if matched:
-                    hits.append(
-                        BreakpointHit(event.tick, event.actor, tuple(matched), event, page.names)
-                    )
-                if count % _EVENTS_PER_SLICE == 0:
+        found: list[Match] = []
+        view_at, tested = views_on(self._game, timeline, self._frames), 0
+        for page in timeline.pages(first, last, kinds=plan.kinds, actor=plan.actor):
+            for event in page.events:
+                if earliest_only and found and event.tick > found[0].tick:
+                    return found
+                conditions = plan.conditions_for(event.kind)
+                if met := [each for each in conditions if each.holds(event, view_at)]:
+                    found.append(Match(event.tick, event.actor, tuple(met), event, page.names))
+                tested += len(conditions)
+                if tested >= _TESTS_PER_SLICE:
+                    tested = 0
                     yield event.tick
             yield page.last
-        return hits
+        return found
 
-    def _watches(
+    def _changes(
         self,
         timeline: Timeline,
-        points: Sequence[Breakpoint],
+        watches: Sequence[ActorExpression],
         first: int,
         last: int,
         earliest_only: bool,
     ) -> Search:
-        tests = [(point, point.test) for point in points if isinstance(point.test, ActorExpression)]
-        hits: list[BreakpointHit] = []
-        before: list[object] = []
-        for tick in range(first - 1, last + 1) if tests else ():
-            if not timeline.block_at(tick):
-                continue
-            frame = timeline.frame(tick, self._watch_frames)
-            values = [test.value(frame, self._world) for _, test in tests]
-            for (point, test), was, now in zip(tests, before, values, strict=False):
+        view_at = views_on(self._game, timeline, self._frames)
+
+        def values_at(tick: int) -> list[object]:
+            return [watch.value_of(view_at(tick, watch.actor)) for watch in watches]
+
+        found: list[Match] = []
+        before = values_at(first - 1) if timeline.block_at(first - 1) else []
+        for tick in timeline.ticks(first, last):
+            values = values_at(tick)
+            for watch, was, now in zip(watches, before, values, strict=False):
                 if was != now:
-                    hits.append(BreakpointHit(tick, test.actor, (point,), change=(was, now)))
-            if earliest_only and hits:
+                    found.append(Match(tick, watch.actor, (watch,), change=(was, now)))
+            if earliest_only and found:
                 break
             before = values
             yield tick
-        return hits
+        return found
 
 
-def finish(search: Search) -> list[BreakpointHit]:
+def finish(work: Generator[int, None, T]) -> T:
     """Run a short search to its end."""
     while True:
         try:
-            next(search)
+            next(work)
         except StopIteration as end:
-            hits: list[BreakpointHit] = end.value
-            return hits
+            result: T = end.value
+            return result
 
 
 def _end(timeline: Timeline, owner: Timeline) -> int:

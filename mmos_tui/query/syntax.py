@@ -3,38 +3,22 @@
 import ast
 import re
 import warnings
-from collections.abc import Collection
-from typing import Literal, get_args, get_origin, get_type_hints
+from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 
-from mmos_tui.game.builtin.names import BRANCHES
-from mmos_tui.game.snapshot import ADVENTURER_VALUES, MOB_VALUES
-from mmos_tui.model.entities import DRIVES, INTENTS, Adventurer, Mob
+from mmos_tui.game.builtin.names import BRANCHES, INTENTS
 from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.model.events import EVENT_TYPES
-from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.text import printable
+from mmos_tui.query.vocabulary import FUNCTIONS as FUNCTIONS
+from mmos_tui.query.vocabulary import Scope, text_of, vocabulary_of
 
 MAX_LENGTH = 1000
 MAX_NODES = 300
 MAX_DEPTH = 40
 
-FUNCTIONS = ("involves", "len", "abs", "min", "max", "round")
-ACTOR_FIELDS = tuple(ADVENTURER_VALUES | MOB_VALUES)
-EVENT_FIELDS = (
-    "kind",
-    *dict.fromkeys(name for kind in EVENT_TYPES.values() for name in kind.__struct_fields__),
-)
-INNER_FIELDS: dict[str, Collection[str]] = {
-    "me": ACTOR_FIELDS,
-    "other": ACTOR_FIELDS,
-    "drives": DRIVES,
-    "kite": ("remaining", "recovery_timer", "exhausted", "kiting"),
-    "stack": ("kind", "label", "target", "elapsed", "timeout"),
-    "trace": Check.__struct_fields__,
-    "candidates": Candidate.__struct_fields__,
-}
-_NAMED_BY_USERS = ("memory", "professions", "inputs")
 _IN_WORDS = 'Write "and", "or" and "not" as words.'
+_NUMBER_WITH_COMMA = re.compile(r"(?<![\w.])\d{1,3}(?:,\d{3})+(?!\d)")
+_MOST_WORDS_LISTED = 24
 _ALLOWED = (
     *(ast.Name, ast.Load, ast.Constant, ast.Attribute, ast.Subscript, ast.Call),
     *(ast.Tuple, ast.List, ast.Set, ast.IfExp, ast.Compare, ast.cmpop, ast.BoolOp, ast.boolop),
@@ -43,32 +27,70 @@ _ALLOWED = (
 )
 
 
-def _states(kind: type) -> tuple[str, ...]:
-    return get_args(get_type_hints(kind)["state"])
+def parse_value(text: str, scope: Scope) -> ast.expr:
+    """Read an expression that gives any value. With commas, it gives a list."""
+    tree = _parse(text)
+    if isinstance(tree, ast.Tuple) and _NUMBER_WITH_COMMA.search(_outside_brackets(tree, text)):
+        raise InputError(f"A comma makes a list of two values.{_number_hint(text)}")
+    return _checked(tree, scope)
 
 
-def _fixed_words() -> dict[str, list[str]]:
-    words = {
-        "kind": list(EVENT_TYPES),
-        "me.state": [*dict.fromkeys((*_states(Adventurer), *_states(Mob)))],
-        "me.type": ["adventurer", "mob"],
-        "me.style": ["melee", "archer", "caster"],
-        "plan": ["back_away", "attack", "hold", "close_in"],
-    }
-    for kind in EVENT_TYPES.values():
-        for name, hint in get_type_hints(kind).items():
-            if get_origin(hint) is Literal:
-                words[name] = list(dict.fromkeys([*words.get(name, ()), *get_args(hint)]))
-    # A watch names its actor's fields bare, and no event has these.
-    bare = {name: words[f"me.{name}"] for name in ("state", "type", "style")}
-    return words | bare | {"me.plan": words["plan"], "previous": words["plan"]}
+def parse_test(text: str, scope: Scope, named: Mapping[str, str] | None = None) -> ast.expr:
+    """Read an expression that is true or false. It may use the named conditions."""
+    tree = _parse(text)
+    for test in tests_in(tree):
+        if problem := _always_true(test, text, scope):
+            raise InputError(printable(problem))
+    return _checked(_expanded(tree, named or {}), scope)
 
 
-# The fields that hold one of a fixed set of words, in which a misspelling can be caught.
-FIXED_WORDS = _fixed_words()
+def tests_in(node: ast.expr) -> Iterator[ast.expr]:
+    """Yield each part that `and`, `or`, `not` and `if` take as true or false."""
+    match node:
+        case ast.BoolOp(_, parts):
+            for part in parts:
+                yield from tests_in(part)
+        case ast.UnaryOp(ast.Not(), part):
+            yield from tests_in(part)
+        case ast.IfExp(test):
+            yield from tests_in(test)
+        case _:
+            yield node
 
 
-def parse(text: str, names: Collection[str]) -> ast.expr:
+def equalities_in(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Yield each pair of values that a node tests for being equal or not, in both orders."""
+    for left, operator, right in comparisons_in(node):
+        if isinstance(operator, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
+            yield from ((left, right), (right, left))
+        elif isinstance(operator, ast.In | ast.NotIn):
+            yield from ((left, item) for item in items_of(right) or ())
+
+
+def comparisons_in(node: ast.AST) -> Iterator[tuple[ast.expr, ast.cmpop, ast.expr]]:
+    """Yield each link of a comparison, which may be a chain such as `1 < hp < 5`."""
+    if isinstance(node, ast.Compare):
+        sides = pairwise([node.left, *node.comparators])
+        for (left, right), operator in zip(sides, node.ops, strict=True):
+            yield left, operator, right
+
+
+def items_of(node: ast.expr) -> list[ast.expr] | None:
+    """The items of a list that is written out, in any brackets."""
+    return node.elts if isinstance(node, ast.Tuple | ast.List | ast.Set) else None
+
+
+def word_hint(word: str, known: Collection[str]) -> str:
+    """The end of a message about a word that is not one of those known."""
+    same = [each for each in known if each.casefold() == word.casefold()]
+    if hint := suggest(same[0], same) if same else suggest(word, known):
+        return hint
+    return f" It is one of {', '.join(known)}." if 0 < len(known) <= _MOST_WORDS_LISTED else ""
+
+
+def _parse(text: str) -> ast.expr:
+    if not isinstance(text, str):
+        raise InputError("""An expression is text, such as 'kind == "death"'.""")
     if not text.strip():
         raise InputError('An expression is needed, such as kind == "death".')
     if len(text) > MAX_LENGTH:
@@ -78,79 +100,80 @@ def parse(text: str, names: Collection[str]) -> ast.expr:
             tree = ast.parse(text.strip(), mode="eval").body
     except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
         cause = getattr(error, "msg", None) or str(error)
-        bare = text.replace("==", "").replace("<=", "").replace(">=", "").replace("!=", "")
-        hint = " To compare, write ==." if "=" in bare else ""
-        hint += f" {_IN_WORDS}" if "&&" in text or "||" in text or "!" in bare else ""
-        raise InputError(printable(f"Cannot read {text.strip()}: {cause}.{hint}")) from None
-    nodes = list(ast.walk(tree))
-    if len(nodes) > MAX_NODES or _depth(tree) > MAX_DEPTH:
+        message = f"Cannot read {text.strip()}: {cause}.{_syntax_hint(text, cause)}"
+        raise InputError(printable(message)) from None
+    if len(list(ast.walk(tree))) > MAX_NODES or _depth(tree) > MAX_DEPTH:
         raise InputError("That expression has too many parts.")
+    return tree
+
+
+def _syntax_hint(text: str, cause: str) -> str:
+    if "leading zeros" in cause:  # as in 1,050
+        return _number_hint(text)
+    bare = re.sub("[=<>!]=", "", text)
+    hint = " To compare, write ==." if "=" in bare else ""
+    if "&&" in text or "||" in text or "!" in bare:
+        hint += f" {_IN_WORDS}"
+    return hint
+
+
+def _number_hint(text: str) -> str:
+    number = _NUMBER_WITH_COMMA.search(text)
+    return f" Write {number[0]} with no comma: {number[0].replace(',', '')}." if number else ""
+
+
+def _outside_brackets(tree: ast.Tuple, text: str) -> str:
+    """The text of a tuple, with the commas inside its items blanked out."""
+    for item in tree.elts:
+        written = ast.get_source_segment(text.strip(), item) or ""
+        text = text.replace(written, written.replace(",", " "))
+    return text
+
+
+def _depth(node: ast.AST) -> int:
+    return 1 + max(map(_depth, ast.iter_child_nodes(node)), default=0)
+
+
+def _always_true(test: ast.expr, text: str, scope: Scope) -> str | None:
+    if (word := text_of(test)) is not None:
+        example = f'{scope.field_with(word) or "name"} == "{word[:40]}"'
+        return f"Text on its own is no condition. Write {example}."
+    if isinstance(test, ast.Tuple) and test.elts:
+        hint = _number_hint(_outside_brackets(test, text)) or (
+            ' Join conditions with "and" or "or", and write a fraction with a point.'
+        )
+        return f"A comma makes a list, which is always true.{hint}"
+    if items_of(test):
+        return "Square or curly brackets make a list, which is always true. Group with ( and )."
+    return None
+
+
+def _expanded(node: ast.expr, named: Mapping[str, str]) -> ast.expr:
+    """Replace each named condition by what it stands for."""
+    match node:
+        case ast.BoolOp(operator, parts):
+            return ast.BoolOp(operator, [_expanded(part, named) for part in parts])
+        case ast.UnaryOp(ast.Not() as operator, part):
+            return ast.UnaryOp(operator, _expanded(part, named))
+        case ast.IfExp(test, body, otherwise):
+            return ast.IfExp(*(_expanded(part, named) for part in (test, body, otherwise)))
+        # Python reads level-up as a subtraction.
+        case ast.Name() | ast.BinOp(ast.Name(), ast.Sub(), ast.Name()):
+            if meaning := named.get(re.sub(" - |_", "-", ast.unparse(node))):
+                return ast.parse(meaning, mode="eval").body
+    return node
+
+
+def _checked(tree: ast.expr, scope: Scope) -> ast.expr:
+    nodes = list(ast.walk(tree))
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     for node in nodes:
-        if problem := _problem(node, FUNCTIONS if node in called else names):
+        if node not in called and (problem := _problem(node, scope)):
             raise InputError(printable(problem))
     return tree
 
 
-def refuse_bare_text(node: ast.expr) -> None:
-    """Text is always true, so `kind == "hit" or "kill"` would match everything."""
-    match node:
-        case ast.BoolOp(_, parts):
-            for part in parts:
-                refuse_bare_text(part)
-        case ast.UnaryOp(ast.Not(), part):
-            refuse_bare_text(part)
-        case ast.Constant(str(word)):
-            example = f'{_field_with(word) or "name"} == "{word[:40]}"'
-            raise InputError(printable(f"Text on its own is no condition. Write {example}."))
-
-
-def check_built_in_names(text: str) -> None:
-    """With no user's brain, a branch or intent that is not built in can only be a slip."""
-    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
-        known = BRANCHES if field == "branch" else INTENTS
-        if word not in known:
-            hint = suggest(word, known) or f" It is one of {', '.join(known)}."
-            raise InputError(printable(f'{field} is never "{word}".{hint}'))
-
-
-def _field_with(word: str) -> str | None:
-    return next((field for field, words in FIXED_WORDS.items() if word in words), None)
-
-
-def required_kinds(node: ast.expr) -> frozenset[str] | None:
-    """The only kinds of event that can match, if the expression says. A search skips the rest."""
-    match node:
-        case ast.Compare(ast.Name("kind"), [ast.Eq()], [ast.Constant(str(kind))]):
-            return frozenset([kind])
-        case ast.Compare(
-            ast.Name("kind"), [ast.In()], [ast.Tuple(items) | ast.List(items) | ast.Set(items)]
-        ):
-            words = [_word(item) for item in items]
-            return frozenset(filter(None, words)) if all(words) else None
-        case ast.BoolOp(operator, values):
-            known = [kinds for kinds in map(required_kinds, values) if kinds is not None]
-            if isinstance(operator, ast.And):
-                return frozenset.intersection(*known) if known else None
-            return frozenset.union(*known) if len(known) == len(values) else None
-    return None
-
-
-def required_actor(node: ast.expr, selected: int | None) -> int | None:
-    """The actor that every matching event mentions, if the expression says."""
-    match node:
-        case ast.Compare(ast.Name("actor" | "target" | "killer"), [ast.Eq()], [who]) | ast.Call(
-            ast.Name("involves"), [who]
-        ):
-            if isinstance(who, ast.Constant) and type(who.value) is int and who.value > 0:
-                return who.value
-            return selected if isinstance(who, ast.Name) and who.id == "selected" else None
-        case ast.BoolOp(ast.And(), values):
-            return next(filter(None, (required_actor(part, selected) for part in values)), None)
-    return None
-
-
-def _problem(node: ast.AST, names: Collection[str]) -> str | None:
+def _problem(node: ast.AST, scope: Scope) -> str | None:
     match node:
         case ast.BitAnd() | ast.BitOr() | ast.Invert():
             return _IN_WORDS
@@ -158,54 +181,50 @@ def _problem(node: ast.AST, names: Collection[str]) -> str | None:
             return f"An expression cannot use {ast.unparse(node) or type(node).__name__}."
         case ast.Constant(value) if not isinstance(value, int | float | str | None):
             return f"An expression cannot use {ast.unparse(node)}."
-        case ast.Call(function, arguments):
-            if not isinstance(function, ast.Name):
-                return f"An expression can call only {', '.join(FUNCTIONS)}."
-            most = {"min": MAX_NODES, "max": MAX_NODES, "round": 2}.get(function.id, 1)
-            if function.id in FUNCTIONS and not 1 <= len(arguments) <= most:
-                return f"{function.id} cannot take {len(arguments)} arguments."
-        case ast.Name(name) if name not in names:
-            noun = "function" if names is FUNCTIONS else "field"
-            return f'There is no {noun} "{name}".{_name_hint(name, names)}'
-        case ast.Attribute(owner, name) if _last_name(owner) not in _NAMED_BY_USERS:
-            known = INNER_FIELDS.get(_last_name(owner), ())
+        case ast.Call(ast.Name(name), arguments):
+            return _call_problem(name, len(arguments))
+        case ast.Call():
+            return f"An expression can call only {', '.join(FUNCTIONS)}."
+        case _ if scope.is_open_ended:
+            return None
+        case ast.Name(name) if name not in scope.names:
+            return f'There is no field "{name}".{_name_hint(name, scope)}'
+        case ast.Attribute(owner, name) if (parts := scope.parts_of(owner)) is not None:
+            known = [part.name for part in parts]
             if name not in known:
                 return f'{ast.unparse(owner)} has no "{name}".{suggest(name, known)}'
-        case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [right]):
-            return _misspelt_word(left, [right]) or _misspelt_word(right, [left])
-        case ast.Compare(
-            left, [ast.In() | ast.NotIn()], [ast.Tuple(items) | ast.List(items) | ast.Set(items)]
-        ):
-            return _misspelt_word(left, items)
+    for field, other in equalities_in(node):
+        word, known = text_of(other), scope.words_of(field)
+        if word and known and word not in known:
+            return f'{ast.unparse(field)} is never "{word}".{word_hint(word, known)}'
     return None
 
 
-def _depth(node: ast.AST) -> int:
-    return 1 + max(map(_depth, ast.iter_child_nodes(node)), default=0)
+def _call_problem(name: str, count: int) -> str | None:
+    if name not in FUNCTIONS:
+        return f'There is no function "{name}".{suggest(name, FUNCTIONS)}'
+    most = {"min": MAX_NODES, "max": MAX_NODES, "round": 2}.get(name, 1)
+    return None if 1 <= count <= most else f"{name} cannot take {count} arguments."
 
 
-def _name_hint(name: str, names: Collection[str]) -> str:
-    if names is not FUNCTIONS and name in ACTOR_FIELDS:
+def _name_hint(name: str, scope: Scope) -> str:
+    if name in scope.actor_fields:
         return f" Did you mean me.{name}?"
-    if names is not FUNCTIONS and (field := _field_with(name)):
+    if field := scope.field_with(name):
         return f' To mean the word, put it in quotes: {field} == "{name}".'
-    return suggest(name, [*names, "True", "False", "None"])
+    return suggest(name, [*scope.names, "True", "False", "None"])
 
 
-def _misspelt_word(field: ast.expr, items: list[ast.expr]) -> str | None:
-    known = FIXED_WORDS.get(ast.unparse(field).replace("other.", "me.", 1))
-    for word in filter(None, map(_word, items)):
-        if known and word not in known:
-            hint = suggest(word, known) or f" It is one of {', '.join(known)}."
-            return f'{ast.unparse(field)} is never "{word}".{hint}'
-    return None
+# OBSOLETE
+ACTOR_FIELDS = tuple(vocabulary_of(None).actor_fields)
+FIXED_WORDS = {
+    name: vocabulary_of(None).events.words_of(ast.parse(name, mode="eval").body)
+    for name in ("kind", "outcome", "phase", "plan", "me.state", "me.type", "me.style")
+}
 
 
-def _word(node: ast.expr) -> str | None:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
-
-
-def _last_name(node: ast.expr) -> str:
-    if isinstance(node, ast.Subscript):
-        return _word(node.slice) or _last_name(node.value)
-    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
+def check_built_in_names(text: str) -> None:
+    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
+        known = BRANCHES if field == "branch" else INTENTS
+        if word not in known:
+            raise InputError(printable(f'{field} is never "{word}".{word_hint(word, known)}'))

@@ -58,8 +58,8 @@ def test_pages_cover_every_tick_even_where_nothing_matches(rig):
 
 def test_a_search_decodes_only_the_chunks_that_can_match(rig, monkeypatch):
     timeline = rig.run(33, 5).command("set 2 hp 9").run(40, 5).reopen().timeline()
-    decoded, decode = [], blocks._decode_events
-    monkeypatch.setattr(blocks, "_decode_events", lambda data: decoded.append(1) or decode(data))
+    decoded, decode = [], blocks.decode_events
+    monkeypatch.setattr(blocks, "decode_events", lambda *a: decoded.append(1) or decode(*a))
     assert list(timeline.events(kinds={"command"}, actor=1)) == []
     assert [event.tick for event in timeline.events(kinds={"command"})] == [33]
     assert len(decoded) == 1
@@ -95,10 +95,11 @@ def test_censuses_follow_the_timeline_with_no_tick_twice(rig):
     assert timeline.censuses(45) == [rig.frames[2][tick].census() for tick in (0, 20, 40, 45)]
 
 
-def test_a_busy_world_is_packed_in_more_pieces(rig, monkeypatch):
+def test_a_busy_world_is_packed_in_more_pieces(tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "KEYFRAME_TICKS", 1000)
     monkeypatch.setattr(recorder, "_CHUNK_BYTES", 1000)
     monkeypatch.setattr(recorder, "_MOST_BLOCK_BYTES", 5000)
+    rig = Rig(tmp_path / "busy.mmos")
     timeline = rig.run(80).reopen().timeline()
     assert len(timeline.blocks) > 1
     assert len(timeline.blocks[0].chunks) > 1

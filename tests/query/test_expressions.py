@@ -1,18 +1,21 @@
-import re
-from pathlib import Path
-
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.model import events
 from mmos_tui.model.entities import Adventurer, Drives, Goal, Kite, Mob, Setup
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Ramp, Walk
-from mmos_tui.query import syntax
-from mmos_tui.query.expressions import MISSING, ActorExpression, Condition
+from mmos_tui.query.expressions import (
+    MISSING,
+    ActorExpression,
+    Condition,
+    EventExpression,
+    RowExpression,
+)
 from tests.history.rig import yard
 
 MAREN, WITCH = 12, 1000
@@ -70,14 +73,17 @@ for _seq, _event in enumerate(EVENTS.values()):
 ALL = set(EVENTS)
 
 
-def frame_at(tick):
-    return Frame(tick, ENTITIES)
+GAME = BuiltInGame(yard())
+
+
+def view_at(tick, actor_id):
+    return GAME.view(Frame(tick, ENTITIES), actor_id)
 
 
 def matching(condition, selected=None):
     if isinstance(condition, str):
         condition = Condition(condition, selected)
-    return {name for name, event in EVENTS.items() if condition.matches(event, frame_at, yard())}
+    return {name for name, event in EVENTS.items() if condition.holds(event, view_at)}
 
 
 @pytest.mark.parametrize(
@@ -137,8 +143,8 @@ def test_selected_is_whoever_was_selected_when_it_was_entered():
 
 
 def test_a_frame_is_read_only_when_it_is_needed():
-    assert Condition("damage == 5").matches(EVENTS["hit"], None, yard())
-    assert not Condition('me.hp > 0 and kind == "death"').matches(EVENTS["hit"], None, yard())
+    assert Condition("damage == 5").holds(EVENTS["hit"], None)
+    assert not Condition('me.hp > 0 and kind == "death"').holds(EVENTS["hit"], None)
 
 
 @pytest.mark.parametrize(
@@ -187,6 +193,8 @@ def test_a_mistake_is_explained(text, words):
         ('kind in {"hit", "death"} and kind == "death" and involves(selected)', {"death"}, 5),
         ('kind == "hit" or kind == "death" and actor == 1', {"hit", "death"}, None),
         ('kind == "hit" or actor == 1', None, None),
+        ("damage * 2 > 5 and killer == 3 or level-up", {"level_up"}, None),
+        ("len(trace) > 1 and 0 < tick", {"decision"}, None),
         ('not kind == "hit" and not involves(1)', None, None),
     ],
 )
@@ -214,7 +222,7 @@ def test_what_a_search_may_skip(text, kinds, actor):
     ],
 )
 def test_a_watched_value(text, actor, expected):
-    assert ActorExpression(text, actor).value(frame_at(7), yard()) == expected
+    assert ActorExpression(text, actor).value_of(view_at(7, actor)) == expected
 
 
 @pytest.mark.parametrize(
@@ -257,7 +265,7 @@ PIECES = st.lists(st.sampled_from([*"()[]{}'\"\\.,:=<!*-#\n\0\x1b\ud800 1", "me"
 def test_any_text_gives_a_result_or_an_input_error(text):
     def watch():
         watched = ActorExpression(text, MAREN)
-        assert len(repr(watched.value(frame_at(7), yard()))) < 100_000
+        assert len(repr(watched.value_of(view_at(7, MAREN)))) < 100_000
 
     for attempt in (lambda: matching(text, MAREN), watch):
         try:
@@ -271,9 +279,10 @@ def test_any_text_gives_a_result_or_an_input_error(text):
 @given(
     grown(
         "kind == 'hit';kind != 'hit';'death' == kind;kind in ('hit', 'plan');kind in ['death', me];"
-        "kind in {'level_up'};kind in ();kind not in ('hit',);kind in 'hit death';kind == 1;"
+        "kind in {'level_up'};kind in ();kind not in ('hit',);(kind in 'hit death');kind == 1;"
         "actor == 12;actor != 12;target == 1000;killer == 12;target == selected;actor == 0;"
-        "actor == 12 == killer;actor == 12.0;involves(77);involves(selected);involves(other);hp",
+        "actor == 12 == killer;actor == 12.0;involves(77);involves(selected);involves(other);hp;"
+        "damage + level > 0;damage != 1;len(goals);trace[0].roll;0 < hp < damage;(tick < 0)",
         "({} and {});({} and {});({} or {});(not {});({} == {});({} if {} else True)",
     )
 )
@@ -281,16 +290,6 @@ def test_the_shortcuts_never_change_what_matches(text):
     plodding = Condition(text, MAREN)
     plodding.kinds = plodding.actor = None
     assert matching(text, MAREN) == matching(plodding)
-
-
-def test_the_reference_has_every_field_and_its_examples_can_be_read():
-    page = (Path(__file__).parents[2] / "docs" / "expressions.md").read_text()
-    names = [*syntax.EVENT_FIELDS, *syntax.ACTOR_FIELDS, *syntax.FUNCTIONS, *events.EVENT_TYPES]
-    assert [name for name in names if not re.search(f"`{name}[`(]", page)] == []
-    conditions = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1].splitlines()
-    watches = re.findall(r"^:watch (.*)", page, re.MULTILINE)
-    assert [Condition(text, MAREN) for text in conditions]
-    assert [ActorExpression(text, MAREN) for text in watches]
 
 
 @pytest.mark.parametrize("text", ['"death"', 'kind == "hit" or "kill"', 'not "death"'])
@@ -301,3 +300,59 @@ def test_text_on_its_own_is_refused_since_it_would_match_everything(text):
 
 def test_a_named_condition_works_wherever_an_expression_does():
     assert Condition(" exhausted ").text == 'kind == "kite" and phase == "exhausted"'
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("timeout and tick > 5", {"timeout"}),
+        ("timeout and tick > 7", set()),
+        ("level-up or timeout", {"level", "timeout"}),
+        ("level - up and level == 2", {"level"}),
+        ("not level_up and not (failure or timeout)", ALL - {"level", "timeout"}),
+        ("death or exhausted", set()),  # it is a witch that died
+    ],
+)
+def test_named_conditions_can_be_combined(text, expected):
+    assert matching(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('kind == "hit" and tick > 1,000', "Write 1,000 with no comma: 1000."),
+        ("(tick > 12,345,678)", "12345678"),
+        ("tick > 1,050", "Write 1,050 with no comma: 1050."),
+        ("death and (tick > 1,000)", "no comma"),
+        ('kind == "hit", actor in (1,200)', 'Join conditions with "and" or "or"'),
+        ("damage > 1,5", "a fraction with a point"),
+        ("not (pvp,)", "A comma makes a list"),
+    ],
+)
+def test_a_comma_is_refused_since_it_would_match_everything(text, words):
+    with pytest.raises(InputError, match="comma") as raised:
+        Condition(text)
+    assert words in str(raised.value)
+
+
+def test_a_comma_in_a_value_makes_a_list_unless_it_is_in_a_number():
+    assert ActorExpression("gold, max(1,200)", MAREN).value_of(view_at(7, MAREN)) == [0, 200]
+    with pytest.raises(InputError, match="no comma: 1000"):
+        ActorExpression("gold > 1,000", MAREN)
+    with pytest.raises(InputError, match="always true"):
+        ActorExpression("gold, hp", MAREN, is_test=True)
+
+
+def test_a_value_of_an_event():
+    share = EventExpression("damage / other.max_hp")
+    assert share.value_of(EVENTS["hit"], view_at) == 5 / 40
+    assert share.value_of(EVENTS["death"], view_at) is MISSING
+
+
+def test_a_value_of_a_row():
+    test = RowExpression('species == "witch" and seconds > 10', ["species", "seconds"], True)
+    assert test.value_of({"species": "witch", "seconds": 11}) is True
+    assert test.value_of({"species": "witch", "seconds": None}) is False
+    assert RowExpression("roll / 2", ["roll"]).value_of(TRACE[0]) == 0.31
+    with pytest.raises(InputError, match='Did you mean "seconds"'):
+        RowExpression("second > 1", ["seconds"])

@@ -5,12 +5,11 @@ from operator import attrgetter
 
 from msgspec import inspect
 
-from mmos_tui.game.builtin.names import PLANS
+from mmos_tui.game.builtin.names import GOAL_WORDING, PLANS
 from mmos_tui.game.fields import Field, FieldType
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.world.world import World
 
-_GOAL_KINDS = ("move_to", "attack", "interact", "idle", "sail")
 _IDS = ("actor", "target", "killer", "id")
 _TYPES: dict[type, FieldType] = {
     inspect.BoolType: "switch",
@@ -56,7 +55,7 @@ def words_in(world: World) -> dict[str, Collection[str]]:
         "species": spec.mobs.keys(),
         "faction": spec.factions,
         "zone": [zone.name for zone in spec.zones],
-        **dict.fromkeys(("goal", "goals"), _GOAL_KINDS),
+        **dict.fromkeys(("goal", "goals"), GOAL_WORDING.keys()),
         **dict.fromkeys(("item", "bag", "weapon", "armour"), spec.items.keys()),
         **dict.fromkeys(("profession", "professions"), spec.professions.keys()),
     }

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Raw, msgpack
 
 from mmos_tui.history.format import records
+from mmos_tui.history.format.event_decoding import decode_events
 from mmos_tui.history.format.packing import Packer, RecordingError, Unpacker, decode
 from mmos_tui.history.format.schema import (
     Changes,
@@ -21,31 +24,18 @@ from mmos_tui.history.format.schema import (
     RecordType,
 )
 from mmos_tui.history.format.segment import Segment
-from mmos_tui.model.events import EVENT_TYPES, AnyEvent, other_id
+from mmos_tui.model.events import other_id
 
 EVENTS_PART, CHANGES_PART = 0, 1
 _KEPT_DECODED = 12
-_KEPT_UNPACKED = 3
-
-
-class _Kind(Struct):
-    kind: str
-
-
-class _UndecodedEvents(Struct, array_like=True):
-    events: list[Raw]
-    names: dict[int, str]
+_KEPT_UNPACKED = 4
 
 
 _HEAD = msgpack.Decoder(ChunkHead)
 _INVOLVED = msgpack.Decoder(Involved)
-_CHUNK_EVENTS = msgpack.Decoder(ChunkEvents)
-_UNREAD = msgpack.Decoder(_UndecodedEvents)
-_KIND = msgpack.Decoder(_Kind)
-_EVENT: msgpack.Decoder[AnyEvent] = msgpack.Decoder(AnyEvent)
 _CHANGES = msgpack.Decoder(Changes)
 _ENTITIES = msgpack.Decoder(Entities)
-_KIND_NAMES: dict[type, str] = {kind: name for name, kind in EVENT_TYPES.items()}
+_FIRST = attrgetter("first")
 
 
 @dataclass(slots=True)
@@ -109,6 +99,11 @@ class Block:
             return (chunk.draft or self.head(number)).ticks or ()
         return range(chunk.first, chunk.last + 1)
 
+    def involved(self, number: int) -> Involved:
+        """For each kind of event in that chunk, the actors that such events mention."""
+        draft = self.chunks[number].draft
+        return _involved_in(draft) if draft else decode(_INVOLVED, self.head(number).involved)
+
     def may_hold(self, number: int, kinds: Collection[str] | None, actor: int | None) -> bool:
         """False if that chunk surely has no event of those kinds that mentions that actor."""
         chunk = self.chunks[number]
@@ -116,16 +111,35 @@ class Block:
             return True
         return any(
             actor is None or actor in actors
-            for kind, actors in decode(_INVOLVED, self.head(number).involved).items()
+            for kind, actors in self.involved(number).items()
             if kinds is None or kind in kinds
         )
 
     def chunk_events(self, number: int) -> ChunkEvents:
+        """All the events of a chunk. The last few chunks that were read stay decoded."""
         chunk = self.chunks[number]
         if chunk.draft:
             return chunk.draft.chunk_events
         known = _decoded.pop(chunk, None)
-        return chunk.keep(known if known is not None else _decode_events(_events_of(self)[number]))
+        return chunk.keep(known if known is not None else decode_events(_events_of(self)[number]))
+
+    def events_of_kinds(self, number: int, kinds: Collection[str]) -> ChunkEvents:
+        """Some of a chunk's events. The others are not decoded, and nothing is kept."""
+        chunk = self.chunks[number]
+        if chunk.draft or chunk in _decoded:
+            found = self.chunk_events(number)
+        else:
+            found = decode_events(_events_of(self)[number], frozenset(kinds))
+        return ChunkEvents([event for event in found.events if event.kind in kinds], found.names)
+
+
+def _involved_in(draft: Draft) -> Involved:
+    by_kind: dict[str, set[int | None]] = defaultdict(set)
+    for event in draft.chunk_events.events:
+        actors = by_kind[event.kind]
+        actors.add(event.actor)
+        actors.add(other_id(event))
+    return {kind: sorted(filter(None, actors)) for kind, actors in by_kind.items()}
 
 
 class _Stream:
@@ -159,30 +173,44 @@ def _events_of(block: Block) -> _Stream:
     return _Stream(block, EVENTS_PART)
 
 
-def _decode_events(data: bytes) -> ChunkEvents:
-    try:
-        return decode(_CHUNK_EVENTS, data)
-    except RecordingError:
-        # Slowly, then, leaving out the kinds that a later release has added.
-        unread = decode(_UNREAD, data)
-        known = [event for event in unread.events if decode(_KIND, event).kind in EVENT_TYPES]
-        return ChunkEvents([decode(_EVENT, event) for event in known], unread.names)
-
-
 class States:
-    """A block's full frame, and the changes in each of its chunks, with the entities undecoded."""
+    """A block's keyframe and the changes since, unpacked as far as they have been asked for.
+
+    The entities stay undecoded.
+    """
 
     def __init__(self, block: Block) -> None:
         self.block = block
         self._stream = _Stream(block, CHANGES_PART)
-        self._changes: list[Changes] = []
         self.keyframe = decode(_ENTITIES, self._stream.unpack(block.offset, 0))
+        self.ticks: list[int] = []
+        self.changes: list[Entities] = []  # one for each of `ticks`
+        self._by_chunk: list[Changes] = []
+        self._taken = 0  # how many entries of the last of those are in `changes`
 
-    def changes(self, number: int) -> Changes:
-        while (index := len(self._changes)) <= number:
+    def of_chunk(self, number: int) -> Changes:
+        while len(self._by_chunk) <= number:
+            self._take_entries()
+            index = len(self._by_chunk)
             draft = self.block.chunks[index].draft
-            self._changes.append(draft.changes if draft else decode(_CHANGES, self._stream[index]))
-        return self._changes[number]
+            self._by_chunk.append(draft.changes if draft else decode(_CHANGES, self._stream[index]))
+            self._taken = 0
+        return self._by_chunk[number]
+
+    def count_up_to(self, tick: int) -> int:
+        """How many of `changes` lead from the keyframe to the frame after that tick."""
+        if not self.ticks or self.ticks[-1] <= tick:
+            if count := bisect_right(self.block.chunks, tick, key=_FIRST):
+                self.of_chunk(count - 1)
+            self._take_entries()
+        return bisect_right(self.ticks, tick)
+
+    def _take_entries(self) -> None:
+        """The newest chunk may be a draft, which grows between two calls."""
+        if self._by_chunk and (entries := self._by_chunk[-1][self._taken :]):
+            self.ticks += [tick for tick, _ in entries]
+            self.changes += [entities for _, entities in entries]
+            self._taken += len(entries)
 
 
 @lru_cache(_KEPT_UNPACKED)
@@ -210,13 +238,7 @@ class BlockPacker:
         return records.encode(RecordType.KEYFRAME, keyframe, [self._states.pack(entities)])
 
     def chunk(self, first: int, last: int, draft: Draft) -> bytes:
-        by_type: dict[type, set[int | None]] = defaultdict(set)
-        for event in draft.chunk_events.events:
-            actors = by_type[type(event)]
-            actors.add(event.actor)
-            actors.add(other_id(event))
-        index = {_KIND_NAMES[kind]: sorted(filter(None, ids)) for kind, ids in by_type.items()}
-        involved = Raw(msgpack.encode(index))
+        involved = Raw(msgpack.encode(_involved_in(draft)))
         ticks = draft.ticks if len(draft.ticks) <= last - first else None
         head = ChunkHead(
             self._timeline, self._tick, self._count, first, last, draft.marks, involved, ticks

@@ -1,0 +1,182 @@
+"""Checks a condition that a user has typed against the run, and warns if it can never match."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from mmos_tui.game.builtin.names import MOB_BRANCHES
+from mmos_tui.game.description import Game
+from mmos_tui.history.frames import LazyFrameReader
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+from mmos_tui.query.expressions import Condition
+from mmos_tui.query.shortcuts import required_kinds
+from mmos_tui.query.syntax import comparisons_in, equalities_in, tests_in, word_hint
+from mmos_tui.query.vocabulary import Scope, Vocabulary, text_of, vocabulary_of
+
+_ACTORS_BY_ID = {"actor": "me", "me": "me", "target": "other", "killer": "other", "other": "other"}
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+
+
+class CheckedCondition(NamedTuple):
+    condition: Condition
+    warning: str | None  # one line for the user, if a part of it can never be true or never false
+
+
+def check_condition(
+    text: str,
+    game: Game,
+    *,
+    selected: int | None = None,
+    has_brain: bool = False,
+    timeline: Timeline | None = None,
+) -> CheckedCondition:
+    """Read a user's condition. Raises InputError for a mistake.
+
+    With a user's brain, a branch or an intent may have any name. With a timeline, names are also
+    compared with those in its newest frame.
+    """
+    condition, vocabulary = Condition(text, selected, game), vocabulary_of(game)
+    tree, words = condition.tree, dict(game.words)
+    if not (has_brain or game.is_open_ended):
+        built_in = {"branch": game.branches, "intent": game.intents}
+        _refuse_unknown_words(tree, built_in)
+        words |= built_in | {"mob_branch": MOB_BRANCHES}
+    scope = vocabulary.events_of(condition.kinds) if condition.kinds else vocabulary.events
+    warnings = [*_kind_warnings(tree, vocabulary), *_constant_warnings(tree)]
+    for node in ast.walk(tree):
+        warnings += _comparison_warnings(node, scope, words)
+    if timeline and not warnings:
+        warnings += _spelling_warnings(tree, game, timeline)
+    return CheckedCondition(condition, printable(warnings[0]) if warnings else None)
+
+
+def _refuse_unknown_words(tree: ast.expr, words: Mapping[str, Collection[str]]) -> None:
+    for node in ast.walk(tree):
+        for field, operator, other in comparisons_in(node):
+            name, word = _last_name(field), text_of(other)
+            is_tested = isinstance(operator, ast.Eq | ast.NotEq) and word is not None
+            if is_tested and name in words and word not in words[name]:
+                raise InputError(printable(_never(field, str(word), words[name])))
+
+
+def _kind_warnings(node: ast.expr, vocabulary: Vocabulary) -> Iterator[str]:
+    """Tests that are joined by `and`, though no kind of event can pass them all."""
+    if not isinstance(node, ast.BoolOp):
+        return
+    for part in node.values:
+        yield from _kind_warnings(part, vocabulary)
+    if isinstance(node.op, ast.Or) or required_kinds(node, vocabulary) != frozenset():
+        return
+    limited = [(part, kinds) for part in node.values if (kinds := required_kinds(part, vocabulary))]
+    narrowest = min((kinds for _, kinds in limited), key=len, default=frozenset())
+    for name in (n.id for part, _ in limited for n in ast.walk(part) if isinstance(n, ast.Name)):
+        if (having := vocabulary.kinds_with(name)) and not having & narrowest:
+            hint = f"Only these have one: {', '.join(sorted(having))}."
+            if name in vocabulary.actor_fields:
+                hint = f"Did you mean me.{name}?"
+            yield f'No {" or ".join(sorted(narrowest))} event has a field "{name}". {hint}'
+    yield 'No event is of two kinds at once. Did you mean "or" in place of "and"?'
+
+
+def _constant_warnings(tree: ast.expr) -> Iterator[str]:
+    """A number where a test should be, as in `actor == 1 or 2`."""
+    for test in tests_in(tree):
+        if isinstance(test, ast.Constant) and type(test.value) in (int, float) and test.value:
+            number = ast.unparse(test)
+            yield f"{number} on its own is always true. Compare it, as in actor == {number}."
+
+
+def _comparison_warnings(
+    node: ast.AST, scope: Scope, words: Mapping[str, Collection[str]]
+) -> Iterator[str]:
+    match node:
+        case ast.Call(ast.Name("involves"), [ast.Constant(str(name))]):
+            yield f'involves takes an id, not a name. Write "{name}" in (me.name, other.name).'
+    for field, other in equalities_in(node):
+        if mismatch := _type_mismatch(field, other, scope):
+            yield mismatch
+        known = scope.words_of(field) or words.get(_last_name(field))
+        word = text_of(other)
+        # The keys of a table such as `memory` are the user's own, so they can hold anything.
+        is_ours = scope.fields_of(field.value if isinstance(field, ast.Subscript) else field)
+        if word is not None and known is not None and word not in known and is_ours:
+            yield _never(field, word, known)
+    for left, operator, right in comparisons_in(node):
+        if isinstance(operator, _ORDERINGS):
+            if mismatch := _type_mismatch(left, right, scope) or _type_mismatch(right, left, scope):
+                yield mismatch
+        elif isinstance(operator, ast.In | ast.NotIn) and (word := text_of(left)):
+            known = words.get(_last_name(right))
+            is_listing = any(f.type in ("list", "table") for f in scope.fields_of(right))
+            if is_listing and known is not None and word not in known:
+                yield f'{ast.unparse(right)} never has "{word}".{word_hint(word, known)}'
+
+
+def _type_mismatch(field: ast.expr, other: ast.expr, scope: Scope) -> str | None:
+    """Words on a field that is compared with a constant of a type that it never has."""
+    types = {each.type for each in scope.fields_of(field)}
+    if not types or not isinstance(other, ast.Constant) or other.value is None:
+        return None
+    name, word = ast.unparse(field), text_of(other)
+    written = ast.unparse(other) if word is None else f'"{word}"'
+    if types == {"id"} and word is not None:
+        if word.lstrip("#").isdecimal():
+            return f"{name} is an id, which is a number. Write {word.lstrip('#')} with no quotes."
+        who = _ACTORS_BY_ID.get(name)
+        hint = f"Write {who}.name == {written}." if who else "Give the number of the actor."
+        return f"{name} is an id, so it is never {written}. {hint}"
+    if scope.is_open_ended:
+        return None
+    if types == {"list"}:
+        return f"{name} is a list, so it is never {written}. Write {written} in {name}."
+    if types == {"switch"} and word is not None:
+        return f"{name} is True or False, so it is never {written}. Write {name}, or not {name}."
+    if types <= {"number", "whole"} and word is not None:
+        return f"{name} is a number, so it is never {written}. Write a number with no quotes."
+    if types == {"text"} and word is None:
+        return f"{name} is text, so it is never {written}. Write a word in quotes."
+    return None
+
+
+def _spelling_warnings(tree: ast.expr, game: Game, timeline: Timeline) -> Iterator[str]:
+    """Names that may yet turn up in the run, but that are very like one which it has now."""
+    nodes = list(ast.walk(tree))
+    named = [
+        word
+        for node in nodes
+        for field, other in equalities_in(node)
+        if ast.unparse(field) in ("me.name", "other.name") and (word := text_of(other))
+    ]
+    if not (named or game.is_open_ended):
+        return
+    views = game.views(timeline.frame(timeline.newest, LazyFrameReader()))
+    names = {view.name for view in views}
+    for word in named:
+        close = [name for name in names if word.casefold() in name.casefold().split()]
+        if word not in names and (hint := suggest(close[0] if close else word, names)):
+            yield f'No actor is called "{word}" at the newest tick.{hint}'
+    if not game.is_open_ended:
+        return
+    fields, kinds = {name for view in views for name in view.fields}, timeline.recent_kinds()
+    for node in nodes:
+        match node:
+            case ast.Attribute(ast.Name("me" | "other"), name) if name not in fields:
+                if hint := suggest(name, fields):
+                    yield f'No actor has a field "{name}" at the newest tick.{hint}'
+        for field, other in equalities_in(node):
+            kind = text_of(other) if ast.unparse(field) == "kind" else None
+            if kind and kind not in kinds and (hint := suggest(kind, kinds)):
+                yield f'No recent event is of the kind "{kind}".{hint}'
+
+
+def _never(field: ast.expr, word: str, known: Collection[str]) -> str:
+    return f'{ast.unparse(field)} is never "{word}".{word_hint(word, known)}'
+
+
+def _last_name(node: ast.expr) -> str:
+    """The name of the field that a node reads, or reads an item of."""
+    if isinstance(node, ast.Subscript):
+        return text_of(node.slice) or _last_name(node.value)
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")

@@ -1,0 +1,74 @@
+"""Works out which events a condition can match, so that a search need not decode the rest."""
+
+import ast
+from collections.abc import Iterable
+
+from mmos_tui.query.syntax import items_of
+from mmos_tui.query.vocabulary import Vocabulary, text_of
+
+Kinds = frozenset[str] | None  # None is any kind
+
+
+def required_kinds(node: ast.expr, vocabulary: Vocabulary) -> Kinds:
+    """The only kinds of event for which a test can be true."""
+    match node:
+        case ast.Compare(ast.Name("kind"), [ast.Eq()], [ast.Constant(str(kind))]):
+            return frozenset([kind])
+        case ast.Compare(ast.Name("kind"), [ast.In()], [listed]) if items := items_of(listed):
+            words = [text_of(item) for item in items]
+            return frozenset(filter(None, words)) if all(words) else None
+        case ast.Compare(left, _, others):
+            return _common(_kinds_with_value(side, vocabulary) for side in (left, *others))
+        case ast.BoolOp(ast.And(), parts):
+            return _common(required_kinds(part, vocabulary) for part in parts)
+        case ast.BoolOp(ast.Or(), parts):
+            return any_of(required_kinds(part, vocabulary) for part in parts)
+    return _kinds_with_value(node, vocabulary)
+
+
+def required_actor(node: ast.expr, selected: int | None, vocabulary: Vocabulary) -> int | None:
+    """The actor that every matching event mentions, if the expression says."""
+    match node:
+        # A feed's event can have both, and then its target does not count as mentioned.
+        case ast.Compare(ast.Name("target")) if vocabulary.is_open_ended:
+            return None
+        case ast.Compare(ast.Name("actor" | "target" | "killer"), [ast.Eq()], [who]) | ast.Call(
+            ast.Name("involves"), [who]
+        ):
+            if isinstance(who, ast.Constant) and type(who.value) is int and who.value > 0:
+                return who.value
+            return selected if isinstance(who, ast.Name) and who.id == "selected" else None
+        case ast.BoolOp(ast.And(), parts):
+            return next(
+                filter(None, (required_actor(part, selected, vocabulary) for part in parts)), None
+            )
+    return None
+
+
+def any_of(each: Iterable[Kinds]) -> Kinds:
+    """The kinds that at least one of several tests can match."""
+    found: set[str] = set()
+    for kinds in each:
+        if kinds is None:
+            return None
+        found |= kinds
+    return frozenset(found)
+
+
+def _common(each: Iterable[Kinds]) -> Kinds:
+    known = [kinds for kinds in each if kinds is not None]
+    return frozenset.intersection(*known) if known else None
+
+
+def _kinds_with_value(node: ast.expr, vocabulary: Vocabulary) -> Kinds:
+    """Whatever is computed from a field has no value in an event that lacks the field."""
+    match node:
+        case ast.Name(name):
+            return vocabulary.kinds_with(name)
+        case ast.Attribute(owner) | ast.Subscript(owner):
+            return _kinds_with_value(owner, vocabulary)
+        case ast.BinOp(left, _, right):
+            return _common(_kinds_with_value(side, vocabulary) for side in (left, right))
+        case ast.Call(_, arguments):
+            return _common(_kinds_with_value(each, vocabulary) for each in arguments)
+    return None

@@ -1,0 +1,149 @@
+"""The names that an expression can use, which depend on the game."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from operator import attrgetter
+
+from mmos_tui.game.builtin.game import ACTOR_FIELDS
+from mmos_tui.game.builtin.words import event_fields
+from mmos_tui.game.description import Game
+from mmos_tui.game.fields import Field, FieldType
+
+FUNCTIONS = ("involves", "len", "abs", "min", "max", "round")
+ACTOR_NAMES = ("me", "other", "selected")
+NAMED_CONDITIONS = {
+    "timeout": 'kind == "intent_end" and outcome == "timeout"',
+    "failure": 'kind == "intent_end" and outcome == "failed"',
+    "death": 'kind == "death" and me.type == "adventurer"',
+    "level-up": 'kind == "level_up"',
+    "exhausted": 'kind == "kite" and phase == "exhausted"',
+}
+_NAMED_IN_ANY_GAME = {"death": 'kind == "death"'}
+
+
+def _field(name: str, type: FieldType, words: Iterable[str] = ()) -> Field:
+    return Field(name=name, type=type, meaning="", get=attrgetter(name), words=tuple(words))
+
+
+class Scope:
+    """What the bare names of an expression stand for: the fields of an event, an actor or a row.
+
+    A name maps to several fields when several kinds of event have it. It maps to none when nothing
+    is known about its value.
+    """
+
+    def __init__(
+        self,
+        names: Mapping[str, Sequence[Field]],
+        actor_fields: Mapping[str, Field] | None = None,
+        is_open_ended: bool = False,
+    ) -> None:
+        self.actor_fields, self.is_open_ended = actor_fields or {}, is_open_ended
+        self.names = dict(names)
+        if actor_fields is not None:
+            self.names |= {name: [_field(name, "id")] for name in ACTOR_NAMES}
+
+    def fields_of(self, node: ast.expr) -> Sequence[Field]:
+        """The fields that a part of an expression may read, such as `hp` for `me.hp`."""
+        match node:
+            case ast.Name(name):
+                return self.names.get(name, ())
+            case ast.Attribute(owner, name) | ast.Subscript(owner, ast.Constant(str(name))):
+                return [part for part in self.parts_of(owner) or () if part.name == name]
+        return ()
+
+    def parts_of(self, node: ast.expr) -> Sequence[Field] | None:
+        """The fields inside a part of an expression, or None if they can have any name."""
+        if isinstance(node, ast.Name) and node.id in ACTOR_NAMES and node.id in self.names:
+            return list(self.actor_fields.values())
+        is_item = isinstance(node, ast.Subscript) and text_of(node.slice) is None
+        fields = self.fields_of(node.value if isinstance(node, ast.Subscript) and is_item else node)
+        if not fields or any(field.type == "table" and not field.parts for field in fields):
+            return None
+        parts = [part for field in fields for part in field.parts]
+        return parts + [_field(key, "table") for field in fields for key in field.item_keys]
+
+    def words_of(self, node: ast.expr) -> list[str]:
+        """Every word that a text field can hold. It is empty unless the game fixes them."""
+        fields = self.fields_of(node)
+        if self.is_open_ended or not all(field.words and field.type == "text" for field in fields):
+            return []
+        return list(dict.fromkeys(word for field in fields for word in field.words))
+
+    def field_with(self, word: str) -> str | None:
+        """A field that can hold that word, as an expression would name it."""
+        fields = [(name, field) for name, some in self.names.items() for field in some]
+        fields += [(f"me.{name}", field) for name, field in self.actor_fields.items()]
+        return next((name for name, f in fields if word in f.words and f.type == "text"), None)
+
+
+class Vocabulary:
+    """The fields, kinds of event and named conditions of one game."""
+
+    def __init__(
+        self,
+        actor_fields: Mapping[str, Field],
+        kinds: Mapping[str, Sequence[Field]],
+        is_open_ended: bool = False,
+    ) -> None:
+        self.actor_fields, self.kinds, self.is_open_ended = actor_fields, kinds, is_open_ended
+        self.named_conditions = _NAMED_IN_ANY_GAME if is_open_ended else NAMED_CONDITIONS
+
+    @cached_property
+    def events(self) -> Scope:
+        """The scope of a condition."""
+        return self.events_of(self.kinds)
+
+    @cached_property
+    def actors(self) -> Scope:
+        """The scope of a watched or printed value."""
+        names = {name: [field] for name, field in self.actor_fields.items()}
+        return Scope(names, self.actor_fields, self.is_open_ended)
+
+    def events_of(self, kinds: Collection[str]) -> Scope:
+        """The scope of a condition that only those kinds of event can meet."""
+        names = {"kind": [_field("kind", "text", self.kinds)]}
+        if self.is_open_ended:
+            names |= {name: [_field(name, "whole")] for name in ("tick", "seq")}
+            names |= {name: [_field(name, "id")] for name in ("actor", "target")}
+        for kind in kinds:
+            for field in self.kinds.get(kind, ()):
+                names.setdefault(field.name, []).append(field)
+        return Scope(names, self.actor_fields, self.is_open_ended)
+
+    def kinds_with(self, name: str) -> frozenset[str] | None:
+        """The kinds of event that have a field, or None if any event may have it."""
+        found = [kind for kind, fields in self.kinds.items() if name in map(_NAME, fields)]
+        is_limit = 0 < len(found) < len(self.kinds) and not self.is_open_ended
+        return frozenset(found) if is_limit else None
+
+
+_NAME = attrgetter("name")
+
+
+def vocabulary_of(game: Game | None) -> Vocabulary:
+    """With no game, it is that of the built-in one."""
+    if game is None:
+        return _built_in()
+    # An open-ended game can learn of new fields as it runs.
+    return _describe(game) if game.is_open_ended else _describe_once(game)
+
+
+def _describe(game: Game) -> Vocabulary:
+    return Vocabulary(game.fields, game.event_fields, game.is_open_ended)
+
+
+_describe_once = lru_cache(1)(_describe)
+
+
+@cache
+def _built_in() -> Vocabulary:
+    return Vocabulary(ACTOR_FIELDS, event_fields())
+
+
+def text_of(node: ast.expr) -> str | None:
+    """The text that a node is, if it is quoted text."""
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
