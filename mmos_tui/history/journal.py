@@ -47,11 +47,16 @@ _LAYOUTS: dict[int, tuple[msgpack.Decoder[Any], int]] = {
 
 
 class Journal:
+    """A run's history: its timelines, its game, and the files that hold its frames and events.
+
+    It keeps only an index in memory. A `Recorder` adds to it.
+    """
+
     def __init__(self) -> None:
         self.header = Header("", 0, VERSION)
         self.packed_world: Part | None = None
         self.segments: list[Segment] = []
-        self.also: Segment | None = None  # a file that its recorder writes as well
+        self.also: Segment | None = None  # the file of `--record`, which is written as well
         self.timelines_by_id: dict[int, Timeline] = {}
         self.brains: dict[str, StoredBrain] = {}
         self.view: SavedView | None = None
@@ -70,6 +75,14 @@ class Journal:
         journal.packed_world = Packer().pack(stored)
         journal.world = world
         journal.add_timeline(TimelineOrigin())
+        return journal
+
+    @staticmethod
+    def begin_feed(name: str) -> Journal:
+        """An empty journal for another game. Its timelines come from `Recorder.begin_episode`."""
+        journal = Journal()
+        journal.header = Header(name, 0, VERSION, is_feed=True)
+        journal.packed_world = Packer().pack(StoredWorld({}, ""))
         return journal
 
     @staticmethod
@@ -101,6 +114,8 @@ class Journal:
     @cached_property
     def world(self) -> World:
         """As it was at the start. A frame's `setup` has the changes since."""
+        if self.header.is_feed:
+            raise InputError("This run comes from another game's feed, so it has no world file.")
         if self.packed_world is None:
             raise RecordingError(f"{self._flaw_words()}, and its world is lost.")
         stored = decode(msgpack.Decoder(StoredWorld), Unpacker().unpack(self.packed_world))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from time import monotonic
 
 from msgspec import Raw, msgpack
@@ -18,11 +19,13 @@ from mmos_tui.history.format.schema import (
     StoredBrain,
     TimelineOrigin,
 )
-from mmos_tui.history.format.segment import Segment
+from mmos_tui.history.format.segment import OverwrittenError, Segment
 from mmos_tui.history.frames import ENTITY, GONE
 from mmos_tui.history.journal import Journal
+from mmos_tui.history.rescue import rescue_file
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import AnyEvent, Death, IntentEnd, KitePhase, LevelUp, other_id
+from mmos_tui.model.feed import GameEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 
@@ -36,7 +39,7 @@ _BYTES_PER_EVENT = 200  # about
 _BLOCK_BYTES = 4 * 2**20
 _BLOCK_BYTES_PER_KEYFRAME_BYTE = 30
 _MOST_BLOCK_BYTES = MAX_UNPACKED_BYTES // 4
-_MARKED = frozenset([IntentEnd, KitePhase, Death, LevelUp])
+_MARKED = frozenset([IntentEnd, KitePhase, Death, LevelUp, GameEvent])
 
 _encode = msgpack.Encoder().encode
 
@@ -53,6 +56,10 @@ class SegmentStore:
     def is_full(self, segment: Segment) -> bool:
         return False
 
+    def rescue(self, segments: Sequence[Segment]) -> str | None:
+        """Write again any segment whose file has gone. Returns words for the user if one had."""
+        return rescue_file(self._segment)
+
 
 class Recorder:
     """Appends a game's ticks to a journal, and to the files behind it.
@@ -62,7 +69,8 @@ class Recorder:
 
     def __init__(self, journal: Journal, store: SegmentStore, also: Segment | None = None) -> None:
         """`also` gets the same records, in one file."""
-        self.journal, self.store, self._also = journal, store, also
+        self.journal, self.store = journal, store
+        self._warnings: list[str] = []
         journal.also = also
         self._block: Block | None = None
         self._chunk: Chunk | None = None
@@ -151,17 +159,44 @@ class Recorder:
         return monotonic() - self._flushed_at >= FLUSH_SECONDS
 
     def flush(self) -> None:
-        """Put everything on disk. After a `StorageError` it is all still there to try again."""
+        """Put everything on disk. After a `StorageError` it is all still there to try again.
+
+        A file that has been deleted or replaced is written again, and `take_warning` says so.
+        """
         self._flushed_at = monotonic()
         self._seal()
         try:
+            self._warn(self.store.rescue(self.journal.segments))
             while self._unsynced:
                 self._unsynced[0].sync()
                 del self._unsynced[0]
             self._segment.sync()
         finally:
-            if self._also:  # which may be on a disk with room
-                self._also.sync()
+            if self.journal.also:  # it may be on a disk that still has room
+                self._flush_also(self.journal.also)
+
+    def take_warning(self) -> str | None:
+        """What has happened to its files since the last call, in words for the user."""
+        warnings, self._warnings = self._warnings, []
+        return " ".join(warnings) or None
+
+    def close(self) -> None:
+        """Say that it will write no more, so that another run may replace its files."""
+        for segment in (self._segment, self.journal.also):
+            if segment:
+                segment.unlock()
+
+    def _warn(self, words: str | None) -> None:
+        if words and words not in self._warnings:
+            self._warnings.append(words)
+
+    def _flush_also(self, also: Segment) -> None:
+        try:
+            self._warn(rescue_file(also))
+            also.sync()
+        except OverwrittenError as error:
+            self.journal.also = None
+            self._warn(f"{error} The run itself is safe: write it to a file with :save FILE.")
 
     def _draft_at(self, tick: int) -> Draft:
         assert self._block is not None
@@ -179,7 +214,9 @@ class Recorder:
         return draft
 
     def _add_timeline(self, parent: int | None, tick: int, cause: str) -> Timeline:
-        origin = TimelineOrigin(max(self.journal.timelines_by_id) + 1, parent, tick, cause)
+        origin = TimelineOrigin(
+            max(self.journal.timelines_by_id, default=0) + 1, parent, tick, cause
+        )
         self._seal()
         self._write(records.encode(RecordType.TIMELINE, origin))
         return self.journal.add_timeline(origin)
@@ -236,8 +273,8 @@ class Recorder:
         return segment
 
     def _write(self, record: bytes) -> int:
-        if self._also:
-            self._also.append(record)
+        if self.journal.also:
+            self.journal.also.append(record)
         return self._segment.append(record)
 
 
@@ -260,6 +297,6 @@ def _mark_of(event: AnyEvent) -> Mark | None:
         return Mark.TIMEOUT if event.outcome == "timeout" else None
     if type(event) is KitePhase:
         return Mark.EXHAUSTED if event.phase == "exhausted" else None
-    if type(event) is Death:
+    if event.kind == "death":  # in a feed too
         return Mark.DEATH
     return Mark.LEVEL_UP if type(event) is LevelUp else None

@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -42,6 +43,8 @@ def run_cap_bytes() -> int:
 
 
 class SavedRun(NamedTuple):
+    """A run in the state folder, which can be listed without being opened."""
+
     folder: Path
     saved_at: float
 
@@ -128,6 +131,31 @@ class RunFolder(SegmentStore):
         except InputError:
             run.close()
             raise
+
+    @property
+    def is_resumable(self) -> bool:
+        """Whether its folder holds a frame that `mmos resume` could open."""
+        try:
+            SavedRun(self.folder, 0).open(newest_segments=2)
+        except InputError:
+            return False
+        return True
+
+    def rescue(self, segments: Sequence[Segment]) -> str | None:
+        lost = [(s, place) for s in segments if (place := s.lost_place) and not place.exists()]
+        lost = [
+            (segment, place) for segment, place in lost if place.parent == self.folder.absolute()
+        ]
+        if not lost:
+            return None
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if (lock := _lock(self.folder)) is not None:  # the file that it had locked went too
+            self.close()
+            self._lock = lock
+        for segment, place in lost:
+            segment.move_to_copy(place)
+        return "The saved copy of this run was deleted, so it has been written again."
 
     def new_segment(self) -> Segment:
         return Segment(self._next_path())

@@ -121,6 +121,7 @@ def test_a_read_only_file_is_only_read(rig, tmp_path, monkeypatch):
 
 def test_a_reader_keeps_a_file_that_force_replaces(rig):
     reader = rig.run(30).reopen()
+    rig.recorder.close()
     with pytest.raises(InputError, match=r"exists. Add --force"):
         Segment.create(rig.path)
     Segment.create(rig.path, force=True)

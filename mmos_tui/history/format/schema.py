@@ -31,20 +31,23 @@ class Mark(IntEnum):
 
 
 class Header(Struct, frozen=True):
-    """Its one part is a `StoredWorld`."""
+    """Says what was recorded. Its one part is a `StoredWorld`, which is empty for a feed."""
 
-    world: str
+    world: str  # the name of the world, or of a feed's game
     seed: int
-    engine: str
+    engine: str  # the release of mmos that began the run
+    is_feed: bool = False
 
 
 class StoredWorld(Struct, frozen=True):
+    """A world with every default filled in, and the text of its file."""
+
     spec: dict[str, Any]
     source: str
 
 
 class TimelineOrigin(Struct, frozen=True):
-    """It shares its parent's frames and events before `fork_tick`, and stores the rest."""
+    """Where a timeline begins. If it has a parent, it shares the ticks before `fork_tick`."""
 
     id: int = 1
     parent: int | None = None
@@ -53,7 +56,7 @@ class TimelineOrigin(Struct, frozen=True):
 
 
 class Keyframe(Struct, frozen=True):
-    """Its one part is `Entities`: all of them."""
+    """Begins a block. Its one part is `Entities`, with every entity of the frame."""
 
     timeline: int
     tick: Whole
@@ -98,6 +101,13 @@ class SavedBreakpoint(Struct, frozen=True):
     hits: int = 0
 
 
+class SavedPin(Struct, frozen=True):
+    """An expression whose value is shown for one actor."""
+
+    text: str
+    actor: int
+
+
 class SavedView(Struct, frozen=True):
     """Where the user was. The last one in a recording counts."""
 
@@ -106,6 +116,7 @@ class SavedView(Struct, frozen=True):
     selected: int | None = None
     breakpoints: tuple[SavedBreakpoint, ...] = ()
     bookmarks: tuple[Bookmark, ...] = ()
+    pins: tuple[SavedPin, ...] = ()
 
 
 class StoredBrain(Struct, frozen=True):

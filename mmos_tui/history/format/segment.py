@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import stat
 from contextlib import suppress
@@ -11,10 +12,33 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
 _COPY_BYTES = 2**22
+_START_BYTES = 64  # enough to tell our file from what another program may write over it
 
 
 class StorageError(InputError):
     """The disk refused a write. Nothing is lost: the next `sync` tries again."""
+
+
+class OverwrittenError(InputError):
+    """Another program has written over a file that is being recorded, so its contents are gone."""
+
+
+def check_not_recording(path: Path) -> None:
+    """Raise if a run, in this process or another, is recording to that file."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    except OSError:
+        return
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise InputError(
+            printable(f"Another run is recording to {path}. Stop it first, or choose another name.")
+        ) from None
+    except OSError:
+        pass  # this file system has no locks
+    finally:
+        os.close(descriptor)
 
 
 def check_free(path: Path, force: bool) -> None:
@@ -30,15 +54,23 @@ def check_free(path: Path, force: bool) -> None:
         raise InputError(f"Cannot write {name}: {error.strerror}.") from None
     if not stat.S_ISREG(mode):
         raise InputError(f"Cannot write {name}: it is not a regular file.")
+    check_not_recording(path)
     if not force:
         raise InputError(f"{name} exists. Add --force to replace it.")
 
 
 class Segment:
+    """One file of records, to read or to append to. A writer holds a lock on it."""
+
     def __init__(self, path: Path | None = None) -> None:
         """A new one. Its file is made by the first `sync`; with no path it stays in memory."""
         self.path = path
+        self.was_displaced = False  # whether another file took its name, so that it had to move
         self._descriptor: int | None = None
+        self._place: Path | None = (
+            None  # its path, made absolute in case the process changes folder
+        )
+        self._start = b""
         self._stored = 0
         self._tail = bytearray()
 
@@ -53,6 +85,7 @@ class Segment:
             raise InputError(f"Cannot read {segment.name}: {error.strerror}.") from None
         if not stat.S_ISREG(os.fstat(segment._descriptor).st_mode):
             raise InputError(f"Cannot read {segment.name}: it is not a regular file.")
+        segment._place = path.absolute()
         segment.look_again()
         return segment
 
@@ -75,6 +108,12 @@ class Segment:
     @property
     def size(self) -> int:
         return self._stored + len(self._tail)
+
+    @property
+    def lost_place(self) -> Path | None:
+        """Where its file should be, if that has been deleted, moved or replaced."""
+        is_open = self.path and self._descriptor is not None
+        return self._place if is_open and self._place and not self.is_file(self._place) else None
 
     def is_file(self, path: Path) -> bool:
         try:
@@ -111,21 +150,32 @@ class Segment:
         try:
             if self._descriptor is None:
                 self._descriptor = os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
+                self._place = self.path.absolute()
+                with suppress(OSError):  # some file systems have no locks
+                    fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._check_not_overwritten(self._descriptor)
             done = 0
             while done < len(self._tail):
                 done += os.pwrite(self._descriptor, self._tail[done:], self._stored + done)
         except OSError as error:
             raise StorageError(f"Cannot write {self.name}: {error.strerror}.") from None
+        self._start = self._start or bytes(self._tail[:_START_BYTES])
         self._stored += len(self._tail)
         self._tail.clear()
 
     def move_to_copy(self, path: Path) -> None:
         """Read from a copy at that path from now on, and leave the original alone."""
         copy = Segment(path)
-        for offset in range(0, self.size, _COPY_BYTES):
-            copy.append(self.read(offset, min(_COPY_BYTES, self.size - offset)))
+        try:
             copy.sync()
-        self.path = path
+            for offset in range(0, self.size, _COPY_BYTES):
+                copy.append(self.read(offset, min(_COPY_BYTES, self.size - offset)))
+                copy.sync()
+        except InputError:
+            if copy._descriptor is not None:
+                copy.delete()
+            raise
+        self.path, self._place, self._start = path, copy._place, copy._start
         self._descriptor, copy._descriptor = copy._descriptor, self._descriptor
         self._stored, self._tail = copy._stored, copy._tail
 
@@ -136,10 +186,23 @@ class Segment:
                 self.path.unlink()
         self.path = None
 
+    def unlock(self) -> None:
+        if self._descriptor is not None:
+            with suppress(OSError):
+                fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+
     def close(self) -> None:
         if self._descriptor is not None:
             os.close(self._descriptor)
             self._descriptor = None
+
+    def _check_not_overwritten(self, descriptor: int) -> None:
+        # A write that a full disk cut short may have left a part of the tail in the file.
+        is_our_size = self._stored <= os.fstat(descriptor).st_size <= self.size
+        if not is_our_size or os.pread(descriptor, len(self._start), 0) != self._start:
+            raise OverwrittenError(
+                f"Another program wrote over {self.name} during the run, so that file is lost."
+            )
 
     def __del__(self) -> None:
         self.close()

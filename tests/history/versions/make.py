@@ -14,9 +14,15 @@ from msgspec import Struct, inspect, structs
 
 from mmos_tui.history import recorder
 from mmos_tui.history.format.records import FORMAT_VERSION
-from mmos_tui.history.format.schema import Bookmark, SavedBreakpoint, SavedView, StoredBrain
+from mmos_tui.history.format.schema import (
+    Bookmark,
+    SavedBreakpoint,
+    SavedPin,
+    SavedView,
+    StoredBrain,
+)
 from mmos_tui.model.entities import Entity, Setup
-from mmos_tui.model.events import EVENT_TYPES
+from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 from tests.history.rig import Rig, marks_in, snapshot
@@ -53,6 +59,7 @@ def specimen(kind, numbers):
             return kind.values[-1]
     n = next(numbers)
     plain = {"IntType": n, "FloatType": n + 0.5, "StrType": f"é{n}", "BoolType": n % 2 == 0}
+    plain |= {"AnyType": [n, {"key": None}], "NoneType": None}
     return plain[type(kind).__name__]
 
 
@@ -61,7 +68,7 @@ def add_specimens(rig):
     numbers, before = count(100), rig.engine.frame
     made = [specimen(inspect.type_info(kind), numbers) for kind in get_args(Entity)]
     frame = Frame(before.tick + 1, {0 if type(e) is Setup else e.id: e for e in made})
-    events = [specimen(inspect.type_info(kind), numbers) for kind in EVENT_TYPES.values()]
+    events = [specimen(inspect.type_info(kind), numbers) for kind in get_args(AnyEvent)]
     for seq, event in enumerate(events):
         event.tick, event.seq = frame.tick, seq
     rig.recorder.append(Step(frame.tick, events, {*before.entities, *frame.entities}), frame)
@@ -115,7 +122,8 @@ def make():
     rig.fork(12).command("remove 2").run(8)
     add_specimens(rig.fork(14))
     breakpoints = SavedBreakpoint('kind == "death"', hits=1), SavedBreakpoint("hp", 1, True, False)
-    rig.recorder.note_view(SavedView(2, 16, 1, breakpoints, (Bookmark("the bug", 13, 2),)))
+    bookmarks, pins = (Bookmark("the bug", 13, 2),), (SavedPin("hp / max_hp", 1),)
+    rig.recorder.note_view(SavedView(2, 16, 1, breakpoints, bookmarks, pins))
     rig.flush()
     with rig.path.with_suffix(".jsonl").open("x") as file:
         for line in expectations(rig):
