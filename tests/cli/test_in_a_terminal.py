@@ -12,12 +12,16 @@ from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.sources.live.runner import Runner
+from mmos_tui.ui.terminal.questions import ASK_TRUE_COLOUR
 from mmos_tui.world.file.load import load_world
 from tests.support.pty import MMOS, Terminal, assert_given_back
 
 DUEL = [*MMOS, "watch", "duel", "--at", "30t"]
-# Moving the cursor, the pen, a wipe, a status request and the modes: all that the app ever sends.
-OWN_SEQUENCES = re.compile(r"\x1b\[([\d;]*[HCm]|2J|5n|\?(7|25|1000|1002|1006|1049|2004)[hl])")
+# Moving the cursor, the pen, a wipe, a few questions and the modes: all that the app ever sends.
+OWN_SEQUENCES = re.compile(
+    re.escape(ASK_TRUE_COLOUR)
+    + r"|\x1b\[([\d;]*[HCm]|2?[JK]|[56]n|\?(7|25|1000|1002|1006|1049|2004)[hl])"
+)
 ESCAPES = "\x1b]0;title\x07\x1bc\x9b5m"
 
 
@@ -59,11 +63,12 @@ def test_the_way_to_a_starting_time_is_ascii_too():
     ("env", "colours"),
     [
         ({"NO_COLOR": "1"}, set()),
+        ({"TERM": "vt100"}, set()),
         ({"TERM": "linux"}, {*range(30, 38), *range(40, 48), *range(90, 98)}),
     ],
 )
 def test_only_colours_that_the_terminal_has_are_sent(env, colours):
-    with Terminal(DUEL, env=env) as terminal:
+    with Terminal([*MMOS, "watch", "duel"], env=env) as terminal:
         terminal.until_drawn()
         sent = pen_codes(terminal) - set(range(10))
     assert sent <= colours and bool(sent) == bool(colours)

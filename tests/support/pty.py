@@ -144,7 +144,7 @@ class Terminal:
 
     def until_drawn(self):
         """Read until the real app's frame reaches all four sides."""
-        self.until(r"(?s)\A[^\n]*tick \d.*[╮┓+#]$.*[╯┛+#]$.*q (quit|close) \Z")
+        self.until(r"(?s)\A[^\n]*tick \d.*[╮┓┐╗+#]$.*[╯┛┘╝+#]$.*q (quit|close) \Z")
 
     def tick(self):
         return int(self.until(r"tick (\d+) ")[1])

@@ -17,6 +17,7 @@ class Tmux:
         settings = folder / "tmux.conf"
         settings.write_text("set -g default-terminal tmux-256color\n")
         self._command = ["tmux", "-u", "-S", str(folder / "socket"), "-f", str(settings)]
+        self.settings = settings
 
     def command(self, command):
         """The command line that starts a session, and runs the command in it."""

@@ -1,25 +1,33 @@
 """The base class of an app that behaves well in a terminal."""
 
+import asyncio
 import gc
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from time import monotonic
 from types import FrameType
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.events import InputEvent, Key
+from textual.message import Message
 
+from mmos_tui.ui.terminal import environment, questions
+from mmos_tui.ui.terminal.cells import Grid
 from mmos_tui.ui.terminal.colours import Colours
 from mmos_tui.ui.terminal.driver import TerminalDriver
-from mmos_tui.ui.terminal.environment import detect_colours, locale_is_utf8
+from mmos_tui.ui.terminal.glyphs import Glyphs
+from mmos_tui.ui.terminal.input import ALT_KEYS
 from mmos_tui.ui.terminal.painter import Painter
-from mmos_tui.ui.terminal.textual_private import GridApp
+from mmos_tui.ui.terminal.textual_private import GridApp, InputParser
 
 OutputTap = Callable[[str], None]
 
 _PIECE_BYTES = 4000
+_INTERRUPT_SECONDS = 0.25  # how long Ctrl-C waits for the keys that were typed before it
 
 
 class TerminalApp(GridApp):
@@ -30,17 +38,69 @@ class TerminalApp(GridApp):
         Binding("ctrl+z", "suspend_process", "Suspend to the shell", show=False, priority=True),
     ]
 
-    def __init__(self, *, ascii_only: bool = False) -> None:
+    def __init__(self, *, ascii_only: bool = False, colours: Colours | None = None) -> None:
+        """Without `colours` it goes by the environment, and then by the terminal's own answer."""
         super().__init__(driver_class=TerminalDriver)
-        self.ascii_only = ascii_only or not locale_is_utf8()
-        self.colours: Colours = detect_colours()
+        self.glyphs: Glyphs = "ascii" if ascii_only else environment.detect_glyphs()
+        self.colours: Colours = colours or environment.detect_colours()
+        self._seeks_true_colour = colours is None and environment.may_have_true_colour()
+        self._has_asked = False
         self.is_ending = False
         """Whether a signal or a lost terminal is ending the app."""
         self.resize_tap: Callable[[int, int], None] | None = None
         """Told the new columns and lines, before `output_tap` gets any text of that size."""
         self._output_tap: OutputTap | None = None
         self._tapped_size = (0, 0)
-        self._painter = Painter(self.colours, ascii_only=self.ascii_only)
+        self._painter = Painter(self.colours, self.glyphs)
+
+    @property
+    def ascii_only(self) -> bool:
+        return self.glyphs == "ascii"
+
+    @property
+    def is_taking_text(self) -> bool:
+        """Override to say that keys are going into a line of text, where Alt has a meaning."""
+        return True
+
+    def terminal_changed(self, news: str) -> None:
+        """Override to redraw once `colours` or `glyphs` has changed, and to show any news."""
+
+    def outgoing_rows(self, rows: Grid) -> Grid:
+        """Override to see, or add to, each screen on its way to the terminal."""
+        return rows
+
+    def take_questions(self) -> str:
+        """What to ask the terminal as the app takes it over. It is asked only the first time."""
+        has_asked, self._has_asked = self._has_asked, True
+        if has_asked or not os.isatty(0):
+            return ""
+        asked = questions.ASK_GLYPH_WIDTH if self.glyphs == "all" else ""
+        if self._seeks_true_colour and environment.is_in_tmux():
+            self.run_worker(self._ask_tmux())
+        elif self._seeks_true_colour:
+            asked += questions.ASK_TRUE_COLOUR
+        return asked
+
+    def take_reply(self, reply: str) -> None:
+        if self._seeks_true_colour and questions.says_true_colour(reply):
+            self._adapt("truecolor", self.glyphs)
+        elif questions.says_glyphs_are_wide(reply):
+            news = "This terminal draws lines and symbols too wide, so mmos is using --ascii."
+            self._adapt(self.colours, "ascii", news)
+
+    async def admit(self, message: Message) -> list[Message]:
+        if not isinstance(message, InputEvent) or (terminal := self._terminal) is None:
+            return [message]
+        if terminal.has_input:
+            await asyncio.sleep(0)  # a long queue must not keep a Ctrl-C from being read
+        interrupt = terminal.interrupt
+        is_overtaken = interrupt is not None and message.time < interrupt.time
+        if interrupt and is_overtaken and monotonic() - interrupt.time > _INTERRUPT_SECONDS:
+            return []
+        if isinstance(message, Key) and message.key in ALT_KEYS and not self.is_taking_text:
+            parser = InputParser()
+            return [*parser.keys_for("\x1b"), *parser.keys_for(ALT_KEYS[message.key])]
+        return [message]
 
     def save_before_exit(self) -> None:
         """Override to save. Called once, on SIGTERM, SIGHUP, SIGINT or the loss of the terminal."""
@@ -92,7 +152,7 @@ class TerminalApp(GridApp):
 
     def on_ready(self) -> None:
         if self._terminal is not None:
-            # A key waits for any collection, so keep them small, and leave the modules out.
+            # Keys wait while garbage is collected, so take the imported modules out of its work.
             gc.freeze()
             gc.set_threshold(10_000)
 
@@ -118,9 +178,9 @@ class TerminalApp(GridApp):
         self.call_later(self.exit, return_code=128 + number, message=message)
 
     def send_changes(self) -> None:
-        rows, terminal = self.displayed_rows, self._terminal
-        if not rows or self.is_mid_update:
+        if not self.displayed_rows or self.is_mid_update:
             return
+        rows, terminal = self.outgoing_rows(self.displayed_rows), self._terminal
         if terminal is None:
             if self._output_tap is not None:
                 self._tap(self._painter.paint(rows))
@@ -143,6 +203,17 @@ class TerminalApp(GridApp):
     def _terminal(self) -> TerminalDriver | None:
         driver = self.running_driver
         return driver if isinstance(driver, TerminalDriver) else None
+
+    async def _ask_tmux(self) -> None:
+        if await questions.tmux_has_true_colour():
+            self._adapt("truecolor", self.glyphs)
+
+    def _adapt(self, colours: Colours, glyphs: Glyphs, news: str = "") -> None:
+        if (colours, glyphs) != (self.colours, self.glyphs):
+            self.colours, self.glyphs = colours, glyphs
+            self._painter = Painter(colours, glyphs)
+            self.call_later(self.terminal_changed, news)
+            self.call_later(self.send_changes)
 
     def _tap(self, text: str) -> None:
         if self._output_tap is None or not text:

@@ -38,7 +38,7 @@ def pen_for(cell: Cell, colours: Colours) -> Pen:
         foreground, background = str(30 + ink), str(40 + paper)
         faint = _RED <= ink <= _WHITE and _is_quiet(cell)
     else:
-        reverse ^= not _is_dark(cell.background)
+        reverse = reverse if _is_dark(cell.background) else not reverse
         faint = _is_quiet(cell)
     if cell.text == " " and not (reverse or cell.underline or cell.strike):
         return Pen(background=background)
@@ -97,4 +97,4 @@ def _basic_pair(foreground: RGB, background: RGB) -> tuple[int, int]:
     # Grey is faint white, never bright black, which some themes make the same as the background.
     # Plain blue is too dark to read on black in most themes.
     is_bright = ink == _BLUE or max(foreground) >= 215
-    return ink + _BRIGHT * is_bright, _BLACK
+    return ink + _BRIGHT if is_bright else ink, _BLACK

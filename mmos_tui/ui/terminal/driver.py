@@ -1,53 +1,62 @@
 """Takes over the terminal and gives it back. It runs on the event loop, with no threads."""
 
 import asyncio
-import codecs
 import os
-import re
 import select
 import signal
 import termios
 import tty
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, cast
 
+from textual.app import App
 from textual.driver import Driver
 from textual.events import Key, Resize
 from textual.message import Message
 
-from mmos_tui.ui.terminal.link import INPUT, OUTPUT, Link, read_input
-from mmos_tui.ui.terminal.textual_private import RECEIPT_KEY, InputParser
-
-if TYPE_CHECKING:
-    from mmos_tui.ui.terminal.app import TerminalApp
+from mmos_tui.ui.terminal.input import InputReader, Reply
+from mmos_tui.ui.terminal.link import INPUT, OUTPUT, STATUS_REPORT, Link, read_input
 
 ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 # The alternate screen, no cursor, no wrapping, bracketed paste.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
-_LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
+# It wipes the screen first, because GNU screen and some consoles have no alternate screen.
+_LEAVE = "\x1b[0m\x1b[H\x1b[J\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
 # Clicks, the wheel and drags, but no report of a mouse that merely moves.
 _MOUSE_ON = "\x1b[?1000h\x1b[?1002h\x1b[?1006h"
 _MOUSE_OFF = "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
-_ESCAPE_SECONDS = 0.025
-_SEQUENCE_SECONDS = 0.25
-# A slow link delivers Escape and the next key together, which would read as Alt with that key.
-_AFTER_LONE_ESCAPE = re.compile(r"(?<=\x1b)(?=[^\[O])")
+
+
+class DriverHost(Protocol):
+    """What the driver needs from the app that it serves."""
+
+    is_ending: bool
+
+    def post_message(self, message: Message) -> bool: ...
+    def send_changes(self) -> None: ...
+    def end_on_signal(self, number: int) -> None: ...
+    def action_suspend_process(self) -> None: ...
+    def action_repaint(self) -> None: ...
+    def take_questions(self) -> str: ...
+    def take_reply(self, reply: str) -> None: ...
 
 
 class TerminalDriver(Driver):
-    def __init__(self, app: "TerminalApp", *, mouse: bool = True, **options: Any) -> None:
+    """Sets the terminal's modes, reads its input, and handles the signals that concern it."""
+
+    def __init__(self, app: App[Any], *, mouse: bool = True, **options: Any) -> None:
         self.size = _terminal_size()
         super().__init__(app, mouse=mouse, **{**options, "size": self.size})
-        self.app = app
+        self.app = cast(DriverHost, app)
+        self.interrupt: Key | None = None  # the latest Ctrl-C
         self.loop = asyncio.get_running_loop()
-        self.link = Link(on_room=app.send_changes, on_lost=self._hang_up)
+        self.link = Link(on_room=self.app.send_changes, on_lost=self._hang_up)
         self.is_active = False
-        self._enter = _ENTER + _MOUSE_ON * mouse
-        self._leave = _MOUSE_OFF * mouse + _LEAVE
+        self._enter = _ENTER + _MOUSE_ON if mouse else _ENTER
+        self._leave = _MOUSE_OFF + _LEAVE if mouse else _LEAVE
         self._modes_before: list[Any] | None = None
-        self._decode = codecs.getincrementaldecoder("utf-8")(errors="ignore").decode
-        self._parser = InputParser()
+        self._reader = InputReader()
         self._sequence_timer: asyncio.TimerHandle | None = None
 
     @property
@@ -73,7 +82,8 @@ class TerminalDriver(Driver):
         self.loop.add_signal_handler(signal.SIGTSTP, self.app.action_suspend_process)
         self._enter_raw_mode()
         self.is_active = True
-        self.link.write_with_receipt(self._enter)
+        # The receipt comes after the answers, so none of them can be left for the shell to read.
+        self.link.write_with_receipt(self._enter + self.app.take_questions())
         try:
             self.loop.add_reader(INPUT, self._on_readable)
         except OSError:  # closed, or a file such as /dev/null
@@ -129,25 +139,23 @@ class TerminalDriver(Driver):
         if not (data := read_input()):
             self._hang_up()
             return
-        if not (text := self._decode(data)):
-            return
         if self._sequence_timer is not None:
             self._sequence_timer.cancel()
-        *ending_in_escape, rest = _AFTER_LONE_ESCAPE.split(text)
-        for part in ending_in_escape:
-            self._deliver(*self._parser.feed(part), *self._parser.flush())
-        self._deliver(*self._parser.feed(rest))
-        if self._parser.is_inside_sequence:
-            seconds = _ESCAPE_SECONDS if rest.endswith("\x1b") else _SEQUENCE_SECONDS
+        self._deliver(self._reader.feed(data, self.loop.time()))
+        if seconds := self._reader.seconds_to_wait:
             self._sequence_timer = self.loop.call_later(
-                seconds, lambda: self._deliver(*self._parser.flush())
+                seconds, lambda: self._deliver(self._reader.give_up(self.loop.time()))
             )
 
-    def _deliver(self, *messages: Message) -> None:
+    def _deliver(self, messages: list[Message | Reply]) -> None:
         for message in messages:
-            if isinstance(message, Key) and message.key == RECEIPT_KEY:
+            if message == Reply(STATUS_REPORT):
                 self.link.take_receipt()
+            elif isinstance(message, Reply):
+                self.app.take_reply(message.text)
             else:
+                if isinstance(message, Key) and message.key == "ctrl+c":
+                    self.interrupt = message
                 self.process_message(message)
 
 

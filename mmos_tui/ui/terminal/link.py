@@ -25,6 +25,8 @@ _DRAINING_SECONDS = 0.003
 
 
 class Link:
+    """The way to the terminal: it holds unwritten output, and counts what is still in flight."""
+
     def __init__(self, on_room: Callable[[], None], on_lost: Callable[[], None]) -> None:
         self._on_room = on_room
         self._on_lost = on_lost

@@ -5,11 +5,11 @@ from itertools import compress, count
 from operator import is_not
 
 from mmos_tui.model.text import printable
-from mmos_tui.ui.terminal.ascii import to_ascii
 from mmos_tui.ui.terminal.cells import Cell, Grid, Row
 from mmos_tui.ui.terminal.colours import Colours, Pen, pen_for
+from mmos_tui.ui.terminal.glyphs import Glyphs, fit_glyph
 
-# A cell as the terminal holds it. Cells that differ can come to the same glyph.
+# A cell as the terminal holds it. With fewer colours, two different cells can be the same glyph.
 Glyph = tuple[str, Pen]
 
 _CLEAR = "\x1b[0m\x1b[2J"
@@ -21,9 +21,11 @@ _SHORTEST_MOVE = len("\x1b[2C")
 class Painter:
     """Remembers what a terminal shows. Everything that it returns must be sent, in order."""
 
-    def __init__(self, colours: Colours = "truecolor", *, ascii_only: bool = False) -> None:
+    def __init__(
+        self, colours: Colours = "truecolor", glyphs: Glyphs = "all", *, ascii_only: bool = False
+    ) -> None:
         self._colours: Colours = colours
-        self._ascii_only = ascii_only
+        self._glyphs: Glyphs = "ascii" if ascii_only else glyphs
         self._glyph = lru_cache(maxsize=16384)(self._make_glyph)
         self.is_behind = False
         """Whether a budget left some rows of the last grid unpainted."""
@@ -82,7 +84,7 @@ class Painter:
         return _CLEAR
 
     def _cost(self, y: int, row: Row) -> float:
-        """Small changes, such as a key's effect on a status line, go first; no row starves."""
+        """Rank a row for sending. Small changes go first, and a row that has waited moves up."""
         changed = sum(map(is_not, row, self._rows[y])) or len(row)
         return changed / (1 + self._turns_waited[y])
 
@@ -99,8 +101,7 @@ class Painter:
         return "".join([self._draw(x, y) for x in changed])
 
     def _make_glyph(self, cell: Cell) -> Glyph:
-        text = printable(cell.text)
-        return to_ascii(text) if self._ascii_only else text, pen_for(cell, self._colours)
+        return fit_glyph(printable(cell.text), self._glyphs), pen_for(cell, self._colours)
 
     def _draw(self, x: int, y: int) -> str:
         shown = self._shown[y]

@@ -1,7 +1,5 @@
 """Every use of Textual's private parts. Check this file when raising Textual's version bound."""
 
-from collections.abc import Iterable
-
 from rich.console import RenderableType
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._context import visible_screen_stack
@@ -9,34 +7,25 @@ from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
 from textual.events import Key
+from textual.keys import Keys
 from textual.message import Message
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
 from mmos_tui.ui.terminal.cells import Cell, Grid, Row, cells_of, splice
-from mmos_tui.ui.terminal.link import STATUS_REPORT
-
-RECEIPT_KEY = "status_report"
 
 
 class InputParser(XTermParser):
-    """Textual's parser, taught the terminal's status report, with the caller keeping the time."""
+    """Textual's names for keys and mouse reports."""
 
-    @property
-    def is_inside_sequence(self) -> bool:
-        return self._timeout_time is not None
-
-    def flush(self) -> Iterable[Message]:
-        """Stop waiting for the rest of an escape sequence."""
-        if self.is_inside_sequence:
-            self._timeout_time = 0.0
-        return self.tick()
-
-    def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[Key]:
-        if sequence == STATUS_REPORT:
-            return [Key(RECEIPT_KEY, None)]
-        return super()._sequence_to_key_events(sequence, alt)
+    def keys_for(self, sequence: str) -> list[Key]:
+        """The keys that one character, or one complete escape sequence, stands for."""
+        try:
+            keys = list(self._sequence_to_key_events(sequence))
+        except (ValueError, OverflowError):  # its numbers are not those of a key
+            return []
+        return [key for key in keys if key.key != Keys.Ignore]
 
 
 class GridApp(App[None]):
@@ -61,6 +50,10 @@ class GridApp(App[None]):
     def send_changes(self) -> None:
         """Called when `displayed_rows` may have changed."""
 
+    async def admit(self, message: Message) -> list[Message]:
+        """Return what to handle in place of a message whose turn has come."""
+        return [message]
+
     def screen_grid(self) -> Grid:
         """Compose the screen as it is now, modal screens included. It works headless too."""
         with self._context():
@@ -76,12 +69,13 @@ class GridApp(App[None]):
             return [cells_of(strip, compositor.size.width) for strip in compositor.render_strips()]
 
     async def _dispatch_message(self, message: Message) -> None:
-        await super()._dispatch_message(message)
+        for part in await self.admit(message):
+            await super()._dispatch_message(part)
         if isinstance(message, Key) and not self.message_queue_size:
             self._display_at_once()
 
     def _display_at_once(self) -> None:
-        """Textual would take several turns of a busy event loop, and then wait for its timer."""
+        """Show a key's effect now. Textual would take several turns of the event loop over it."""
         if self._exit or not self._screen_stack:
             return
         screen = self.screen

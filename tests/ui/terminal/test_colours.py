@@ -71,7 +71,11 @@ def test_no_colour_keeps_attributes_and_reverses_light_backgrounds():
         ({"TERM": "xterm-256color", "COLORTERM": "truecolor"}, "truecolor"),
         ({"TERM": "tmux-256color", "NO_COLOR": ""}, "256"),
         ({"TERM": "xterm-kitty"}, "256"),
-        ({"TERM": "linux"}, "16"),
+        ({"TERM": "linux", "COLORTERM": "truecolor"}, "16"),
+        ({"TERM": "screen.xterm-256color", "COLORTERM": "truecolor"}, "256"),
+        ({"TERM": "xterm-256color", "COLORTERM": "truecolor", "STY": "1"}, "256"),
+        ({"TERM": "screen-256color", "COLORTERM": "truecolor", "TMUX": "1"}, "truecolor"),
+        *(({"TERM": term}, "none") for term in ("vt100", "vt220", "xterm-mono", "linux-m")),
         ({"COLORTERM": "truecolor", "NO_COLOR": "1"}, "none"),
     ],
 )
@@ -98,6 +102,7 @@ def test_the_locale_is_read_as_the_user_set_it(env, is_utf8):
     script = (
         "import runpy, sys, unittest.mock as mock\n"
         "sys.modules['mmos_tui.ui.terminal.colours'] = mock.Mock()\n"
+        "sys.modules['mmos_tui.ui.terminal.glyphs'] = mock.Mock()\n"
         "print(runpy.run_path(sys.argv[1])['locale_is_utf8']())"
     )
     command = [sys.executable, "-S", "-c", script, detect_colours.__code__.co_filename]
