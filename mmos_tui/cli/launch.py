@@ -7,15 +7,17 @@ import shlex
 import sys
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from mmos_tui.cli import options
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import catching_stop
+from mmos_tui.export.origin import Origin
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import TENTHS, TimeScale
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -37,6 +39,19 @@ Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with nothing but ASCI
 Fps = Annotated[
     int, typer.Option("--fps", metavar="N", min=1, max=60, help="The most frames a second.")
 ]
+Colors = Annotated[
+    Literal["truecolor", "256", "16", "none"] | None,
+    typer.Option("--colors", help="How many colours to use. By default mmos asks the terminal."),
+]
+Paused = Annotated[bool, typer.Option("--paused", help="Start with the clock stopped.")]
+DirectorFlag = Annotated[
+    bool | None,
+    typer.Option(
+        "--director/--no-director",
+        help="Let mmos choose whom to follow. It does unless you choose an actor or a moment.",
+        show_default=False,
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -47,6 +62,7 @@ class Start:
     select: str | None
     speed: float | None
     breakpoints: list[str]
+    director: bool = False
 
     @staticmethod
     def read(
@@ -54,11 +70,19 @@ class Start:
         select: str | None = None,
         speed: str | None = None,
         break_on: list[str] | None = None,
+        *,
+        director: bool | None = False,
+        paused: bool = False,
+        times: TimeScale = TENTHS,
     ) -> Start:
+        """With `director` None, it is on unless another flag chooses an actor or a moment."""
         from mmos_tui.debug.clock import parse_speed
 
-        tick = None if at is None else options.read_time(at, "--at")
-        return Start(tick, select, None if speed is None else parse_speed(speed), break_on or [])
+        tick = None if at is None else options.read_time(at, "--at", times)
+        if director is None:
+            director = not (at or select or break_on or paused)
+        pace = None if speed is None else parse_speed(speed)
+        return Start(tick, select, pace, break_on or [], director)
 
     def rehearse(self, session: Session) -> None:
         """On a session in memory, so that a mistake is found before any file is made."""
@@ -85,6 +109,8 @@ class Start:
         session.clock.set(speed=self.speed)
         for text in self.breakpoints:
             add_breakpoint(session, text)
+        if self.director:
+            session.director.turn_on()
 
 
 def _simulate(session: Session, tick: int) -> None:
@@ -107,24 +133,37 @@ def need_terminal() -> None:
         raise InputError("The app needs a terminal that can move its cursor, and TERM is dumb.")
 
 
-def run_app(session: Session, ascii_only: bool, fps: int) -> None:
+def run_app(
+    session: Session,
+    ascii_only: bool,
+    fps: int,
+    colors: Colors = None,
+    origin: Origin = Origin(),  # noqa: B008 (a named tuple cannot change)
+    welcome: bool = False,
+) -> None:
+    """Open the app, and save the run when it closes. `welcome` allows the first launch's note."""
     from mmos_tui.sources.live.pdb import refuse_breakpoint
     from mmos_tui.ui.app import MmosApp
 
     if os.environ.get("PYTHONBREAKPOINT") != "0":
         sys.breakpointhook = refuse_breakpoint
     _prepare_for_the_worst(session)
-    app = MmosApp(session, fps=fps, ascii_only=ascii_only, open_cast=_open_cast)
+    app = MmosApp(session, fps=fps, ascii_only=ascii_only, colours=colors, open_cast=_open_cast)
     try:
         app.run()
     finally:
         with closing(session.source):
             if not app.is_ending:
                 app.save_before_exit()
+    file = session.journal.also
+    if file and file.was_displaced:
+        print(f"The recording's file was replaced, so it is in {file.name}.", file=sys.stderr)
     if app.return_code:
         raise typer.Exit(app.return_code)
     if session.source.is_resumable:
         print("Come back to this moment with: mmos resume", file=sys.stderr)
+    if file and file.was_displaced:
+        raise typer.Exit(2)
 
 
 def _prepare_for_the_worst(session: Session) -> None:

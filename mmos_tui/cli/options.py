@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TENTHS, TimeScale
 
@@ -21,6 +22,13 @@ TIME_FORMS = "90, 90s, 10m, 1h30m, 1924t or 03:12.4"
 
 # Set by `main`. It stays False if another program, such as a test, runs a command in its process.
 is_own_process = False
+
+
+def _checked_recording(path: Path | None) -> Path | None:
+    if path:
+        check_suffix(path, ".mmos")
+    return path
+
 
 WorldName = Annotated[str, typer.Argument(metavar="WORLD", help="A shipped name, or a path.")]
 RecordingFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .mmos recording.")]
@@ -37,7 +45,10 @@ BrainFile = Annotated[
     typer.Option("--brain", metavar="FILE.py", help="Decide with your own branches."),
 ]
 RecordFile = Annotated[
-    Path | None, typer.Option("--record", metavar="FILE.mmos", help="Write a recording.")
+    Path | None,
+    typer.Option(
+        "--record", metavar="FILE.mmos", help="Write a recording.", callback=_checked_recording
+    ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing file.")]
 TimelineId = Annotated[

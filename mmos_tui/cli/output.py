@@ -81,11 +81,14 @@ def _operand(path: str) -> str:
 
 def check_targets(targets: Mapping[str, Path], sources: Iterable[Path], force: bool) -> None:
     """Refuse any file that cannot be written, before another has been replaced."""
+    from mmos_tui.history.format.segment import check_not_recording
+
     taken = {os.path.realpath(source): "is an input of this run" for source in sources}
     for flag, path in targets.items():
         real = Path(os.path.realpath(path))
         if problem := taken.get(str(real)) or _obstacle(path, real.parent):
             raise InputError(printable(f"{flag}: cannot write {path}: it {problem}."))
+        check_not_recording(path)
         if path.is_file() and not force:
             raise InputError(printable(f"{path} exists. Add --force to replace it."))
         taken[str(real)] = f"is also named by {flag}"

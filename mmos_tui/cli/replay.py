@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from mmos_tui.cli import launch, options
+from mmos_tui.export.origin import Origin
 
 
 def replay(
@@ -18,6 +19,8 @@ def replay(
     select: launch.Select = None,
     speed: launch.Speed = None,
     break_on: launch.BreakFlags = None,
+    director: launch.DirectorFlag = None,
+    colors: launch.Colors = None,
     ascii_only: launch.Ascii = False,
     fps: launch.Fps = launch.DEFAULT_FPS,
 ) -> None:
@@ -27,8 +30,12 @@ def replay(
     from mmos_tui.sources.live.reloading import Reloader
     from mmos_tui.sources.opening import replay_session
 
-    start = launch.Start.read(at, select, speed, break_on)
     session = replay_session(file, timeline, options.read_brain(brain), follow)
+    # A recording opens paused, so the user has a moment in mind unless it is being followed.
+    times = session.journal.game.times
+    start = launch.Start.read(
+        at, select, speed, break_on, director=director, paused=not follow, times=times
+    )
     if follow:
         session.clock.set(speed=inf)
     start.apply(session)
@@ -37,4 +44,5 @@ def replay(
         Reloader(session)
     if follow and not at:
         session.run()
-    launch.run_app(session, ascii_only, fps)
+    origin = Origin() if follow else Origin(recording=file, brain=brain)
+    launch.run_app(session, ascii_only, fps, colors, origin)

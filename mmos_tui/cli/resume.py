@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.cli import launch, options
+from mmos_tui.export.origin import Origin
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
@@ -22,6 +23,8 @@ def resume(
     timeline: options.TimelineId = None,
     brain: options.BrainFile = None,
     break_on: launch.BreakFlags = None,
+    director: launch.DirectorFlag = None,
+    colors: launch.Colors = None,
     ascii_only: launch.Ascii = False,
     fps: launch.Fps = launch.DEFAULT_FPS,
 ) -> None:
@@ -40,7 +43,8 @@ def resume(
     named = [saved for n, saved in enumerate(runs, 1) if run in (None, str(n), saved.name)]
     if not named:
         raise InputError(printable(f'There is no run "{run}". See: mmos resume --list'))
-    start, user_brain = launch.Start.read(break_on=break_on), options.read_brain(brain)
+    start = launch.Start.read(break_on=break_on, director=director, paused=True)
+    user_brain = options.read_brain(brain)
     if break_on:
         start.rehearse(reading_session(named[0].open(newest_segments=2), user_brain))
     launch.need_terminal()
@@ -48,7 +52,7 @@ def resume(
     if user_brain:
         Reloader(session)
     start.apply(session)
-    launch.run_app(session, ascii_only, fps)
+    launch.run_app(session, ascii_only, fps, colors, Origin(brain=brain))
 
 
 def _summary(saved: "SavedRun") -> str:

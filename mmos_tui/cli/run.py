@@ -13,11 +13,13 @@ from mmos_tui.cli.output import answer, check_targets, json_text, opening, repla
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import StopSignal, catching_stop
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
 
 if TYPE_CHECKING:
     from mmos_tui.analysis.trial import Trial
+    from mmos_tui.history.recorder import Recorder
     from mmos_tui.sources.live.brains import UserBrain
     from mmos_tui.sources.live.runner import Runner
     from mmos_tui.world.world import World
@@ -70,8 +72,12 @@ def run(
             command = opening(reopen, trial.tick, deciding(fault))
             raise InputError(f"{fault}\nOpen the last whole tick with: {command}") from None
 
+    file = trial.runner.recorder.journal.segments[-1] if trial.runner.recorder else None
+    is_displaced = file is not None and file.was_displaced
+    if file and file.path:
+        reopen = replay_words(file.path, None, brain)
     opens = opening(reopen, trial.match.tick, trial.match.actor) if trial.match else None
-    status = stop.status or int(bool(until) and trial.match is None)
+    status = stop.status or (2 if is_displaced else 1 if until and trial.match is None else 0)
     if events == "-":
         sys.stderr.writelines(f"{line}\n" for line in _match_lines(trial, opens))
         raise typer.Exit(status)
@@ -84,6 +90,7 @@ def _check_files(events: str | None, record: Path | None, inputs: list[Path], fo
     targets = {"--record": record} if record else {}
     if events is not None and events != "-":
         targets["--events"] = Path(events)
+        check_suffix(Path(events), ".jsonl")
     check_targets(targets, filter(Path.is_file, inputs), force)
 
 
@@ -107,10 +114,18 @@ def _runner(
             recorder.flush()
             yield runner
         finally:
-            recorder.flush()
+            _flush(recorder)
     except StorageError as error:
         stopped = f"The run stopped at {format_time(runner.frame.tick)}"
         raise InputError(f"{error} {stopped}, and the file holds as much as fitted.") from None
+    finally:
+        recorder.close()
+
+
+def _flush(recorder: "Recorder") -> None:
+    recorder.flush()
+    if warning := recorder.take_warning():
+        print(warning, file=sys.stderr)
 
 
 @contextmanager
@@ -136,7 +151,7 @@ def _drive(
     while not (trial.is_over or stop.signal):
         events = trial.step()
         if recorder and recorder.flush_is_due:
-            recorder.flush()
+            _flush(recorder)
         if out and events:
             try:
                 out.write(json_lines(events))
@@ -157,13 +172,13 @@ def _report(trial: "Trial", opens: str | None, interrupted: bool, as_json: bool)
         extras = {"command": opens, "interrupted": interrupted}
         return [json_text({"world": name, **asdict(summary), **extras})]
     length = f"{format_time(summary.ticks)} ({plural(summary.ticks, 'tick')})"
-    heading = f"{name}, seed {summary.seed}: {'stopped after ' * interrupted}{length}"
+    heading = f"{name}, seed {summary.seed}: {'stopped after ' if interrupted else ''}{length}"
     lines = [printable(f"{heading}, {plural(summary.events, 'event')}"), ""]
     rows = [(outcome, number(value)) for outcome, value in summary.outcomes.items()]
     rows += [(f"  {intent}", number(times)) for intent, times in summary.intents.items()]
     rows += [(f"count {counted}", number(times)) for counted, times in summary.counts.items()]
     ending = _match_lines(trial, opens)
-    return [*lines, *table(rows), *[""] * bool(ending), *ending]
+    return [*lines, *table(rows), *(["", *ending] if ending else [])]
 
 
 def _match_lines(trial: "Trial", opens: str | None) -> list[str]:

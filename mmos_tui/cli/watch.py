@@ -1,11 +1,9 @@
 """`mmos watch`: the app on a live simulation."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from mmos_tui.cli import launch, options
+from mmos_tui.export.origin import Origin
 
 
 def watch(
@@ -15,11 +13,13 @@ def watch(
     brain: options.BrainFile = None,
     record: options.RecordFile = None,
     force: options.Force = False,
-    paused: Annotated[bool, typer.Option("--paused", help="Start with the clock stopped.")] = False,
+    paused: launch.Paused = False,
     at: options.AtTime = None,
     select: launch.Select = None,
     speed: launch.Speed = None,
     break_on: launch.BreakFlags = None,
+    director: launch.DirectorFlag = None,
+    colors: launch.Colors = None,
     ascii_only: launch.Ascii = False,
     fps: launch.Fps = launch.DEFAULT_FPS,
 ) -> None:
@@ -32,7 +32,7 @@ def watch(
 
     loaded = options.read_world(world, rule)
     dice, user_brain = options.read_seed(seed, loaded), options.read_brain(brain)
-    start = launch.Start.read(at, select, speed, break_on)
+    start = launch.Start.read(at, select, speed, break_on, director=director, paused=paused)
     if select or break_on:
         start.rehearse(live_session(loaded, dice, user_brain))
     launch.need_terminal()
@@ -44,4 +44,6 @@ def watch(
     start.apply(session)
     if not (paused or at or session.fault):
         session.run()
-    launch.run_app(session, ascii_only, fps)
+    origin = Origin(world, tuple(rule or ()), brain=brain)
+    has_chosen_a_moment = bool(paused or at or select or break_on)
+    launch.run_app(session, ascii_only, fps, colors, origin, welcome=not has_chosen_a_moment)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability
-from mmos_tui.debug.why import current_decision
+from mmos_tui.debug.why import moment_of
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 
@@ -20,7 +20,7 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
     if session.fault and (failed := session.fault.decision):
         actor, tick, tried = failed.actor, failed.tick, [failed.branch]
     else:
-        decision = current_decision(session)
+        decision = moment_of(session, branch).choice
         actor, tick, tried = decision.actor, decision.tick, [c.branch for c in decision.trace]
     timeline = session.head.timeline
     # Whoever has loaded a brain wants to step through that code, whichever made the decision.
@@ -29,8 +29,9 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
     tried = [name for name in tried if name in rerun.names]
     own = [name for name in (rerun.names if is_other else tried) if rerun.is_users(name)]
     branch = branch or next(iter(own + tried[::-1]), "")
-    if branch not in rerun.names:
-        raise InputError(printable(f'There is no branch "{branch}".{suggest(branch, rerun.names)}'))
+    if branch not in rerun.all_names:
+        hint = suggest(branch, rerun.all_names)
+        raise InputError(printable(f'There is no branch "{branch}".{hint}'))
 
     def open_debugger() -> None:
         if is_other:

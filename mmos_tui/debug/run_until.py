@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mmos_tui.debug.session import Session
 from mmos_tui.model.errors import InputError
-from mmos_tui.query.breakpoints import Breakpoint
 from mmos_tui.query.expressions import Condition
-from mmos_tui.query.search import Search
+from mmos_tui.query.search import Search, Test
 
 _DECISION = 'kind in ("decision", "plan") and actor == selected'
 
@@ -42,31 +41,31 @@ def _until_decision(session: Session, actor_id: int, backwards: bool) -> Iterato
         actor = head.game.view(head.timeline.frame(head.timeline.newest), actor_id)
         return actor is not None and (actor.is_principal or not actor.is_dead)
 
-    point = Breakpoint(0, Condition(_DECISION, actor_id))
-    if hits := (yield from _find(session, [point], backwards, "decision", may_still_decide)):
-        head.move(hits[0].tick)
+    test = Condition(_DECISION, actor_id, head.game)
+    if matches := (yield from _find(session, [test], backwards, "decision", may_still_decide)):
+        head.move(matches[0].tick)
         head.previous = before
 
 
 def _until_hit(session: Session, backwards: bool) -> Iterator[int]:
     """It begins again if the user changes the breakpoints meanwhile."""
-    while points := session.breakpoints.enabled:
-        for tick in _stop_at_hit(session, points, backwards):
+    while tests := session.breakpoints.tests:
+        for tick in _stop_at_hit(session, tests, backwards):
             yield tick
-            if session.breakpoints.enabled != points:
+            if session.breakpoints.tests != tests:
                 break
         else:
             return
 
 
-def _stop_at_hit(session: Session, points: Sequence[Breakpoint], backwards: bool) -> Iterator[int]:
-    if hits := (yield from _find(session, points, backwards, "hit", lambda: True)):
-        session.stop_on(hits, len(hits) - 1 if backwards else 0)
+def _stop_at_hit(session: Session, tests: Sequence[Test], backwards: bool) -> Iterator[int]:
+    if matches := (yield from _find(session, tests, backwards, "hit", lambda: True)):
+        session.stop_on(matches, len(matches) - 1 if backwards else 0)
 
 
 def _find(
     session: Session,
-    points: Sequence[Breakpoint],
+    tests: Sequence[Test],
     backwards: bool,
     noun: str,
     may_come: Callable[[], bool],
@@ -74,15 +73,15 @@ def _find(
     head = session.head
     start = head.tick + (-1 if backwards else 1)
     searched = head.timeline.newest  # a source may add ticks while the search is under way
-    hits = yield from session.searcher.nearest(head.timeline, points, start, backwards)
+    matches = yield from session.searcher.nearest(head.timeline, tests, start, backwards)
     head.remember()
-    if not hits and not backwards and may_come():
+    if not matches and not backwards and may_come():
         head.tick = max(head.tick, searched)
-    while not hits and not backwards and may_come():
+    while not matches and not backwards and may_come():
         if not (yield from session.await_next_tick()):
             return []  # the session has said why
-        if not (hits := session.go_one_tick(points)):
+        if not (matches := session.go_one_tick(tests)):
             yield head.tick
-    if not hits:
+    if not matches:
         session.say(f"There is no {'earlier' if backwards else 'later'} {noun}.")
-    return hits
+    return matches

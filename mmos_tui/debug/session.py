@@ -9,17 +9,19 @@ from math import inf, isinf
 from pathlib import Path
 from time import perf_counter
 
+from mmos_tui.debug.breakpoints import BreakpointHit, Breakpoints
 from mmos_tui.debug.clock import Clock
+from mmos_tui.debug.director import Director
+from mmos_tui.debug.pins import Pin
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.source import Capability, Source
 from mmos_tui.debug.status import Fault, Notice, Task, Tone
 from mmos_tui.debug.stop import Stop
-from mmos_tui.history.format.schema import Bookmark, SavedView
+from mmos_tui.history.format.schema import Bookmark, SavedPin, SavedView
 from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
-from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit, Breakpoints
-from mmos_tui.query.search import Searcher, finish
+from mmos_tui.query.search import Match, Searcher, Test, finish
 
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
@@ -32,7 +34,9 @@ class Session:
         self.source, self.journal = source, source.journal
         self.head = Playhead(self.journal, timeline, tick)
         self.clock = Clock()
+        self.director = Director(self.head)
         self.breakpoints = Breakpoints()
+        self.pins: list[Pin] = []
         self.bookmarks: list[Bookmark] = []
         self.notice: Notice | None = None
         self.fault: Fault | None = None
@@ -40,9 +44,10 @@ class Session:
         self.stop: Stop | None = None
         self.world_file: Path | None = None
         self.chores: list[Callable[[], None]] = []  # run a few times a second
-        self.searcher = Searcher(self.journal.world)
+        self.searcher = Searcher(self.journal.game)
         self._since_chores = 0.0
         self._carries_on = False
+        self._keeps_up = False  # with a self-paced source, whatever the speed
         self._is_waiting = False  # for a tick that the source does not have yet
 
     @property
@@ -53,7 +58,7 @@ class Session:
     @property
     def is_busy(self) -> bool:
         """Whether `advance` has work to do at once."""
-        has_own_work = self.task is not None or self.clock.owes_a_tick
+        has_own_work = self.task is not None or self._tick_is_due
         return self.source.has_work or (has_own_work and not self._is_waiting)
 
     @property
@@ -61,6 +66,10 @@ class Session:
         """How long the app may sleep before it calls `advance` again."""
         due = inf if self._is_waiting else self.clock.seconds_to_next_tick
         return min(due, self.source.seconds_between_looks)
+
+    @property
+    def _tick_is_due(self) -> bool:
+        return self.clock.owes_a_tick or (self._keeps_up and not self.head.is_at_newest)
 
     @property
     def status(self) -> str:
@@ -79,7 +88,8 @@ class Session:
         moving = head.is_at_newest and (self.clock.running or self.task is not None)
         points = tuple(point.saved() for point in self.breakpoints)
         tick = None if moving else head.tick
-        return SavedView(head.timeline.id, tick, head.selected, points, tuple(self.bookmarks))
+        pins = tuple(SavedPin(pin.text, pin.actor) for pin in self.pins)
+        return SavedView(head.timeline.id, tick, head.selected, points, tuple(self.bookmarks), pins)
 
     def say(self, text: str, tone: Tone = "plain") -> None:
         self.notice = Notice(text, tone)
@@ -109,6 +119,8 @@ class Session:
         self.clock.pass_time(seconds, is_virtual=slice_seconds is None)
         self._is_waiting = False
         with self.reporting():
+            if self.clock.running and self.source.is_self_paced and self.head.is_at_newest:
+                self._keeps_up = True
             self.source.work(slice_seconds)
             deadline = perf_counter() + (slice_seconds or 0)
             for steps in count(1):
@@ -116,7 +128,7 @@ class Session:
                     break
                 if self.task:
                     self._work_on(self.task)
-                elif self.clock.owes_a_tick:
+                elif self._tick_is_due:
                     self._run_tick()
                 else:
                     break
@@ -133,7 +145,7 @@ class Session:
             with suppress(InputError):  # this also runs to report a file that cannot be read
                 self.head.previous = self.head.timeline.frame(self.head.tick - 1)
         self.clock.set(running=False)
-        self.task = None
+        self.task, self._keeps_up = None, False
 
     def run(self) -> None:
         if not self.visit_next_hit(+1):
@@ -147,6 +159,8 @@ class Session:
         tick = self.head.tick
         if ticks < 0 and tick == self.head.timeline.oldest:
             self.say("This is the oldest tick that is kept.")
+        elif ticks > 0 and self._next_episode:
+            self.go_one_tick(())
         elif ticks < 0 or self.has_next_tick():
             self.head.move(tick + ticks)
         elif self.source.end_words is None:
@@ -212,7 +226,8 @@ class Session:
     def save(self) -> None:
         """Put the run and the view on disk now. Raises InputError if the disk is full."""
         head = self.head
-        self.source.save(self.view)
+        if warning := self.source.save(self.view):
+            self.say(warning, "warning")
         if not (self.task and self.task.needs_the_past) and self.source.trim(
             head.timeline, head.tick
         ):
@@ -240,12 +255,13 @@ class Session:
     def set_off(self) -> None:
         """Forget where the session last stopped. Call it before any move that the user asks for."""
         self.task = self.stop = self.fault = None
+        self._keeps_up = False
         # A replay stops at its end. Only a move that begins there carries it on.
         self._carries_on = self.head.is_at_newest
 
     def has_next_tick(self) -> bool:
         """Whether the playhead can move on. At the newest tick it asks the source for another."""
-        if not self.head.is_at_newest:
+        if not self.head.is_at_newest or self._next_episode:
             return True
         source = self.source
         if source.end_words is None:
@@ -258,6 +274,14 @@ class Session:
         self.source = source.forking
         self.say("Carrying on in a new run. The recording stays as it is.")
         return True
+
+    @property
+    def _next_episode(self) -> Timeline | None:
+        """At the end of one of a feed's episodes, the timeline of the next."""
+        if not (self.head.game.is_open_ended and self.head.is_at_newest):
+            return None
+        later = self.journal.timelines_by_id.get(self.head.timeline.id + 1)
+        return later if later and later.blocks else None
 
     def await_next_tick(self) -> Generator[int, None, bool]:
         """For a task: like `has_next_tick`, but it waits for a tick that has yet to arrive."""
@@ -273,16 +297,27 @@ class Session:
             self._is_waiting = True
             self.clock.forgive()
             return
-        self.clock.spend_tick()
-        if self.source.is_self_paced and isinf(self.clock.speed) and not self.breakpoints.enabled:
-            self.head.tick = self.head.timeline.newest  # nothing needs the ticks in between
-        elif hits := self.go_one_tick(self.breakpoints.enabled):
-            self.stop_on(hits, 0)
+        head, tests = self.head, self.breakpoints.tests
+        is_hurried = self._keeps_up or (self.source.is_self_paced and isinf(self.clock.speed))
+        if self.clock.owes_a_tick:
+            self.clock.spend_tick()
+        if is_hurried and not tests and not head.is_at_newest:
+            head.tick = head.timeline.newest  # nothing needs the ticks in between
+        elif matches := self.go_one_tick(tests):
+            self.stop_on(matches, 0)
+            return
+        self.director.update(self.clock.speed)
 
-    def go_one_tick(self, points: Sequence[Breakpoint]) -> list[BreakpointHit]:
+    def go_one_tick(self, tests: Sequence[Test]) -> list[Match]:
+        """Move the playhead on, and return that tick's matches. `has_next_tick` comes first."""
         head = self.head
-        tick = head.tick = head.timeline.nearest(head.tick + 1)
-        return finish(self.searcher.between(head.timeline, points, tick, tick)) if points else []
+        if episode := self._next_episode:
+            head.timeline, head.tick, head.previous = episode, episode.oldest, None
+        else:
+            head.tick = head.timeline.nearest(head.tick + 1)
+        if not tests:
+            return []
+        return finish(self.searcher.between(head.timeline, tests, head.tick, head.tick))
 
     def _work_on(self, task: Task) -> None:
         reached = next(task.steps, None)
@@ -292,11 +327,16 @@ class Session:
             self.task = None
 
     def _run_to(self, tick: int) -> Iterator[int]:
-        while self.head.tick < tick and (yield from self.await_next_tick()):
+        timeline = self.head.timeline
+        while self.head.timeline is timeline and self.head.tick < tick:
+            if not (yield from self.await_next_tick()):
+                return
             self.go_one_tick(())
             yield self.head.tick
 
-    def stop_on(self, hits: list[BreakpointHit], index: int) -> None:
+    def stop_on(self, matches: list[Match], index: int) -> None:
+        """Pause on the tick of those matches of the breakpoints, and visit one of them."""
+        hits = self.breakpoints.hits(matches)
         self.pause()
         self.head.move(hits[0].tick - 1)
         self.head.move(hits[0].tick)
@@ -310,6 +350,7 @@ class Session:
         return True
 
     def _visit(self, stop: Stop) -> None:
+        self.director.turn_off()
         self.head.selected = stop.hit.actor or self.head.selected
         for point in stop.hit.breakpoints:
             point.count(self.head.timeline.owner(stop.hit.tick).id, stop.hit)

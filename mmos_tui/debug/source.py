@@ -85,8 +85,12 @@ class Source(ABC):
         """Whether `mmos resume` could bring this run back."""
         return False
 
-    def save(self, view: SavedView) -> None:  # noqa: B027
-        """Put every tick so far, and that view, on disk. Raises InputError if the disk is full."""
+    def save(self, view: SavedView) -> str | None:
+        """Put every tick so far, and that view, on disk. Raises InputError if the disk is full.
+
+        Returns a warning if a file had been deleted or replaced, and had to be written again.
+        """
+        return None
 
     def seal(self) -> None:  # noqa: B027
         """Make every tick so far ready to be copied, which a full disk does not hinder."""
@@ -130,6 +134,13 @@ class Rerun(Protocol):
     """One decision, ready to be made again. Nothing that it does changes the run."""
 
     names: list[str]  # the branches, in the order in which they are tried
+    all_names: list[str]  # those, and the actor's branches for other moments
+
+    def trace(self) -> tuple[Check, ...]:
+        """Make the whole decision. Raises InputError if a branch fails."""
+
+    def skipped(self, branch: str) -> str | None:
+        """Why the rules do not try that branch in this decision, if they do not."""
 
     def attempt(self, branch: str) -> Attempt:
         """Try a branch, even one that comes after the winner."""
@@ -151,8 +162,11 @@ class Rerunning(Protocol):
     def brain_name(self) -> str | None:
         """The file of the user's brain that is loaded, if one is."""
 
-    def branch_names(self, actor: ActorView | None) -> list[str]:
-        """The branches that the loaded brain has for that kind of actor."""
+    def branch_names(self, of_mobs: bool) -> list[str]:
+        """The branches that the loaded brain has for adventurers, or for mobs."""
+
+    def is_tried_every_tick(self, actor: ActorView, branch: str) -> bool:
+        """Whether that branch runs on ticks for which no decision is stored."""
 
     def is_in_force(self, timeline: Timeline, tick: int) -> bool:
         """Whether the loaded brain is the one that made the decisions of that tick."""

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from mmos_tui.debug.breakpoints import Breakpoint, BreakpointHit
 from mmos_tui.debug.describe import event_sentence, value_words
-from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit
 
 
 @dataclass

@@ -1,140 +1,248 @@
-"""Answers "why?" from the stored evidence, and "why not?" by asking the brain again."""
+"""Answers "why not?" from the stored trace, and by running the decision again."""
 
-from __future__ import annotations
+from typing import Literal, NamedTuple
 
-from typing import NamedTuple
-
-from mmos_tui.debug.describe import aim_words
 from mmos_tui.debug.session import Session
-from mmos_tui.debug.source import Capability, Rerun
-from mmos_tui.history.frames import FrameReader
-from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.entities import Adventurer
+from mmos_tui.debug.source import Rerun
+from mmos_tui.game.view import ActorView
 from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.model.events import Death, Decision, Hit
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import format_time, to_ticks
+from mmos_tui.query.choices import Choice, choice_in, latest_choice
 
-# Blows before a lull this long belong to another fight.
-_LULL_TICKS = to_ticks(20)
-_LONGEST_FIGHT_TICKS = to_ticks(600)
+RungState = Literal["won", "failed", "would_win", "would_fail", "raised", "skipped", "unreached"]
 
-
-class Attacker(NamedTuple):
-    id: int
-    name: str
-    damage: float
-    blows: int
+_PAST_TICKS = 36_000  # how far back to look for the branches that have chosen an intent
 
 
-def decision_of(timeline: Timeline, me: Adventurer) -> Decision | None:
-    """Its latest, if that is still kept."""
-    events = timeline.events(me.decided_at, me.decided_at, kinds=["decision"], actor=me.id)
-    return next((e for e in events if type(e) is Decision and e.actor == me.id), None)
+class Rung(NamedTuple):
+    """One branch of a decision.
+
+    It `won` or `failed` if it was tried. One that came after the winner is run again to see if it
+    `would_win`, `would_fail` or `raised`; it stays `unreached` if that cannot be done. A branch
+    that the rules did not try at this moment is `skipped`, and its check says why.
+    """
+
+    branch: str
+    state: RungState
+    check: Check | None = None
+    choice: str | None = None  # the intent or plan that it returned
+    is_asked: bool = False
 
 
-def death_story(timeline: Timeline, death: Death) -> tuple[list[Attacker], Decision | None]:
-    """Who did how much in the last fight, most first, and the decision that led there."""
-    found: dict[int, Attacker] = {}
-    since = death.tick
-    first, kinds = death.tick - _LONGEST_FIGHT_TICKS, ["hit", "revive"]
-    for page in timeline.pages(first, death.tick, kinds=kinds, actor=death.actor, backwards=True):
-        for event in reversed(page.events):
-            if type(event) is not Hit:
-                since = death.tick + _LONGEST_FIGHT_TICKS  # an earlier life
-            elif event.target == death.actor and since - event.tick <= _LULL_TICKS:
-                since, name = event.tick, page.names.get(event.actor, "")
-                _, _, damage, blows = found.get(event.actor, (0, "", 0.0, 0))
-                found[event.actor] = Attacker(event.actor, name, damage + event.damage, blows + 1)
-        if since - page.first > _LULL_TICKS:
-            break
-    is_kept = timeline.block_at(death.tick) is not None
-    victim = timeline.frame(death.tick, FrameReader()).actor(death.actor) if is_kept else None
-    decision = decision_of(timeline, victim) if type(victim) is Adventurer else None
-    return sorted(found.values(), key=lambda attacker: -attacker.damage), decision
+class Answer(NamedTuple):
+    """Why a branch, intent or plan lost one decision."""
+
+    choice: Choice
+    asked: str
+    verdict: str
+    rungs: list[Rung]
+
+    def __str__(self) -> str:
+        return self.verdict
 
 
-def current_decision(session: Session) -> Decision:
-    me = session.head.actor
-    if type(me) is not Adventurer:
-        raise InputError("Select an adventurer: only they have a brain.")
-    decision = decision_of(session.head.timeline, me)
-    if decision is None:
-        raise InputError(no_decision_words(me))
-    return decision
+class Moment(NamedTuple):
+    """The decision that a question is about."""
 
-
-def no_decision_words(me: Adventurer) -> str:
-    when = f"last decided at {format_time(me.decided_at)}, before what is kept"
-    return printable(
-        f"{me.name} {when if me.decisions else 'has not decided yet'}. n goes to the next."
-    )
+    choice: Choice
+    rerun: Rerun | None
+    obstacle: str = ""  # why it cannot be run again
 
 
 def branch_names(session: Session) -> list[str]:
-    """The branches of the loaded brain, for the kind of actor that is selected."""
-    rerunning = session.source.rerunning
-    return rerunning.branch_names(session.head.view) if rerunning else []
+    """The branches that can be asked about, for the actor that is selected."""
+    head, rerunning = session.head, session.source.rerunning
+    if rerunning:
+        return rerunning.branch_names(of_mobs=head.view is not None and not head.view.is_principal)
+    choice = latest_choice(head.timeline, head.view) if head.view else None
+    return list(dict.fromkeys(check.branch for check in choice.trace)) if choice else []
 
 
-def why_not(session: Session, name: str) -> str:
-    decision = current_decision(session)
-    rerun: Rerun | str
+def no_choice_words(session: Session, me: ActorView) -> str:
+    if me.decided_at is None:
+        return printable(f"{me.name} has not decided yet. n goes to its next decision.")
+    when = session.head.game.times.format(me.decided_at)
+    return printable(f"{me.name} last decided at {when}, before what is kept. n goes to the next.")
+
+
+def moment_of(session: Session, name: str = "") -> Moment:
+    """Find the selected actor's current decision, or the present tick if `name` is tried on it.
+
+    A mob's branches, and an adventurer's interrupts, are tried on ticks that store no decision.
+    """
+    head, rerunning = session.head, session.source.rerunning
+    if (me := head.view) is None:
+        raise InputError("Select an actor first.")
+    stored = latest_choice(head.timeline, me)
+    is_just_made = stored is not None and stored.tick == head.tick and bool(me.decided_at)
+    if rerunning and not is_just_made and rerunning.is_tried_every_tick(me, name):
+        try:
+            rerun = rerunning.rerun(head.timeline, me.id, head.tick)
+            return Moment(_unstored_choice(me, rerun), rerun)
+        except InputError:
+            if stored is None:
+                raise
+    if stored is None:
+        raise InputError(no_choice_words(session, me))
+    if rerunning is None:
+        return Moment(stored, None, "The game sent no row for it.")
     try:
-        if session.source.rerunning is None:
-            raise session.refusal(Capability.RERUN)
-        rerun = session.source.rerunning.rerun(session.head.timeline, decision.actor, decision.tick)
+        return Moment(stored, rerunning.rerun(head.timeline, me.id, stored.tick))
     except InputError as error:
-        rerun = str(error)
-    tried = [check.branch for check in decision.trace]
-    branches = [*tried, *session.head.game.branches, *branch_names(session)]
-    branches += [] if isinstance(rerun, str) else rerun.names
-    when = f"At {format_time(decision.tick)}"
-    if name in (decision.branch, decision.intent):
-        return f"{when} it did: {decision.branch} → {aim_words(decision)} ({_won(decision)})."
-    if name in branches:
-        return f"{when} {_verdict(decision, rerun, name)}."
-    if name in session.head.game.intents:
+        return Moment(stored, None, str(error))
+
+
+def _unstored_choice(me: ActorView, rerun: Rerun) -> Choice:
+    trace = rerun.trace()
+    winner = next((check for check in trace if check.taken), None)
+    branch, reason = (winner.branch, winner.reason) if winner else ("", "")
+    target = me.target.id if me.target else None
+    return Choice(me.id, me.frame.tick, branch, me.activity, "", target, trace, reason)
+
+
+def ask(session: Session, name: str) -> Answer:
+    """Explain why a branch, an intent or a plan did not win the selected actor's decision."""
+    moment = moment_of(session, name)
+    choice, loaded = moment.choice, _with_loaded_brain(session, moment.choice)
+    rungs = _ladder(moment)
+    added = [] if loaded is None else [n for n in loaded.all_names if not _has(rungs, n)]
+    rungs += [_rerun_rung(loaded, branch) for branch in added if loaded]
+    asked = _asked_about(session, name, rungs, [r for r in (moment.rerun, loaded) if r])
+    if name in (choice.branch, choice.name):
+        asked, sentence = [choice.branch], f"it did: {_aim(choice)} ({choice.reason})"
+    elif asked:
         verdicts = (
-            _verdict(decision, rerun, branch, name) for branch in session.head.game.intents[name]
+            _verdict(moment, rung, name, rung.branch in added)
+            for rung in rungs
+            if rung.branch in asked
         )
-        return f"{when} {'; and '.join(verdicts)}."
-    known = list(dict.fromkeys([*branches, *session.head.game.intents]))
-    hint = suggest(name, known) or f" There are {', '.join(known)}."
-    if isinstance(rerun, str):
-        hint += f" {rerun}"
-    raise InputError(printable(f'There is no branch or intent "{name}".{hint}'))
+        sentence = "; and ".join(verdicts)
+    elif name in session.head.game.intents or name in session.head.game.branches:
+        sentence = f"no branch on this actor's list could choose {name}"
+    else:
+        known = list(dict.fromkeys([*(r.branch for r in rungs), *choice_names(session)]))
+        hint = suggest(name, known) or f" There are {', '.join(known)}."
+        message = f'There is no branch or intent "{name}".{hint} {moment.obstacle}'
+        raise InputError(printable(message.strip()))
+    verdict = f"At {session.head.game.times.format(choice.tick)} {sentence.rstrip('.')}."
+    if loaded:
+        verdict += _loaded_brain_note(session, loaded)
+    marked = [rung._replace(is_asked=rung.branch in asked) for rung in rungs]
+    return Answer(choice, name, printable(verdict), marked)
 
 
-def _won(decision: Decision) -> str:
-    return decision.trace[-1].reason
+def choice_names(session: Session) -> list[str]:
+    """The intents or plans that the selected actor is known to have."""
+    head = session.head
+    built_in = head.game.intents if head.view is None or head.view.is_principal else ()
+    return list(dict.fromkeys([*built_in, *_seen_choices(session)]))
 
 
-def _verdict(decision: Decision, rerun: Rerun | str, branch: str, intent: str = "") -> str:
-    if stored := next((check for check in decision.trace if check.branch == branch), None):
-        if stored.taken:
-            return f"{branch} chose {decision.intent}: {_reason(stored, intent)}"
-        return f"{branch} was tried and did not apply: {_reason(stored, intent)}"
-    passed = f"{branch} was never reached, as {decision.branch} won first ({_won(decision)})"
-    if isinstance(rerun, str):
-        return f"{passed}. Whether it would have applied is not stored. {rerun.rstrip('.')}"
-    if branch not in rerun.names:
-        return f"{branch} was not on the brain's list"
+def _seen_choices(session: Session) -> dict[str, set[str]]:
+    """For each intent or plan of the selected actor's lately, the branches that chose it."""
+    head, seen = session.head, dict[str, set[str]]()
+    first, kinds = head.tick - _PAST_TICKS, ("decision", "plan")
+    for event in head.timeline.events(first, head.tick, kinds=kinds, actor=head.selected):
+        if event.actor == head.selected and (choice := choice_in(event)):
+            seen.setdefault(choice.name, set()).add(choice.branch)
+    return seen
+
+
+def _with_loaded_brain(session: Session, choice: Choice) -> Rerun | None:
+    """The same decision under the user's brain, if another brain made it."""
+    rerunning, timeline = session.source.rerunning, session.head.timeline
+    if not (rerunning and rerunning.brain_name) or rerunning.is_in_force(timeline, choice.tick):
+        return None
+    try:
+        return rerunning.rerun(timeline, choice.actor, choice.tick, loaded=True)
+    except InputError:
+        return None
+
+
+def _loaded_brain_note(session: Session, loaded: Rerun) -> str:
+    name = session.source.rerunning.brain_name if session.source.rerunning else ""
+    for branch in loaded.names:
+        check, chosen, has_raised = loaded.attempt(branch)
+        if chosen or has_raised:
+            result = f"raised {check.reason}" if has_raised else f"chosen {chosen}"
+            return f" Another brain made this decision: in {name}, {branch} would have {result}."
+    return f" Another brain made this decision: in {name}, no branch would have applied."
+
+
+def _ladder(moment: Moment) -> list[Rung]:
+    choice, rerun = moment.choice, moment.rerun
+    rungs = [
+        Rung(check.branch, "won", check, choice.name)
+        if check.taken
+        else Rung(check.branch, "failed", check)
+        for check in choice.trace
+    ]
+    names = dict.fromkeys([*rerun.names, *rerun.all_names]) if rerun else ()
+    return rungs + [_rerun_rung(rerun, name) for name in names if rerun and not _has(rungs, name)]
+
+
+def _has(rungs: list[Rung], branch: str) -> bool:
+    return any(rung.branch == branch for rung in rungs)
+
+
+def _rerun_rung(rerun: Rerun, branch: str) -> Rung:
+    if why := rerun.skipped(branch):
+        return Rung(branch, "skipped", Check(branch, False, why))
     check, chosen, has_raised = rerun.attempt(branch)
     if has_raised:
-        return f"{passed}. It would have raised {check.reason}"
-    if chosen and intent in ("", chosen):
-        return f"{passed}. It would have applied: {check.reason}"
-    if chosen:
-        return f"{passed}. It would have chosen {chosen}: {_reason(check, intent)}"
-    return f"{passed}. It would not have applied either: {_reason(check, intent)}"
+        return Rung(branch, "raised", check)
+    return Rung(branch, "would_win" if chosen else "would_fail", check, chosen)
+
+
+def _asked_about(session: Session, name: str, rungs: list[Rung], reruns: list[Rerun]) -> list[str]:
+    """The branch of that name, or else every branch that can choose that intent or plan."""
+    game = session.head.game
+    if not reruns:  # then the branches after the winner are known only by their names
+        listed = [*branch_names(session), *game.intents.get(name, ())]
+        rungs += [Rung(b, "unreached") for b in dict.fromkeys(listed) if not _has(rungs, b)]
+    if _has(rungs, name):
+        return [name]
+    known = _seen_choices(session).get(name, set())
+    known |= set(() if reruns else game.intents.get(name, ()))
+    known |= {b for rerun in reruns for b in rerun.all_names if rerun.mentions(b, name)}
+    return [rung.branch for rung in rungs if rung.branch in known or rung.choice == name]
+
+
+def _aim(choice: Choice) -> str:
+    target = f" #{choice.target}" if choice.target else ""
+    aim = f"{choice.name} {choice.label}".strip() + target
+    return f"{choice.branch} → {aim}" if choice.branch else aim
+
+
+def _verdict(moment: Moment, rung: Rung, asked: str, is_new: bool) -> str:
+    choice, branch = moment.choice, rung.branch
+    reason = _reason(rung.check, asked) if rung.check else ""
+    if rung.state == "won":
+        return f"{branch} chose {choice.name}: {reason}"
+    if rung.state == "failed":
+        return f"{branch} was tried and did not apply: {reason}"
+    if rung.state == "skipped":
+        return f"{branch} was not tried: {reason}"
+    passed = f"{branch} was never reached, as {choice.branch} won first ({choice.reason})"
+    if is_new:
+        passed = f"{branch} was not in the brain"
+    if rung.state == "unreached":
+        return f"{passed}. Whether it would have applied is not stored. {moment.obstacle}"
+    if rung.state == "raised":
+        return f"{passed}. It would have raised {reason}"
+    if rung.state == "would_fail":
+        return f"{passed}. It would not have applied either: {reason}"
+    if asked in (branch, rung.choice):
+        return f"{passed}. It would have applied: {reason}"
+    return f"{passed}. It would have chosen {rung.choice}: {reason}"
 
 
 def _reason(check: Check, intent: str) -> str:
-    errand = next((found for found in check.candidates if found.name == intent), None)
-    if errand is None:
+    """A branch that draws among intents lists them as candidates, each with its own reason."""
+    listed = next((found for found in check.candidates if found.name == intent), None)
+    if listed is None or listed.id or listed.at or listed.chosen:
         return check.reason
-    if errand.rejected:
-        return f"{intent} was closed ({errand.rejected})"
+    if listed.rejected:
+        return f"{intent} was closed ({listed.rejected})"
     return f"{intent} was open, but lost the draw {check.reason}"

@@ -1,12 +1,12 @@
 """Watches the ticks go by for the event that a script waits for."""
 
 from mmos_tui.debug import run_until
+from mmos_tui.debug.breakpoints import Breakpoint, BreakpointHit
 from mmos_tui.debug.session import Session
 from mmos_tui.export.script import BREAKPOINT, NoMatch
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.ticks import format_time
-from mmos_tui.query.breakpoints import Breakpoint, BreakpointHit
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.search import Searcher, finish
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from mmos_tui.model.entities import Actor, Adventurer, Entity, Listing, Mob, Node, Setup
+from mmos_tui.model.feed import FeedActor
 
 
 class Census(Struct, frozen=True):
@@ -51,9 +52,10 @@ class Frame(Struct):
     def census(self) -> Census:
         """An adventurer counts as online from its login to its logout, even while it is dead."""
         everyone = self.adventurers()
+        fed = sum(isinstance(entity, FeedActor) for entity in self.entities.values())
         return Census(
             self.tick,
-            online=sum(a.state not in ("offline", "joining") for a in everyone),
+            online=sum(a.state not in ("offline", "joining") for a in everyone) + fed,
             mean_level=sum(a.level for a in everyone) / max(1, len(everyone)),
             deaths=sum(a.deaths for a in everyone),
             timeouts=sum(a.timeouts for a in everyone),

@@ -90,7 +90,7 @@ class Searcher:
     ) -> Search:
         """The matches in a range of ticks, in order. It may stop after the earliest tick's."""
         if tests and hasattr(tests[0], "test"):  # OBSOLETE
-            from mmos_tui.query.breakpoints import BreakpointHit
+            from mmos_tui.debug.breakpoints import BreakpointHit
 
             bare = [point.test for point in tests]
             return [

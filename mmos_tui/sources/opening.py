@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from mmos_tui.debug.pins import MAX_PINS, Pin
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Source
-from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
@@ -35,13 +35,26 @@ def live_session(
 
 
 def replay_session(
-    path: Path, timeline_id: int | None = None, brain: UserBrain | None = None, follow: bool = False
+    path: Path,
+    timeline_id: int | None = None,
+    brain: UserBrain | None = None,
+    follow: bool = False,
+    in_memory: bool = False,
 ) -> Session:
+    """With `in_memory`, a fork or a run past the end starts no saved run."""
     journal = Journal.open(path)
-    source = (FollowedFile if follow else FileSource)(journal, _simulation(journal, brain))
+    simulation = _simulation(journal, brain)
+    if simulation and in_memory:
+        simulation.open_store = SegmentStore
+    source = (FollowedFile if follow else FileSource)(journal, simulation)
     session = _at_saved_view(source, timeline_id, at_end=follow)
     if not follow:  # a writer's breakpoints would stop the follower, and it would fall behind
         _restore_breakpoints(session)
+    if brain and session.head.frame.setup.brain != brain.digest:
+        session.say(
+            f"Another brain made this recording. {brain.stored.name} decides once you fork it "
+            "with a change or :try, or run past its end. :why-not and :pdb use it now."
+        )
     if journal.warning and not (follow and all(flaw.is_unfinished for flaw in journal.flaws)):
         session.say(journal.warning, "warning")
     return session
@@ -70,7 +83,7 @@ def reading_session(journal: Journal, brain: UserBrain | None) -> Session:
 
 
 def _simulation(journal: Journal, brain: UserBrain | None) -> LiveSource | None:
-    if isinstance(journal.game, BuiltInGame):
+    if not journal.header.is_feed:
         return LiveSource(journal, brain)
     if brain:
         raise InputError("--brain has no use here: this run was fed by another game.")
@@ -87,6 +100,9 @@ def _at_saved_view(source: Source, timeline_id: int | None, at_end: bool) -> Ses
     if session.head.selected is None:
         session.head.select_opening()
     session.bookmarks = list(view.bookmarks) if view else []
+    for pin in view.pins[:MAX_PINS] if view else ():
+        with session.reporting():
+            session.pins.append(Pin(pin.text, pin.actor, source.journal.game))
     return session
 
 
@@ -94,4 +110,4 @@ def _restore_breakpoints(session: Session) -> None:
     view = session.journal.view
     for saved in view.breakpoints if view else ():
         with session.reporting():
-            session.breakpoints.restore(saved)
+            session.breakpoints.restore(saved, session.journal.game)

@@ -27,17 +27,19 @@ class SavingSource(Source):
 
     @property
     def is_resumable(self) -> bool:
-        return self.run is not None
+        return self.run is not None and self.run.is_resumable
 
     @property
     def save_is_due(self) -> bool:
         recorder = self.recorder
         return bool(self.run and recorder and recorder.flush_is_due and not self.disk_is_full)
 
-    def save(self, view: SavedView) -> None:
-        if self.recorder:
-            self.recorder.note_view(view)
-            self.flush()
+    def save(self, view: SavedView) -> str | None:
+        if self.recorder is None:
+            return None
+        self.recorder.note_view(view)
+        self.flush()
+        return self.recorder.take_warning()
 
     def flush(self) -> None:
         """Raises InputError if the disk is full."""
@@ -57,3 +59,7 @@ class SavingSource(Source):
     def trim(self, timeline: Timeline, tick: int) -> bool:
         block = timeline.block_at(tick)
         return bool(self.run and self.run.trim(self.journal, block.segment if block else None))
+
+    def close(self) -> None:
+        if self.recorder:
+            self.recorder.close()

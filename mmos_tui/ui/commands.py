@@ -10,7 +10,7 @@ from mmos_tui.debug import why
 from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.commands.looking import read_timeline, timeline_ids
-from mmos_tui.debug.commands.stopping import check_names, expression_words
+from mmos_tui.debug.commands.stopping import condition_words, read_condition
 from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.status import Task
@@ -18,7 +18,6 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.text import printable
-from mmos_tui.query.expressions import CONDITION_NAMES, Condition
 from mmos_tui.ui.casting import Casting
 from mmos_tui.ui.controls import Controls
 from mmos_tui.ui.scene import OVERLAYS
@@ -38,7 +37,7 @@ def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> lis
             "[EXPR]",
             "Show only matching events in the log; all again with no EXPR",
             partial(_filter, screen),
-            lambda line, before: expression_words(CONDITION_NAMES, before),
+            condition_words,
         ),
         Command(
             "overlay",
@@ -76,8 +75,9 @@ def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> lis
 
 
 def _filter(screen: Controls, line: CommandLine, text: str) -> None:
-    check_names(line.session, text)
-    screen.scene.log_filter = Condition(text, screen.head.selected) if text else None
+    screen.scene.log_filter, warning = read_condition(line.session, text) if text else (None, None)
+    if warning:
+        line.session.say(warning, "warning")
 
 
 def _overlay(screen: Controls, line: CommandLine, name: str) -> None:

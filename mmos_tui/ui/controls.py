@@ -145,7 +145,7 @@ class Controls(Workbench, inherit_bindings=False):
         if isinstance(reply, Report):
             self.open_sheet(ReportSheet(self.scene, reply))
         elif reply:
-            self.session.say(reply)
+            self.session.say(str(reply))
 
     def action_prompt(self, text: str = "") -> None:
         self.footer.prompt = Prompt(self.scene.commands, text)

@@ -2,10 +2,12 @@ import sys
 
 import pytest
 
-from mmos_tui.debug import why
+from mmos_tui.debug.deaths import death_story
 from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.model.errors import InputError
+from mmos_tui.sources.opening import replay_session
 from tests.support.debugger import Debugger
+from tests.support.headless import brain_of
 from tests.support.scenario import draw_world
 
 
@@ -46,20 +48,64 @@ def test_why_not_is_about_the_decision_and_not_about_now():
 
 def test_a_branch_that_the_rules_leave_out_says_so():
     user = deciding("@..m", rules={"errands": False})
-    assert "errand was not on the brain's list" in user("why-not errand")
+    assert "errand was not tried" in user("why-not errand")
 
 
-def test_a_mob_has_no_branches():
-    user = deciding("@..m")
-    with pytest.raises(InputError, match="Select an adventurer"):
-        user("select 2", "why-not rest")
+NAPPER = """
+@brain.add(before="combat")
+def careful(turn):
+    turn.because("not yet")
+    return Intent("hide", [idle(1)]) if turn.me.hp < 5 else None
+
+@brain.add(after="combat")
+def sleepy(turn):
+    turn.because(f"sees {len(turn.adventurers())} others")
+    return Intent("nap", [idle(1)])
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("hide", "careful was tried and did not apply: not yet."),
+        ("nap", "sleepy was never reached, as combat won first"),
+        ("sleepy", "It would have applied: sees 0 others."),
+    ],
+)
+def test_why_not_knows_a_users_branches_and_intents(name, answer):
+    user = Debugger.on(draw_world("I..@..m"), brain_of(NAPPER))
+    user.to_decision()
+    assert answer in user(f"why-not {name}")
+
+
+def test_the_ladder_marks_the_winner_and_the_branch_that_was_asked_about():
+    answer = deciding("I..@..m", marks={"@": {"rest_need": 0.9}}).line.run("why-not rest")
+    rungs = {rung.branch: (rung.state, rung.is_asked) for rung in answer.rungs}
+    assert list(rungs) == ["logout", "pvp", "combat", "rest", "errand", "explore", "wander"]
+    assert [rungs[name] for name in ("pvp", "combat", "rest", "explore")] == [
+        ("failed", False),
+        ("won", False),
+        ("would_win", True),
+        ("would_fail", False),
+    ]
+
+
+def test_a_replay_says_what_another_brain_would_have_done(tmp_path):
+    recorded = deciding("I..@..m")
+    recorded(f"save {tmp_path / 'a.mmos'}")
+    brain = brain_of('brain.add(name="lazy")(lambda turn: Intent("nap", [idle(1)]))')
+    user = Debugger(replay_session(tmp_path / "a.mmos", brain=brain))
+    assert "Another brain made this recording" in user.said
+    answer = user("why-not lazy")
+    assert "lazy was not in the brain. It would have applied" in answer
+    assert answer.endswith("in mine.py, lazy would have chosen nap.")
 
 
 def test_a_death_opens_to_this_lifes_attackers_and_the_decision():
     user = Debugger.on(draw_world("g.@.g", mobs={"brute": {"damage": 9}}))
     user("break death")
     first, second = user.to_hit().event, user.to_hit().event
-    attackers, decision = why.death_story(user.head.timeline, second)
+    attackers, decision = death_story(user.head.timeline, second)
     hits = [e for e in user.events("hit") if e.target == 1 and e.tick > first.tick]
     assert {foe.id: foe.damage for foe in attackers} == {
         foe: sum(hit.damage for hit in hits if hit.actor == foe) for foe in (2, 3)

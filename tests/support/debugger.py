@@ -5,6 +5,7 @@ from functools import cache
 from mmos_tui.debug import run_until
 from mmos_tui.debug.commands.all import COMMANDS
 from mmos_tui.debug.commands.line import CommandLine
+from mmos_tui.debug.why import Answer
 from mmos_tui.sources.opening import live_session
 from mmos_tui.world.file.load import load_world
 
@@ -25,7 +26,7 @@ class Debugger:
         for line in lines:
             reply = self.line.run(line)
             self.settle()
-        return reply
+        return str(reply) if isinstance(reply, Answer) else reply
 
     def settle(self):
         for _ in range(20):

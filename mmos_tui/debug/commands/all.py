@@ -1,5 +1,11 @@
 """Every command that needs no screen."""
 
-from mmos_tui.debug.commands import changing, files, looking, stopping
+from mmos_tui.debug.commands import changing, files, looking, stopping, values
 
-COMMANDS = (*looking.COMMANDS, *stopping.COMMANDS, *changing.COMMANDS, *files.COMMANDS)
+COMMANDS = (
+    *looking.COMMANDS,
+    *values.COMMANDS,
+    *stopping.COMMANDS,
+    *changing.COMMANDS,
+    *files.COMMANDS,
+)

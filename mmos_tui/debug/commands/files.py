@@ -12,8 +12,9 @@ from mmos_tui.history.excerpt import save_excerpt
 from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.history.format.segment import check_free
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.ticks import NEVER
-from mmos_tui.world.settings import tuned_text
+from mmos_tui.world.file.write import tuned_text
 
 
 def file_words(text: str, suffix: str) -> tuple[Path, list[str], bool]:
@@ -32,6 +33,7 @@ def file_words(text: str, suffix: str) -> tuple[Path, list[str], bool]:
 def _save(line: CommandLine, text: str) -> str:
     session = line.session
     path, times, force = file_words(text, ".mmos")
+    check_suffix(path, ".mmos")
     if len(times) > 2:
         raise UsageError
     moments = (read_time(session, written) for written in times)
@@ -50,6 +52,7 @@ def _save(line: CommandLine, text: str) -> str:
 def _write(line: CommandLine, text: str) -> str:
     session = line.session
     path, rest, force = file_words(text, ".toml")
+    check_suffix(path, ".toml")
     if rest:
         raise UsageError
     world = tuned_text(session.journal.world, session.head.frame.setup.changes)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability
+from mmos_tui.debug.why import Answer
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.motion import Tile
 from mmos_tui.model.text import printable
@@ -28,7 +29,7 @@ class UsageError(InputError):
     """The words do not fit the command. The message then shows how it is written."""
 
 
-Reply = str | Report | None
+Reply = str | Report | Answer | None
 # Given the text before the word that is being typed, the words that could stand there.
 Completer = Callable[["CommandLine", str], Iterable[str]]
 

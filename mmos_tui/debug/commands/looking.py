@@ -82,10 +82,20 @@ def _unmark(line: CommandLine, name: str) -> str:
     return f"Deleted the bookmark {name}."
 
 
-def _why_not(line: CommandLine, name: str) -> str:
+def _why_not(line: CommandLine, name: str) -> why.Answer:
     if not name:
         raise UsageError
-    return why.why_not(line.session, name)
+    return why.ask(line.session, name)
+
+
+def _director(line: CommandLine, switch: str) -> None:
+    if switch not in ("on", "off"):
+        raise UsageError
+    director = line.session.director
+    if switch == "on":
+        director.turn_on()
+    else:
+        director.turn_off()
 
 
 def read_timeline(session: Session, text: str) -> Timeline:
@@ -141,6 +151,14 @@ COMMANDS = (
         _select,
         lambda line, before: [] if before else _principal_names(line),
     ),
+    Command(
+        "director",
+        "on|off",
+        "Let mmos choose whom to follow",
+        _director,
+        lambda line, before: [] if before else ["on", "off"],
+        since=(0, 2),
+    ),
     Command("bookmark", "[NAME]", "Name this moment", _bookmark),
     Command("unmark", "NAME", "Delete a bookmark", _unmark, _bookmarks),
     Command(
@@ -148,7 +166,7 @@ COMMANDS = (
         "NAME",
         "Ask why a branch or intent lost the current decision",
         _why_not,
-        lambda line, before: [*why.branch_names(line.session), *line.session.head.game.intents],
+        lambda line, before: [*why.branch_names(line.session), *why.choice_names(line.session)],
     ),
     Command("timeline", "N", "Switch to another timeline", _timeline, timeline_ids),
     Command(

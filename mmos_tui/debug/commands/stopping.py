@@ -1,47 +1,76 @@
 """Commands for breakpoints and watchpoints."""
 
-import re
-from collections.abc import Iterable
-
 from mmos_tui.debug import why
+from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.session import Session
-from mmos_tui.game.builtin.names import BRANCHES, BRANCHES_OF_INTENT
-from mmos_tui.query import syntax
-from mmos_tui.query.breakpoints import Breakpoint, branch_taken
-from mmos_tui.query.expressions import CONDITION_NAMES, READY, WATCH_NAMES
+from mmos_tui.model.errors import InputError
+from mmos_tui.query.checking import check_condition
+from mmos_tui.query.completion import completions
+from mmos_tui.query.expressions import ActorExpression, Condition
+from mmos_tui.query.vocabulary import vocabulary_of
 
 
-def check_names(session: Session, text: str) -> None:
-    if not (session.has_users_brain or session.head.game.is_open_ended):
-        syntax.check_built_in_names(text)
+def read_condition(session: Session, text: str) -> tuple[Condition, str | None]:
+    """A condition that the user typed, and a warning if a part of it can never match."""
+    head = session.head
+    return check_condition(
+        text,
+        head.game,
+        selected=head.selected,
+        has_brain=session.has_users_brain,
+        timeline=head.timeline,
+    )
+
+
+def branch_conditions(session: Session) -> dict[str, str]:
+    """For each branch, the condition that it has won. The selected actor's kind comes first."""
+    rerunning, me = session.source.rerunning, session.head.view
+    if rerunning is None:
+        return {name: branch_taken(name) for name in why.branch_names(session)}
+    mob_is_selected = me is not None and not me.is_principal
+    conditions: dict[str, str] = {}
+    for is_mobs in (mob_is_selected, not mob_is_selected):
+        for name in rerunning.branch_names(is_mobs):
+            conditions.setdefault(name, branch_taken(name, is_mobs))
+    return conditions
 
 
 def add_breakpoint(session: Session, text: str) -> Breakpoint:
-    """From an EXPR, the name of a ready breakpoint, or the name of a branch."""
-    if text in why.branch_names(session) and text not in READY:
-        text = branch_taken(text)
-    check_names(session, text)
-    return session.breakpoints.add(text, session.head.selected)
+    """From an EXPR, a named condition or a branch's name. The session says any warning."""
+    if text not in vocabulary_of(session.head.game).named_conditions:
+        text = branch_conditions(session).get(text, text)
+    condition, warning = read_condition(session, text)
+    point = session.breakpoints.add(condition)
+    if warning:
+        session.say(f"Breakpoint {point.number} is set, but check it. {warning}", "warning")
+    return point
 
 
-def _break(line: CommandLine, text: str) -> str:
+def _break(line: CommandLine, text: str) -> str | None:
+    line.session.notice = None
     point = add_breakpoint(line.session, text)
+    if line.session.notice:
+        return None
     return f"Breakpoint {point.number}: {point.label}. c and C search for it."
 
 
 def _watch(line: CommandLine, text: str) -> str:
     if not text:
         raise UsageError
-    point = line.session.breakpoints.add(text, line.session.head.selected, is_watch=True)
+    head = line.session.head
+    point = line.session.breakpoints.add(ActorExpression(text, head.selected, head.game))
     return f"Breakpoint {point.number}: {point.label}. c and C search for a change."
 
 
 def _switch(line: CommandLine, text: str, enabled: bool) -> str:
     if not text:
         raise UsageError
-    for point in line.session.breakpoints.named(text):
+    points = line.session.breakpoints.named(text)
+    for point in points:
         point.enabled = enabled
+    if enabled and (problem := next((p.problem for p in points if p.problem), None)):
+        raise InputError(problem)
     return f"Switched {'on' if enabled else 'off'}: {text}."
 
 
@@ -53,21 +82,16 @@ def _delete(line: CommandLine, text: str) -> str:
     return f"Deleted: {text}."
 
 
-def expression_words(names: Iterable[str], before: str) -> list[str]:
-    compared = re.search(r"([\w.]+) *[=!]= *$", before)
-    if compared:
-        field = compared[1].replace("other.", "me.")
-        known = (
-            BRANCHES_OF_INTENT if field.endswith("intent") else syntax.FIXED_WORDS.get(field, ())
-        )
-        return [f'"{word}"' for word in (BRANCHES if field == "branch" else known)]
-    fields = [f"{who}.{name}" for who in ("me", "other") for name in syntax.ACTOR_FIELDS]
-    return [*names, *syntax.FUNCTIONS, *fields]
+def condition_words(line: CommandLine, before: str) -> list[str]:
+    return completions(line.session.head.game, line.session.head.frame, before)
+
+
+def actor_words(line: CommandLine, before: str) -> list[str]:
+    return completions(line.session.head.game, line.session.head.frame, before, over_actor=True)
 
 
 def _break_words(line: CommandLine, before: str) -> list[str]:
-    ready = [] if before else [*READY, *why.branch_names(line.session)]
-    return ready + expression_words(CONDITION_NAMES, before)
+    return [*([] if before else branch_conditions(line.session)), *condition_words(line, before)]
 
 
 def _numbers(line: CommandLine, before: str) -> list[str]:
@@ -81,7 +105,7 @@ COMMANDS = (
         "EXPR",
         "Stop when a value of the selected actor changes",
         _watch,
-        lambda line, before: expression_words(WATCH_NAMES, before),
+        actor_words,
     ),
     Command(
         "enable", "N|all", "Switch a breakpoint on", lambda c, t: _switch(c, t, True), _numbers

@@ -44,9 +44,14 @@ class Reruns:
         newest = self._brains.newest
         return newest.stored.name if newest else None
 
-    def branch_names(self, actor: ActorView | None) -> list[str]:
+    def branch_names(self, of_mobs: bool) -> list[str]:
+        if of_mobs:
+            return []
         newest = self._brains.newest
         return (newest.brain if newest else Brain()).names
+
+    def is_tried_every_tick(self, actor: ActorView, branch: str) -> bool:
+        return False
 
     def is_in_force(self, timeline: Timeline, tick: int) -> bool:
         newest, before = self._brains.newest, timeline.nearest(tick - 1)
@@ -80,6 +85,14 @@ class LiveRerun:
             for name in self._brain.names
             if name != "errand" or self._state.rules.errands or self.is_users(name)
         ]
+
+        self.all_names = self._brain.names
+
+    def trace(self) -> tuple[Check, ...]:
+        return ()
+
+    def skipped(self, branch: str) -> str | None:
+        return None if branch in self.names else "the rule errands is off"
 
     def attempt(self, branch: str) -> Attempt:
         try:

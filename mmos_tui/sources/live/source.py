@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from mmos_tui.debug.source import ForkingSource
 from mmos_tui.game.builtin.views import MobView
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import Recorder
+from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.history.saved_runs import RunFolder
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.sim import dice
@@ -31,6 +32,7 @@ class LiveSource(SavingSource, ForkingSource):
         """With no recorder, it starts a new saved run when it first has something to write."""
         super().__init__(journal, recorder)
         self._runner = runner
+        self.open_store: Callable[[], SegmentStore] = partial(RunFolder.create, journal)
         self.brains = LoadedBrains(brain)
         self.forking, self.rerunning = self, Reruns(journal, self.brains)
 
@@ -103,7 +105,7 @@ class LiveSource(SavingSource, ForkingSource):
         self, timeline: Timeline, runner: Runner, tick: int, cause: str | None = None
     ) -> Timeline:
         if self.recorder is None:
-            self.recorder = Recorder(self.journal, RunFolder.create(self.journal))
+            self.recorder = Recorder(self.journal, self.open_store())
         frame, next_seq = timeline.frame(tick), timeline.next_seq(tick)
         if cause is not None:
             timeline = self.recorder.fork(timeline, frame, next_seq, cause)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rich.segment import Segment
 
+from mmos_tui.debug.deaths import Attacker, death_story
 from mmos_tui.debug.describe import aim_words, number, value_words
-from mmos_tui.debug.why import Attacker, death_story
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.evidence import Check

@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from mmos_tui.debug import why
+from mmos_tui.debug.deaths import decision_of
 from mmos_tui.debug.describe import aim_words
 from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.events import Death, Decision, IntentEnd
@@ -54,7 +55,7 @@ class Inspector(Framed):
     def follow_playhead(self) -> None:
         """Called before the map is drawn, which lights up what this shows."""
         me = self.head.actor if self.display else None
-        decision = why.decision_of(self.head.timeline, me) if type(me) is Adventurer else None
+        decision = decision_of(self.head.timeline, me) if type(me) is Adventurer else None
         if decision != self._decision:
             self._decision, self._detail_top = decision, 0
             tried = [check.branch for check in decision.trace] if decision else []
@@ -71,7 +72,11 @@ class Inspector(Framed):
                 rows = planner_rows(me, self.head.world.spec.mobs[me.species], width)
                 return [*wrap(f"{me.name} #{me.id}: {me.reason}", width, STRONG), [], *rows]
             if type(me) is Adventurer:
-                return wrap(why.no_decision_words(me), width, DIM)
+                return wrap(
+                    why.no_choice_words(self.session, self.head.view) if self.head.view else "",
+                    width,
+                    DIM,
+                )
             return wrap("Select an adventurer, or a mob that is fighting.", width, DIM)
         lines = wrap(aim_words(decision), width, STRONG, [ink("→ ", FAINT)])
         lines += self._outcome(decision, width) + [[]] * (height > 20)
@@ -94,7 +99,7 @@ class Inspector(Framed):
         self._detail_top = max(0, self._detail_top + lines)
 
     def action_why_not(self) -> None:
-        self.session.say(why.why_not(self.session, self.branch))
+        self.session.say(why.ask(self.session, self.branch).verdict)
 
     def clicked(self, x: int, y: int) -> None:
         if 0 <= y - self._list_top < len(self._names):
@@ -123,7 +128,7 @@ class Inspector(Framed):
         if check is None:
             question = self.head.timeline, self._decision, self.branch
             if self._answer[0] != question:
-                self._answer = question, why.why_not(self.session, self.branch)
+                self._answer = question, why.ask(self.session, self.branch).verdict
             return wrap(self._answer[1], width)
         lines = wrap(check.reason, width)
         if check.roll is not None and check.chance is not None:

@@ -7,10 +7,11 @@ from typing import ClassVar, NamedTuple
 
 from textual.binding import BindingType
 
+from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
+from mmos_tui.debug.commands.stopping import add_breakpoint
 from mmos_tui.debug.why import branch_names
 from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.model.ticks import format_time
-from mmos_tui.query.breakpoints import Breakpoint, branch_taken
 from mmos_tui.query.expressions import READY
 from mmos_tui.ui import theme
 from mmos_tui.ui.bars.time import BOOKMARK
@@ -73,7 +74,7 @@ class BreakpointsSheet(Menu[Item]):
 
     def choose(self, item: Item) -> None:
         if isinstance(item, Ready):
-            self.session.breakpoints.add(item.text, self.head.selected)
+            add_breakpoint(self.session, item.text)
             self.index = len(self.session.breakpoints) - 1
         elif isinstance(item, Bookmark):
             self.session.go_to_bookmark(item)

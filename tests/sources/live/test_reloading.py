@@ -47,12 +47,12 @@ def user(path):
 def test_a_bad_decision_is_made_again_with_new_code_and_the_same_dice(user, path):
     user("goto 30")
     user.to_decision(backwards=True)
-    old = why.current_decision(user.session)
+    old = why.moment_of(user.session).choice
     save(user, path, BRAIN.format(chance=1.0))
     assert (user.head.timeline.id, user.head.tick) == (2, old.tick - 1)
     user.session.step(1)
-    new = why.current_decision(user.session)
-    assert (new.tick, new.intent, new.trace[-1].roll) == (old.tick, "nap", old.trace[-2].roll)
+    new = why.moment_of(user.session).choice
+    assert (new.tick, new.name, new.trace[-1].roll) == (old.tick, "nap", old.trace[-2].roll)
     assert user.events("command")[0].text.startswith("brain ")
     user("timeline 1")
     assert "nap was tried and did not apply" in user("why-not nap")
@@ -77,7 +77,7 @@ def test_an_exception_pauses_on_the_last_whole_tick(user, path):
     assert "ZeroDivisionError" in user.session.fault.traceback
     save(user, path, BRAIN.format(chance=1))
     user.session.step(1)
-    assert why.current_decision(user.session).tick == failed_at
+    assert why.moment_of(user.session).choice.tick == failed_at
     assert len(user.session.journal.timelines) == 1
 
 

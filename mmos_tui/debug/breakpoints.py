@@ -20,9 +20,10 @@ from mmos_tui.query.syntax import MAX_LENGTH
 MAX_BREAKPOINTS = 100
 
 
-def branch_taken(branch: str) -> str:
+def branch_taken(branch: str, is_mobs: bool = False) -> str:
+    """The condition that an adventurer's branch, or a mob's, has won a decision."""
     quoted = f'"{branch}"' if branch.isidentifier() else repr(branch)
-    return f'kind == "decision" and branch == {quoted}'
+    return f"mob_branch == {quoted}" if is_mobs else f'kind == "decision" and branch == {quoted}'
 
 
 class RefusedTest(NamedTuple):
@@ -151,12 +152,8 @@ class Breakpoints:
         if point.problem:
             raise InputError(point.problem)
 
-    def add(
-        self, test: Test | RefusedTest | str, selected: int | None = None, is_watch: bool = False
-    ) -> Breakpoint:
+    def add(self, test: Test | RefusedTest) -> Breakpoint:
         """Adding one again switches it on."""
-        if isinstance(test, str):  # OBSOLETE
-            test = (ActorExpression if is_watch else Condition)(test, selected)
         point = Breakpoint(self._numbered + 1, test)
         if same := next((old for old in self._all if old.label == point.label), None):
             same.enabled = True

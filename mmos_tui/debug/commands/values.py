@@ -1,0 +1,54 @@
+"""Commands that show the value of an expression."""
+
+from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
+from mmos_tui.debug.commands.stopping import actor_words
+from mmos_tui.debug.describe import value_words
+from mmos_tui.debug.pins import MAX_PINS, Pin
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+
+
+def _read(line: CommandLine, text: str) -> Pin:
+    if not text:
+        raise UsageError
+    return Pin(text, line.session.head.selected, line.session.head.game)
+
+
+def _print(line: CommandLine, text: str) -> str:
+    pin = _read(line, text)
+    return printable(f"{pin.text} = {value_words(pin.value(line.session.head.frame))}")
+
+
+def _pin(line: CommandLine, text: str) -> str:
+    pin, pins = _read(line, text), line.session.pins
+    if any((old.text, old.actor) == (pin.text, pin.actor) for old in pins):
+        return printable(f"{pin.text} is pinned already.")
+    if len(pins) >= MAX_PINS:
+        raise InputError(f"There can be at most {MAX_PINS} pins. :unpin removes one.")
+    pins.append(pin)
+    return printable(f"Pinned {pin.text}. :unpin {len(pins)} removes it.")
+
+
+def _unpin(line: CommandLine, text: str) -> str:
+    pins = line.session.pins
+    if not text:
+        raise UsageError
+    named = [pin for number, pin in enumerate(pins, 1) if text in ("all", str(number), pin.text)]
+    if not named:
+        hint = suggest(text, (pin.text for pin in pins))
+        raise InputError(printable(f'There is no pin "{text}".{hint}'))
+    pins[:] = [pin for pin in pins if pin not in named]
+    return printable(f"Unpinned {', '.join(pin.text for pin in named)}.")
+
+
+def _pinned(line: CommandLine, before: str) -> list[str]:
+    return [] if before else [*(pin.text for pin in line.session.pins), "all"]
+
+
+COMMANDS = (
+    Command(
+        "print", "EXPR", "Show a value of the selected actor", _print, actor_words, since=(0, 2)
+    ),
+    Command("pin", "EXPR", "Keep a value in view, with its past", _pin, actor_words, since=(0, 2)),
+    Command("unpin", "N|EXPR|all", "Remove a pinned value", _unpin, _pinned, since=(0, 2)),
+)

@@ -1,0 +1,42 @@
+"""`:try`: forks at a decision, lets another branch win it, and runs both futures on."""
+
+import shlex
+from collections.abc import Generator
+
+from mmos_tui.debug import why
+from mmos_tui.debug.session import Session
+from mmos_tui.debug.source import Capability, ForkingSource
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+
+TRIAL_SECONDS = 60
+
+Futures = Generator[int, None, tuple[Timeline, Timeline]]
+
+
+def trying(session: Session, branch: str) -> Futures:
+    """Fork at once. The result runs both futures, and returns the old and the new timeline.
+
+    Raises InputError, with nothing changed, if the branch would not apply.
+    """
+    if (forking := session.source.forking) is None:
+        raise session.refusal(Capability.FORK)
+    if branch not in (names := why.branch_names(session)):
+        hint = suggest(branch, names) or f" There are {', '.join(names)}."
+        raise InputError(printable(f'There is no branch "{branch}".{hint}'))
+    answer = why.ask(session, branch)
+    if not any(rung.branch == branch and rung.state == "would_win" for rung in answer.rungs):
+        raise InputError(f"There is nothing to try. {answer.verdict}")
+    choice, old = answer.choice, session.head.timeline
+    session.pause()
+    session.change(shlex.join(["try", str(choice.actor), branch]), choice.tick - 1)
+    return _run_both(session, forking, old, choice.tick)
+
+
+def _run_both(session: Session, source: ForkingSource, old: Timeline, tick: int) -> Futures:
+    new, end = session.head.timeline, tick + session.head.game.times.ticks(TRIAL_SECONDS)
+    yield from source.catch_up(new, end)
+    yield from source.catch_up(old, end)
+    session.head.move(tick, new)
+    return old, new
