@@ -1,42 +1,77 @@
 """`mmos events`: print a recording's events."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mmos_tui.cli import options
+from mmos_tui.cli.progress import progress
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import NEVER
+
+if TYPE_CHECKING:
+    from mmos_tui.history.journal import Journal
+    from mmos_tui.history.timeline import Timeline
+    from mmos_tui.query.expressions import Condition
 
 
 def events(
     file: options.RecordingFile,
     where: Annotated[
-        str | None, typer.Option("--where", metavar="EXPR", help="Only the events that match.")
+        str | None,
+        typer.Option(
+            "--where",
+            metavar="EXPR",
+            help="Print only the events that meet a condition, such as death.",
+        ),
     ] = None,
-    start: Annotated[str, typer.Option("--from", metavar="TIME", help="The first moment.")] = "0",
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="TIME", help="Leave out earlier events.")
+    ] = None,
     end: Annotated[
-        str | None, typer.Option("--to", metavar="TIME", help="The last moment.")
+        str | None, typer.Option("--to", metavar="TIME", help="Leave out later events.")
     ] = None,
     timeline_id: options.TimelineId = None,
 ) -> None:
-    """Print a recording's events as JSON Lines."""
-    from mmos_tui.analysis.trial import read_condition
+    """Print a recording's events, one JSON object on each line."""
     from mmos_tui.model.as_json import json_lines
     from mmos_tui.query.reading import matching_pages
 
-    first = options.read_time(start, "--from")
-    last = NEVER if end is None else options.read_time(end, "--to")
+    journal = options.read_journal(file)
+    timeline = journal.timeline(timeline_id)
+    first = 0 if start is None else options.read_time(start, "--from", timeline.times)
+    last = NEVER if end is None else options.read_time(end, "--to", timeline.times)
     if first > last:
         raise InputError("--from is later than --to.")
-    journal = options.read_journal(file)
-    timeline, has_brain = journal.timeline(timeline_id), bool(journal.brains)
-    condition = None if where is None else read_condition(where, "--where", has_brain)
+    condition = None if where is None else _read_where(where, journal, timeline)
     if first > timeline.newest or last < timeline.oldest:
         print(
             f"The recording holds {timeline.spans_in_words()}, and none of that range.",
             file=sys.stderr,
         )
-    for page in matching_pages(journal, timeline, condition, first, last):
-        sys.stdout.buffer.write(json_lines(page.events))
+    first, last = max(first, timeline.oldest), min(last, timeline.newest)
+    # Output that goes to a pipe may well reach the terminal too, through jq or the like.
+    is_to_file = sys.stdout.seekable() and not sys.stdout.isatty()
+    with progress("Searching", last - first) as bar:
+        for page in matching_pages(journal, timeline, condition, first, last):
+            if page.events:
+                if not is_to_file:
+                    bar.make_way()
+                sys.stdout.buffer.write(json_lines(page.events))
+                sys.stdout.buffer.flush()
+            bar(page.last - first)
+
+
+def _read_where(text: str, journal: "Journal", timeline: "Timeline") -> "Condition":
+    from mmos_tui.query.checking import check_condition
+
+    try:
+        condition, warning = check_condition(
+            text, journal.game, has_brain=bool(journal.brains), timeline=timeline
+        )
+    except InputError as error:
+        raise InputError(f"--where: {error}") from None
+    if warning:
+        print(f"Warning: --where: {warning}", file=sys.stderr)
+    return condition

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Struct, msgpack
 
 from mmos_tui.history.format.blocks import Block, States, states_of
 from mmos_tui.history.format.packing import RecordingError, damage, decode
-from mmos_tui.history.format.schema import Entities
+from mmos_tui.history.format.schema import GONE, Entities
 from mmos_tui.model.entities import Entity, Setup
 from mmos_tui.model.frame import Frame
 
-GONE = Raw(msgpack.encode(None))
 ENTITY: "msgpack.Decoder[Entity]" = msgpack.Decoder(Entity)
 
 
@@ -18,7 +17,7 @@ class _Found(Struct, gc=False):
     """An entity as it was last looked up, in the frame that includes `count` changes."""
 
     count: int
-    packed: Raw
+    packed: bytes
     entity: Entity | None
 
 
@@ -113,6 +112,8 @@ class _LazyEntities(Mapping[int, Entity]):
     def get(self, key: int, default: None = None) -> Entity | None:  # type: ignore[override]
         # What was found for an earlier frame still holds, unless it has changed since.
         known, count, changes = self._decoded.get(key), self._count, self._states.changes
+        if known and known.count == count:
+            return known.entity
         searched = known.count if known and known.count <= count else 0
         for index in range(count - 1, searched - 1, -1):
             if key in changes[index]:
@@ -144,6 +145,6 @@ def _merged(start: Entities, changes: list[Entities]) -> Entities:
     return merged
 
 
-def unpack_entity(packed: Raw) -> Entity | None:
+def unpack_entity(packed: bytes) -> Entity | None:
     """Decode a stored entity. Returns None for the mark that says it is gone."""
     return None if packed == GONE else decode(ENTITY, packed)

@@ -159,7 +159,8 @@ class Journal:
 
     def add_timeline(self, origin: TimelineOrigin) -> Timeline:
         parent = self.timelines_by_id.get(origin.parent or 0)
-        return self.timelines_by_id.setdefault(origin.id, Timeline(origin, parent))
+        timeline = Timeline(origin, parent, self.header.is_feed)
+        return self.timelines_by_id.setdefault(origin.id, timeline)
 
     def forget(self, segment: Segment) -> None:
         self.segments.remove(segment)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from time import monotonic
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 
 from mmos_tui.history.format import records
 from mmos_tui.history.format.blocks import Block, BlockPacker, Chunk, Draft
 from mmos_tui.history.format.packing import MAX_UNPACKED_BYTES
 from mmos_tui.history.format.schema import (
+    GONE,
     Entities,
     Keyframe,
     Mark,
@@ -20,7 +21,7 @@ from mmos_tui.history.format.schema import (
     TimelineOrigin,
 )
 from mmos_tui.history.format.segment import OverwrittenError, Segment
-from mmos_tui.history.frames import ENTITY, GONE
+from mmos_tui.history.frames import ENTITY
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.rescue import rescue_file
 from mmos_tui.history.timeline import Timeline
@@ -93,7 +94,7 @@ class Recorder:
             "the past changes only by a fork"
         )
         self._seal()
-        self._latest = {key: Raw(_encode(entity)) for key, entity in frame.entities.items()}
+        self._latest = {key: _encode(entity) for key, entity in frame.entities.items()}
         self._next_seq = next_seq
         self._start_block(timeline, frame)
 
@@ -131,7 +132,7 @@ class Recorder:
             if entity is None:
                 changes[key] = GONE
                 latest.pop(key, None)
-            elif (packed := Raw(_encode(entity))) != latest.get(key):
+            elif (packed := _encode(entity)) != latest.get(key):
                 changes[key] = latest[key] = packed
                 draft.byte_count += len(packed)
         if changes:

@@ -13,14 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from mmos_tui.history.format.blocks import Block, states_of
+from mmos_tui.history.format.event_decoding import TRACED_CLASSES
 from mmos_tui.history.format.packing import RecordingError
-from mmos_tui.history.format.schema import Bookmark, Mark, TimelineOrigin
+from mmos_tui.history.format.schema import GONE, Bookmark, Mark, TimelineOrigin
 from mmos_tui.history.format.segment import Segment
-from mmos_tui.history.frames import GONE, FrameReader, LazyFrameReader, unpack_entity
+from mmos_tui.history.frames import FrameReader, LazyFrameReader, unpack_entity
 from mmos_tui.model.entities import Entity
 from mmos_tui.model.events import AnyEvent, other_id
+from mmos_tui.model.feed import HELLO_ID, FeedHello
 from mmos_tui.model.frame import Census, Frame
-from mmos_tui.model.ticks import NEVER, format_time
+from mmos_tui.model.ticks import NEVER, TENTHS, TimeScale
 
 _FIRST, _LAST, _TICK = attrgetter("first"), attrgetter("last"), attrgetter("tick")
 _MARKS = frozenset(Mark)
@@ -42,7 +44,10 @@ class Timeline:
     A game may skip tick numbers. A skipped tick has the frame of the tick before it.
     """
 
-    def __init__(self, origin: TimelineOrigin, parent: Timeline | None) -> None:
+    def __init__(
+        self, origin: TimelineOrigin, parent: Timeline | None, is_feed: bool = False
+    ) -> None:
+        self._is_feed = is_feed
         self.origin = origin
         self.id = origin.id
         self.parent = parent
@@ -61,6 +66,17 @@ class Timeline:
             return self.blocks[-1].last
         # A run's cap has dropped its own ticks, perhaps while one of its parent's was in view.
         return max((last for _, last in self.spans()), default=self.origin.fork_tick)
+
+    @property
+    def times(self) -> TimeScale:
+        """How its times are written. Unlike `Game.times`, this works if the header is damaged."""
+        if not (self._is_feed and self.blocks):
+            return TENTHS
+        try:
+            hello = self.frame(self.newest, LazyFrameReader()).entities.get(HELLO_ID)
+        except RecordingError:
+            hello = None
+        return TimeScale(hello.tick_seconds if isinstance(hello, FeedHello) else None)
 
     def owner(self, tick: int) -> Timeline:
         """The timeline that stores the frame for a tick."""
@@ -115,7 +131,8 @@ class Timeline:
         return spans
 
     def spans_in_words(self) -> str:
-        spans = [f"{format_time(first)} to {format_time(last)}" for first, last in self.spans()]
+        written = self.times.format
+        spans = [f"{written(first)} to {written(last)}" for first, last in self.spans()]
         if len(spans) > 5:
             return f"{', '.join(spans[:5])} and more"
         return ", ".join(spans) or "nothing"
@@ -124,9 +141,8 @@ class Timeline:
         """The state after that tick. Pass a reader of your own to read far from the playhead."""
         if block := self.block_at(tick):
             return (reader or self._reader).read(block, tick)
-        raise RecordingError(
-            f"The recording has no frame at {format_time(tick)}. It holds {self.spans_in_words()}."
-        )
+        time, held = self.times.format(tick), self.spans_in_words()
+        raise RecordingError(f"The recording has no frame at {time}. It holds {held}.")
 
     def entity_changes(
         self, entity_id: int, first: int = 0, last: int = NEVER
@@ -155,10 +171,12 @@ class Timeline:
         kinds: Collection[str] | None = None,
         actor: int | None = None,
         backwards: bool = False,
+        traces: bool = True,
     ) -> Iterator[EventPage]:
-        """Each takes little time to make, even if it is empty, so a search can stop between two.
+        """Yield the events a page at a time. Each page is quick to make, and may be empty.
 
-        With `actor`, the events are those that it did and those that were done to it.
+        With `actor`, the events are those that it did and those that were done to it. Without
+        `traces`, reading is much faster, and an event's trace may be empty.
         """
         if first > last:
             return
@@ -167,7 +185,7 @@ class Timeline:
             chunks, end = block.chunks, min(end, last)
             start = bisect_left(chunks, first, key=_LAST)
             for number in range(start, bisect_right(chunks, end, key=_FIRST))[::step]:
-                yield _page(block, number, first, end, kinds, actor)
+                yield _page(block, number, first, end, kinds, actor, traces)
 
     def events(
         self,
@@ -177,9 +195,23 @@ class Timeline:
         kinds: Collection[str] | None = None,
         actor: int | None = None,
         backwards: bool = False,
+        traces: bool = True,
     ) -> Iterator[AnyEvent]:
-        for page in self.pages(first, last, kinds=kinds, actor=actor, backwards=backwards):
+        """The events of `pages`, one by one."""
+        pages = self.pages(
+            first, last, kinds=kinds, actor=actor, backwards=backwards, traces=traces
+        )
+        for page in pages:
             yield from reversed(page.events) if backwards else page.events
+
+    def with_traces(self, events: list[AnyEvent]) -> list[AnyEvent]:
+        """Read in full some events of one page that was read without traces."""
+        kinds = {event.kind for event in events if type(event) in TRACED_CLASSES}
+        if not kinds:
+            return events
+        stored = self.events(events[0].tick, events[-1].tick, kinds=kinds)
+        whole = {(event.tick, event.seq): event for event in stored}
+        return [whole.get((event.tick, event.seq), event) for event in events]
 
     def recent_kinds(self) -> set[str]:
         """The kinds of event in its newest few blocks."""
@@ -255,13 +287,14 @@ def _page(
     last: int,
     kinds: Collection[str] | None,
     actor: int | None,
+    traces: bool,
 ) -> EventPage:
     chunk = block.chunks[number]
     first, last = max(first, chunk.first), min(last, chunk.last)
     if not block.may_hold(number, kinds, actor):
         return EventPage(first, last, [], {})
-    if kinds is not None and (first, last) == (chunk.first, chunk.last):
-        stored = block.events_of_kinds(number, kinds)
+    if (kinds is not None or not traces) and (first, last) == (chunk.first, chunk.last):
+        stored = block.some_events(number, kinds, traces)
         events = stored.events
     else:
         # Whoever reads a part of a chunk will soon want the next part, so all of it is kept.

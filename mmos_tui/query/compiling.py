@@ -41,15 +41,13 @@ def plain(value: object) -> Any:
     return value.id if isinstance(value, ActorView) else value
 
 
-def field_of(owner: object, name: str) -> object:
+def field_of(owner: Any, name: str) -> object:
     """Read a field of an actor, a table or a stored value such as a row of a trace."""
-    if owner is MISSING:
-        return MISSING
-    if isinstance(owner, dict):
-        return owner.get(name, MISSING)
-    if isinstance(owner, ActorView):
+    if ActorView in type(owner).__mro__:  # isinstance is slow for an abstract class
         field = owner.fields.get(name)
         return field.get(owner) if field else MISSING
+    if isinstance(owner, dict):
+        return owner.get(name, MISSING)
     if isinstance(owner, Struct) and name in owner.__struct_fields__:
         value = getattr(owner, name)
         # An optional field that is None is left out of the JSON, so it counts as lacking.

@@ -11,6 +11,7 @@ from typing import Any
 from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
+from mmos_tui.history.format.event_decoding import TRACE_FIELDS
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.feed import GameEvent
@@ -44,6 +45,10 @@ class Condition:
         self.kinds = shortcuts.required_kinds(self.tree, vocabulary)
         self.actor = shortcuts.required_actor(self.tree, selected, vocabulary)
         self._is_open_ended = vocabulary.is_open_ended
+        self.reads_traces = not _names_in(self.tree).isdisjoint(TRACE_FIELDS)
+        # Whoever dies is in the frame after that tick, so any frame that has it gives its type.
+        asks_who_died = self.kinds == frozenset(["death"]) and shortcuts.reads_only_type(self.tree)
+        self.needs_exact_frames = self._is_open_ended or not asks_who_died
         self._test = compile_tree(self.tree, self._reader_of, {"involves": _involves})
 
     def holds(self, event: AnyEvent, view_at: ViewAt) -> bool:

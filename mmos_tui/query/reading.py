@@ -48,6 +48,24 @@ def views_on(game: Game, timeline: Timeline, reader: LazyFrameReader | None = No
     return view_at
 
 
+def views_near(game: Game, timeline: Timeline, reader: LazyFrameReader | None = None) -> ViewAt:
+    """Like `views_on`, for a condition that reads nothing that can change.
+
+    It takes an actor from the keyframe before or after the tick, which saves unpacking a block.
+    """
+    frames = reader or LazyFrameReader()
+
+    def view_at(tick: int, actor_id: int | None) -> ActorView | None:
+        block = timeline.block_at(tick)
+        assert block is not None
+        for near in (block.first, timeline.nearest(block.last, backwards=True), tick):
+            if view := game.view(timeline.frame(near, frames), actor_id):
+                return view
+        return None
+
+    return view_at
+
+
 def matching_pages(
     journal: Journal, timeline: Timeline, where: Condition | None, first: int = 0, last: int = NEVER
 ) -> Iterator[EventPage]:
@@ -55,9 +73,11 @@ def matching_pages(
     if where is None:
         yield from timeline.pages(first, last)
         return
-    view_at, holds = views_on(journal.game, timeline), where.holds
-    for page in timeline.pages(first, last, kinds=where.kinds, actor=where.actor):
-        yield page._replace(events=[event for event in page.events if holds(event, view_at)])
+    views = views_on if where.needs_exact_frames else views_near
+    view_at, holds, traces = views(journal.game, timeline), where.holds, where.reads_traces
+    for page in timeline.pages(first, last, kinds=where.kinds, actor=where.actor, traces=traces):
+        found = [event for event in page.events if holds(event, view_at)]
+        yield page._replace(events=found if traces else timeline.with_traces(found))
 
 
 def name_in(frame: Frame, actor_id: int | None) -> str:

@@ -10,7 +10,7 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.expressions import ActorExpression, Condition
-from mmos_tui.query.reading import views_on
+from mmos_tui.query.reading import views_near, views_on
 from mmos_tui.query.shortcuts import any_of
 
 T = TypeVar("T")
@@ -45,6 +45,9 @@ class _Plan:
         self.kinds = any_of(condition.kinds for condition in self.conditions)
         actors = {condition.actor for condition in self.conditions}
         self.actor = actors.pop() if len(actors) == 1 else None
+        self.reads_traces = any(condition.reads_traces for condition in self.conditions)
+        is_exact = any(condition.needs_exact_frames for condition in self.conditions)
+        self.views = views_on if is_exact else views_near
         self._by_kind: dict[str, list[Condition]] = {}
 
     def conditions_for(self, kind: str) -> list[Condition]:
@@ -111,14 +114,16 @@ class Searcher:
         self, timeline: Timeline, plan: _Plan, first: int, last: int, earliest_only: bool
     ) -> Search:
         found: list[Match] = []
-        view_at, tested = views_on(self._game, timeline, self._frames), 0
-        for page in timeline.pages(first, last, kinds=plan.kinds, actor=plan.actor):
+        view_at, tested = plan.views(self._game, timeline, self._frames), 0
+        traces = plan.reads_traces
+        for page in timeline.pages(first, last, kinds=plan.kinds, actor=plan.actor, traces=traces):
             for event in page.events:
                 if earliest_only and found and event.tick > found[0].tick:
                     return found
                 conditions = plan.conditions_for(event.kind)
                 if met := [each for each in conditions if each.holds(event, view_at)]:
-                    found.append(Match(event.tick, event.actor, tuple(met), event, page.names))
+                    (whole,) = timeline.with_traces([event])
+                    found.append(Match(event.tick, event.actor, tuple(met), whole, page.names))
                 tested += len(conditions)
                 if tested >= _TESTS_PER_SLICE:
                     tested = 0

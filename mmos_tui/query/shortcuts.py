@@ -1,4 +1,4 @@
-"""Works out which events a condition can match, so that a search need not decode the rest."""
+"""Works out what a condition can match and what it reads, so that a search can skip the rest."""
 
 import ast
 from collections.abc import Iterable
@@ -43,6 +43,13 @@ def required_actor(node: ast.expr, selected: int | None, vocabulary: Vocabulary)
                 filter(None, (required_actor(part, selected, vocabulary) for part in parts)), None
             )
     return None
+
+
+def reads_only_type(tree: ast.expr) -> bool:
+    """Whether all that it asks of `me` and `other` is `me.type`, which never changes."""
+    nodes = list(ast.walk(tree))
+    uses = sum(isinstance(node, ast.Name) and node.id in ("me", "other") for node in nodes)
+    return uses == sum(isinstance(n, ast.Attribute) and ast.unparse(n) == "me.type" for n in nodes)
 
 
 def any_of(each: Iterable[Kinds]) -> Kinds:

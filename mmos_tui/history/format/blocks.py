@@ -35,6 +35,8 @@ _HEAD = msgpack.Decoder(ChunkHead)
 _INVOLVED = msgpack.Decoder(Involved)
 _CHANGES = msgpack.Decoder(Changes)
 _ENTITIES = msgpack.Decoder(Entities)
+_VERSION_1_ENTITIES = msgpack.Decoder(dict[int, Raw])
+_VERSION_1_CHANGES = msgpack.Decoder(list[tuple[int, dict[int, Raw]]])
 _FIRST = attrgetter("first")
 
 
@@ -123,13 +125,15 @@ class Block:
         known = _decoded.pop(chunk, None)
         return chunk.keep(known if known is not None else decode_events(_events_of(self)[number]))
 
-    def events_of_kinds(self, number: int, kinds: Collection[str]) -> ChunkEvents:
-        """Some of a chunk's events. The others are not decoded, and nothing is kept."""
+    def some_events(self, number: int, kinds: Collection[str] | None, traces: bool) -> ChunkEvents:
+        """A chunk's events of those kinds. The rest is not decoded, and nothing is kept."""
         chunk = self.chunks[number]
         if chunk.draft or chunk in _decoded:
             found = self.chunk_events(number)
         else:
-            found = decode_events(_events_of(self)[number], frozenset(kinds))
+            found = decode_events(_events_of(self)[number], kinds, traces)
+        if kinds is None:
+            return found
         return ChunkEvents([event for event in found.events if event.kind in kinds], found.names)
 
 
@@ -173,6 +177,28 @@ def _events_of(block: Block) -> _Stream:
     return _Stream(block, EVENTS_PART)
 
 
+# Version 1 stored each entity in place, with no wrapping. An excerpt copies blocks as they are,
+# so one file can hold both forms.
+
+
+def _decode_entities(data: bytes) -> Entities:
+    try:
+        return decode(_ENTITIES, data)
+    except RecordingError:
+        return _wrapped(decode(_VERSION_1_ENTITIES, data))
+
+
+def _decode_changes(data: bytes) -> Changes:
+    try:
+        return decode(_CHANGES, data)
+    except RecordingError:
+        return [(tick, _wrapped(entities)) for tick, entities in decode(_VERSION_1_CHANGES, data)]
+
+
+def _wrapped(entities: dict[int, Raw]) -> Entities:
+    return {key: bytes(packed) for key, packed in entities.items()}
+
+
 class States:
     """A block's keyframe and the changes since, unpacked as far as they have been asked for.
 
@@ -182,7 +208,7 @@ class States:
     def __init__(self, block: Block) -> None:
         self.block = block
         self._stream = _Stream(block, CHANGES_PART)
-        self.keyframe = decode(_ENTITIES, self._stream.unpack(block.offset, 0))
+        self.keyframe = _decode_entities(self._stream.unpack(block.offset, 0))
         self.ticks: list[int] = []
         self.changes: list[Entities] = []  # one for each of `ticks`
         self._by_chunk: list[Changes] = []
@@ -193,7 +219,7 @@ class States:
             self._take_entries()
             index = len(self._by_chunk)
             draft = self.block.chunks[index].draft
-            self._by_chunk.append(draft.changes if draft else decode(_CHANGES, self._stream[index]))
+            self._by_chunk.append(draft.changes if draft else _decode_changes(self._stream[index]))
             self._taken = 0
         return self._by_chunk[number]
 

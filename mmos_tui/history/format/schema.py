@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, Any
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, msgpack
 
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Census
@@ -82,7 +82,9 @@ class ChunkEvents(Struct, array_like=True):
     names: dict[int, str]  # of each actor that they mention, which may be gone from the frame
 
 
-Entities = dict[int, Raw]  # by id; nil for one that is gone
+# By id, each as its own MessagePack value, so that a reader can pass over it without parsing it.
+Entities = dict[int, bytes]
+GONE = msgpack.encode(None)  # stands for an entity that has left the frame
 Changes = list[tuple[int, Entities]]  # by tick; a command adds a second entry for its tick
 Involved = dict[str, list[int]]  # for each kind of event, the actors that such events mention
 

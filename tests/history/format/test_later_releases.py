@@ -14,7 +14,8 @@ def extended(value):
 
 
 def later_entities(entities):
-    return {key: entity and extended(entity) for key, entity in entities.items()}
+    decoded = {key: msgpack.decode(packed) for key, packed in entities.items()}
+    return {key: msgpack.encode(entity and extended(entity)) for key, entity in decoded.items()}
 
 
 def later_file(path):
