@@ -35,7 +35,7 @@ class FeedActor(Struct, tag=5, array_like=True, gc=False):
     target: int | None = None  # the id of the actor whose key is in its `target` field
     intent: str | None = None  # that of its latest decision
     decided_at: int | None = None
-    is_dead: bool = False  # from a `death` event until it has health or decides again
+    is_dead: bool = False  # from a `death` event until it gains health or, having none, moves
 
 
 class FeedHello(Struct, tag=6, array_like=True, gc=False):
@@ -66,7 +66,7 @@ class FeedMapEdits(Struct, tag=8, array_like=True, gc=False):
 
 
 class FeedExtent(Struct, tag=9, array_like=True, gc=False):
-    """The box around every position that the game has sent so far, in the game's units."""
+    """The box, in the game's units, around every position so far that was not on its map."""
 
     id: int
     low: Point

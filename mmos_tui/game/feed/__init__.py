@@ -1,0 +1,1 @@
+"""Describes any game that is read through a feed."""

@@ -1,0 +1,158 @@
+"""Another game's agent as an actor view."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mmos_tui.game.feed.fields import fields_of, words_for
+from mmos_tui.game.fields import Field
+from mmos_tui.game.view import ActorView, Gauge, GoalView
+from mmos_tui.model.feed import FeedActor, Look
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.text import printable
+
+if TYPE_CHECKING:
+    from mmos_tui.game.feed.game import FeedGame
+
+_NO_LOOK = Look()
+
+
+class FeedView(ActorView):
+    """Reads the fields that a feed gives a meaning to. Their shapes were checked on the way in."""
+
+    __slots__ = ("_game", "actor", "frame", "id")
+
+    def __init__(self, actor: FeedActor, frame: Frame, game: FeedGame) -> None:
+        self.actor, self.id, self.frame, self._game = actor, actor.id, frame, game
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        return fields_of(self.actor.fields)
+
+    @property
+    def name(self) -> str:
+        return self.actor.name
+
+    @property
+    def kind(self) -> str:
+        return words_for(self.actor.fields.get("kind", "actor"))
+
+    @property
+    def look(self) -> Look:
+        sent = self.actor.fields
+        kinds = self._game.hello.kinds
+        usual = kinds.get(str(sent.get("kind")), _NO_LOOK) if kinds else _NO_LOOK
+        if "glyph" not in sent and "color" not in sent:
+            return usual
+        glyph, color = sent.get("glyph"), sent.get("color")
+        return Look(
+            printable(glyph) if glyph else usual.glyph, printable(color) if color else usual.color
+        )
+
+    @property
+    def position(self) -> Point | None:
+        """Where it is, in the game's own coordinates. A game may use only one of the two axes."""
+        sent = self.actor.fields
+        return (sent.get("x", 0), sent.get("y", 0)) if "x" in sent or "y" in sent else None
+
+    @property
+    def at(self) -> Point | None:
+        position = self.position
+        layout = self._game.layout(self.frame) if position else None
+        return layout.place(*position) if layout and position else None
+
+    @property
+    def activity(self) -> str:
+        state = self.actor.fields.get("state")
+        if state is not None:
+            return words_for(state)
+        return "dead" if self.is_dead else self.actor.intent or ""
+
+    @property
+    def target(self) -> FeedView | None:
+        return self._game.view(self.frame, self.actor.target)
+
+    @property
+    def gap_to_target(self) -> float | None:
+        """The distance to its target, in the game's own units."""
+        here, target = self.position, self.target
+        there = target.position if target else None
+        return distance(here, there) if here and there else None
+
+    @property
+    def is_present(self) -> bool:
+        return not self.actor.is_dead
+
+    @property
+    def is_dead(self) -> bool:
+        return self.actor.is_dead
+
+    @property
+    def level(self) -> int | None:
+        level = self.actor.fields.get("level")
+        return level if type(level) is int else None
+
+    @property
+    def health(self) -> tuple[float, float] | None:
+        sent = self.actor.fields
+        now, most = sent.get("hp"), sent.get("max_hp")
+        if isinstance(now, int | float) and isinstance(most, int | float) and most > 0:
+            return now, most
+        return None
+
+    @property
+    def path(self) -> Sequence[Point]:
+        here, layout = self.at, self._game.layout(self.frame)
+        way = self.actor.fields.get("path")
+        if not (here and layout and way):
+            return ()
+        return [here, *(layout.place(point[0], point[1]) for point in way)]
+
+    @property
+    def goals(self) -> Sequence[GoalView]:
+        return [self._goal(goal) for goal in self.actor.fields.get("goals", ())]
+
+    @property
+    def idle_words(self) -> str:
+        if "goals" in self.actor.fields:
+            return "It has no goals just now."
+        return 'The game sends no "goals" for this actor.'
+
+    @property
+    def gauges(self) -> Sequence[Gauge]:
+        return [
+            Gauge(
+                printable(name),
+                gauge["value"],
+                gauge.get("max") or 0,
+                printable(gauge.get("phase") or ""),
+            )
+            for name, gauge in self.actor.fields.get("gauges", {}).items()
+        ]
+
+    @property
+    def decided_at(self) -> int | None:
+        return self.actor.decided_at
+
+    def values(self) -> dict[str, Any]:
+        """Every field under the game's own name for it, exactly as it was last sent."""
+        actor = self.actor
+        return {"id": actor.id, "key": actor.key, "name": actor.name, **actor.fields}
+
+    def _goal(self, goal: str | dict[str, Any]) -> GoalView:
+        if isinstance(goal, str):
+            return GoalView(printable(goal))
+        kind, label = goal.get("kind"), goal.get("label")
+        return GoalView(
+            printable(kind or label or ""),
+            printable(label) if kind and label else "",
+            elapsed=self._seconds(goal.get("elapsed")),
+            timeout=self._seconds(goal.get("timeout")) or None,
+        )
+
+    def _seconds(self, time: float | None) -> float | None:
+        """A game that gives its ticks no length counts a goal's times in ticks."""
+        times = self._game.times
+        return time if time is None or times.tick_seconds else time / times.ticks_per_second
