@@ -18,7 +18,7 @@ _TYPES: dict[type, FieldType] = {
     dict: "table",
 }
 # These have a place of their own on the screen, so the stats panel leaves them out.
-_SHOWN_ELSEWHERE = frozenset(["kind", "glyph", "color", "target", "path", "gauges"])
+_SHOWN_ELSEWHERE = frozenset(["kind", "glyph", "color", "path", "gauges"])
 _SENT = "Sent by the game"
 
 
@@ -74,7 +74,7 @@ def _row(name: str, type: FieldType, is_bar: bool, is_hidden: bool) -> Field:
     elif is_hidden:
         group = ""
     else:
-        group = "Figures" if is_number else "Belongings"
+        group = "Figures" if is_number else "Details"
     return Field(
         name=name,
         type=type,

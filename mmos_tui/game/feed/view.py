@@ -71,6 +71,10 @@ class FeedView(ActorView):
         return "dead" if self.is_dead else self.actor.intent or ""
 
     @property
+    def target_id(self) -> int | None:
+        return self.actor.target
+
+    @property
     def target(self) -> FeedView | None:
         return self._game.view(self.frame, self.actor.target)
 

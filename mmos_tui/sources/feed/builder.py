@@ -1,0 +1,175 @@
+"""Builds a frame and its events from the lines of one tick."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mmos_tui.model.entities import Entity, Setup
+from mmos_tui.model.events import AnyEvent, Decision
+from mmos_tui.model.feed import FeedActor, GameEvent
+from mmos_tui.model.step import Step
+from mmos_tui.sources.feed import limits
+from mmos_tui.sources.feed.decisions import ChangeWatcher, goal_kinds, sent_decision
+from mmos_tui.sources.feed.lines import Message
+from mmos_tui.sources.feed.population import Population, required_key
+from mmos_tui.sources.feed.problems import BadLine
+from mmos_tui.sources.feed.scenery import Scenery
+from mmos_tui.sources.feed.shapes import (
+    DecisionLine,
+    EventLine,
+    HelloLine,
+    MapLine,
+    TickLine,
+    as_name,
+    check_storable,
+    shaped,
+)
+
+# An event of ours has fields with these names, so the game's get a prefix.
+_RENAMED = {"actor": "game_actor", "seq": "game_seq"}
+
+
+class FrameBuilder:
+    """Holds the state that a feed has described so far. It knows nothing of tick numbers.
+
+    `appliers` has a function for each type of line. One that raises BadLine has changed nothing,
+    while a fault in only a part of a line goes to `complain`, and the rest of the line is used.
+    """
+
+    def __init__(self, complain: Callable[[BadLine], None]) -> None:
+        self.entities: dict[int, Entity] = {0: Setup()}
+        self.events: list[AnyEvent] = []
+        self.changed: set[int] = set()
+        self.population = Population(self.entities, self.changed, complain)
+        self.scenery = Scenery(self.entities, self.changed, complain)
+        self.appliers: dict[str, Callable[[Message], object]] = {
+            "hello": lambda message: self.scenery.greet(shaped(message, HelloLine)),
+            "map": lambda message: self.scenery.draw(shaped(message, MapLine)),
+            "actor": self.population.update,
+            "decision": self._decide,
+            "event": self._happen,
+            "tick": self._replace_population,
+        }
+        self._complain = complain
+        self._watcher = ChangeWatcher()
+        # An actor's own line may follow the line that names it, so these wait for the tick's end.
+        self._decisions: list[tuple[FeedActor, Decision, Any]] = []
+        self._happenings: list[GameEvent] = []
+        self._as_they_died: dict[int, tuple[Any, Any, Any]] = {}
+
+    def begin_episode(self) -> None:
+        """The hello and the map stay, and the actors go."""
+        self.population.begin_episode()
+        deciders = {actor.id for actor, _, _ in self._decisions}
+        self._watcher, self._as_they_died = ChangeWatcher(), {}
+        self._watcher.deciders = deciders
+
+    def end_tick(self, tick: int, first_seq: int) -> Step:
+        """Return what has happened since the last call. `entities` is then that tick's frame."""
+        actors = []
+        for number in sorted(self.changed):
+            entity = self.entities.get(number)
+            if type(entity) is FeedActor:
+                actors.append(entity)
+            elif entity is None:
+                self._watcher.forget(number)
+                self._as_they_died.pop(number, None)
+        self.scenery.cover(actors)
+        self._finish_decisions(actors, tick)
+        self._finish_happenings(actors)
+        for seq, event in enumerate(self.events, first_seq):
+            event.tick, event.seq = tick, seq
+        step = Step(tick, self.events, self.changed.copy())
+        self.events = []
+        self.changed.clear()
+        return step
+
+    def _replace_population(self, message: Message) -> None:
+        listed = shaped(message, TickLine).actors
+        if listed is None:
+            return
+        population, here = self.population, set()
+        for entry in listed:
+            entry.pop("tick", None)
+            try:
+                if actor := population.update(entry):
+                    here.add(actor.key)
+            except BadLine as bad:
+                self._complain(BadLine(f'in "actors", {bad.cause}', "That actor is left out."))
+        for key in [key for key in population.present if key not in here]:
+            population.remove(key)
+
+    def _decide(self, message: Message) -> None:
+        key, line = required_key(message.get("id")), shaped(message, DecisionLine)
+        check_storable(message)
+        population = self.population
+        actor = population.present.get(key)
+        if actor is None and (number := population.id_of(key)) in self.changed:
+            actor = FeedActor(number, key, "", {})  # it left in this same tick, and stays gone
+        actor = actor or population.add(key)
+        decision = sent_decision(actor, line, population.id_of)
+        self._watcher.deciders.add(actor.id)
+        self.changed.add(actor.id)
+        self._decisions.append((actor, decision, line.target))
+        self.events.append(decision)
+
+    def _happen(self, message: Message) -> None:
+        word = as_name(shaped(message, EventLine).kind)
+        check_storable(message)
+        if len(message) > limits.FIELDS:
+            raise BadLine(f"an event may have at most {limits.FIELDS:,} fields", "It is skipped.")
+        sent_id, actor = message.pop("id", None), None
+        if sent_id is not None:
+            key = required_key(sent_id)
+            actor = self.population.id_of(key) or self.population.add(key).id
+        del message["kind"]
+        fields = {_RENAMED.get(name) or as_name(name): value for name, value in message.items()}
+        event = GameEvent(word=word, actor=actor, fields=fields)
+        self._happenings.append(event)
+        self.events.append(event)
+
+    def _finish_decisions(self, changed: list[FeedActor], tick: int) -> None:
+        for actor, decision, target in self._decisions:
+            decision.goals, decision.target = goal_kinds(actor), self.population.id_of(target)
+            if target is not None:
+                decision.label = self._name_of(decision.target) or as_name(target)
+            actor.intent, actor.decided_at = decision.intent, tick
+        self._decisions = []
+        decision_of = self._watcher.decision_of
+        for actor in changed:
+            if implied := decision_of(actor):
+                if (target := actor.fields.get("target")) is not None:
+                    implied.target = self.population.id_of(target)
+                    implied.label = implied.label or self._name_of(implied.target) or as_name(target)
+                actor.intent, actor.decided_at = implied.intent, tick
+                self.events.append(implied)
+
+    def _finish_happenings(self, changed: list[FeedActor]) -> None:
+        for actor in changed if self._as_they_died else ():
+            if actor.is_dead and _has_revived(self._as_they_died[actor.id], _vitals(actor)):
+                actor.is_dead = False
+                del self._as_they_died[actor.id]
+        for event in self._happenings:
+            event.target = self.population.id_of(event.fields.get("target"))
+            if event.target:
+                del event.fields["target"]
+            if event.kind == "death":
+                event.killer = self.population.id_of(event.fields.get("killer"))
+                if type(victim := self.entities.get(event.actor or 0)) is FeedActor:
+                    victim.is_dead, self._as_they_died[victim.id] = True, _vitals(victim)
+                    self.changed.add(victim.id)
+        self._happenings = []
+
+    def _name_of(self, actor_id: int | None) -> str | None:
+        actor = self.entities.get(actor_id or 0)
+        return actor.name if type(actor) is FeedActor else None
+
+
+def _vitals(actor: FeedActor) -> tuple[Any, Any, Any]:
+    return actor.fields.get("hp"), actor.fields.get("x"), actor.fields.get("y")
+
+
+def _has_revived(died: tuple[Any, Any, Any], now: tuple[Any, Any, Any]) -> bool:
+    """A feed has no line for a revival, so it is told from health, or failing that from a move."""
+    if isinstance(now[0], int | float):
+        return bool(now[0] > 0 and now != died)
+    return now != died

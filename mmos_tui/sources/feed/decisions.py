@@ -1,0 +1,130 @@
+"""Makes `Decision` events: from a game's decision lines, or from changes of state and goal."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mmos_tui.model.as_json import shown
+from mmos_tui.model.events import Decision
+from mmos_tui.model.evidence import Candidate, Check
+from mmos_tui.model.feed import FeedActor
+from mmos_tui.model.scalar import Scalar
+from mmos_tui.sources.feed.shapes import CandidateShape, DecisionLine, TraceRow, as_name, as_prose
+
+IdOf = Callable[[object], int | None]
+_Goal = tuple[str, str]  # its kind and its label
+_ACTIVE_STATUSES = ("running", "success")
+
+
+def sent_decision(actor: FeedActor, line: DecisionLine, id_of: IdOf) -> Decision:
+    """Its target and goals are filled in when the tick ends, since they may be sent after it."""
+    intent = as_name(line.intent)
+    winner = intent if line.branch is None else as_name(line.branch)
+    trace = tuple(_check(row, winner, id_of) for row in line.trace or ())
+    if line.branch is None:
+        winner = next((check.branch for check in reversed(trace) if check.taken), intent)
+    return Decision(
+        actor=actor.id,
+        branch=winner,
+        intent=intent,
+        goals=(),
+        label="",
+        trace=trace,
+        reason=as_prose(line.reason) or None,
+    )
+
+
+def goal_kinds(actor: FeedActor) -> tuple[str, ...]:
+    return tuple(_goal(goal)[0] for goal in actor.fields.get("goals", ()))
+
+
+class ChangeWatcher:
+    """Stands in for the decisions of the actors that send none.
+
+    A change of `state`, or of the top goal, from one tick to the next counts as a decision.
+    """
+
+    def __init__(self) -> None:
+        self._before: dict[int, tuple[Any, _Goal | None]] = {}
+        self.deciders: set[int] = set()  # the actors that send their own decisions
+
+    def forget(self, actor_id: int) -> None:
+        self._before.pop(actor_id, None)
+        self.deciders.discard(actor_id)
+
+    def decision_of(self, actor: FeedActor) -> Decision | None:
+        """Call it at the end of each tick that changed the actor."""
+        state, goals = actor.fields.get("state"), actor.fields.get("goals")
+        now = state, _goal(goals[0]) if goals else None
+        before = self._before.get(actor.id, (None, None))
+        if now == before or actor.id in self.deciders:
+            return None
+        self._before[actor.id] = now
+        (old_state, old_goal), goal = before, now[1]
+        if state is not None and state != old_state:
+            intent, label = as_name(state), ""
+            reason = _change("state", None if old_state is None else as_name(old_state))
+        elif goal and goal != old_goal:
+            intent, label = goal
+            reason = _change("top goal", " ".join(old_goal).strip() if old_goal else None)
+        else:
+            return None
+        return Decision(
+            actor=actor.id,
+            branch=intent,
+            intent=intent,
+            goals=goal_kinds(actor) if goals else (),
+            label=label,
+            trace=(),
+            target=actor.target,
+            reason=reason,
+        )
+
+
+def _change(what: str, before: str | None) -> str:
+    return f"it had no {what}" if before is None else f"its {what} was {before}"
+
+
+def _goal(sent: str | dict[str, Any]) -> _Goal:
+    if isinstance(sent, str):
+        return as_name(sent), ""
+    kind, label = as_name(sent.get("kind") or ""), as_name(sent.get("label") or "")
+    return (kind, label) if kind else (label, "")
+
+
+def _check(row: TraceRow, winner: str, id_of: IdOf) -> Check:
+    branch = as_name(row.branch)
+    status = as_name(row.status).lower() if row.status else None
+    taken = row.taken
+    if taken is None:
+        taken = status in _ACTIVE_STATUSES if status else branch == winner
+    return Check(
+        branch,
+        taken,
+        as_prose(row.reason),
+        row.roll,
+        row.chance,
+        inputs={as_name(k): _scalar(v) for k, v in row.inputs.items()} if row.inputs else None,
+        candidates=tuple(_candidate(candidate, id_of) for candidate in row.candidates or ()),
+        depth=row.depth,
+        status=status,
+        score=row.score,
+    )
+
+
+def _candidate(sent: CandidateShape, id_of: IdOf) -> Candidate:
+    names = (name for name in (sent.name, sent.id, sent.at) if name is not None)
+    return Candidate(
+        as_name(next(names, "?")),
+        id_of(sent.id),
+        (sent.at[0], sent.at[1]) if sent.at else None,
+        sent.distance,
+        sent.weight,
+        as_prose(sent.rejected) or None,
+        bool(sent.chosen),
+    )
+
+
+def _scalar(value: Any) -> Scalar:
+    if isinstance(value, list | dict):
+        return as_prose(shown(value))
+    return as_prose(value) if isinstance(value, str) else value

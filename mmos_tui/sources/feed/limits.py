@@ -1,0 +1,11 @@
+"""The most that a feed may send. Each is far above what a real game needs."""
+
+LINE_CHARACTERS = 16_000_000
+NESTING = 32
+ACTORS = 100_000
+FIELDS = 1_000  # of one actor, or one event
+MAP_SIDE = 2_000
+TICK = 2**53 - 1
+COORDINATE = 1e15
+NAME_CHARACTERS = 200  # longer names, kinds and intents are cut
+TEXT_CHARACTERS = 4_000  # longer log lines and reasons are cut

@@ -1,0 +1,148 @@
+"""Numbers a feed's actors, and keeps each one's fields up to date."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+from mmos_tui.model.entities import Entity
+from mmos_tui.model.feed import FeedActor, Key
+from mmos_tui.sources.feed import limits
+from mmos_tui.sources.feed.lines import Message
+from mmos_tui.sources.feed.problems import BadLine
+from mmos_tui.sources.feed.shapes import ActorFields, as_key, as_name, check_storable, shaped
+
+# An actor that comes back gets its old id, unless this many others have left in the meantime.
+_REMEMBERED_KEYS = 20_000
+_REMEMBERED_FIELD_NAMES = 5_000
+_LEFT_OUT = "The field is left out."
+_SHAPED = frozenset(ActorFields.__struct_fields__)
+_NEVER_PLAIN = frozenset(["name", "target", "gone", "key", "type", "tick"])
+
+
+class Population:
+    """The actors of the frame that is being built. It changes `entities` and `changed` in place."""
+
+    def __init__(
+        self, entities: dict[int, Entity], changed: set[int], complain: Callable[[BadLine], None]
+    ) -> None:
+        self._entities, self._changed, self._complain = entities, changed, complain
+        self.present: dict[Key, FeedActor] = {}
+        self._departed: OrderedDict[Key, int] = OrderedDict()
+        # Those that were named as a target before they came, or were in an earlier episode.
+        self._expected: OrderedDict[Key, int] = OrderedDict()
+        self._next_id = 1
+        # For each type of value, the fields in which it has been found to need no checking.
+        self._plain: dict[type, set[str]] = {
+            kind: set() for kind in (int, float, str, bool, list, dict, type(None))
+        }
+
+    def update(self, message: Message) -> FeedActor | None:
+        """Apply an actor line, which has had its `type` and `tick` taken out."""
+        key = message.pop("id", None)
+        if type(key) is not str:
+            key = required_key(key)
+        if message.get("gone") is True:
+            self.remove(key)
+            return None
+        actor = self.present.get(key) or self.add(key)
+        fields, plain, far = actor.fields, self._plain, limits.COORDINATE
+        for name, value in message.items():
+            kind = type(value)
+            if name in plain[kind] and (kind is str or -far < value < far):
+                fields[name] = value
+            else:
+                try:
+                    self._set_checked(actor, name, value)
+                except BadLine as bad:
+                    self._complain(bad)
+        if len(fields) > limits.FIELDS:
+            while len(fields) > limits.FIELDS:
+                fields.popitem()
+            cause = f"an actor may have at most {limits.FIELDS:,} fields"
+            self._complain(BadLine(cause, "The newest are left out."))
+        self._changed.add(actor.id)
+        return actor
+
+    def add(self, key: Key) -> FeedActor:
+        if len(self.present) >= limits.ACTORS:
+            cause = f"there may be at most {limits.ACTORS:,} actors at a time"
+            raise BadLine(cause, 'This one is left out. Send "gone": true when an actor leaves.')
+        number = self._departed.pop(key, None) or self._expected.pop(key, None) or self._new_id()
+        actor = FeedActor(number, key, as_name(key), {})
+        self.present[key] = self._entities[number] = actor
+        self._changed.add(number)
+        return actor
+
+    def remove(self, key: Key) -> None:
+        if actor := self.present.pop(key, None):
+            del self._entities[actor.id]
+            self._changed.add(actor.id)
+            _remember(self._departed, key, actor.id)
+
+    def id_of(self, value: object) -> int | None:
+        """The id of the actor with that key, if it is here or has been in this episode."""
+        if (key := as_key(value)) is None:
+            return None
+        actor = self.present.get(key)
+        return actor.id if actor else self._departed.get(key)
+
+    def begin_episode(self) -> None:
+        """Forget every actor that has not been mentioned since the last tick ended."""
+        for key in [key for key, actor in self.present.items() if actor.id not in self._changed]:
+            self.remove(key)
+        while self._departed:
+            _remember(self._expected, *self._departed.popitem(last=False))
+        for actor in self.present.values():
+            actor.intent, actor.decided_at, actor.is_dead = None, None, False
+
+    def _set_checked(self, actor: FeedActor, name: str, value: Any) -> None:
+        if name in _SHAPED:
+            shaped({name: value}, ActorFields, _LEFT_OUT)
+        check_storable(value, _LEFT_OUT)
+        if name == "gone":
+            if value is not False and value is not None:
+                raise BadLine('"gone" must be true or false', _LEFT_OUT)
+            return
+        if name == "name":
+            actor.name = as_name(actor.key if value is None or value == "" else value)
+        elif name == "target":
+            actor.target = self._id_for_target(value)
+        stored_name = "game_key" if name == "key" else as_name(name)
+        if value is None:
+            actor.fields.pop(stored_name, None)
+            return
+        actor.fields[stored_name] = value
+        plain = self._plain[type(value)]
+        is_plain = stored_name == name and name not in _NEVER_PLAIN
+        if is_plain and not isinstance(value, list | dict) and len(plain) < _REMEMBERED_FIELD_NAMES:
+            plain.add(name)
+
+    def _id_for_target(self, value: object) -> int | None:
+        """A target may be named before its own first line, so it is given its id ahead of time."""
+        key = as_key(value)
+        if key is None:
+            return None
+        number = self.id_of(key) or self._expected.get(key)
+        if number is None:
+            number = self._new_id()
+            _remember(self._expected, key, number)
+        return number
+
+    def _new_id(self) -> int:
+        self._next_id += 1
+        return self._next_id - 1
+
+
+def required_key(value: object) -> Key:
+    key = as_key(value)
+    if key is not None:
+        return key
+    if value is None:
+        raise BadLine('the line needs an "id", or a "type" that has none', "It is skipped.")
+    raise BadLine('"id" must be text or a whole number of at most 64 bits', "The line is skipped.")
+
+
+def _remember(ids: OrderedDict[Key, int], key: Key, number: int) -> None:
+    ids[key] = number
+    if len(ids) > _REMEMBERED_KEYS:
+        ids.popitem(last=False)

@@ -1,0 +1,198 @@
+"""Reads a feed's bytes, decides where each tick and episode ends, and records them."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Literal
+
+from mmos_tui.history.recorder import Recorder
+from mmos_tui.model.errors import suggest
+from mmos_tui.model.feed import LogLine
+from mmos_tui.model.frame import Frame
+from mmos_tui.sources.feed import limits
+from mmos_tui.sources.feed.builder import FrameBuilder
+from mmos_tui.sources.feed.lines import LineCutter, Message, has_stray_bytes, log_text, parse
+from mmos_tui.sources.feed.problems import BadLine, Problems
+from mmos_tui.sources.feed.shapes import as_name
+
+Stream = Literal["stdout", "stderr"]
+
+# A tick with more than this is recorded in parts, so that memory stays flat.
+_MOST_PENDING_EVENTS = 20_000
+_MOST_PENDING_BYTES = 2**25
+_LAST_OUTPUT_LINES = 12
+
+
+class FeedReader:
+    """Takes a game's output in pieces of any size, and appends each complete tick to a journal.
+
+    The recorder is opened for the first tick, so a game that fails to start leaves no file behind.
+    `open_recorder` is given the game's name, if its hello has one.
+    """
+
+    def __init__(self, open_recorder: Callable[[str | None], Recorder]) -> None:
+        self.recorder: Recorder | None = None
+        self.problems = Problems()
+        self.on_problem: Callable[[str], None] = lambda words: None
+        self.on_log: Callable[[str], None] = lambda text: None
+        self.last_output: deque[str] = deque(maxlen=_LAST_OUTPUT_LINES)
+        self.line_number = self.usable_lines = self.tick_count = self.episode_count = 0
+        self.wait_count = 0
+        self._open_recorder = open_recorder
+        self._builder = FrameBuilder(self._complain)
+        self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
+        self._tick: int | None = None  # that of the lines being read; None until one gives it
+        self._last_given = -1  # the last tick number that the game itself gave
+        self._recorded: int | None = None  # the newest tick of this episode in the journal
+        self._next_seq = self._pending_bytes = self._lines_when_recorded = 0
+
+    @property
+    def frame(self) -> Frame:
+        """The state so far, which may be ahead of the newest complete tick. It changes in place."""
+        return Frame(self._recorded or 0, self._builder.entities)
+
+    def read(self, data: bytes, stream: Stream = "stdout") -> None:
+        lines = self._cutters[stream].cut(data)
+        if stream == "stderr":
+            for line in lines:
+                self._log(log_text(line), stream)
+        else:
+            for line in lines:
+                self._read_line(line)
+        self._pending_bytes += len(data)
+        events = self._builder.events
+        if len(events) > _MOST_PENDING_EVENTS or self._pending_bytes > _MOST_PENDING_BYTES:
+            if self.usable_lines:
+                self._record(self._tick_in_progress)
+            else:
+                del events[: -_MOST_PENDING_EVENTS // 2]  # this may be no feed at all
+
+    def record_late_log(self) -> None:
+        """Add what a waiting game has logged to the tick that it has just finished."""
+        builder = self._builder
+        is_between_ticks = self._tick is None and self.usable_lines == self._lines_when_recorded
+        if is_between_ticks and builder.events and self._recorded is not None:
+            self._record(self._recorded)
+
+    def end_of_file(self) -> None:
+        """Take in a last line that has no line break. More may follow, from the start of a file."""
+        *whole, last = self._cutters["stdout"].rest()
+        for line in whole:
+            self._read_line(line)
+        if last:
+            self._read_line(last, is_unfinished=True)
+        for line in self._cutters["stderr"].rest():
+            self._log(log_text(line), "stderr")
+        self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
+
+    def finish(self, remark: str = "") -> None:
+        """The input is over, which completes the last tick. The remark ends the log."""
+        for words in filter(None, [*self.problems.repeats(), remark]):
+            self._builder.events.append(LogLine(text=words, stream="mmos"))
+        if self.usable_lines > self._lines_when_recorded:
+            self._record(self._tick_in_progress)
+        elif self._recorded is not None and self._builder.events:
+            self._record(self._recorded)
+
+    def _read_line(self, line: str, is_unfinished: bool = False) -> None:
+        self.line_number += 1
+        try:
+            message = parse(line)
+            if isinstance(message, str):
+                self._log(message, "stdout")
+                return
+            self._apply(message)
+            if not line.isascii() and has_stray_bytes(line):
+                self._complain(BadLine("it is not UTF-8", "Each stray byte is shown as \ufffd."))
+        except BadLine as bad:
+            is_cut_off = is_unfinished and not line.rstrip().endswith("}")
+            cut_off = BadLine("the input ends in the middle of this line", bad.detail)
+            self._complain(cut_off if is_cut_off else bad)
+
+    def _apply(self, message: Message) -> None:
+        kind, tick = message.pop("type", None), message.pop("tick", None)
+        kind = "actor" if kind is None else kind
+        apply = self._builder.appliers.get(kind) if type(kind) is str else None
+        if apply is None and kind != "wait":
+            raise self._unknown_type(kind)
+        if tick is not None and (tick != self._tick or type(tick) is not int):
+            self._go_to(_checked_tick(tick))
+        if apply is None:
+            self.usable_lines += 1
+            self.wait_count += 1
+            self._record(self._tick_in_progress)
+            self._tick = None
+            return
+        if message or tick is None:  # a line may give a tick and nothing else
+            apply(message)
+        self.usable_lines += 1
+
+    @property
+    def _tick_in_progress(self) -> int:
+        """If the game gives no numbers, each `wait` moves it on by one."""
+        if self._tick is None:
+            self._tick = 0 if self._recorded is None else min(self._recorded + 1, limits.TICK)
+        return self._tick
+
+    def _go_to(self, given: int) -> None:
+        """Make that tick the one in progress. Lines since a `wait` that gave none belong to it."""
+        is_new_episode = given < self._last_given
+        self._last_given = given
+        # The numbers that `wait` lines have counted up may have run ahead of the game's own.
+        tick = given if is_new_episode else max(given, self._recorded or 0)
+        if tick == self._tick:
+            return
+        has_opening_actors = self.recorder is None and tick and self._builder.population.present
+        if self._tick is not None or has_opening_actors:
+            self._record(self._tick_in_progress)
+        if is_new_episode:
+            self._builder.begin_episode()
+            self._recorded = None
+        self._tick = tick
+
+    def _record(self, tick: int) -> None:
+        if tick != self._recorded:
+            self._next_seq = 0
+            self.tick_count += 1
+        builder = self._builder
+        step, frame = builder.end_tick(tick, self._next_seq), Frame(tick, builder.entities)
+        if self._recorded is None:
+            self._begin_episode(frame)
+        assert self.recorder is not None
+        self.recorder.append(step, frame)
+        self._recorded, self._pending_bytes = tick, 0
+        self._next_seq += len(step.events)
+        self._lines_when_recorded = self.usable_lines
+
+    def _begin_episode(self, frame: Frame) -> None:
+        self.episode_count += 1
+        if self.recorder:
+            self.recorder.begin_episode(frame, f"episode {self.episode_count}")
+        else:
+            self.recorder = self._open_recorder(self._builder.scenery.hello.name)
+            self.recorder.begin(self.recorder.journal.timelines_by_id[1], frame)
+
+    def _log(self, text: str, stream: Stream) -> None:
+        if text:
+            self._builder.events.append(LogLine(text=text, stream=stream))
+            self.last_output.append(text)
+            self.on_log(text)
+
+    def _complain(self, bad: BadLine) -> None:
+        if problem := self.problems.note(self.line_number, bad):
+            self._builder.events.append(LogLine(text=str(problem), stream="mmos"))
+            self.on_problem(str(problem))
+
+    def _unknown_type(self, kind: object) -> BadLine:
+        known = [*self._builder.appliers, "wait"]
+        hint = suggest(as_name(kind), known) or ' What sort of actor or event it is goes in "kind".'
+        cause = f'"type" must be one of {", ".join(known)}'
+        return BadLine(cause, f'This is "{as_name(kind)}", so the line is skipped.{hint}')
+
+
+def _checked_tick(tick: object) -> int:
+    if type(tick) is float and tick.is_integer():
+        tick = int(tick)
+    if type(tick) is not int or not 0 <= tick <= limits.TICK:
+        cause = '"tick" must be a whole number, from 0 up to 2^53 - 1'
+        raise BadLine(cause, f"This is {as_name([tick])[1:-1]}, so the line is skipped.")
+    return tick
