@@ -139,7 +139,9 @@ class FrameBuilder:
             if implied := decision_of(actor):
                 if (target := actor.fields.get("target")) is not None:
                     implied.target = self.population.id_of(target)
-                    implied.label = implied.label or self._name_of(implied.target) or as_name(target)
+                    implied.label = (
+                        implied.label or self._name_of(implied.target) or as_name(target)
+                    )
                 actor.intent, actor.decided_at = implied.intent, tick
                 self.events.append(implied)
 

@@ -74,7 +74,7 @@ class FeedReader:
             self._record(self._recorded)
 
     def end_of_file(self) -> None:
-        """Take in a last line that has no line break. More may follow, from the start of a file."""
+        """Take in a last line that has no line break."""
         *whole, last = self._cutters["stdout"].rest()
         for line in whole:
             self._read_line(line)
@@ -82,7 +82,15 @@ class FeedReader:
             self._read_line(last, is_unfinished=True)
         for line in self._cutters["stderr"].rest():
             self._log(log_text(line), "stderr")
-        self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
+
+    def start_again(self) -> None:
+        """A followed file has been begun afresh, so what comes next is a new episode."""
+        self.end_of_file()
+        self._cutters["stdout"], self.line_number = LineCutter(), 0
+        if self.usable_lines > self._lines_when_recorded:
+            self._record(self._tick_in_progress)
+        self._builder.begin_episode()
+        self._tick, self._recorded, self._last_given = None, None, -1
 
     def finish(self, remark: str = "") -> None:
         """The input is over, which completes the last tick. The remark ends the log."""
@@ -155,21 +163,14 @@ class FeedReader:
             self.tick_count += 1
         builder = self._builder
         step, frame = builder.end_tick(tick, self._next_seq), Frame(tick, builder.entities)
+        self.recorder = self.recorder or self._open_recorder(builder.scenery.hello.name)
         if self._recorded is None:
-            self._begin_episode(frame)
-        assert self.recorder is not None
+            self.episode_count += 1
+            self.recorder.begin_episode(frame, f"episode {self.episode_count}")
         self.recorder.append(step, frame)
         self._recorded, self._pending_bytes = tick, 0
         self._next_seq += len(step.events)
         self._lines_when_recorded = self.usable_lines
-
-    def _begin_episode(self, frame: Frame) -> None:
-        self.episode_count += 1
-        if self.recorder:
-            self.recorder.begin_episode(frame, f"episode {self.episode_count}")
-        else:
-            self.recorder = self._open_recorder(self._builder.scenery.hello.name)
-            self.recorder.begin(self.recorder.journal.timelines_by_id[1], frame)
 
     def _log(self, text: str, stream: Stream) -> None:
         if text:

@@ -1,0 +1,71 @@
+"""Joins a feed's input to its reader, from the first byte to the last tick."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from mmos_tui.history.format.segment import Segment
+from mmos_tui.history.journal import Journal
+from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.sources.feed.inputs import Input
+from mmos_tui.sources.feed.reader import FeedReader
+from mmos_tui.sources.feed.started_game import StartedGame
+
+# Gives the store for a journal, and a file that gets a copy of it.
+OpenFiles = Callable[[], tuple[SegmentStore, Segment | None]]
+
+
+def in_memory() -> tuple[SegmentStore, None]:
+    return SegmentStore(), None
+
+
+class Intake:
+    """Records one feed. The app and `mmos import` both call `take` until it is over."""
+
+    def __init__(self, source: Input, open_files: OpenFiles = in_memory) -> None:
+        self.input = source
+        self.game = source if isinstance(source, StartedGame) else None
+        self.reader = FeedReader(
+            lambda name: Recorder(Journal.begin_feed(name or source.name), *open_files())
+        )
+        self.is_over = False
+
+    @property
+    def is_in_lockstep(self) -> bool:
+        """Whether the game runs a tick only when it is told to."""
+        return bool(self.game and self.reader.wait_count)
+
+    @property
+    def is_waiting_for_step(self) -> bool:
+        game = self.game
+        return bool(game and not self.is_over and self.reader.wait_count > game.steps_sent)
+
+    def take(self, seconds: float | None, patience: float = 0) -> bool:
+        """Record what has arrived, for about that long at most. Returns whether more may be there.
+
+        If nothing has arrived, it waits for `patience` seconds.
+        """
+        started = perf_counter()
+        while not self.is_over:
+            if not self.input.read_into(self.reader, patience):
+                if self.input.is_over:
+                    self.finish()
+                elif self.is_waiting_for_step:
+                    self.reader.record_late_log()
+                return False
+            if seconds is not None and perf_counter() - started >= seconds:
+                return True
+            patience = 0
+        return False
+
+    def finish(self) -> None:
+        """Complete the last tick and let go of the input, whether or not it has been read whole."""
+        if self.is_over:
+            return
+        self.is_over = True
+        try:
+            if self.input.is_over and not (self.input.is_live and self.input.was_stopped):
+                self.reader.end_of_file()
+            has_exited = self.game and self.game.exit_status is not None
+            self.reader.finish(self.input.end_words if has_exited else "")
+        finally:
+            self.input.close()

@@ -1,0 +1,139 @@
+"""Another game's feed as the source of a session."""
+
+from contextlib import suppress
+from time import perf_counter
+
+from mmos_tui.debug.clock import Clock
+from mmos_tui.debug.playhead import Playhead
+from mmos_tui.debug.session import Session
+from mmos_tui.debug.source import Source
+from mmos_tui.debug.status import Notice
+from mmos_tui.game.feed.game import FeedGame
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.errors import InputError
+from mmos_tui.sources.feed.intake import Intake
+from mmos_tui.sources.saving import SavingSource
+
+_ANSWER_SECONDS = 0.003  # how long the screen is held up for a stepped game's next tick
+_LOOK_SECONDS = 0.02
+
+
+class FeedSource(SavingSource):
+    """Records a feed as it arrives. A game that waits is stepped when the session needs a tick."""
+
+    def __init__(self, intake: Intake) -> None:
+        """The intake must have recorded its first tick."""
+        recorder = intake.reader.recorder
+        assert recorder is not None
+        super().__init__(recorder.journal, recorder)
+        self.intake = intake
+        self.wanted_actor: str | None = None  # one to select as soon as it appears
+        self._has_backlog = not intake.is_over
+        self._has_told_the_end = False
+        self._news: Notice | None = None
+        self._tell_of_problems()
+
+    def produce(self, timeline: Timeline) -> bool:
+        intake, newest, ticks = self.intake, timeline.newest, self.intake.reader.tick_count
+        if self.disk_is_full:
+            self.flush()
+        if intake.game and intake.is_waiting_for_step:
+            intake.game.step()
+        deadline = perf_counter() + (_ANSWER_SECONDS if intake.is_in_lockstep else 0)
+        while intake.reader.tick_count == ticks and (left := deadline - perf_counter()) > 0:
+            self._take(0, patience=left)
+        return timeline.newest > newest
+
+    @property
+    def end_words(self) -> str | None:
+        if not self.intake.is_over:
+            return None
+        words, said = self.intake.input.end_words, self.intake.reader.last_output
+        has_failed = self.intake.game and self.intake.game.exit_status
+        return f"{words} Its last output: {said[-1].strip()}" if has_failed and said else words
+
+    @property
+    def is_self_paced(self) -> bool:
+        return self.intake.input.is_live and not self.intake.is_in_lockstep
+
+    @property
+    def has_work(self) -> bool:
+        return self._has_backlog and not self.disk_is_full
+
+    @property
+    def seconds_between_looks(self) -> float:
+        intake = self.intake
+        if intake.is_over or intake.is_waiting_for_step:
+            return super().seconds_between_looks
+        return _ANSWER_SECONDS if intake.is_in_lockstep else _LOOK_SECONDS
+
+    def work(self, seconds: float | None) -> None:
+        if not self.disk_is_full:  # or else the ticks would pile up in memory
+            self._take(seconds)
+
+    def poll(self, head: Playhead, clock: Clock) -> Notice | None:
+        if self.disk_is_full:
+            with suppress(InputError):
+                self.flush()
+        self._select_somebody(head)
+        game = self.intake.game
+        if game and self.intake.is_over and not self._has_told_the_end:
+            self._has_told_the_end = True
+            return Notice(self.end_words or "", "error" if game.exit_status else "plain")
+        news, self._news = self._news, None
+        return news
+
+    def status(self, head: Playhead, clock: Clock) -> str:
+        bad = self.intake.reader.problems.line_count
+        counted = f"{bad:,} bad {'line' if bad == 1 else 'lines'}" if bad else ""
+        return ", ".join(filter(None, [self._place_words(head, clock), counted]))
+
+    def close(self) -> None:
+        """End a game that mmos started. The intake's owner records what is left, and finishes."""
+        if not self.intake.is_over:
+            self.intake.input.stop()
+
+    def _place_words(self, head: Playhead, clock: Clock) -> str:
+        intake, latest = self.intake, max(self.journal.timelines_by_id)
+        if not intake.input.is_live:
+            return "log" if intake.is_over else "log, loading"
+        if intake.is_over:
+            status = intake.game.exit_status if intake.game else None
+            return "game failed" if status else "ended"
+        if episodes := latest - head.timeline.id:
+            return f"{episodes:,} {'episode' if episodes == 1 else 'episodes'} behind"
+        if not head.is_at_newest:
+            return f"{head.game.times.format(head.timeline.newest - head.tick)} behind"
+        if self._has_backlog and not intake.is_in_lockstep:
+            return "catching up"
+        return "lockstep" if intake.is_in_lockstep else "live"
+
+    def _take(self, seconds: float | None, patience: float = 0) -> None:
+        self._has_backlog = self.intake.take(seconds, patience)
+        game = self.journal.game
+        assert isinstance(game, FeedGame)
+        game.catch_up(self.intake.reader.frame)
+
+    def _tell_of_problems(self) -> None:
+        def tell(words: str) -> None:
+            self._news = self._news or Notice(words, "warning")
+
+        self.intake.reader.on_problem = tell
+        for problem in self.intake.reader.problems.by_cause.values():
+            tell(str(problem))
+
+    def _select_somebody(self, head: Playhead) -> None:
+        if self.wanted_actor:
+            with suppress(InputError):
+                head.selected, self.wanted_actor = head.find(self.wanted_actor), None
+        if head.selected is None:
+            head.select_opening()
+
+
+def feed_session(intake: Intake) -> Session:
+    """A session that is paused at a feed's first tick."""
+    source: Source = FeedSource(intake)
+    timeline = source.journal.timelines[0]
+    session = Session(source, timeline, timeline.oldest)
+    session.head.select_opening()
+    return session

@@ -1,0 +1,117 @@
+"""A game that mmos starts, steps and ends."""
+
+import os
+import signal
+import subprocess
+import termios
+import tty
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, sleep
+
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
+from mmos_tui.sources.feed.inputs import PipeInput
+from mmos_tui.sources.feed.reader import FeedReader
+from mmos_tui.sources.feed.relay import end_group
+
+_TERMINAL_SIZE = (40, 120)
+# A child of the game may hold its streams open after it has exited. Then this much silence ends it.
+_QUIET_SECONDS = 0.5
+
+
+class StartedGame(PipeInput):
+    """Runs a command with a pseudo-terminal for its output, so that it sends each line at once.
+
+    Its input is a plain pipe. On a terminal, .NET and others would echo each `step` themselves.
+    """
+
+    def __init__(self, command: Sequence[str]) -> None:
+        output, terminal = os.openpty()
+        errors, errors_end = os.pipe()
+        tty.setraw(terminal)
+        termios.tcsetwinsize(terminal, _TERMINAL_SIZE)
+        try:
+            self._game = _start(command, terminal, errors_end)
+            super().__init__(_name_of(command), [output, errors], group=self._game.pid)
+        finally:
+            for descriptor in (output, terminal, errors, errors_end):
+                os.close(descriptor)
+        assert self._game.stdin
+        self._steps = self._game.stdin
+        os.set_blocking(self._steps.fileno(), False)
+        self.steps_sent = 0
+        self._heard_at = monotonic()
+
+    @property
+    def exit_status(self) -> int | None:
+        """None while it runs, or if mmos ended it. A signal's number is negative."""
+        return None if self.was_stopped else self._game.returncode
+
+    def step(self) -> None:
+        """Let a game that is waiting run its next tick."""
+        self.steps_sent += 1
+        with suppress(OSError):  # it has exited, or never reads its input
+            os.write(self._steps.fileno(), b"step\n")
+
+    def read_into(self, reader: FeedReader, patience: float = 0) -> bool:
+        if self.open_streams and super().read_into(reader, patience):
+            self._heard_at, self.is_over = monotonic(), False
+            return True
+        status = self._game.poll()
+        if self.open_streams:
+            # A launcher may exit with 0 and leave the real game writing.
+            is_done = status is not None and (status != 0 or "stdout" not in self.open_streams)
+            is_quiet = monotonic() - self._heard_at > _QUIET_SECONDS
+            self.is_over = is_done and is_quiet and not self.was_stopped
+        else:
+            self.is_over = status is not None or self.was_stopped
+            if not self.is_over:
+                sleep(patience)
+        return False
+
+    @property
+    def end_words(self) -> str:
+        status = self.exit_status
+        if status is None:
+            return "The game was stopped."
+        if status < 0:
+            return f"The game was killed by signal {-status} ({signal.strsignal(-status)})."
+        return f"The game exited with status {status}."
+
+    def stop(self) -> None:
+        if self._game.poll() is None or "stdout" in self.open_streams:
+            # The relay goes first, so that the game's dying words are not taken for a crash.
+            super().stop()
+            end_group(self._game.pid)
+
+    def close(self) -> None:
+        if not self.is_over:
+            self.stop()
+        super().close()
+        self._steps.close()
+        self._game.wait()
+
+
+def _start(command: Sequence[str], output: int, errors: int) -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=errors,
+            start_new_session=True,  # it cannot reach our terminal, and its children can be found
+        )
+    except OSError as error:
+        is_here = isinstance(error, FileNotFoundError) and Path(command[0]).is_file()
+        hint = f" For the file in this folder, write ./{command[0]}" if is_here else ""
+        hint = "" if "/" in command[0] else hint
+        raise InputError(printable(f"Cannot start {command[0]}: {error.strerror}.{hint}")) from None
+
+
+def _name_of(command: Sequence[str]) -> str:
+    """The script, for a command such as `python game.py`, or else the program."""
+    script = next((word for word in command[1:2] if os.path.isfile(word)), command[0])  # noqa: PTH113
+    return printable(Path(script).stem)
