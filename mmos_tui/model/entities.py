@@ -10,6 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from mmos_tui.model.feed import FeedEntity
 from mmos_tui.model.motion import Point, Ramp, Walk
 from mmos_tui.model.scalar import Scalar as Scalar
 
@@ -230,4 +231,4 @@ class Setup(Struct, tag=0, array_like=True, gc=False):
 
 
 Actor = Adventurer | Mob
-Entity = Adventurer | Mob | Node | Listing | Setup
+Entity = Adventurer | Mob | Node | Listing | Setup | FeedEntity

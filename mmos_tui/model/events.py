@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from mmos_tui.model.event_base import Event
 from mmos_tui.model.evidence import Check
+from mmos_tui.model.feed import FeedEvent, GameEvent
 
 Outcome = Literal["done", "timeout", "failed", "died", "dropped", "interrupted"]
 
@@ -34,6 +35,7 @@ class Decision(Event, tag="decision"):
     trace: tuple[Check, ...]
     target: int | None = None
     interrupted: str | None = None  # the intent that it cut short, if an interrupt made it
+    reason: str | None = None  # only a feed's game gives one; ours are in the trace
 
 
 class GoalDone(Event, tag="goal_done"):
@@ -209,13 +211,14 @@ class CommandEvent(Event, tag="command"):
     actor: int | None = None
 
 
-AnyEvent = (
+BuiltInEvent = (
     Login
     | Logout
     | Decision
     | GoalDone
     | IntentEnd
     | Hit
+    | Heal
     | Kill
     | Death
     | Revive
@@ -226,6 +229,7 @@ AnyEvent = (
     | Fight
     | Plan
     | KitePhase
+    | RetreatPhase
     | Gold
     | Item
     | Equip
@@ -233,11 +237,18 @@ AnyEvent = (
     | Auction
     | CommandEvent
 )
+AnyEvent = BuiltInEvent | FeedEvent
+# The kinds of the built-in game. A feed's game names its own.
 EVENT_TYPES: dict[str, type[AnyEvent]] = {
-    kind.__struct_config__.tag: kind for kind in get_args(AnyEvent)
+    kind.__struct_config__.tag: kind for kind in get_args(BuiltInEvent)
 }
+# Searches read `kind` for every event, and a class attribute is much faster than the property.
+for _kind, _class in EVENT_TYPES.items():
+    _class.kind = _kind  # type: ignore[assignment,method-assign]
 
 
 def other_id(event: AnyEvent) -> int | None:
     """The second actor that an event names: its killer or its target."""
+    if type(event) is GameEvent:
+        return event.killer or event.target
     return event.killer if type(event) is Death else getattr(event, "target", None)

@@ -5,6 +5,17 @@ from mmos_tui.model.motion import TOLERANCE, Point, Walk, distance
 from mmos_tui.sim.state import State
 
 _LONGEST_AIM_TICKS = 10
+_ABSENCES = {
+    "dead": "died",
+    "returning": "went home",
+    "sailing": "sailed away",
+    "offline": "logged out",
+}
+
+
+def absence(target: Actor | None) -> str:
+    """Why a target cannot be found, as the words that follow its name."""
+    return _ABSENCES.get(target.state if target else "", "is gone")
 
 
 def in_reach(state: State, here: Point, there: Point, reach: float) -> bool:
@@ -16,7 +27,7 @@ def is_moving(state: State, actor: Actor) -> bool:
 
 
 def pursue(state: State, actor: Actor, here: Point, there: Point) -> bool:
-    """Take this tick's step from `here` towards `there`. False if there is no way."""
+    """Take this tick's step from `here` towards `there`. Returns False if no path exists."""
     walk, tick = actor.walk, state.tick
     if tick > walk.end or (walk.points[-1] != there and tick >= _aim_again_at(walk)):
         route = state.land.ground.route(here, there)
@@ -39,5 +50,5 @@ def next_look(state: State, actor: Actor, target: Actor, there: Point, gap: floa
 
 
 def _aim_again_at(walk: Walk) -> int:
-    # Half way there: often when close, seldom when far.
+    # It aims again half way there, which is often when it is close and seldom when it is far.
     return walk.start + 1 + min(_LONGEST_AIM_TICKS, max(1, (walk.end - walk.start) // 2))

@@ -19,20 +19,29 @@ def swing(state: State, attacker: Actor, target: Actor, swings_per_second: float
         return
     attacker.next_swing = tick + max(1, to_ticks(1 / swings_per_second))
     delay_regen(state, attacker, attacker.hp.at(tick))
-    hp = min(target.max_hp, max(0.0, round(target.hp.at(tick) - attacker.damage, 3)))
+    wound(state, attacker, target, attacker.damage)
+
+
+def wound(
+    state: State, attacker: Actor, target: Actor, damage: float, action: str | None = None
+) -> None:
+    """Take health from a target, by a blow or by the effect of an action."""
+    tick = state.tick
+    hp = min(target.max_hp, max(0.0, round(target.hp.at(tick) - damage, 3)))
     delay_regen(state, target, hp)
-    state.emit(Hit(attacker.id, target.id, attacker.damage, hp))
+    state.emit(Hit(attacker.id, target.id, damage, hp, action))
 
     if isinstance(target, Adventurer):
-        if isinstance(attacker, Adventurer):
-            target.attacker, target.attacked_at = attacker.id, tick
+        if attacker is not target:
+            target.hit_at = tick
+            if isinstance(attacker, Adventurer):
+                target.attacker, target.attacked_at = attacker.id, tick
         if not hp:
             _adventurer_dies(state, target, attacker)
-    elif isinstance(attacker, Adventurer):
-        if not hp:
-            _mob_dies(state, target, attacker)
-        elif target.state == "calm":
-            start_fight(state, target, attacker, state.position(target), "hit")
+    elif not hp:
+        _mob_dies(state, target, attacker)
+    elif target.state == "calm" and isinstance(attacker, Adventurer):
+        start_fight(state, target, attacker, state.position(target), "hit")
 
 
 def _adventurer_dies(state: State, victim: Adventurer, killer: Actor) -> None:
@@ -44,14 +53,14 @@ def _adventurer_dies(state: State, victim: Adventurer, killer: Actor) -> None:
     victim.attacker = None
     state.stand(victim, state.position(victim))
     state.scheduler.wake(victim)
-    if isinstance(killer, Adventurer):
+    if isinstance(killer, Adventurer) and killer is not victim:
         killer.fun += rules.pvp_kill_fun
         killer.kills += 1
         victim.fun += rules.pvp_death_fun
         state.emit(Kill(killer.id, victim.id, victim.level, xp=0.0, rested=False, pvp=True))
 
 
-def _mob_dies(state: State, mob: Mob, killer: Adventurer) -> None:
+def _mob_dies(state: State, mob: Mob, killer: Actor) -> None:
     rules = state.rules
     state.emit(Death(mob.id, killer.id))
     end_fight(state, mob, "died")
@@ -61,10 +70,16 @@ def _mob_dies(state: State, mob: Mob, killer: Adventurer) -> None:
     clear_budget(mob)
     state.stand(mob, state.position(mob))
     state.scheduler.wake_at(mob, mob.until)
+    if isinstance(killer, Adventurer):
+        _reward(state, killer, mob)
 
+
+def _reward(state: State, killer: Adventurer, mob: Mob) -> None:
+    rules = state.rules
     rested = killer.rested_kills > 0
     xp = rules.xp_per_mob_level * mob.level * (rules.rested_multiplier if rested else 1)
-    killer.rested_kills -= rested
+    if rested:
+        killer.rested_kills -= 1
     killer.kills += 1
     state.emit(Kill(killer.id, mob.id, mob.level, xp, rested, pvp=False))
     gain_xp(state, killer, xp)

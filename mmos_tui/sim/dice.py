@@ -12,10 +12,10 @@ _SCATTER_TRIES = 400
 # The built-in purposes that `:roll` can fix. A user's brain adds its own.
 BRAIN_PURPOSES = ("logout", "pvp", "fight", "errand", "explore", "island", "wander", "idle")
 ADVENTURER_PURPOSES = ("rested", "session", "offline", "gold", "gear", "drop", "price")
-MOB_PURPOSES = ("stroll", "pause")
+MOB_PURPOSES = ("stroll", "pause", "turn")
 
 
-def roll(seed: int, actor_id: int, purpose: str, number: int) -> float:
+def roll(seed: int, actor_id: int, purpose: str, number: int | str) -> float:
     """A number from 0 up to, but never, 1."""
     digest = blake2b(f"{seed}/{actor_id}/{purpose}/{number}".encode(), digest_size=8).digest()
     return int.from_bytes(digest) % _FACES / _FACES

@@ -6,56 +6,51 @@ nothing to a default.
 
 import shlex
 from collections.abc import Callable
+from functools import partial
 from inspect import signature
 from math import isfinite
 
 from msgspec.structs import replace
 
+from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
+from mmos_tui.game.fields import settable
 from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.motion import Tile, centre
 from mmos_tui.model.text import printable
+from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.economy.belongings import change_gold, declare_belongings
 from mmos_tui.sim.economy.trade import expire
 from mmos_tui.sim.goals.stack import end_intent
+from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sim.mobs.fights import end_fight
 from mmos_tui.sim.population import add_adventurer, add_mob
 from mmos_tui.sim.retuning import read_settings, retune
 from mmos_tui.sim.state import State
-from mmos_tui.sim.stats import delay_regen, gain_xp, restating, set_rest_need, set_stat, xp_needed
+from mmos_tui.sim.stats import (
+    delay_regen,
+    gain_xp,
+    set_rest_need,
+    set_stat,
+    updating_stats,
+    xp_needed,
+)
 from mmos_tui.world.settings import read_setting
 from mmos_tui.world.spec import AdventurerSpec
 
-_BIG = 1_000_000
-# What `set` can change, with the lowest and highest value of each.
-MOB_FIELDS: dict[str, tuple[float, float]] = {
-    "hp": (0.001, _BIG),
-    "max_hp": (0.001, _BIG),
-    "damage": (0, _BIG),
-    "speed": (0.001, 1000),
-    "level": (1, 1000),
-}
-ADVENTURER_FIELDS = MOB_FIELDS | {
-    "xp": (0, _BIG),
-    "gold": (0, _BIG),
-    "rest_need": (0, 1),
-    "rested_kills": (0, _BIG),
-    "attack_speed": (0.001, 1000),
-    "reach": (0, 10_000),
-    "detection": (0, 10_000),
-    **dict.fromkeys(DRIVES, (0, 1)),
-}
-_WHOLE_FIELDS = ("level", "gold", "rested_kills")
+# What `set` can change, by name.
+_SETTABLE = {Adventurer: settable(ADVENTURER_FIELDS.values()), Mob: settable(MOB_FIELDS.values())}
 
 # A checked command: the actor that it concerns, and the change itself.
 _Edit = tuple[Actor | None, Callable[[], object]]
 
 
-def apply(state: State, text: str) -> None:
+def apply(state: State, text: str, brain: Brain, mob_brain: MobBrain) -> None:
+    edits = _EDITS | {"try": partial(_try, brain, mob_brain)}
     try:
-        verb, words = _parse(text)
-        actor, change = _EDITS[verb](state, *words)
+        verb, words = _parse(text, edits)
+        actor, change = edits[verb](state, *words)
     except InputError as error:
         raise InputError(printable(str(error))) from None
     state.emit(CommandEvent(text, actor.id if actor else None))
@@ -63,18 +58,18 @@ def apply(state: State, text: str) -> None:
     state.wake_everybody()
 
 
-def _parse(text: str) -> tuple[str, list[str]]:
+def _parse(text: str, edits: dict[str, Callable[..., _Edit]]) -> tuple[str, list[str]]:
     try:
         text.encode()
         verb, *words = shlex.split(text)
     except ValueError:
         raise InputError(f'"{text}" cannot be read as a command.') from None
-    if verb not in _EDITS:
-        raise InputError(f'There is no command "{verb}".{suggest(verb, _EDITS)}')
+    if verb not in edits:
+        raise InputError(f'There is no command "{verb}".{suggest(verb, edits)}')
     try:
-        signature(_EDITS[verb]).bind(None, *words)
+        signature(edits[verb]).bind(None, *words)
     except TypeError:
-        wanted = len(signature(_EDITS[verb]).parameters) - 1
+        wanted = len(signature(edits[verb]).parameters) - 1
         raise InputError(f'"{verb}" takes {wanted} more words, not {len(words)}.') from None
     return verb, words
 
@@ -111,27 +106,27 @@ def _remove(state: State, actor_id: str) -> _Edit:
 
 def _set(state: State, actor_id: str, field: str, written: str) -> _Edit:
     actor = _living(state, actor_id)
-    fields = MOB_FIELDS if isinstance(actor, Mob) else ADVENTURER_FIELDS
+    fields = _SETTABLE[type(actor)]
     if field not in fields:
         hint = suggest(field, fields) or f" It has {', '.join(fields)}."
         raise InputError(f'{actor.name} has no "{field}" to set.{hint}')
-    low, high = fields[field]
+    low, high = fields[field].limits or (0, 0)
     if field == "hp":
         high = actor.max_hp
     elif field == "level" and isinstance(actor, Adventurer):
         high = state.rules.max_level
-    value = (_whole if field in _WHOLE_FIELDS else _number)(written, field, low, high)
+    value = (_whole if fields[field].type == "whole" else _number)(written, field, low, high)
 
     def change() -> None:
         state.changed.add(actor.id)
         if field == "hp":
             delay_regen(state, actor, value)
         elif field == "level":
-            with restating(state, actor):
+            with updating_stats(state, actor):
                 actor.level = int(value)
             if isinstance(actor, Adventurer) and actor.xp >= xp_needed(state, actor):
                 actor.xp = 0.0
-        elif isinstance(actor, Adventurer) and field not in MOB_FIELDS:
+        elif isinstance(actor, Adventurer) and field not in _SETTABLE[Mob]:
             _set_adventurers(state, actor, field, value)
         else:
             set_stat(state, actor, field, value)
@@ -185,13 +180,31 @@ def _roll(state: State, actor_id: str, purpose: str, written: str) -> _Edit:
     return actor, change
 
 
+def _try(brain: Brain, mob_brain: MobBrain, state: State, actor_id: str, branch: str) -> _Edit:
+    """Let a branch win the actor's next decision, if it applies."""
+    actor = _living(state, actor_id)
+    if isinstance(actor, Mob):
+        known = [name for name in mob_brain.names if mob_brain._named(name, actor)]
+    else:
+        known = [*brain.names, *brain.interrupts]
+    if branch not in known:
+        hint = suggest(branch, known) or f" It has {', '.join(known)}."
+        raise InputError(f'{actor.name} has no branch "{branch}" to try.{hint}')
+
+    def change() -> None:
+        actor.trying = branch
+        state.changed.add(actor.id)
+
+    return actor, change
+
+
 def _rule(state: State, name: str, written: str) -> _Edit:
     setting = read_setting(state.world, name, written)
     return None, lambda: retune(state, dict([setting]))
 
 
 def _reload(state: State, *words: str) -> _Edit:
-    """Names and JSON values in turn, from a saved file that has passed its checks as a whole."""
+    """Take on a saved world file's settings. The words alternate between name and JSON value."""
     settings = read_settings(state.world, words)
     return None, lambda: retune(state, settings)
 

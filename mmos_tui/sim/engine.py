@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 from mmos_tui.model.entities import Adventurer, Entity, Listing, Mob, Node
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.sim import edits
 from mmos_tui.sim.brain.brain import Brain
-from mmos_tui.sim.brain.deciding import Caller, call_directly, decide, enact
+from mmos_tui.sim.brain.calling import Caller, call_directly
+from mmos_tui.sim.brain.deciding import decide, enact, interrupts_due, is_free
 from mmos_tui.sim.economy import trade
 from mmos_tui.sim.goals import running
 from mmos_tui.sim.mobs import lifecycle
+from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sim.population import populate
 from mmos_tui.sim.state import State
 from mmos_tui.world.map.land import Land
@@ -19,10 +23,20 @@ from mmos_tui.world.world import World
 
 
 class Engine:
+    """Steps a world. `brain`, `mob_brain` and `call` may be replaced between ticks.
+
+    In each tick, adventurers first decide from the last frame. They then act in the order of
+    their ids, and after them the mobs, each of which picks its plan in its own turn.
+    """
+
     def __init__(self, state: State) -> None:
         self.state = state
         self.brain = Brain()
+        self.mob_brain = MobBrain()
         self.call: Caller = call_directly
+        # Copies of the entities as the last whole tick left them, while a user's mob brain runs.
+        self._backup: dict[int, Entity] | None = None
+        self._mob_branches_seen: object = None
         state.changed.clear()
         _survey(state.land)
 
@@ -44,44 +58,81 @@ class Engine:
 
     def step(self) -> Step:
         """Run one tick. If a brain raises, nothing has changed."""
+        if self.mob_brain._is_standard:
+            self._backup = None
+            self.run_tick()
+        else:
+            self._run_tick_or_roll_back()
+        return self._collect()
+
+    def command(self, text: str) -> Step:
+        """Change the world, as part of the present tick. If it raises, nothing has changed."""
+        edits.apply(self.state, text, self.brain, self.mob_brain)
+        return self._collect()
+
+    def run_tick(self, stop_before: int | None = None) -> None:
+        """Given a mob's id, stop in mid-tick at that mob's turn. The engine cannot then go on."""
         state, scheduler, entities = self.state, self.state.scheduler, self.state.entities
-        choices = [decide(state, me, self.brain, self.call) for me in self._free_adventurers()]
+        choices = [decide(state, me, self.brain, self.call) for me in self._deciders()]
 
         state.tick += 1
         state.next_seq = 0
         scheduler.open_next_tick()
         for choice in choices:
             enact(state, choice)
-            scheduler.wake(choice.adventurer)
         for entity_id in scheduler.turns():
             entity = entities.get(entity_id)
             if type(entity) is Adventurer:
-                scheduler.wake_at(entity, running.act(state, entity))
+                scheduler.wake_at(entity, running.take_turn(state, entity))
             elif type(entity) is Mob:
-                scheduler.wake_at(entity, lifecycle.act(state, entity))
+                if entity_id == stop_before:
+                    return
+                next_turn = lifecycle.take_turn(state, entity, self.mob_brain, self.call)
+                scheduler.wake_at(entity, next_turn)
             elif entity is not None:
                 scheduler.wake_at(entity, _tend(state, entity))
-        return self._collect()
 
-    def command(self, text: str) -> Step:
-        """Change the world, as part of the present tick. If it raises, nothing has changed."""
-        edits.apply(self.state, text)
-        return self._collect()
-
-    def _free_adventurers(self) -> list[Adventurer]:
+    def _run_tick_or_roll_back(self) -> None:
+        """Mobs choose in mid-tick, so a failure of their brain has changes to undo."""
         state = self.state
+        if self._backup is None:
+            self._backup = {key: copy(entity) for key, entity in state.entities.items()}
+        if self._mob_branches_seen is not self.mob_brain._entries:
+            # Mobs that fell asleep under another brain must hear of this one.
+            self._mob_branches_seen = self.mob_brain._entries
+            state.wake_everybody()
+        tick, next_seq = state.tick, state.next_seq
+        try:
+            self.run_tick()
+        except BaseException:
+            before = Frame(tick, dict(sorted(self._backup.items())))
+            self.state = State(state.stored_world, state.seed, before)
+            self.state.next_seq = next_seq
+            raise
+
+    def _deciders(self) -> list[Adventurer]:
+        """Those who are free to decide on the next tick, or have an interrupt to try, by id."""
+        state, brain, tick = self.state, self.brain, self.state.tick + 1
         due = map(state.entities.get, state.scheduler.adventurers_due_next())
-        return [
-            me
-            for me in due
-            if type(me) is Adventurer
-            and not me.goals
-            and me.state == "online"
-            and me.cooldown.end() <= state.tick + 1
-        ]
+        deciders = [me for me in due if type(me) is Adventurer and is_free(me, tick)]
+        if brain._triggered:
+            on_land = map(state.entities.get, state.adventurer_grid.spans)
+            deciders += [
+                me
+                for me in on_land
+                if type(me) is Adventurer and me.goals and interrupts_due(brain, me, tick)
+            ]
+            deciders.sort(key=lambda me: me.id)
+        return deciders
 
     def _collect(self) -> Step:
-        state = self.state
+        state, backup = self.state, self._backup
+        if backup is not None:
+            for key in state.changed:
+                if entity := state.entities.get(key):
+                    backup[key] = copy(entity)
+                else:
+                    backup.pop(key, None)
         step = Step(state.tick, state.events, state.changed)
         state.events, state.changed = [], set()
         return step

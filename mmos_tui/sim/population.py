@@ -9,6 +9,7 @@ from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim import dice
 from mmos_tui.sim.adventurers.names import name_for
 from mmos_tui.sim.mobs.kite import reset_budget
+from mmos_tui.sim.mobs.retreat import reset_retreat
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import nominal_stats
 from mmos_tui.world.spec import AdventurerSpec
@@ -102,6 +103,7 @@ def add_mob(
     )
     mob.until = state.tick + to_ticks(state.roll(mob, "pause") * state.rules.stroll_pause_max)
     reset_budget(state, mob)
+    reset_retreat(state, mob)
     _enter(state, mob)
     return mob
 

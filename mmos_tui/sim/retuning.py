@@ -7,8 +7,9 @@ from contextlib import ExitStack
 from mmos_tui.model.entities import Mob, Scalar
 from mmos_tui.model.errors import InputError
 from mmos_tui.sim.mobs.kite import refit_budget
+from mmos_tui.sim.mobs.retreat import refit_retreat
 from mmos_tui.sim.state import State
-from mmos_tui.sim.stats import gain_xp, restating, set_health, set_rest_need
+from mmos_tui.sim.stats import gain_xp, set_health, set_rest_need, updating_stats
 from mmos_tui.world.settings import list_settings, read_setting, tuned
 from mmos_tui.world.world import World
 
@@ -41,7 +42,7 @@ def retune(state: State, settings: dict[str, Scalar]) -> None:
     actors, before = state.frame.actors(), state.world
     with ExitStack() as stack:
         for actor in actors:
-            stack.enter_context(restating(state, actor))
+            stack.enter_context(updating_stats(state, actor))
         state.setup.changes = tuple({**dict(state.setup.changes), **settings}.items())
         state.apply_settings()
     state.changed.add(0)
@@ -59,8 +60,10 @@ def retune(state: State, settings: dict[str, Scalar]) -> None:
         elif (
             world.spec.mobs[actor.species] != before.spec.mobs[actor.species]
             or rules.kite_refund_rate != before.rules.kite_refund_rate
+            or rules.retreat_refund_rate != before.rules.retreat_refund_rate
         ):
             actor.name = world.mob_name(actor.species)
             actor.style = world.spec.mobs[actor.species].style
             refit_budget(state, actor)
+            refit_retreat(state, actor)
             state.changed.add(actor.id)

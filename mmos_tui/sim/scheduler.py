@@ -1,6 +1,6 @@
 """Who acts in which tick, and in what order.
 
-Sleep only saves work: waking an entity early never changes what happens. That is why the agenda
+Sleep only saves work: waking an entity early never changes what happens. That is why the schedule
 need not be stored, and a restored run simply wakes everybody.
 """
 
@@ -21,6 +21,8 @@ def _rank(entity: Entity) -> int:
 
 
 class Scheduler:
+    """Keeps the tick on which each entity next acts, so that a tick visits only those."""
+
     def __init__(self, tick: int) -> None:
         self._tick = tick
         self._due: dict[int, list[int]] = defaultdict(list)

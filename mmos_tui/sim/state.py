@@ -20,7 +20,10 @@ from mmos_tui.world.world import World
 
 
 class State:
-    """Whoever changes an entity adds its id to `changed`, or the journal misses the change."""
+    """The live entities of a run, with the indexes that make them quick to search.
+
+    Whoever changes an entity must add its id to `changed`, or the journal misses the change.
+    """
 
     def __init__(self, world: World, seed: int, frame: Frame) -> None:
         self.seed = seed
@@ -28,7 +31,7 @@ class State:
         self.entities = {key: copy(entity) for key, entity in frame.entities.items()}
         self.setup = self.frame.setup
         self.land = world.land
-        self._stored_world = world
+        self.stored_world = world
         self.apply_settings()
 
         self.changed: set[int] = set()
@@ -51,7 +54,7 @@ class State:
         return Frame(self.tick, self.entities)
 
     def apply_settings(self) -> None:
-        self.world = tuned(self._stored_world, self.setup.changes)
+        self.world = tuned(self.stored_world, self.setup.changes)
         self.rules = self.world.rules
         self.lookups = WorldLookups(self.world)
 
@@ -134,7 +137,7 @@ class State:
             self._watched_by[actor.id] = target_id
             self.watchers[target_id].add(actor.id)
 
-    def is_claimed(self, entity_id: int, me: Adventurer) -> bool:
+    def is_claimed(self, entity_id: int, me: Actor) -> bool:
         """Whether another adventurer is after that actor, node or listing."""
         return entity_id in self.watchers and any(
             watcher != me.id and type(self.entities[watcher]) is Adventurer
@@ -152,7 +155,7 @@ class State:
         walk = actor.walk
         if self.tick > walk.end:
             return walk.points[-1]
-        return walk.at(self.tick - self.scheduler.is_waiting(actor))
+        return walk.at(self.tick - 1 if self.scheduler.is_waiting(actor) else self.tick)
 
     def move(self, actor: Actor, walk: Walk) -> None:
         """Give it a new walk. Call this after a change of its `state` too."""

@@ -7,6 +7,7 @@ from mmos_tui.model.entities import Actor, Adventurer, Mob
 from mmos_tui.model.events import LevelUp
 from mmos_tui.model.motion import Ramp
 from mmos_tui.model.ticks import TICK_SECONDS, to_ticks
+from mmos_tui.sim.goals.kind import is_attacking
 from mmos_tui.sim.state import State
 from mmos_tui.world.world import World
 
@@ -36,8 +37,11 @@ def bonus(world: World, item: str | None) -> float:
 
 
 @contextmanager
-def restating(state: State, actor: Actor) -> Iterator[None]:
-    """Around a change of level, gear or rules. Stats move by the difference, so `:set` lasts."""
+def updating_stats(state: State, actor: Actor) -> Iterator[None]:
+    """Wrap a change of level, gear or rules, to bring the actor's stats up to date after it.
+
+    Each stat moves by the difference that the change makes, so an earlier `:set` is not undone.
+    """
     before = nominal_stats(state.world, actor)
     yield
     for name, value in nominal_stats(state.world, actor).items():
@@ -73,7 +77,8 @@ def delay_regen(state: State, actor: Actor, hp: float) -> None:
 def set_rest_need(state: State, me: Adventurer, need: float | None = None) -> None:
     """Let the rest need build at the rate that fits what the adventurer is doing now."""
     rules = state.rules
-    rate = rules.rest_need_fight_rate if me.intent == "kill" else rules.rest_need_rate
+    is_fight = me.intent == "kill" if rules.intent_names_matter else is_attacking(me.goals)
+    rate = rules.rest_need_fight_rate if is_fight else rules.rest_need_rate
     per_tick = 0.0 if me.state == "offline" else rate * TICK_SECONDS
     if need is not None or per_tick != me.rest_need.per_tick:
         value = me.rest_need.at(state.tick) if need is None else need
@@ -90,7 +95,7 @@ def gain_xp(state: State, me: Adventurer, xp: float) -> None:
     me.xp += xp
     while 0 < (needed := xp_needed(state, me)) <= me.xp:
         me.xp -= needed
-        with restating(state, me):
+        with updating_stats(state, me):
             me.level += 1
         state.emit(LevelUp(me.id, me.level))
     if not needed:

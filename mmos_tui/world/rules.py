@@ -107,6 +107,7 @@ class Rules(Struct, frozen=True, kw_only=True):
 
     # Mobs
     kite_refund_rate: Annotated[Amount, fixed("Budget regained per second not kiting")] = 0.5
+    retreat_refund_rate: Annotated[Amount, fixed("Budget regained per second not fleeing")] = 0.25
     mob_health_growth: Annotated[Amount, ours("Share of level 1 health gained a level")] = 0.25
     mob_damage_growth: Annotated[Amount, ours("Share of level 1 damage gained a level")] = 0.25
     engaged_reach: Annotated[Positive, ours("Times its reach that a firing mob allows")] = 1.1

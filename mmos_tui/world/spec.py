@@ -31,6 +31,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 Population = Annotated[int, Meta(ge=0, le=MAX_ACTORS)]
 Side = Annotated[int, Meta(ge=16, le=MAX_MAP_SIDE)]
+Width = Annotated[int, Meta(ge=28, le=MAX_MAP_SIDE)]  # one generated island needs 28 columns
 Coordinate = Annotated[int, Meta(ge=-10_000, le=10_000)]
 Spot = tuple[Coordinate, Coordinate]
 Offset = Annotated[float, Meta(ge=-10_000, le=10_000)]
@@ -55,7 +56,7 @@ class MapSpec(Table, frozen=True):
 
 class GenerateSpec(Table, frozen=True):
     seed: Annotated[Seed, ours("Decides the land and all that stands on it")] = 1
-    width: Annotated[Side, ours("Tiles from west to east")] = 200
+    width: Annotated[Width, ours("Tiles from west to east")] = 200
     height: Annotated[Side, ours("Tiles from north to south")] = 84
     islands: Annotated[Level, ours("How many islands; if left out, no more than fit")] = 5
     adventurers: Annotated[Population, ours("How many adventurers")] = 40

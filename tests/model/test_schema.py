@@ -37,7 +37,7 @@ Check map: branch taken reason roll chance purpose inputs candidates depth statu
 Event map kind=Event: tick seq
 Login map kind=login: actor name level max_hp damage speed tick seq
 Logout map kind=logout: actor name level tick seq
-Decision map kind=decision: actor branch intent goals label trace target interrupted tick seq
+Decision map kind=decision: actor branch intent goals label trace target interrupted reason tick seq
 GoalDone map kind=goal_done: actor goal target tick seq
 IntentEnd map kind=intent_end: actor intent goal outcome seconds reason target tick seq
 Hit map kind=hit: actor target damage hp action tick seq

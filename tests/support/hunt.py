@@ -7,7 +7,6 @@ import os
 import shlex
 from random import Random
 
-from mmos_tui.model.entities import Adventurer
 from mmos_tui.sim import dice, edits
 from mmos_tui.world.file.load import parse_world
 
@@ -82,9 +81,7 @@ def some_command(random, engine):
     actor = random.choice(frame.actors() + frame.adventurers())
     x, y = random.choice(frame.actors()).walk.at(frame.tick)
     x, y = min(land.width - 1, int(x) + random.randint(0, 3)), int(y)
-    field = random.choice(
-        sorted(edits.ADVENTURER_FIELDS if isinstance(actor, Adventurer) else edits.MOB_FIELDS)
-    )
+    field = random.choice(sorted(edits._SETTABLE[type(actor)]))
     rule = random.choice(sorted(_VARIATIONS))
     zone = random.choice(engine.state.world.spec.zones).name
     return random.choice(

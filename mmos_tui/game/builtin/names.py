@@ -32,6 +32,7 @@ PLAN_WORDING = {
     "go_home": Wording("goes home", moves=True),
     "act": Wording("performs an action"),
 }
+GOAL_KINDS = tuple(GOAL_WORDING)
 PLANS = tuple(PLAN_WORDING)
 
 # The built-in branches, in the order in which they are tried.

@@ -1,34 +1,32 @@
-"""An ordered list of branches, of which the first that applies wins. Part of the public API."""
+"""The brain of adventurers. Part of the public API."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import overload
+from typing import Literal, overload
 
-from mmos_tui.model.errors import suggest
-from mmos_tui.sim.brain.branches import STANDARD
+from mmos_tui.sim.brain import branches
+from mmos_tui.sim.brain.branch_list import BranchList, Entry, Named, Trigger
 from mmos_tui.sim.brain.intents import Intent
 from mmos_tui.sim.brain.turn import Turn
+from mmos_tui.world.rules import Rules
 
 Branch = Callable[[Turn], Intent | None]
 
 
-class Brain:
-    """Starts as the built-in list: logout, pvp, combat, rest, errand, explore, wander."""
+class Brain(BranchList):
+    """What an adventurer does next: an ordered list of branches, of which the first to apply wins.
+
+    It starts as the built-in list: logout, pvp, combat, rest, errand, explore, wander.
+    """
 
     def __init__(self) -> None:
-        self._branches: dict[str, Branch] = {branch.__name__: branch for branch in STANDARD}
+        super().__init__(branches.STANDARD)
 
     @property
-    def names(self) -> list[str]:
-        """The branches, in the order in which they are tried."""
-        return list(self._branches)
-
-    def __getitem__(self, name: str) -> Branch:
-        """A branch's function, so that a replacement can call the original."""
-        if name not in self._branches:
-            raise KeyError(f'There is no branch "{name}".{suggest(name, self._branches)}')
-        return self._branches[name]
+    def interrupts(self) -> list[str]:
+        """The interrupts, in the order in which they are tried."""
+        return list(self._triggered)
 
     @overload
     def add(self, branch: Branch, /) -> Branch: ...
@@ -46,42 +44,39 @@ class Brain:
         name: str | None = None,
     ) -> Branch | Callable[[Branch], Branch]:
         """Decorate a new branch, named after its function. With no place given, it goes first."""
-
-        def register(branch: Branch) -> Branch:
-            branch_name = name or branch.__name__
-            if branch_name in self._branches:
-                raise ValueError(f'There is already a branch "{branch_name}". Use brain.replace.')
-            self._insert(branch_name, branch, before, after)
-            return branch
-
-        return register(branch) if branch else register
+        register = self._adding(name, before, after)
+        return register if branch is None else register(branch)
 
     def replace(self, name: str) -> Callable[[Branch], Branch]:
         """Decorate a branch that takes over another's name and place."""
-        if not isinstance(name, str):
-            raise TypeError('Name the branch to replace, as in @brain.replace("combat").')
-        self[name]
+        return self._replacing(name)
 
-        def register(branch: Branch) -> Branch:
-            self._branches[name] = branch
-            return branch
+    def interrupt(
+        self,
+        on: Literal["hit"] | None = None,
+        *,
+        every: float | None = None,
+        name: str | None = None,
+    ) -> Callable[[Branch], Branch]:
+        """Decorate a branch that is tried while an intent runs, and may replace that intent.
 
-        return register
+        It is tried on the tick after the adventurer is hit, every so many seconds, or both.
+        """
+        if on not in ("hit", None) or (on is None and every is None):
+            raise ValueError(
+                'Say when to try the interrupt: @brain.interrupt(on="hit"), or '
+                "@brain.interrupt(every=1.0) for once a second."
+            )
+        on_hit = on == "hit"
+        trigger = Trigger(on_hit) if every is None else Trigger.every(every, on_hit)
+        return self._adding(name, None, None, trigger)
 
-    def remove(self, name: str) -> None:
-        self[name]
-        del self._branches[name]
+    def _use(self, entries: dict[str, Entry]) -> None:
+        super()._use(entries)
+        self._ordinary = [(name, entries[name].branch) for name in self.names]
 
-    def move(self, name: str, *, before: str | None = None, after: str | None = None) -> None:
-        """Give a branch another place. With none given, it goes first."""
-        if name not in (before, after):
-            self._insert(name, self[name], before, after)
-
-    def _insert(self, name: str, branch: Branch, before: str | None, after: str | None) -> None:
-        if before and after:
-            raise ValueError("Give either before or after, not both.")
-        others = [pair for pair in self._branches.items() if pair[0] != name]
-        index = 0
-        if neighbour := before or after:
-            index = others.index((neighbour, self[neighbour])) + bool(after)
-        self._branches = dict([*others[:index], (name, branch), *others[index:]])
+    def _branches_under(self, rules: Rules) -> list[Named]:
+        """The branches that an ordinary decision goes through."""
+        if rules.errands:
+            return self._ordinary
+        return [pair for pair in self._ordinary if pair != ("errand", branches.errand)]

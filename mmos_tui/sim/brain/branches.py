@@ -1,21 +1,27 @@
 """The built-in branches. They use the same API as a user's."""
 
+from math import ceil
+
 from mmos_tui.model.motion import TOLERANCE
+from mmos_tui.sim.brain.calling import built_in
 from mmos_tui.sim.brain.intents import Intent
 from mmos_tui.sim.brain.turn import Turn
 from mmos_tui.sim.brain.views import Seen
+from mmos_tui.sim.figures import beside
 
 # Those just out of range are listed as evidence, since "why not that one?" is a common question.
 _NEAR_MISS = 1.25
 
 
+@built_in
 def logout(turn: Turn) -> Intent | None:
     if turn.me.session_hold:
-        turn.because(f"session held for {turn.me.session_hold:.0f} s more")
+        turn.because(f"session held for {ceil(turn.me.session_hold)} s more")
         return None
     return turn.log_out() if turn.chance("logout", turn.rules.logout_chance) else None
 
 
+@built_in
 def pvp(turn: Turn) -> Intent | None:
     me = turn.me
     if not me.on_pvp_ground:
@@ -46,13 +52,15 @@ def pvp(turn: Turn) -> Intent | None:
     return turn.kill(enemies[0]) if turn.chance("pvp", turn.rules.pvp_chance) else None
 
 
+@built_in
 def combat(turn: Turn) -> Intent | None:
     me, rules = turn.me, turn.rules
     choices, rejected = [], 0
     for mob in turn.mobs(me.detection * _NEAR_MISS):
         if objection := _mob_objection(turn, mob):
             turn.consider(mob, rejected=objection)
-            rejected += objection != "out of range"
+            if objection != "out of range":
+                rejected += 1
             continue
         # Above 0, the mob's level suits this adventurer's boldness, and it seems nearer.
         appeal = rules.level_lean * (2 * me.drives.fight - 1) * (mob.level - me.level)
@@ -80,23 +88,25 @@ def combat(turn: Turn) -> Intent | None:
     return turn.kill(mob)
 
 
+@built_in
 def rest(turn: Turn) -> Intent | None:
     need, threshold = turn.me.rest_need, turn.rules.rest_threshold
-    turn.because(
-        f"need {need:.2f}, needs > {threshold:g}", need=round(need, 4), threshold=threshold
-    )
+    words = f"need {beside(need, threshold, decimals=2)}, needs > {threshold:g}"
+    turn.because(words, need=round(need, 4), threshold=threshold)
     return turn.rest() if need > threshold else None
 
 
+@built_in
 def errand(turn: Turn) -> Intent | None:
-    choices, total = [], 0.0
-    for errand in turn.errands():
+    choices, total, errands = [], 0.0, turn.errands()
+    for errand in errands:
         turn.consider(errand, None if errand.closed else errand.weight, errand.closed)
         if not errand.closed and errand.weight:
             total += errand.weight
             choices.append((total, errand))
     if not choices:
-        turn.because("no errand is open")
+        is_any_open = any(not errand.closed for errand in errands)
+        turn.because("the drive of each open errand is 0" if is_any_open else "no errand is open")
         return None
     rolled = turn.roll("errand") * total
     weights = ", ".join(f"{errand.name} {errand.weight:.2f}" for _, errand in choices)
@@ -104,7 +114,9 @@ def errand(turn: Turn) -> Intent | None:
     return next(errand for up_to, errand in choices if rolled < up_to).intent()
 
 
+@built_in
 def explore(turn: Turn) -> Intent | None:
+    reason = "no dock nearby"
     for dock in turn.places("dock"):
         if turn.distance(dock) > turn.me.detection + TOLERANCE:
             turn.consider(dock, rejected="out of range")
@@ -115,10 +127,12 @@ def explore(turn: Turn) -> Intent | None:
                 return None
             return turn.sail(dock, ports[int(turn.roll("island") * len(ports))])
         turn.consider(dock, rejected="no sea route")
-    turn.because("no dock nearby")
+        reason = "no boat sails from the docks nearby"
+    turn.because(reason)
     return None
 
 
+@built_in
 def wander(turn: Turn) -> Intent:
     turn.because("nothing else applies")
     return turn.wander()

@@ -1,6 +1,7 @@
 """Which errands an adventurer could finish now, and the intent for each."""
 
 from collections.abc import Callable
+from math import ceil
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -38,6 +39,8 @@ class Errand(Struct):
 
 
 class Errands:
+    """Works out, for one adventurer at one moment, which errands are open."""
+
     def __init__(self, state: State, me: Adventurer) -> None:
         self._state, self._me, self._land, self._rules = state, me, state.land, state.rules
         self._here = me.walk.at(state.tick)
@@ -63,7 +66,7 @@ class Errands:
         # Any open errand beats wandering, so without a longer wait a weak drive would not show.
         wait = self._rules.errand_cooldown * max(1, _AVERAGE_DRIVE / max(drive, _WEAKEST_DRIVE))
         ago = to_seconds(self._state.tick + 1 - ended_at)
-        return f"ended {int(ago)} s ago, waits {round(wait)} s" if ago < wait else None
+        return f"ended {int(ago)} s ago, waits {ceil(wait)} s" if ago < wait else None
 
     def _gather(self) -> _Finding:
         state, me, spec = self._state, self._me, self._state.world.spec
@@ -74,21 +77,27 @@ class Errands:
             return "no gathering profession"
         if not has_room(state, me):
             return "the bag is full"
-        found = []
+        found, closed = [], "no stocked node nearby"
         for node_id in state.node_grid.around(self._here, me.detection):
             node = state.entities[node_id]
             assert type(node) is Node
             site = spec.nodes[node.site]
-            if node.refills_at is None and levels.get(site.profession, 0) >= site.level:
-                at = centre(site.at)
-                gap = distance(self._here, at)
-                if gap <= me.detection + TOLERANCE and self._land.ground.region(at) == self._island:
-                    found.append((gap, node_id, at, site.profession))
+            if node.refills_at is not None:
+                continue
+            at = centre(site.at)
+            gap = distance(self._here, at)
+            if gap > me.detection + TOLERANCE:
+                continue
+            is_skilled = levels.get(site.profession, 0) >= site.level
+            if is_skilled and self._land.ground.region(at) == self._island:
+                found.append((gap, node_id, at, site.profession))
+            else:
+                closed = "no node nearby that it has the skill for and can walk to"
         for _, node_id, at, profession in sorted(found):
             # One that another is on the way to would be empty before the errand was finished.
             if not state.is_claimed(node_id, me):
                 return lambda: self._harvest(node_id, at, profession)
-        return "the nodes nearby are taken" if found else "no stocked node nearby"
+        return "the nodes nearby are taken" if found else closed
 
     def _harvest(self, node_id: int, at: Point, profession: str) -> Intent:
         world = self._state.world
@@ -108,7 +117,10 @@ class Errands:
         buys = has_room(state, me) and vendor_offer(state, me)
         if buys or self._craftable or self._has_wares():
             return lambda: self._market_trip("shop", vendors)
-        return "nothing to buy or sell"
+        if self._spare:
+            needed = self._rules.sell_threshold
+            return f"nothing to buy, and has {len(self._spare)} of the {needed} items worth a trip"
+        return "nothing to buy or sell" if has_room(state, me) else "the bag is full"
 
     def _has_wares(self) -> bool:
         return len(self._spare) >= max(1, self._rules.sell_threshold)
@@ -121,6 +133,8 @@ class Errands:
         offer = auction_offer(state, me)
         if offer or ((self._spare or self._craftable) and free_listings(state, me)):
             return lambda: self._market_trip("auction", houses, offer.id if offer else None)
+        if self._spare or self._craftable:
+            return f"nothing to buy, and all its {self._rules.max_listings} listings are in use"
         return "nothing to buy or list"
 
     def _market_trip(self, name: str, places: list[Place], listing_id: int | None = None) -> Intent:
@@ -137,9 +151,13 @@ class Errands:
             return "knows enough professions"
         if self._me.gold < self._rules.learn_cost:
             return f"needs {self._rules.learn_cost} gold"
+        if not self._lessons:
+            return "knows every profession"
         for profession in self._lessons:
             if trainers := self._trainers(self._island, profession):
                 return lambda: self._lesson(trainers, profession)
+        if self._land.find("trainer", self._island):
+            return "the trainers on this island teach nothing new"
         return "no trainer on this island"
 
     def _trainers(self, island: int, profession: str) -> list[Place]:

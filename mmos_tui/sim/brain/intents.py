@@ -9,10 +9,13 @@ from msgspec import Struct
 from mmos_tui.model.entities import Goal
 from mmos_tui.model.motion import Point
 from mmos_tui.model.ticks import to_ticks
+from mmos_tui.sim.brain.values import MAX_TEXT, as_actor_id, as_number, as_point
 from mmos_tui.world.map.land import Place
 
 if TYPE_CHECKING:
     from mmos_tui.sim.brain.views import Seen
+
+MAX_SECONDS = 1_000_000
 
 # Each errand's intent, with the drive that weights it.
 ERRAND_DRIVES = {
@@ -44,21 +47,21 @@ def move_to(where: "Seen | Place | Point", label: str = "") -> Goal:
     """Walk to a place or an (x, y), or follow an actor until within reach."""
     if isinstance(where, Place):
         return Goal("move_to", label or where.name, to=where.at)
-    if not isinstance(where, tuple | list):
-        return Goal("move_to", label or where.name, target=where.id)
-    x, y = map(float, where)
+    if not isinstance(where, tuple) and hasattr(where, "id"):
+        return Goal("move_to", label or where.name, target=as_actor_id(where))
+    x, y = as_point(where)
     if not (isfinite(x) and isfinite(y)):
         raise ValueError(f"cannot move to ({x}, {y})")
-    return Goal("move_to", label or f"{floor(x)}, {floor(y)}", to=(x, y))
+    return Goal("move_to", label or f"{floor(x)}, {floor(y)}"[:MAX_TEXT], to=(x, y))
 
 
 def attack(target: "Seen") -> Goal:
     """Follow an actor, and swing at it until it dies."""
-    return Goal("attack", target.name, target=target.id)
+    target_id = as_actor_id(target)
+    return Goal("attack", target.name, target=target_id)
 
 
 def idle(seconds: float) -> Goal:
     """Stand still."""
-    if not 0 <= seconds <= 1_000_000:
-        raise ValueError(f"cannot idle for {seconds} seconds")
+    seconds = as_number("the seconds to idle for", seconds, 0, MAX_SECONDS)
     return Goal("idle", f"{seconds:.1f} s", duration_ticks=to_ticks(seconds))

@@ -1,65 +1,74 @@
-"""Collects the evidence that one branch gives, and checks that it can be stored."""
+"""Collects the evidence that one branch gives while it runs."""
 
-from math import isfinite
+from typing import Any, NamedTuple
 
-from msgspec import Struct, field
 from msgspec.structs import replace
 
-from mmos_tui.model.entities import Scalar
 from mmos_tui.model.evidence import Candidate, Check
-from mmos_tui.sim.brain.intents import Intent
+from mmos_tui.model.motion import Point
+from mmos_tui.model.scalar import Scalar
+from mmos_tui.sim.brain.values import MAX_TEXT
 
 MAX_CANDIDATES = 12
-MAX_VALUES = 32
-MAX_TEXT = 300
 
 
-class TraceBuilder(Struct):
-    reasons: list[str] = field(default_factory=list)
-    inputs: dict[str, Scalar] = field(default_factory=dict)
-    candidates: list[Candidate] = field(default_factory=list)
+class Aim(NamedTuple):
+    """What a branch's result is aimed at. The candidate that matches is marked as chosen."""
+
+    name: str
+    actor: int | None = None
+    places: tuple[Point, ...] = ()
+
+
+class TraceBuilder:
+    """One call of one branch: what it returned, and the evidence that becomes its `Check`."""
+
+    # Class-level defaults keep a branch that gives little evidence cheap.
+    result: Any = None
+    reason = ""
+    inputs: dict[str, Scalar] | None = None
+    candidates: list[Candidate] | None = None
     roll: tuple[str, float, float] | None = None  # purpose, roll, chance
 
-    def close(self, branch: str, intent: Intent | None) -> Check:
+    def __init__(self, branch: str) -> None:
+        self.branch = branch
+
+    def add_reason(self, reason: str) -> None:
+        self.reason = f"{self.reason}; {reason}" if self.reason else reason
+
+    def add_inputs(self, inputs: dict[str, Scalar]) -> None:
+        self.inputs = self.inputs | inputs if self.inputs else inputs
+
+    def add_candidate(self, candidate: Candidate) -> None:
+        if self.candidates is None:
+            self.candidates = [candidate]
+        else:
+            self.candidates.append(candidate)
+
+    def full_reason(self) -> str:
+        if self.reason:
+            return self.reason[:MAX_TEXT]
+        return "does not apply" if self.result is None else "applies"
+
+    def close(self, aim: Aim | None) -> Check:
         purpose, roll, chance = self.roll or (None, None, None)
-        reason = "; ".join(self.reasons) or ("applies" if intent else "does not apply")
+        shortlist = _shortlist(self.candidates, aim) if self.candidates else ()
+        taken = self.result is not None
         return Check(
-            branch,
-            intent is not None,
-            reason[:MAX_TEXT],
-            roll,
-            chance,
-            purpose,
-            self.inputs or None,
-            self._shortlist(intent) if self.candidates else (),
+            self.branch, taken, self.full_reason(), roll, chance, purpose, self.inputs, shortlist
         )
 
-    def _shortlist(self, intent: Intent | None) -> tuple[Candidate, ...]:
-        shortlist = self.candidates[:MAX_CANDIDATES]
-        if intent is not None:
-            target, places = intent.target, [goal.to for goal in intent.goals if goal.to]
-            for index, found in enumerate(self.candidates):
-                if (
-                    found.id == target
-                    if found.id
-                    else found.at in places or found.name == intent.name
-                ):
-                    shortlist[min(index, MAX_CANDIDATES - 1)] = replace(found, chosen=True)
-                    break
-        return tuple(shortlist)
 
-
-def check_values(what: str, values: dict[str, Scalar]) -> None:
-    """Raise unless a user's memory or inputs are small and plain enough to journal."""
-    if len(values) > MAX_VALUES:
-        raise ValueError(f"{what} holds {len(values)} values, and the limit is {MAX_VALUES}")
-    for key, value in values.items():
-        if type(key) is not str or not (value is None or type(value) in (bool, int, float, str)):
-            raise TypeError(
-                f"{what}[{key!r}] is a {type(value).__name__}: keys must be text, and values "
-                "a number, text, True, False or None"
-            )
-        if isinstance(value, str) and len(value) > MAX_TEXT:
-            raise ValueError(f"{what}[{key!r}] is longer than {MAX_TEXT} characters")
-        if isinstance(value, int | float) and not (abs(value) < 2**63 and isfinite(value)):
-            raise ValueError(f"{what}[{key!r}] is {value}, which cannot be stored")
+def _shortlist(candidates: list[Candidate], aim: Aim | None) -> tuple[Candidate, ...]:
+    """The first few candidates. The chosen one is always among them."""
+    shortlist = candidates[:MAX_CANDIDATES]
+    if aim is not None:
+        for index, found in enumerate(candidates):
+            if (
+                found.id == aim.actor
+                if found.id
+                else found.at in aim.places or found.name == aim.name
+            ):
+                shortlist[min(index, MAX_CANDIDATES - 1)] = replace(found, chosen=True)
+                break
+    return tuple(shortlist)

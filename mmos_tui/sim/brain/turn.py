@@ -1,71 +1,88 @@
-"""Everything that a branch can ask and do in one decision. Part of the public API."""
+"""Everything that an adventurer's branch can ask and do. Part of the public API."""
 
 from __future__ import annotations
 
-from math import floor
+from collections.abc import Sequence
 from typing import get_args
 
-from mmos_tui.model.entities import Actor, Adventurer, Scalar
-from mmos_tui.model.evidence import Candidate
-from mmos_tui.model.motion import TOLERANCE, Point, distance, path_length
-from mmos_tui.model.ticks import to_seconds, to_ticks
+from mmos_tui.model.entities import Adventurer
+from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim import dice
+from mmos_tui.sim.brain.base_turn import BaseTurn
 from mmos_tui.sim.brain.errands import Errand, Errands
+from mmos_tui.sim.brain.escape import escape_spot
 from mmos_tui.sim.brain.intents import Intent, attack, idle, move_to
-from mmos_tui.sim.brain.trace_builder import TraceBuilder
-from mmos_tui.sim.brain.views import Me, Seen, view_of, view_of_me
+from mmos_tui.sim.brain.trace_builder import Aim
+from mmos_tui.sim.brain.values import as_number, as_point
+from mmos_tui.sim.brain.vetting import vet_intent
+from mmos_tui.sim.brain.views import Me, Seen, view_of_me
 from mmos_tui.sim.goals.journeys import crossing, interact, way_to_inn
-from mmos_tui.sim.grid import Grid
+from mmos_tui.sim.goals.kind import is_attacking
 from mmos_tui.sim.state import State
 from mmos_tui.world.map.land import Place, PlaceKind
-from mmos_tui.world.rules import Rules
-from mmos_tui.world.spec import ZoneSpec
 
-_ANYWHERE = 100_000.0  # tiles, so that a branch may look within an infinite distance
+Threat = Seen | Place | Point
 
 
-class Turn:
-    """One adventurer's decision. Nothing here changes the world: a branch returns an intent."""
+class Turn(BaseTurn):
+    """One adventurer's decision, which sees the world as the last tick left it.
+
+    Nothing here changes the world: a branch returns an intent.
+    """
+
+    _actor: Adventurer
+    _errands: list[Errand] | None = None
 
     def __init__(self, state: State, adventurer: Adventurer) -> None:
-        self._state, self._adventurer = state, adventurer
-        self._trace = TraceBuilder()
-        self._fixed_rolls = dict(adventurer.fixed_rolls)
-        self._rolled: set[str] = set()
         self.me: Me = view_of_me(state, adventurer)
-        self.rules: Rules = state.rules
-        self.tick: int = state.tick + 1
-        self.seconds: float = to_seconds(self.tick)
-        self.memory: dict[str, Scalar] = dict(adventurer.memory)
-        self._island = state.land.ground.region(self.me.at)
-        self._errands: list[Errand] | None = None
+        super().__init__(state, adventurer, self.me.at, state.tick + 1)
 
     # Looking
 
+    @property
+    def intent(self) -> Intent | None:
+        """The intent that is running, with the goals that it has left. Only interrupts see one."""
+        me = self._actor
+        return None if me.intent is None else Intent(me.intent, me.goals, me.goals[-1].label)
+
     def mobs(self, within: float | None = None) -> list[Seen]:
         """The living mobs within detection range, or that many tiles, nearest first."""
-        return self._look(self._state.mob_grid, within)
+        radius = self._radius(within, self._actor.detection)
+        return self._views(self._state.mob_grid.around(self._here, radius), radius)
 
     def adventurers(self, within: float | None = None) -> list[Seen]:
         """The other adventurers within detection range, or that many tiles, nearest first."""
-        return self._look(self._state.adventurer_grid, within)
+        radius = self._radius(within, self._actor.detection)
+        return self._views(self._state.adventurer_grid.around(self._here, radius), radius)
 
     def attacker(self) -> Seen | None:
         """The last adventurer to land a hit, if that was recent and it is still about."""
-        state, me = self._state, self._adventurer
-        enemy = state.actor(me.attacker)
-        if not (enemy and enemy.present):
+        me = self._actor
+        if me.attacker is None or self.tick - me.attacked_at > to_ticks(
+            self.rules.retaliation_time
+        ):
             return None
-        if self.tick - me.attacked_at > to_ticks(self.rules.retaliation_time):
-            return None
-        at = enemy.walk.at(state.tick)
-        return view_of(state, me, enemy, at, distance(self.me.at, at), self._island)
+        return self.actor(me.attacker)
+
+    def attackers(self) -> list[Seen]:
+        """Every mob and adventurer that is attacking this one, nearest first."""
+        state, me = self._state, self._actor
+        attacking = {me.attacker} if me.attacker and me.attacked_at == state.tick else set()
+        for watcher_id in state.watchers.get(me.id, ()):
+            watcher = state.entities[watcher_id]
+            if type(watcher) is not Adventurer or is_attacking(watcher.goals):
+                attacking.add(watcher_id)
+        seen = filter(None, map(self.actor, attacking))
+        return sorted(seen, key=lambda attacker: (attacker.distance, attacker.id))
 
     def places(self, kind: PlaceKind) -> list[Place]:
         """This island's inns, vendors, auctions, trainers or docks, nearest first."""
-        if kind not in get_args(PlaceKind):
-            raise ValueError(f"a place is one of {', '.join(get_args(PlaceKind))}, not {kind!r}")
-        return sorted(self._state.land.find(kind, self._island), key=self.distance)
+        if kind not in _PLACE_KINDS:
+            raise ValueError(f"a place is one of {', '.join(_PLACE_KINDS)}, not {kind!r}")
+        land, here = self._state.land, self._here
+        places = land.find(kind, land.ground.region(here))
+        return sorted(places, key=lambda place: distance(here, place.at))
 
     def ports(self, dock: Place) -> list[Place]:
         """Where a dock's boat can sail: the nearest dock of each other island."""
@@ -74,80 +91,34 @@ class Turn:
     def errands(self) -> list[Errand]:
         """All five errands, open or closed; none if the rule `errands` is off."""
         if self._errands is None and self.rules.errands:
-            self._errands = Errands(self._state, self._adventurer).review()
+            self._errands = Errands(self._state, self._actor).review()
         return list(self._errands or ())
 
     def distance(self, thing: Seen | Place | Point) -> float:
         """Tiles in a straight line."""
-        return distance(self.me.at, _position(thing))
-
-    def walking_distance(self, thing: Seen | Place | Point) -> float | None:
-        """Tiles on foot, or None if there is no way."""
-        route = self._state.land.ground.route(self.me.at, _position(thing))
-        return None if route is None else path_length(route)
-
-    def zone_of(self, thing: Seen | Place | Point) -> str | None:
-        zone = self._zone_at(_position(thing))
-        return zone.name if zone else None
-
-    def on_pvp_ground(self, thing: Seen | Place | Point) -> bool:
-        zone = self._zone_at(_position(thing))
-        return zone is not None and zone.pvp
-
-    # Dice
-
-    def roll(self, purpose: str) -> float:
-        """From 0 up to 1. Within a decision, one purpose always gives the same number."""
-        rolled = self._roll(purpose)
-        self._trace.inputs[f"{purpose} roll"] = rolled
-        return rolled
-
-    def chance(self, purpose: str, chance: float) -> bool:
-        """Roll against a chance, and show both in the log."""
-        if not 0 <= chance <= 1:
-            raise ValueError(f"the chance of {purpose!r} is {chance}, and must be from 0 to 1")
-        rolled = self._roll(purpose)
-        self._trace.roll = str(purpose), rolled, float(chance)
-        # Rounded down, so that a roll just under its threshold never reads as equal to it.
-        self.because(f"rolled {floor(rolled * 100 + 1e-9) / 100:.2f}, needs < {chance:.3g}")
-        return rolled < chance
-
-    # Evidence
-
-    def because(self, reason: str, /, **inputs: Scalar) -> None:
-        """Say why the branch does or does not apply, with the values behind that."""
-        self._trace.reasons.append(str(reason))
-        if inputs:
-            self._trace.inputs.update(inputs)
-
-    def consider(
-        self,
-        thing: Seen | Place | Point | Errand,
-        weight: float | None = None,
-        rejected: str | None = None,
-    ) -> None:
-        """List a candidate in the inspector and light it on the map."""
-        weight = None if weight is None else round(float(weight), 2)
-        rejected = None if rejected is None else str(rejected)
-        if isinstance(thing, Seen):
-            found = Candidate(
-                thing.name, thing.id, None, round(thing.distance, 1), weight, rejected
-            )
-        elif isinstance(thing, Place):
-            gap = round(self.distance(thing), 1)
-            found = Candidate(thing.name, None, thing.at, gap, weight, rejected)
-        elif isinstance(thing, tuple):
-            goal = move_to(thing)
-            gap = round(self.distance(thing), 1)
-            found = Candidate(goal.label, None, goal.to, gap, weight, rejected)
-        else:
-            found = Candidate(thing.name, None, None, None, weight, rejected)
-        self._trace.candidates.append(found)
+        return distance(self._here, as_point(thing))
 
     # Ready-made intents
 
     def kill(self, target: Seen) -> Intent:
         return Intent("kill", (move_to(target), attack(target)), target.name)
+
+    def flee(self, threat: Threat | Sequence[Threat], tiles: float = 24.0) -> Intent | None:
+        """Run up to that many tiles from a threat, or from a list of them.
+
+        Returns None, with the reason given, if there is no threat or no way to run.
+        """
+        threats = _as_list(threat)
+        if not threats:
+            self.because("nothing to flee from")
+            return None
+        tiles = as_number("the tiles to flee", tiles, 1, 200)
+        spot = escape_spot(self._state.land.ground, self._here, list(map(as_point, threats)), tiles)
+        if spot is None:
+            self.because("cornered: no way leads further from the threat")
+            return None
+        name = getattr(threats[0], "name", "danger")
+        return Intent("flee", [move_to(spot)], f"from {name}")
 
     def rest(self) -> Intent | None:
         """Recover at the nearest inn. None, with the reason given, if none can be reached."""
@@ -161,7 +132,7 @@ class Turn:
         return Intent("exploreDock", crossing(dock, port), port.name)
 
     def wander(self) -> Intent:
-        here, clear = self.me.at, self._state.land.ground.clear
+        here, clear = self._here, self._state.land.ground.clear
         spot = dice.scatter(
             self.roll("wander"),
             here,
@@ -171,13 +142,8 @@ class Turn:
         pause = dice.between(self.roll("idle"), self.rules.idle_min, self.rules.idle_max)
         return Intent("wander", (move_to(spot), idle(pause)))
 
-    def _zone_at(self, point: Point) -> ZoneSpec | None:
-        land = self._state.land
-        is_on_map = 0 <= point[0] < land.width and 0 <= point[1] < land.height
-        return self._state.world.zone_at(point) if is_on_map else None
-
     def _visit_inn(self, action: str, seconds: float) -> Intent | None:
-        way = way_to_inn(self._state.land, self.me.at)
+        way = way_to_inn(self._state.land, self._here)
         if way is None:
             self.because("no inn can be reached")
             return None
@@ -185,24 +151,30 @@ class Turn:
         self.consider(inn)
         return Intent("visitSettlement", [*goals, interact(inn, action, seconds)], inn.name)
 
-    def _roll(self, purpose: str) -> float:
-        if purpose in self._fixed_rolls:
-            self._rolled.add(purpose)
-            return self._fixed_rolls[purpose]
-        return dice.roll(self._state.seed, self.me.id, purpose, self._adventurer.decisions)
+    def _vet(self, result: object) -> Intent:
+        return vet_intent(self._state, self._actor, result)
 
-    def _look(self, grid: Grid, within: float | None) -> list[Seen]:
-        state, me, here = self._state, self._adventurer, self.me.at
-        radius = (me.detection if within is None else min(within, _ANYWHERE)) + TOLERANCE
-        found = []
-        for actor_id in grid.around(here, radius):
-            actor: Actor = state.entities[actor_id]  # type: ignore[assignment]
-            at = actor.walk.at(state.tick)
-            if (gap := distance(here, at)) <= radius and actor is not me:
-                found.append((gap, actor_id, actor, at))
-        found.sort()
-        return [view_of(state, me, actor, at, gap, self._island) for gap, _, actor, at in found]
+    def _aim(self, result: Intent) -> Aim:
+        return Aim(result.name, result.target, tuple([g.to for g in result.goals if g.to]))
+
+    def _roll_number(self) -> int | str:
+        me = self._actor
+        if me.goals:
+            return super()._roll_number()  # an interrupt is tried many times in one intent
+        # A bare number is also the key of the drives (0) and of the engine's rolls (the tick).
+        return f"decision {me.decisions}" if self.rules.separate_rolls else me.decisions
 
 
-def _position(thing: Seen | Place | Point) -> Point:
-    return thing.at if isinstance(thing, Seen | Place) else thing
+_PLACE_KINDS = get_args(PlaceKind)
+
+
+def _as_list(threat: object) -> list[object]:
+    """One threat or several as a list. A pair of numbers is one position."""
+    if threat is None:
+        return []
+    try:
+        return [threat] if as_point(threat) else []
+    except TypeError:
+        if isinstance(threat, str) or not hasattr(threat, "__iter__"):
+            raise
+        return list(threat)

@@ -1,9 +1,11 @@
-"""What a brain sees: frozen copies, as the last tick left things. Part of the public API."""
+"""What a brain sees: frozen copies of actors. Part of the public API."""
+
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from mmos_tui.model.entities import Actor, Adventurer, Drives, Mob
-from mmos_tui.model.motion import Point
+from mmos_tui.model.motion import Point, distance
 from mmos_tui.model.ticks import to_seconds
 from mmos_tui.sim.state import State
 
@@ -91,7 +93,22 @@ def view_of_me(state: State, me: Adventurer) -> Me:
     )
 
 
-def view_of(state: State, me: Adventurer, actor: Actor, at: Point, gap: float, island: int) -> Seen:
+def views_of(
+    state: State, me: Actor, here: Point, actor_ids: Iterable[int], radius: float
+) -> list[Seen]:
+    """Those of the actors that are within `radius` of `here`, nearest first, without `me`."""
+    found = []
+    for actor_id in actor_ids:
+        actor: Actor = state.entities[actor_id]  # type: ignore[assignment]
+        at = state.position(actor)
+        if (gap := distance(here, at)) <= radius and actor_id != me.id:
+            found.append((gap, actor_id, actor, at))
+    found.sort()
+    island = state.land.ground.region(here)
+    return [_view_of(state, me, actor, at, gap, island) for gap, _, actor, at in found]
+
+
+def _view_of(state: State, me: Actor, actor: Actor, at: Point, gap: float, island: int) -> Seen:
     mob = actor if type(actor) is Mob else None
     return Seen(
         id=actor.id,
@@ -109,6 +126,6 @@ def view_of(state: State, me: Adventurer, actor: Actor, at: Point, gap: float, i
         returning=actor.state == "returning",
         species=mob.species if mob else None,
         style=mob.style if mob else None,
-        kites=mob is not None and mob.kite is not None,
+        kites=mob is not None and mob.style != "melee",
         faction=actor.faction if type(actor) is Adventurer else None,
     )

@@ -3,15 +3,17 @@
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.events import Equip, Gold, Item
 from mmos_tui.sim.state import State
-from mmos_tui.sim.stats import bonus, restating
+from mmos_tui.sim.stats import bonus, updating_stats
 from mmos_tui.world.spec import ItemSpec
 
 
-def change_gold(state: State, me: Adventurer, amount: int, reason: str) -> None:
+def change_gold(
+    state: State, me: Adventurer, amount: int, reason: str, action: str | None = None
+) -> None:
     if amount:
         me.gold += amount
         state.changed.add(me.id)
-        state.emit(Gold(me.id, amount, reason))
+        state.emit(Gold(me.id, amount, reason, action))
 
 
 def has_room(state: State, me: Adventurer) -> bool:
@@ -42,7 +44,7 @@ def stow(state: State, me: Adventurer, item: str) -> None:
     spec = state.world.spec.items[item]
     left_over: str | None = item
     if is_upgrade(state, me, spec):
-        with restating(state, me):
+        with updating_stats(state, me):
             left_over = getattr(me, spec.kind)
             setattr(me, spec.kind, item)
         state.emit(Equip(me.id, item, spec.kind))

@@ -6,13 +6,18 @@ from mmos_tui.model.motion import TOLERANCE, Ramp
 from mmos_tui.model.ticks import NEVER, TICK_SECONDS
 from mmos_tui.sim.mobs.kite_budget import KiteBudget
 from mmos_tui.sim.state import State
+from mmos_tui.world.spec import MobSpec
 
 _ZERO = Ramp(0.0)
 
 
+def full_budget(species: MobSpec) -> Kite:
+    return Kite(Ramp(species.kite_budget), _ZERO)
+
+
 def reset_budget(state: State, mob: Mob) -> None:
     species = state.world.spec.mobs[mob.species]
-    mob.kite = Kite(Ramp(species.kite_budget), _ZERO) if species.kites else None
+    mob.kite = full_budget(species) if species.kites else None
 
 
 def clear_budget(mob: Mob) -> None:
@@ -38,7 +43,7 @@ def refit_budget(state: State, mob: Mob) -> None:
 
 
 def tick_budget(state: State, mob: Mob, kiting: bool) -> int:
-    """Account for this tick. Returns the tick on which a hold ends."""
+    """Charge or refund the budget for this tick. Returns the tick on which it next needs this."""
     before = mob.kite
     if before is None:
         return NEVER

@@ -5,36 +5,38 @@ from mmos_tui.model.events import Spawn
 from mmos_tui.model.motion import Walk
 from mmos_tui.model.ticks import NEVER, to_ticks
 from mmos_tui.sim import dice
-from mmos_tui.sim.mobs.aggro import look_out
-from mmos_tui.sim.mobs.fights import start_fight
+from mmos_tui.sim.brain.calling import Caller
+from mmos_tui.sim.mobs.aggro import seek_fight
+from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sim.mobs.kite import tick_budget
-from mmos_tui.sim.mobs.planner import fight
+from mmos_tui.sim.mobs.planner import take_fight_turn
 from mmos_tui.sim.population import spawn_from
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import set_health
+from mmos_tui.world.spec import MobSpec
 
 
-def act(state: State, mob: Mob) -> int:
-    """Take its turn, and return the tick of its next one."""
+def take_turn(state: State, mob: Mob, brain: MobBrain, call: Caller) -> int:
+    """Returns the tick of its next turn."""
     species = state.world.spec.mobs[mob.species]
-    if mob.state == "fighting":
-        return fight(state, mob, species)
     if mob.state == "dead":
         return _await_replacement(state, mob)
     if mob.state == "returning":
         return min(_go_home(state, mob), tick_budget(state, mob, kiting=False))
+    if mob.state == "calm":
+        next_turn = take_calm_turn(state, mob, species, brain, call)
+        if mob.target is None:
+            return min(next_turn, tick_budget(state, mob, kiting=False))
+    return take_fight_turn(state, mob, species, brain, call)
 
+
+def take_calm_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, call: Caller) -> int:
+    """Stroll, and perhaps start a fight. Returns the tick of its next calm turn."""
     if state.tick >= mob.until:
         _stroll(state, mob)
-    next_turn = mob.until
-    if species.aggro:
-        here = mob.walk.at(state.tick - 1)
-        prey, next_look_out = look_out(state, mob, here, species.aggro)
-        if prey is not None:
-            start_fight(state, mob, prey, here, "aggro")
-            return fight(state, mob, species)
-        next_turn = min(next_turn, next_look_out)
-    return min(next_turn, tick_budget(state, mob, kiting=False))
+    if species.aggro or brain._triggered:
+        return min(mob.until, seek_fight(state, mob, species, brain, call))
+    return mob.until
 
 
 def _stroll(state: State, mob: Mob) -> None:

@@ -1,149 +1,121 @@
-"""A fighting mob's turn: it picks a plan, and carries it out."""
+"""A fighting mob's turn: its brain picks a plan, the plan is carried out, and the budgets pay."""
 
-from functools import lru_cache
-from math import sqrt
-
-from mmos_tui.model.entities import Actor, Mob
+from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.events import Plan
-from mmos_tui.model.motion import TOLERANCE, Point, Walk, distance
-from mmos_tui.model.ticks import TICK_SECONDS, to_ticks
-from mmos_tui.sim.chase import in_reach, is_moving, next_look, pursue
-from mmos_tui.sim.combat import swing
-from mmos_tui.sim.mobs.fights import end_fight
+from mmos_tui.model.motion import TOLERANCE, Point, distance
+from mmos_tui.model.ticks import to_ticks
+from mmos_tui.sim.brain.calling import Caller
+from mmos_tui.sim.brain.selection import PASSED_OVER, select
+from mmos_tui.sim.brain.trace_builder import TraceBuilder
+from mmos_tui.sim.figures import beside
+from mmos_tui.sim.mobs.brain import MobBrain
+from mmos_tui.sim.mobs.fights import end_fight, switch_target
 from mmos_tui.sim.mobs.kite import tick_budget
+from mmos_tui.sim.mobs.plan import PLANS, FightTick, MobPlan
+from mmos_tui.sim.mobs.plans.hold import Hold
+from mmos_tui.sim.mobs.retreat import tick_without_fleeing
+from mmos_tui.sim.mobs.turn import MobTurn
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import delay_regen
 from mmos_tui.world.spec import MobSpec
 
-_DIAGONAL = sqrt(0.5)
-_COMPASS = (
-    *((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)),
-    *((x, y) for x in (_DIAGONAL, -_DIAGONAL) for y in (_DIAGONAL, -_DIAGONAL)),
-)
-# A way along the shore needs this much room, or a cornered mob would shuffle inside its tile.
-_SIDESTEP_ROOM = 0.75
+# After these the mob calms down where it is. After any other ending it walks home.
+_ENDINGS_IN_PLACE = ("target_gone", "escaped")
 
 
-def fight(state: State, mob: Mob, species: MobSpec) -> int:
-    """Returns the tick of its next turn."""
-    tick, target = state.tick, state.actor(mob.target)
-    here = mob.walk.at(tick - 1)
-    if target is None or not target.present:
-        return _break_off(state, mob, here, "target_gone")
+def face_target(state: State, mob: Mob, species: MobSpec) -> FightTick | str:
+    """Size up this tick of the fight. If the fight is over, return the reason's code."""
+    target, here = state.entities.get(mob.target or 0), mob.walk.at(state.tick - 1)
+    if type(target) is not Adventurer or target.state != "online":
+        return "target_gone"
     if distance(here, mob.home) > species.leash + TOLERANCE:
-        return _break_off(state, mob, here, "leash")
-
-    there = target.walk.at(tick)
-    engaged = mob.plan in ("attack", "back_away")
-    can_hit = in_reach(
-        state, here, there, species.reach * (state.rules.engaged_reach if engaged else 1)
-    )
-    plan = _choose(state, mob, species, distance(here, there), can_hit)
-
-    kiting, lost = False, False
-    next_turn = tick + 1
-    if plan == "back_away":
-        kiting = _back_away(state, mob, species, here, there)
-    elif plan == "close_in":
-        lost = not _close_in(state, mob, species, here, there)
-        if not lost:
-            here = mob.walk.at(tick)
-            gap = min(
-                distance(here, there) - species.reach, species.leash - distance(here, mob.home)
-            )
-            next_turn = next_look(state, mob, target, there, gap)
-    elif mob.kite is None and _is_escaping(state, target, here, species.reach):
-        pursue(state, mob, here, there)  # or its plan would flicker all through a chase
-    else:
-        state.halt(mob, here)
-    if _has_given_up(state, mob, lost):
-        return _break_off(state, mob, here, "unreachable")
-    if can_hit:
-        swing(state, mob, target, species.attack_speed)
-        if plan == "attack" and target.present and not is_moving(state, target):
-            next_turn = mob.next_swing
-    return min(next_turn, tick_budget(state, mob, kiting))
+        return "leash"
+    return FightTick(state, mob, species, target, here)
 
 
-def _choose(state: State, mob: Mob, species: MobSpec, gap: float, can_hit: bool) -> str:
-    """The first row that fits."""
-    exhausted = mob.kite is not None and mob.kite.exhausted
-    crowded = mob.kite is not None and gap < species.comfort - TOLERANCE
-    if crowded and not exhausted:
-        plan, why = "back_away", "inside comfort {comfort:g}: back off"
-    elif can_hit and crowded:
-        plan, why = "attack", "budget spent: stand and fire"
-    elif can_hit:
-        plan, why = "attack", "within reach {reach:g}: attack"
-    elif exhausted:
-        plan, why = "hold", "budget spent: hold"
-    else:
-        plan, why = "close_in", "beyond reach {reach:g}: close in"
-    if plan == "close_in" and gap <= species.reach:
-        why = "rock in the way: close in"
-    reason = _worded(why, species.comfort, species.reach)
-    if reason != mob.reason:
+def choose_plan(turn: MobTurn, brain: MobBrain, call: Caller) -> list[TraceBuilder]:
+    """The branches that were tried. The last one's result is the plan. It changes nothing."""
+    mob = turn._actor
+    favoured = brain._named(mob.trying, mob) if mob.trying else None
+    rows = select(turn, brain._branches_of(mob, turn.settings), call, favoured)
+    if not rows or rows[-1].result is None:
+        rows.append(row := TraceBuilder("none"))
+        row.result, row.reason = Hold(), "no branch applies"
+    return rows
+
+
+def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, call: Caller) -> int:
+    """Returns the tick of its next turn."""
+    tick, fight = state.tick, face_target(state, mob, species)
+    if isinstance(fight, str):
+        return _break_off(state, mob, mob.walk.at(tick - 1), fight)
+    turn = MobTurn(fight)
+    rows = choose_plan(turn, brain, call)
+    may_sleep = brain._is_standard and mob.retreat is None and mob.trying is None
+    if not may_sleep:
+        turn._keep_notes()
+    plan: MobPlan = rows[-1].result
+    fight = _adopt(fight, turn, rows)
+
+    next_turn = plan.carry_out(fight)
+    if mob.state == "dead":
+        return tick + 1  # its own action killed it
+    if fight.ending:
+        return _break_off(state, mob, mob.walk.at(tick) if fight.fled else fight.here, fight.ending)
+    if (fight.is_lost or mob.lost_since) and _has_given_up(state, mob, fight.is_lost):
+        return _break_off(state, mob, fight.here, "unreachable")
+    if mob.retreat and not fight.fled:
+        tick_without_fleeing(state, mob)
+    next_turn = min(next_turn, tick_budget(state, mob, fight.kited))
+    # Its reach changes when it engages, so its reason must be worded again. With a factor under
+    # 1, looking again would also change the plan, which stored runs do not expect.
+    is_reworded = plan.engages != fight.is_engaged and state.rules.engaged_reach > 1
+    return next_turn if may_sleep and not is_reworded else tick + 1
+
+
+def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTick:
+    """Store the chosen plan in the mob, with an event if it is new. Returns the fight it is for."""
+    state, mob, winner = fight.state, fight.mob, rows[-1]
+    plan: MobPlan = winner.result
+    if (reason := winner.full_reason()) != mob.reason:
         mob.reason = reason
         state.changed.add(mob.id)
-    if plan != mob.plan and mob.target is not None:
-        words = f"{gap:.1f} tiles away, {reason}"
-        state.emit(Plan(mob.id, plan, mob.plan, mob.target, round(gap, 3), words))
-        mob.plan = plan
-    return plan
+    if mob.trying and not any(PASSED_OVER in row.reason for row in rows):
+        mob.trying = None
+        state.changed.add(mob.id)
+
+    is_switch = plan.target is not None and plan.target != mob.target
+    if not is_switch and plan.name == mob.plan and winner.branch == mob.mob_branch:
+        return fight
+    trace = turn._close(rows)
+    if is_switch:
+        fight = _turn_on(fight, plan.target or 0)
+    if mob.plan and mob.plan != plan.name:
+        PLANS[mob.plan].abandon(fight)
+    words = f"{_distance_words(fight)} tiles away, {reason}"
+    gap, target = round(fight.gap, 3), fight.target.id
+    state.emit(Plan(mob.id, plan.name, mob.plan, target, gap, words, winner.branch, trace))
+    mob.plan, mob.planned_at = plan.name, state.tick
+    mob.branch = None if winner.branch == plan.name else winner.branch
+    state.changed.add(mob.id)
+    return fight
 
 
-@lru_cache
-def _worded(why: str, comfort: float, reach: float) -> str:
-    return why.format(comfort=comfort, reach=reach)
+def _turn_on(fight: FightTick, target_id: int) -> FightTick:
+    target = fight.state.entities[target_id]
+    assert type(target) is Adventurer, "the plan was vetted"
+    switch_target(fight.state, fight.mob, fight.target, target)
+    fight.stand()
+    return FightTick(fight.state, fight.mob, fight.species, target, fight.here)
 
 
-def _is_escaping(state: State, target: Actor, here: Point, reach: float) -> bool:
-    return is_moving(state, target) and distance(here, target.walk.at(state.tick + 1)) > reach
+def _distance_words(fight: FightTick) -> str:
+    species = fight.species
+    return beside(fight.gap, fight.reach, species.comfort, species.comfort * species.panic_fraction)
 
 
-def _close_in(state: State, mob: Mob, species: MobSpec, here: Point, there: Point) -> bool:
-    """False if there is no way."""
-    if not pursue(state, mob, here, there):
-        return False
-    # A kiter would only back away again from a spot that is too close and has no line of fire.
-    to = mob.walk.at(state.tick)
-    if mob.kite and distance(to, there) < species.comfort and not state.land.sight.clear(to, there):
-        state.halt(mob, here)
-        return False
-    return True
-
-
-def _back_away(state: State, mob: Mob, species: MobSpec, here: Point, there: Point) -> bool:
-    """Step straight back, or else along the shore. False if it cannot move."""
-    speed, gap = mob.speed * species.kite_speed, distance(here, there)
-    away_x, away_y = here[0] - there[0], here[1] - there[1]
-    clear = state.land.ground.clear
-
-    def outward(way: Point) -> float:
-        return way[0] * away_x + way[1] * away_y
-
-    def try_step(way: Point, room: float) -> bool:
-        along = outward(way)
-        to_comfort = sqrt(along * along + species.comfort * species.comfort - gap * gap) - along
-        step = min(speed * TICK_SECONDS, to_comfort)
-        to = here[0] + way[0] * step, here[1] + way[1] * step
-        ahead = here[0] + way[0] * max(step, room), here[1] + way[1] * max(step, room)
-        if step <= 0 or not clear(here, ahead) or distance(to, mob.home) > species.leash:
-            return False
-        state.move(mob, Walk((here, to), state.tick - 1, state.tick, speed * TICK_SECONDS))
-        return True
-
-    if gap and try_step((away_x / gap, away_y / gap), 0.0):
-        return True
-    for way in sorted(_COMPASS, key=outward, reverse=True):
-        if outward(way) >= 0 and try_step(way, _SIDESTEP_ROOM):
-            return True
-    state.halt(mob, here)
-    return False
-
-
-def _has_given_up(state: State, mob: Mob, lost: bool) -> bool:
-    since = (mob.lost_since or state.tick) if lost else None
+def _has_given_up(state: State, mob: Mob, is_lost: bool) -> bool:
+    since = (mob.lost_since or state.tick) if is_lost else None
     if since != mob.lost_since:
         mob.lost_since = since
         state.changed.add(mob.id)
@@ -153,7 +125,7 @@ def _has_given_up(state: State, mob: Mob, lost: bool) -> bool:
 def _break_off(state: State, mob: Mob, here: Point, reason: str) -> int:
     tick_budget(state, mob, kiting=False)
     end_fight(state, mob, reason)
-    if reason != "target_gone":
+    if reason not in _ENDINGS_IN_PLACE:
         mob.state = "returning"
     delay_regen(state, mob, mob.hp.at(state.tick))
     state.stand(mob, here)

@@ -1,0 +1,237 @@
+"""Makes one past decision again, for "why not?" and for Python's debugger. It changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from mmos_tui.model.entities import Adventurer, Mob
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.evidence import Check
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import format_time, to_seconds
+from mmos_tui.sim.brain.base_turn import BaseTurn
+from mmos_tui.sim.brain.brain import Brain
+from mmos_tui.sim.brain.branch_list import Named
+from mmos_tui.sim.brain.calling import BrainError, Caller, call_directly
+from mmos_tui.sim.brain.deciding import branches_for, decide, is_free
+from mmos_tui.sim.brain.selection import select, try_branch
+from mmos_tui.sim.brain.turn import Turn
+from mmos_tui.sim.engine import Engine
+from mmos_tui.sim.mobs.aggro import hooks_due, look_out
+from mmos_tui.sim.mobs.brain import MobBrain
+from mmos_tui.sim.mobs.lifecycle import take_calm_turn
+from mmos_tui.sim.mobs.planner import choose_plan, face_target
+from mmos_tui.sim.mobs.turn import AggroTurn, MobTurn
+from mmos_tui.world.world import World
+
+Kind = Literal["decision", "interrupt", "plan", "aggro"]
+
+_NOT_DECIDING = {
+    "online": "was waiting out its cooldown",
+    "sailing": "was at sea",
+    "offline": "was logged out",
+    "joining": "had not logged in",
+    "dead": "was dead",
+    "returning": "was walking home",
+    "calm": "was not in a fight",
+    "target_gone": "had lost its target, which ended the fight",
+    "leash": "was past its leash, which ended the fight",
+}
+
+
+class Attempt(NamedTuple):
+    """What one branch does when it is tried."""
+
+    outcome: str | None  # the name of the intent, plan or adventurer that it chooses
+    check: Check
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """A private copy of the world, stopped just before one decision."""
+
+    kind: Kind
+    branches: list[Named]  # those that the decision goes through
+    new_turn: Callable[[], BaseTurn]
+    trace: Callable[[Caller], tuple[Check, ...]]
+
+
+class Rerun:
+    """The decision that an actor makes on the tick after the frame `before`.
+
+    An adventurer decides from that frame alone. A mob chooses after others have moved, so the
+    tick is run again up to its turn. Raises InputError if the actor has nothing to decide then.
+    `call` is used for every branch that runs, unless a method is given another.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        seed: int,
+        before: Frame,
+        actor: int,
+        brain: Brain | None = None,
+        mob_brain: MobBrain | None = None,
+        call: Caller = call_directly,
+    ) -> None:
+        self._world, self._seed, self._before, self._call = world, seed, before, call
+        self._brain, self._mob_brain = brain or Brain(), mob_brain or MobBrain()
+        self._tick = before.tick + 1
+        found = before.actor(actor)
+        if found is None:
+            raise InputError(f"There was no actor {actor} before {format_time(self._tick)}.")
+        self._actor = found
+        self._hooks: _Moment | None = None  # for a mob that is calm when its turn comes
+        self._moment = self._mob_moment() if type(found) is Mob else self._adventurer_moment()
+        self.kind: Kind = self._moment.kind
+        # The branches that the decision goes through, in order.
+        self.names = [name for name, _ in self._moment.branches]
+        # Every name that `attempt` and `skipped` accept.
+        self.all_names = list((self._mob_brain if type(found) is Mob else self._brain)._entries)
+
+    def trace(self, call: Caller | None = None) -> tuple[Check, ...]:
+        """Make the whole decision again."""
+        return self._moment.trace(call or self._call)
+
+    def attempt(self, name: str, call: Caller | None = None) -> Attempt:
+        """Try one branch, even one that was not reached. `call` is used for that branch only."""
+        moment = self._moment_of(name)
+        if isinstance(self._actor, Mob):
+            named = self._mob_brain._named(name, self._actor)
+        else:
+            named = name, self._brain[name]
+        if moment is None or named is None:
+            return Attempt(None, Check(name, False, self.skipped(name) or "it was not tried"))
+
+        # The branches before it run first, up to the winner, since they may write memory.
+        turn = moment.new_turn()
+        for earlier in moment.branches:
+            if earlier[0] == name:
+                break
+            memory = dict(turn.memory)
+            if try_branch(turn, *earlier, self._call).result is not None:
+                turn.memory = memory
+                break
+        row = try_branch(turn, *named, call or self._call)
+        return Attempt(row.result.name if row.result else None, turn._close([row])[0])
+
+    def skipped(self, name: str) -> str | None:
+        """Why the engine leaves a branch out at this moment. None if it is on the list."""
+        moment, actor = self._moment_of(name), self._actor
+        if moment and any(name == listed for listed, _ in moment.branches):
+            return None
+        if isinstance(actor, Adventurer):
+            return self._skipped_by_adventurer(name, actor)
+        if off := self._mob_brain._why_off(name, actor, self._species):
+            return off
+        if name not in self._mob_brain.hooks:
+            return "it is tried only in a fight"
+        if moment is None:
+            return "an aggro hook runs only while the mob is calm"
+        every = to_seconds(self._mob_brain._triggered[name][1].every_ticks)
+        return f"nobody was within aggro, and otherwise it runs every {every:g} s"
+
+    def _skipped_by_adventurer(self, name: str, me: Adventurer) -> str:
+        if name not in self._brain.interrupts:
+            if me.goals:
+                return f"it is tried only between intents, and {me.intent} was running"
+            return "the rule errands is off"
+        if not me.goals:
+            return "an interrupt is tried only while an intent is running"
+        if name == me.interrupt:
+            return f"it began the running intent, {me.intent}, and never interrupts its own"
+        _, trigger = self._brain._triggered[name]
+        times = []
+        if trigger.on_hit and me.hit_at is None:
+            times.append("after a hit, and there has been none")
+        elif trigger.on_hit and me.hit_at is not None:
+            ago = to_seconds(self._tick - me.hit_at)
+            times.append(f"on the tick after a hit, and the last was {ago:g} s before")
+        if period := trigger.every_ticks:
+            wait = to_seconds(period - self._tick % period)
+            times.append(f"every {to_seconds(period):g} s, and the next time is {wait:g} s later")
+        return f"it is tried only {'; or '.join(times)}"
+
+    def _moment_of(self, name: str) -> _Moment | None:
+        if isinstance(self._actor, Adventurer):
+            return self._moment
+        if name in self._mob_brain.hooks:
+            return self._hooks
+        return self._moment if self._moment.kind == "plan" else None
+
+    def _restore(self) -> Engine:
+        engine = Engine.restore(self._world, self._seed, self._before)
+        engine.brain, engine.mob_brain, engine.call = self._brain, self._mob_brain, self._call
+        return engine
+
+    def _adventurer_moment(self) -> _Moment:
+        state, brain = self._restore().state, self._brain
+        me = state.entities[self._actor.id]
+        assert type(me) is Adventurer
+        if not (is_free(me, self._tick) or (me.goals and me.present)):
+            raise self._no_decision(me.state)
+        return _Moment(
+            "interrupt" if me.goals else "decision",
+            branches_for(state, me, brain),
+            lambda: Turn(state, me),
+            lambda call: decide(state, me, brain, call).trace,
+        )
+
+    def _up_to_mobs_turn(self) -> tuple[Engine, Mob]:
+        engine = self._restore()
+        mob = engine.state.entities[self._actor.id]
+        assert type(mob) is Mob
+        self._species = engine.state.world.spec.mobs[mob.species]
+        engine.run_tick(stop_before=mob.id)
+        return engine, mob
+
+    def _mob_moment(self) -> _Moment:
+        brain = self._mob_brain
+        engine, mob = self._up_to_mobs_turn()
+        if mob.state == "calm":
+            if any(brain._named(name, mob) for name in brain.hooks):
+                self._hooks = self._aggro_moment(engine, mob)
+                engine, mob = self._up_to_mobs_turn()  # the hooks keep their copy as it is
+            try:
+                take_calm_turn(engine.state, mob, self._species, brain, self._call)
+            except BrainError:
+                assert self._hooks is not None, "no other user's code runs for a calm mob"
+        if mob.state != "fighting":
+            if self._hooks:
+                return self._hooks
+            raise self._no_decision(mob.state)
+        fight = face_target(engine.state, mob, self._species)
+        if isinstance(fight, str):
+            raise self._no_decision(fight)
+        self._actor = mob
+
+        def trace(call: Caller) -> tuple[Check, ...]:
+            turn = MobTurn(fight)
+            return turn._close(choose_plan(turn, brain, call))
+
+        return _Moment(
+            "plan", brain._branches_of(mob, fight.species), lambda: MobTurn(fight), trace
+        )
+
+    def _aggro_moment(self, engine: Engine, mob: Mob) -> _Moment:
+        state, here = engine.state, mob.walk.at(self._before.tick)
+        noticed, _ = look_out(state, mob, here, self._species.aggro)
+        hooks = hooks_due(self._mob_brain, mob, self._tick, noticed)
+
+        def new_turn() -> AggroTurn:
+            return AggroTurn(state, mob, self._species, here, noticed)
+
+        def trace(call: Caller) -> tuple[Check, ...]:
+            turn = new_turn()
+            return turn._close(select(turn, hooks, call))
+
+        return _Moment("aggro", hooks, new_turn, trace)
+
+    def _no_decision(self, why: str) -> InputError:
+        when = format_time(self._tick)
+        return InputError(
+            printable(f"{self._actor.name} made no decision at {when}: it {_NOT_DECIDING[why]}.")
+        )

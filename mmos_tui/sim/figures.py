@@ -1,0 +1,20 @@
+"""Writes the numbers in a reason so that the comparison which it reports reads as true."""
+
+_MOST_DECIMALS = 6
+
+
+def beside(value: float, *limits: float, decimals: int = 1) -> str:
+    """Round a value, but never onto or past a limit: 2.97 beside 3 is "2.97", not "3.0"."""
+    for limit in limits:
+        while decimals < _MOST_DECIMALS and _side(round(value, decimals), limit) != _side(
+            value, limit
+        ):
+            decimals += 1
+    return f"{value:.{decimals}f}"
+
+
+def _side(value: float, limit: float) -> int:
+    gap = round(value - limit, _MOST_DECIMALS)
+    if not gap:
+        return 0
+    return 1 if gap > 0 else -1
