@@ -140,7 +140,11 @@ class FollowedInput(FileInput):
     def _take_up_replacement(self) -> bool:
         with suppress(OSError):  # the new file may not be there yet
             held = os.fstat(self._file.fileno())
-            if self._path and self._path.is_file() and not os.path.samestat(held, self._path.stat()):
+            if (
+                self._path
+                and self._path.is_file()
+                and not os.path.samestat(held, self._path.stat())
+            ):
                 replacement = self._path.open("rb", buffering=0)
                 self._file.close()
                 self._file = replacement

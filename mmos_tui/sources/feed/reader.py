@@ -36,7 +36,7 @@ class FeedReader:
         self.on_log: Callable[[str], None] = lambda text: None
         self.last_output: deque[str] = deque(maxlen=_LAST_OUTPUT_LINES)
         self.line_number = self.usable_lines = self.tick_count = self.episode_count = 0
-        self.wait_count = 0
+        self.wait_count = self.most_actors = 0
         self._open_recorder = open_recorder
         self._builder = FrameBuilder(self._complain)
         self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
@@ -169,6 +169,7 @@ class FeedReader:
             self.recorder.begin_episode(frame, f"episode {self.episode_count}")
         self.recorder.append(step, frame)
         self._recorded, self._pending_bytes = tick, 0
+        self.most_actors = max(self.most_actors, len(builder.population.present))
         self._next_seq += len(step.events)
         self._lines_when_recorded = self.usable_lines
 

@@ -6,7 +6,6 @@ from time import perf_counter
 from mmos_tui.debug.clock import Clock
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.session import Session
-from mmos_tui.debug.source import Source
 from mmos_tui.debug.status import Notice
 from mmos_tui.game.feed.game import FeedGame
 from mmos_tui.history.timeline import Timeline
@@ -21,13 +20,13 @@ _LOOK_SECONDS = 0.02
 class FeedSource(SavingSource):
     """Records a feed as it arrives. A game that waits is stepped when the session needs a tick."""
 
-    def __init__(self, intake: Intake) -> None:
-        """The intake must have recorded its first tick."""
+    def __init__(self, intake: Intake, wanted_actor: str | None = None) -> None:
+        """The intake must have its first tick. The wanted actor is selected once it appears."""
         recorder = intake.reader.recorder
         assert recorder is not None
         super().__init__(recorder.journal, recorder)
         self.intake = intake
-        self.wanted_actor: str | None = None  # one to select as soon as it appears
+        self._wanted_actor = wanted_actor
         self._has_backlog = not intake.is_over
         self._has_told_the_end = False
         self._news: Notice | None = None
@@ -92,6 +91,7 @@ class FeedSource(SavingSource):
         """End a game that mmos started. The intake's owner records what is left, and finishes."""
         if not self.intake.is_over:
             self.intake.input.stop()
+        super().close()
 
     def _place_words(self, head: Playhead, clock: Clock) -> str:
         intake, latest = self.intake, max(self.journal.timelines_by_id)
@@ -123,17 +123,20 @@ class FeedSource(SavingSource):
             tell(str(problem))
 
     def _select_somebody(self, head: Playhead) -> None:
-        if self.wanted_actor:
-            with suppress(InputError):
-                head.selected, self.wanted_actor = head.find(self.wanted_actor), None
+        if self._wanted_actor:
+            try:
+                head.selected, self._wanted_actor = head.find(self._wanted_actor), None
+            except InputError as error:
+                if head.selected is None:
+                    self._news = Notice(f"{error} It will be selected if it appears.", "warning")
         if head.selected is None:
             head.select_opening()
 
 
-def feed_session(intake: Intake) -> Session:
+def feed_session(intake: Intake, select: str | None = None) -> Session:
     """A session that is paused at a feed's first tick."""
-    source: Source = FeedSource(intake)
+    source = FeedSource(intake, select)
     timeline = source.journal.timelines[0]
     session = Session(source, timeline, timeline.oldest)
-    session.head.select_opening()
+    session.notice = source.poll(session.head, session.clock)
     return session

@@ -1,0 +1,115 @@
+"""`mmos import`: make a recording from another game's feed, with no screen."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.cli import options
+from mmos_tui.cli.output import answer, check_targets, replay_words
+from mmos_tui.cli.progress import progress
+from mmos_tui.cli.signals import catching_stop
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.suffixes import check_suffix
+from mmos_tui.model.text import printable
+
+if TYPE_CHECKING:
+    from mmos_tui.sources.feed.intake import Intake
+
+_SLICE_SECONDS = 0.1
+
+
+def import_feed(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A log of JSON lines, or - for a pipe.")
+    ],
+    out: Annotated[Path, typer.Argument(metavar="OUT.mmos", help="The recording to make.")],
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with status 2 if any line had a problem.")
+    ] = False,
+    force: options.Force = False,
+) -> None:
+    """Make a recording from your own game's JSON lines, with no screen.
+
+    A bad line is reported with its number and skipped, and every good line is kept.
+    """
+    from mmos_tui.history.format.segment import Segment
+    from mmos_tui.history.recorder import SegmentStore
+    from mmos_tui.sources.feed.inputs import open_input
+    from mmos_tui.sources.feed.intake import Intake
+
+    check_suffix(out, ".mmos")
+    check_targets({"OUT.mmos": out}, [file], force)
+    intake = Intake(open_input(file), lambda: (SegmentStore(Segment.create(out, force)), None))
+    with closing(intake.input):
+        stopped = record_the_rest(intake)
+    reader, recorder = intake.reader, intake.reader.recorder
+    for words in reader.problems.repeats():
+        print(words, file=sys.stderr)
+    if recorder is None:
+        raise typer.Exit(stopped) if stopped else nothing_usable(intake, file)
+    recorder.close()
+    segment = recorder.journal.segments[0]
+    has_failed = segment.was_displaced or (strict and reader.problems.line_count)
+    reopen = printable(shlex.join(replay_words(segment.path or out)))
+    answer([_summary(intake), f"Open it with: {reopen}"], stopped or (2 if has_failed else 0))
+
+
+def record_the_rest(intake: Intake) -> int:
+    """Read a feed to its end, or to a signal. Returns that signal's exit status, or else 0."""
+    from mmos_tui.sources.feed.inputs import FileInput
+
+    reader = intake.reader
+    file = intake.input if isinstance(intake.input, FileInput) else None
+    size = file.size if file else 0
+    with catching_stop() as stop, progress("Importing", size, hidden=not size) as bar:
+
+        def tell(words: str | None) -> None:
+            if words:
+                bar.make_way()
+                print(words, file=sys.stderr)
+
+        reader.on_problem = tell
+        while not intake.is_over:
+            intake.take(_SLICE_SECONDS, patience=_SLICE_SECONDS)
+            if stop.signal:
+                intake.finish()
+            if reader.recorder and (intake.is_over or reader.recorder.flush_is_due):
+                reader.recorder.flush()
+                tell(reader.recorder.take_warning())
+            if file and not intake.is_over:
+                bar(file.position)
+    return stop.status
+
+
+def nothing_usable(intake: Intake, path: Path | None) -> InputError:
+    """The error for a feed that has ended without a single line that mmos could use."""
+    example = 'A feed has one JSON object a line, such as {"tick": 0, "id": "orc", "x": 1, "y": 2}'
+    if path is None:
+        return InputError(f"{intake.input.end_words} It printed no usable line. {example}")
+    name = "Standard input" if str(path) == "-" else printable(str(path))
+    if not intake.reader.line_number:
+        return InputError(f"{name} is empty. {example}")
+    is_program = path.is_file() and os.access(path, os.X_OK)
+    hint = f"\nTo start it as a game, write: mmos feed -- {name}" if is_program else ""
+    return InputError(f"{name} has no usable line. {example}{hint}")
+
+
+def _summary(intake: Intake) -> str:
+    reader = intake.reader
+    ticks, actors = _counted(reader.tick_count, "tick"), _counted(reader.most_actors, "actor")
+    episodes = f" in {reader.episode_count:,} episodes" if reader.episode_count > 1 else ""
+    bad = reader.problems.line_count
+    flaws = f" {_counted(bad, 'line')} had a problem." if bad else ""
+    lines = _counted(reader.line_number, "line")
+    return f"Imported {ticks}{episodes} from {lines}, with up to {actors}.{flaws}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else f'{noun}s'}"
