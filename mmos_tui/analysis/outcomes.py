@@ -1,9 +1,10 @@
-"""What a run came to, counted from its events."""
+"""The outcomes of a run, such as kills and deaths, counted from its events."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from mmos_tui.model.events import AnyEvent, Death, Decision, IntentEnd, Kill, LevelUp
+from mmos_tui.model.feed import GameEvent
 
 # Each outcome, with whether more of it is better (1), worse (-1) or neither (0).
 OUTCOMES = {
@@ -25,6 +26,7 @@ class Tally:
     def __init__(self) -> None:
         self._totals: dict[str, float] = dict.fromkeys(OUTCOMES, 0)
         self._intents: Counter[str] = Counter()
+        self.game_events: Counter[str] = Counter()  # a feed's own events, by kind
 
     def add(self, events: Iterable[AnyEvent]) -> None:
         totals = self._totals
@@ -41,6 +43,8 @@ class Tally:
                 totals["pvp_kills" if event.pvp else "kills"] += 1
             elif type(event) is LevelUp:
                 totals["level_ups"] += 1
+            elif isinstance(event, GameEvent):
+                self.game_events[event.kind] += 1
 
     @property
     def outcomes(self) -> dict[str, float]:

@@ -1,15 +1,21 @@
 """Plain text for reports. Widths are in a terminal's cells."""
 
-from collections.abc import Collection, Sequence
+import csv
+import io
+from collections.abc import Collection, Iterable, Sequence
 
 from rich.cells import cell_len, chop_cells
 
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import format_time
+from mmos_tui.model.ticks import TENTHS, TimeScale
 
 
-def moment(tick: int) -> str:
-    return f"{format_time(tick)} (tick {tick})"
+def moment(tick: int, times: TimeScale = TENTHS) -> str:
+    return f"{times.format(tick)} (tick {tick})" if times.tick_seconds else f"tick {tick}"
+
+
+def duration(times: TimeScale, ticks: int) -> str:
+    return f"{number(times.seconds(ticks))} s" if times.tick_seconds else plural(ticks, "tick")
 
 
 def who(name: str, actor: int | None) -> str:
@@ -24,7 +30,7 @@ def number(value: float, sign: str = "") -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def padded(text: str, width: int, right: bool = False) -> str:
@@ -33,13 +39,27 @@ def padded(text: str, width: int, right: bool = False) -> str:
 
 
 def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[str]:
-    """Columns are set to the right, but for those numbered in `left`."""
+    """Lay out rows in columns. Those numbered in `left` are aligned left, and the rest right."""
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     return [
         "  ".join(padded(cell, widths[i], i not in left) for i, cell in enumerate(row)).rstrip()
         for row in cells
     ]
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> list[str]:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
+    return text.getvalue().removesuffix("\n").split("\n")
+
+
+def _csv_cell(value: object) -> object:
+    """An apostrophe stops a spreadsheet from taking a user's text for a formula."""
+    if value is None or isinstance(value, int | float):
+        return value
+    text = printable(str(value))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def wrapped(text: str, width: int, indent: str = "") -> list[str]:
@@ -50,5 +70,5 @@ def wrapped(text: str, width: int, indent: str = "") -> list[str]:
             if lines and cell_len(lines[-1]) + 1 + cell_len(piece) <= width:
                 lines[-1] += f" {piece}"
             else:
-                lines.append(indent * bool(lines) + piece)
+                lines.append(indent + piece if lines else piece)
     return lines or [""]

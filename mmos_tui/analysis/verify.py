@@ -2,29 +2,31 @@
 
 from collections.abc import Generator, Iterator
 from itertools import takewhile, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
+from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
 from mmos_tui.analysis.releases import as_written_by
-from mmos_tui.game.snapshot import describe_actor
+from mmos_tui.game.description import Game
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import Mismatch, first_mismatch, plain, plain_event
-from mmos_tui.model.entities import Actor, Adventurer, Entity
+from mmos_tui.model.entities import Actor, Entity
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.events import AnyEvent, CommandEvent, Decision
+from mmos_tui.model.events import AnyEvent, CommandEvent
 from mmos_tui.model.frame import Frame
-from mmos_tui.query.reading import each_tick, name_in
+from mmos_tui.query.reading import each_tick
 from mmos_tui.sim.engine import Engine
 from mmos_tui.sources.live.brains import UserBrain
 from mmos_tui.sources.live.runner import Runner, needs_brain
-from mmos_tui.world.world import World
 
 
 class Difference(Struct, frozen=True):
+    """One field that is not the same in the recording and in the simulation."""
+
     tick: int
     actor: int | None
     name: str
@@ -33,13 +35,15 @@ class Difference(Struct, frozen=True):
     recorded: Any
     simulated: Any
 
-    @property
-    def is_evidence(self) -> bool:
-        """Whether it is only in what a brain noted down, and not in what happened."""
-        return self.field.startswith(("trace", "mob_trace", "memory"))
+
+class _Found(NamedTuple):
+    difference: Difference
+    is_evidence: bool = False  # it is only in what a brain noted down, not in what happened
 
 
 class Verdict(Struct):
+    """What was compared, and the first differences that were found."""
+
     spans: list[tuple[int, int]]  # the ticks to simulate
     reload: int | None  # the tick of the brain's last reload, where they start
     evidence: Difference | None = None  # the first in a trace or a memory
@@ -50,6 +54,11 @@ def verify(
     journal: Journal, timeline: Timeline, brain: UserBrain | None
 ) -> Generator[int, None, Verdict]:
     """Yields each tick as it is reached. The brain need not be the one that was recorded."""
+    if journal.game.world(timeline.frame(timeline.oldest)) is None:
+        raise InputError(
+            "This recording comes from a feed, and mmos cannot simulate that game again. "
+            "Record it twice, and use mmos diff."
+        )
     reload = _last_reload(timeline)
     start = reload or 0
     spans = [(max(first, start), last) for first, last in timeline.spans() if last >= start]
@@ -59,8 +68,8 @@ def verify(
         runner = _runner_at(journal, timeline, first, brain, is_fresh)
         for tick, events in each_tick(timeline, 0 if is_fresh else first + 1, last):
             frame = timeline.frame(tick, reader)
-            for found in _replay(runner, frame, events, journal.header.engine):
-                if not found.is_evidence:
+            for found, is_evidence in _replay(runner, frame, events, journal):
+                if not is_evidence:
                     verdict.behaviour = found
                     return verdict
                 verdict.evidence = verdict.evidence or found
@@ -78,7 +87,7 @@ def _last_reload(timeline: Timeline) -> int | None:
 def _runner_at(
     journal: Journal, timeline: Timeline, tick: int, brain: UserBrain | None, is_fresh: bool
 ) -> Runner:
-    """It keeps the recorded digest, so that a brain is judged by what it does."""
+    """The runner keeps the recorded brain's digest, so a brain is judged only by what it does."""
     if not is_fresh:
         return Runner.restore(journal, timeline, tick, brain)
     digest = timeline.frame(0).setup.brain
@@ -88,9 +97,10 @@ def _runner_at(
 
 
 def _replay(
-    runner: Runner, frame: Frame, events: list[AnyEvent], release: str
-) -> Iterator[Difference]:
+    runner: Runner, frame: Frame, events: list[AnyEvent], journal: Journal
+) -> Iterator[_Found]:
     """Run one recorded tick, and then its commands."""
+    release = journal.header.engine
     own = list(takewhile(lambda event: type(event) is not CommandEvent, events))
     yield from _in_events(frame, own, runner.step().events if frame.tick else [], release)
     commanded, again = events[len(own) :], []
@@ -100,15 +110,15 @@ def _replay(
                 again += runner.command(event.text).events
             except InputError as error:
                 refused = Mismatch("text", event.text, f"refused: {error}")
-                yield _difference(frame, event.actor, event.kind, refused)
+                yield _Found(_difference(frame, event.actor, event.kind, refused))
     yield from _in_events(frame, commanded, again, release)
     if frame.entities != runner.frame.entities:
-        yield from _in_frames(frame, runner.frame, runner.world, release)
+        yield from _in_frames(frame, runner.frame, journal)
 
 
 def _in_events(
     frame: Frame, recorded: list[AnyEvent], simulated: list[AnyEvent], release: str
-) -> Iterator[Difference]:
+) -> Iterator[_Found]:
     if recorded == simulated:
         return
     for was, today in zip_longest(recorded, simulated):
@@ -117,47 +127,41 @@ def _in_events(
             continue
         if not (was and now and (was.kind, was.actor) == (now.kind, now.actor)):
             whole = Mismatch("event", was and plain_event(was), now and plain_event(now))
-            yield _difference(frame, (was or now).actor, None, whole)
+            yield _Found(_difference(frame, (was or now).actor, None, whole))
             return
-        # The trace goes last, so that a changed choice is named before its reasons.
-        bare = (replace(e, trace=()) if type(e) is Decision else e for e in (was, now))
-        for pair in (bare, (was, now)):
-            if found := first_mismatch(*map(plain_event, pair)):
-                yield _difference(frame, was.actor, was.kind, found)
-                break
+        # Behaviour goes first, so that a changed choice is named before its reasons.
+        if found := first_mismatch(*(plain_event(behaviour_of(e)) for e in (was, now))):
+            yield _Found(_difference(frame, was.actor, was.kind, found))
+        elif found := first_mismatch(*(plain(evidence_of(e)) for e in (was, now))):
+            yield _Found(_difference(frame, was.actor, was.kind, found), is_evidence=True)
 
 
-def _in_frames(
-    recorded: Frame, simulated: Frame, world: World, release: str
-) -> Iterator[Difference]:
+def _in_frames(recorded: Frame, simulated: Frame, journal: Journal) -> Iterator[_Found]:
     for key in recorded.entities | simulated.entities:
         was = recorded.entities.get(key)
-        now = as_written_by(release, was, simulated.entities.get(key))
-        pair = was, now
+        now = as_written_by(journal.header.engine, was, simulated.entities.get(key))
         if was == now:
             continue
+        is_evidence = False
         if was is None or now is None:
             found: Mismatch | None = Mismatch("exists", was is not None, now is not None)
-        elif _forgetful(was) == _forgetful(now):
-            found = first_mismatch(*({"memory": dict(getattr(e, "memory", ()))} for e in pair))
+        elif is_evidence := behaviour_of(was) == behaviour_of(now):
+            found = first_mismatch(*(plain(evidence_of(e)) for e in (was, now)))
         else:
-            found = first_mismatch(*(_fields(e, recorded.tick, world) for e in (was, now)))
+            found = first_mismatch(*(_fields(e, recorded, journal.game) for e in (was, now)))
         if found:
-            is_actor = isinstance(was or now, Actor)
-            yield _difference(recorded, key if is_actor else None, None, found)
+            actor = key if isinstance(was or now, Actor) else None
+            yield _Found(_difference(recorded, actor, None, found), is_evidence)
 
 
-def _forgetful(entity: Entity) -> Entity:
-    return replace(entity, memory=()) if isinstance(entity, Adventurer) else entity
-
-
-def _fields(entity: Entity, tick: int, world: World) -> Any:
+def _fields(entity: Entity, frame: Frame, game: Game) -> Any:
     """The fields that `mmos state` shows come first, and then those that are only stored."""
-    entity = _forgetful(entity)
-    if isinstance(entity, Actor):
-        return plain({**describe_actor(entity, tick, world), "stored": asdict(entity)})
+    entity = behaviour_of(entity)
+    if view := game.view(Frame(frame.tick, {**frame.entities, entity.id: entity}), entity.id):
+        return plain({**view.values(), "stored": asdict(entity)})
     return plain({f"{type(entity).__name__.lower()}[{entity.id}]": asdict(entity)})
 
 
 def _difference(frame: Frame, actor: int | None, kind: str | None, found: Mismatch) -> Difference:
-    return Difference(frame.tick, actor, name_in(frame, actor), kind, *found)
+    named = frame.actor(actor)
+    return Difference(frame.tick, actor, named.name if named else "", kind, *found)

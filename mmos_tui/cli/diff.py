@@ -19,18 +19,25 @@ if TYPE_CHECKING:
 
 TimelineIds = Annotated[
     list[int] | None,
-    typer.Option("--timeline", metavar="ID", help="Once for both files, or once for each."),
+    typer.Option(
+        "--timeline",
+        metavar="ID",
+        help="Which timeline. Give it once for both files, or once for each.",
+    ),
 ]
 
 
 def diff(
     first: options.RecordingFile,
-    second: Annotated[Path, typer.Argument(metavar="FILE", help="Another, or the same again.")],
+    second: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The recording to compare it with.")
+    ],
     timeline: TimelineIds = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show the first decision that differs, and the outcomes."""
-    from mmos_tui.analysis.diff.compare import compare, comparison_lines
+    """Compare two recordings: the first decision that differs, and the outcomes."""
+    from mmos_tui.analysis.diff.compare import compare
+    from mmos_tui.analysis.diff.text import comparison_lines
     from mmos_tui.analysis.releases import older_release
 
     if timeline and len(timeline) > 2:
@@ -38,10 +45,12 @@ def diff(
     files, ids = (first, second), (timeline[0], timeline[-1]) if timeline else (None, None)
     journals = [options.read_journal(file) for file in files]
     one, other = (journal.timeline(wanted) for journal, wanted in zip(journals, ids, strict=True))
-    work = compare(one, other, older_release(*(journal.header.engine for journal in journals)))
+    release = older_release(*(journal.header.engine for journal in journals))
+    work = compare(one, other, release)
     comparison = finish(work, "Comparing", one.oldest, min(one.newest, other.newest))
 
-    parting, status = comparison.decision or comparison.event, int(not comparison.same)
+    parting = comparison.decision or comparison.event or comparison.field
+    status = 0 if comparison.same else 1
     commands = [
         opening(replay_words(file, wanted), parting.tick, parting.actor)
         for file, wanted in zip(files, ids, strict=True)
@@ -56,7 +65,8 @@ def diff(
     lines = [
         printable(f"{name}: {ours} against {theirs}") for name, (ours, theirs) in setups.items()
     ]
-    lines += [""] * bool(lines)
+    if lines:
+        lines.append("")
     lines += comparison_lines(comparison, names, shutil.get_terminal_size((100, 24)).columns)
     if commands:
         lines += ["", "Open that moment with:", *(f"  {command}" for command in commands)]
@@ -64,17 +74,18 @@ def diff(
 
 
 def _setup(journal: "Journal", timeline: "Timeline") -> dict[str, object]:
-    """What the run had at its end, in which the cause of a difference is usually found."""
-    from mmos_tui.world.settings import list_settings, tuned
+    """The settings at the end of a run. They usually hold the cause of a difference."""
+    from mmos_tui.world.settings import list_settings
 
-    setup = timeline.frame(timeline.newest).setup
+    frame = timeline.frame(timeline.newest)
+    setup, world = frame.setup, journal.game.world(frame)
     stored = journal.brains.get(setup.brain or "")
     return {
         "world": journal.header.world,
         "seed": journal.seed,
         "mmos": journal.header.engine,
         "brain": f"{stored.name} ({stored.digest})" if stored else setup.brain or "built-in",
-        **{s.name: s.value for s in list_settings(tuned(journal.world, setup.changes))},
+        **{setting.name: setting.value for setting in (list_settings(world) if world else ())},
     }
 
 
@@ -101,6 +112,7 @@ def _as_json(comparison: "Comparison", setups: object, commands: list[str]) -> d
         "spans": comparison.spans,
         "decision": described(comparison.decision),
         "event": described(comparison.event),
+        "field": comparison.field,
         "outcomes": comparison.outcomes,
         "intents": comparison.intents,
         "commands": commands,

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from mmos_tui.analysis.verify import Difference, Verdict
 
 IgnoreEvidence = Annotated[
-    bool, typer.Option("--ignore-evidence", help="Let traces and memory differ.")
+    bool,
+    typer.Option(
+        "--ignore-evidence",
+        help="Let traces, reasons and memory differ, if the same things happen.",
+    ),
 ]
 
 
@@ -28,7 +32,7 @@ def verify(
     timeline_id: options.TimelineId = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Simulate a recording again, and name what differs."""
+    """Simulate a recording again, and name the first thing that differs."""
     from mmos_tui.analysis import verify as verifying
 
     journal = options.read_journal(file)
@@ -43,7 +47,7 @@ def verify(
     if as_json:
         found = {"difference": first, "behaviour": behaviour, "command": command}
         scope = {"spans": verdict.spans, "reload": verdict.reload}
-        answer([json_text({"same": not first, **scope, **found})], int(bool(first)))
+        answer([json_text({"same": not first, **scope, **found})], 1 if first else 0)
 
     lines, release = _scope_lines(verdict), journal.header.engine
     if first is None:
@@ -105,7 +109,9 @@ def _difference_lines(heading: str, found: "Difference") -> list[str]:
 
     def brief(value: object) -> str:
         if found.field == "event" and isinstance(value, dict):
-            value = {k: v for k, v in value.items() if k not in ("tick", "seq", "trace")}
+            value = {
+                k: v for k, v in value.items() if k not in ("tick", "seq", "trace", "mob_trace")
+            }
         return shown(value)
 
     holder = f" of its {found.event} event" if found.event else ""

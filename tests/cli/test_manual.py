@@ -8,7 +8,7 @@ from msgspec.structs import fields
 from typer.main import get_command
 
 from mmos_tui import Simulation, load_world
-from mmos_tui.analysis.check import patterns
+from mmos_tui.analysis.check import failures, flicker
 from mmos_tui.analysis.check.findings import Finding
 from mmos_tui.analysis.check.stillness import STILLNESSES
 from mmos_tui.analysis.outcomes import OUTCOMES
@@ -96,10 +96,10 @@ def test_the_findings_and_their_thresholds():
     for tiles, seconds in STILLNESSES:
         assert f"{tiles} tiles for {seconds} s" in text
     for times, seconds in (
-        *patterns.PLAN_FLICKERS,
-        patterns.FIGHT_FLICKER,
-        patterns.CHOICE_FLICKER,
+        *flicker.PLAN_FLICKERS,
+        flicker.FIGHT_FLICKER,
+        flicker.CHOICE_FLICKER,
     ):
         assert f"{times} times, each within {seconds:g} s" in text
-    for times in (patterns.SAME_FAILURES, patterns.SAME_DEATHS, patterns.ANY_FAILURES):
+    for times in (failures.SAME_FAILURES, failures.SAME_DEATHS, failures.ANY_FAILURES):
         assert f"{times} times running" in text

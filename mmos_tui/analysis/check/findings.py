@@ -1,45 +1,79 @@
 """What `check` reports."""
 
-from collections.abc import Callable
-from typing import Literal
+from enum import Enum
 
 from msgspec import Struct
 
-from mmos_tui.model.frame import Frame
-from mmos_tui.query.reading import name_in
+from mmos_tui.analysis.scanning import Scan
 
-Fault = Literal["stuck", "flicker", "loop"]
+
+class Fault(Enum):
+    """Each thing that can be wrong: the kind of finding that it makes, and its name in words."""
+
+    STUCK = "stuck", "is not getting anywhere"
+    DITHERS = "flicker", "keeps changing its mind"
+    SHUDDERS = "flicker", "shudders at the edge of its range"
+    RESTARTS = "flicker", "keeps starting a fight and leaving it"
+    FAILS = "loop", "keeps failing"
+    CYCLES = "loop", "goes round in a cycle"
+    LEASH_LOOP = "loop", "goes home, heals and runs back, again and again"
+    FLEE_LOOP = "loop", "flees, calms down and fights again, again and again"
+    UNCATCHABLE = "kiting", "is never caught"
+    ONLY_RETREATS = "passive", "retreats and never attacks"
+    STANDS = "passive", "stands there and never attacks"
+    FLEES_FOR_EVER = "fleeing", "flees for ever"
+
+    def __init__(self, kind: str, title: str) -> None:
+        self.kind, self.title = kind, title
 
 
 class Finding(Struct):
-    kind: Fault
+    """One actor's fault. If it had that kind more than once, this describes the first episode."""
+
+    kind: str
     actor: int
     name: str
     tick: int  # where it began
     last_tick: int
     detail: str
-    episodes: int = 1  # how often this actor had this fault; the other fields tell of the first
+    episodes: int = 1
+    title: str = ""  # completes a sentence that begins with the actor's name
 
 
 class Findings:
-    """One for each actor and kind of fault, so that a lasting fault cannot bury the others."""
+    """Keeps one finding for each actor and kind, so that a lasting fault cannot bury the others."""
 
-    def __init__(self, frame: Callable[[], Frame]) -> None:
-        self._frame = frame
-        self._found: dict[tuple[Fault, int], Finding] = {}
-        self._episodes: set[tuple[Fault, int, int]] = set()
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self._found: dict[tuple[str, int], Finding] = {}
+        self._reported_until: dict[tuple[str, int], int] = {}
 
-    def note(self, kind: Fault, actor: int, first: int, last: int, detail: str) -> None:
-        """Noting an episode again, with the same first tick, brings it up to date."""
-        known = self._found.get((kind, actor))
+    def note(self, fault: Fault, actor: int, first: int, last: int, detail: str) -> None:
+        """Report an episode. One that overlaps the episode before only brings it up to date."""
+        key = fault.kind, actor
+        known = self._found.get(key)
         if known is None:
-            name = name_in(self._frame(), actor)
-            self._found[kind, actor] = Finding(kind, actor, name, first, last, detail)
-        elif known.tick == first:
-            known.last_tick, known.detail = last, detail
-        elif (kind, actor, first) not in self._episodes:
+            view = self._scan.view(last, actor)
+            name = view.name if view else self._scan.names.get(actor, "")
+            self._found[key] = Finding(fault.kind, actor, name, first, last, detail, 1, fault.title)
+        elif first >= self._reported_until[key]:
             known.episodes += 1
-            self._episodes.add((kind, actor, first))
+        elif (known.tick, known.title) == (first, fault.title):
+            known.last_tick, known.detail = last, detail
+        self._reported_until[key] = last
 
     def in_order(self) -> list[Finding]:
-        return sorted(self._found.values(), key=lambda found: (found.tick, found.actor))
+        """In the order in which they began, without those that another explains better."""
+        kept = (found for found in self._found.values() if not self._is_explained(found))
+        return sorted(kept, key=lambda found: (found.tick, found.actor, found.kind))
+
+    def _is_explained(self, found: Finding) -> bool:
+        """A quick cycle is also a flicker, for example, and one report of it is enough."""
+        others = (self._found.get((kind, found.actor)) for kind in _BETTER.get(found.title, ()))
+        return any(o and o.tick <= found.last_tick and found.tick <= o.last_tick for o in others)
+
+
+_BETTER = {
+    Fault.CYCLES.title: ("flicker", "passive", "fleeing"),
+    Fault.UNCATCHABLE.title: ("passive",),
+}

@@ -1,44 +1,49 @@
-"""Finds faults that no single event shows."""
+"""Runs the checks over a timeline."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
 
 from mmos_tui.analysis.check.findings import Finding, Findings
-from mmos_tui.analysis.check.patterns import Dithering, Flickering, Looping
-from mmos_tui.analysis.check.stillness import SAMPLE_TICKS, Stillness
-from mmos_tui.history.frames import FrameReader
+from mmos_tui.analysis.check.hints import Hint, Hints
+from mmos_tui.analysis.check.watchers import BuiltInWatcher, FeedWatcher, Watcher
+from mmos_tui.analysis.scanning import Scan
+from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.events import CommandEvent, Decision, Fight, IntentEnd, Plan
-from mmos_tui.model.frame import Frame
-from mmos_tui.query.reading import each_tick
-
-# An actor that causes one of these is getting somewhere, however its movement looks.
-_PROGRESS = frozenset(("hit", "gold", "item", "rested", "profession", "auction", "sail", "logout"))
 
 
-def check(timeline: Timeline) -> Generator[int, None, list[Finding]]:
-    """Yields each tick as it is reached. The findings are in the order in which they began."""
-    reader, tick = FrameReader(), 0
+class CheckReport(NamedTuple):
+    findings: list[Finding]  # in the order in which they began
+    hints: list[Hint]
 
-    def frame() -> Frame:
-        return timeline.frame(tick, reader)
 
-    findings = Findings(frame)
+def check(journal: Journal, timeline: Timeline) -> Generator[int, None, CheckReport]:
+    """Look for faults and foolish habits. Yields the tick reached, now and then."""
+    scan = Scan(journal, timeline)
+    findings, hints = Findings(scan), Hints(scan)
     for first, last in timeline.spans():
-        stillness, flickering = Stillness(findings), Flickering(findings)
-        dithering, looping = Dithering(findings), Looping(findings)
-        for tick, events in each_tick(timeline, first, last):
-            for event in events:
-                if type(event) is Plan or type(event) is Fight:
-                    flickering.see(event)
-                elif type(event) is Decision:
-                    dithering.see(event, frame())
-                    looping.see_start(event)
-                elif type(event) is IntentEnd:
-                    looping.see_end(event)
-                elif event.actor and (event.kind in _PROGRESS or type(event) is CommandEvent):
-                    for watcher in (stillness, dithering, looping):
-                        watcher.forgive(event.actor)
-            if tick % SAMPLE_TICKS == 0:
-                stillness.see(frame())
-            yield tick
-    return findings.in_order()
+        if scan.is_built_in:
+            yield from _watch(scan, BuiltInWatcher(scan, findings, hints, first), first, last)
+        else:
+            yield from _watch(scan, FeedWatcher(scan, findings, first), first, last)
+    return CheckReport(findings.in_order(), hints.worth_giving())
+
+
+def _watch(scan: Scan, watcher: Watcher, first: int, last: int) -> Iterator[int]:
+    """Give the watcher its events and its looks, in the order of their ticks."""
+    due, handlers = first, watcher.handlers
+
+    def look_before(tick: int) -> None:
+        nonlocal due
+        while due < tick and (due := scan.timeline.nearest(due)) < tick:
+            due = watcher.look(due)
+
+    for page in scan.pages(first, last, handlers):
+        scan.names = page.names
+        for event in page.events:
+            if event.tick > due:
+                look_before(event.tick)
+            if handle := handlers.get(type(event)):
+                handle(event)
+        look_before(page.last)
+        yield page.last
+    watcher.look(last)

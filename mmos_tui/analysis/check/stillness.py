@@ -1,62 +1,195 @@
-"""Notices an actor that should be going somewhere, and is not."""
+"""Notices an actor that should be going somewhere, and is not.
 
-from typing import NamedTuple
+Looking at everybody often would be slow. So everybody is looked at every few seconds, and only an
+actor that then seems not to have moved is looked at closely, starting from a little before.
+"""
 
-from mmos_tui.analysis.check.findings import Findings
-from mmos_tui.model.entities import Actor, Adventurer
+import re
+from collections.abc import Iterable
+from typing import Protocol
+
+from mmos_tui.analysis.check.findings import Fault, Findings
+from mmos_tui.analysis.report_text import duration
+from mmos_tui.analysis.scanning import Scan
+from mmos_tui.game.builtin.names import plan_wording
+from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
-from mmos_tui.model.ticks import to_seconds, to_ticks
 
-SAMPLE_TICKS = 7  # a prime, so that it does not keep step with pacing to and fro
 # Tiles and seconds. A healthy wander can stay within a tile or so for half a minute.
 STILLNESSES = ((0.5, 20), (1.5, 90))
+# A prime number of ticks, so that it does not keep step with pacing to and fro.
+_CLOSE_SECONDS = 0.7
+_CLOSE_LOOKS_PER_ROUND = 9
 
 
-class _Anchor(NamedTuple):
-    at: Point
-    tick: int
+class Movers(Protocol):
+    """One game's answer to who ought to be moving."""
+
+    def candidates(self, frame: Frame) -> Iterable[int]: ...
+
+    def place(self, frame: Frame, actor: int) -> Point | None:
+        """Its position, or None if it has a reason to stand still."""
+
+    def doing(self, frame: Frame, actor: int) -> str: ...
+
+
+class _Anchors:
+    """For each of the `STILLNESSES`, the place that an actor has stayed near, and since when."""
+
+    __slots__ = ("anchors",)
+
+    def __init__(self, at: Point, tick: int) -> None:
+        self.anchors = [(at, tick)] * len(STILLNESSES)
+
+    def see(self, at: Point, tick: int) -> None:
+        for index, (tiles, _) in enumerate(STILLNESSES):
+            if distance(at, self.anchors[index][0]) > tiles:
+                self.anchors[index] = at, tick
+
+    def first_to_last(self, limits: list[int], tick: int) -> int | None:
+        """The index of the first anchor that has held for its limit of ticks."""
+        for index, (_, since) in enumerate(self.anchors):
+            if tick - since >= limits[index]:
+                return index
+        return None
 
 
 class Stillness:
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
-        self._anchors: dict[int, list[_Anchor]] = {}
+    """Samples positions through one unbroken stretch of ticks."""
 
-    def forgive(self, actor: int) -> None:
-        self._anchors.pop(actor, None)
+    def __init__(self, scan: Scan, findings: Findings, movers: Movers, first: int) -> None:
+        self._scan, self._findings, self._movers, self._first = scan, findings, movers, first
+        self._close_step = max(1, scan.times.ticks(_CLOSE_SECONDS))
+        self._round = self._close_step * _CLOSE_LOOKS_PER_ROUND
+        self._limits = [max(2, scan.times.ticks(seconds)) for _, seconds in STILLNESSES]
+        # Stillness can begin up to a round before it is first seen, and end a round after.
+        self._suspicious = [limit - 2 * self._round for limit in self._limits]
+        self._next_round = first
+        self._rough: dict[int, _Anchors] = {}
+        self._close: dict[int, _Anchors] = {}
+        self._progress: dict[
+            int, int
+        ] = {}  # the latest tick on which each actor got something done
 
-    def see(self, frame: Frame) -> None:
-        tick, before, self._anchors = frame.tick, self._anchors, {}
-        for actor in filter(_should_move, frame.actors()):
-            here = _Anchor(actor.walk.at(tick), tick)
-            anchors = self._anchors[actor.id] = before.get(actor.id) or [here] * len(STILLNESSES)
-            reported = False
-            for index, (tiles, seconds) in enumerate(STILLNESSES):
-                if distance(here.at, anchors[index].at) > tiles:
-                    anchors[index] = here
-                elif not reported and tick - anchors[index].tick >= to_ticks(seconds):
-                    self._report(actor, anchors[index], tiles, tick)
-                    reported = True
+    def forgive(self, actor: int, tick: int) -> None:
+        self._progress[actor] = tick
 
-    def _report(self, actor: Actor, anchor: _Anchor, tiles: float, tick: int) -> None:
-        detail = (
-            f"within {tiles} tiles of {anchor.at[0]:.1f}, {anchor.at[1]:.1f} for "
-            f"{to_seconds(tick - anchor.tick):.0f} s with nothing to show, {_doing(actor)}"
-        )
-        self._findings.note("stuck", actor.id, anchor.tick, tick, detail)
+    def look(self, tick: int) -> int:
+        """Sample that tick, and return the next tick to sample."""
+        if tick >= self._next_round:
+            self._look_at_everybody(tick)
+            self._next_round = tick + self._round
+        for actor in list(self._close):
+            self._look_closely(actor, tick)
+        return tick + self._close_step if self._close else self._next_round
+
+    def _look_at_everybody(self, tick: int) -> None:
+        frame, place, progress = self._scan.frame(tick), self._movers.place, self._progress
+        before, self._rough, suspects = self._rough, {}, []
+        for actor in self._movers.candidates(frame):
+            if (at := place(frame, actor)) is None:
+                continue
+            anchors = before.get(actor)
+            if anchors is None or progress.get(actor, -1) > tick - self._round:
+                self._rough[actor] = _Anchors(at, tick)
+                continue
+            self._rough[actor] = anchors
+            anchors.see(at, tick)
+            if (index := anchors.first_to_last(self._suspicious, tick)) is not None:
+                suspects.append((actor, anchors.anchors[index][1]))
+        self._close = {actor: self._close[actor] for actor, _ in suspects if actor in self._close}
+        self._look_back({a: since for a, since in suspects if a not in self._close}, tick)
+        oldest = tick - self._limits[-1] - self._round
+        self._progress = {actor: at for actor, at in progress.items() if at >= oldest}
+
+    def _look_back(self, suspects: dict[int, int], tick: int) -> None:
+        """Catch up on the close looks that the new suspects missed, all in one pass."""
+        if not suspects:
+            return
+        past = max(self._first, min(suspects.values()) - self._round)
+        while (past := self._scan.timeline.nearest(past)) < tick:
+            for actor, since in suspects.items():
+                if past >= max(since - self._round, self._progress.get(actor, 0)):
+                    self._look_closely(actor, past)
+            past += self._close_step
+            if past >= tick:
+                break
+
+    def _look_closely(self, actor: int, tick: int) -> None:
+        frame = self._scan.frame(tick)
+        at, anchors = self._movers.place(frame, actor), self._close.get(actor)
+        if at is None:
+            self._close.pop(actor, None)
+        elif anchors is None or self._progress.get(actor, -1) > anchors.anchors[-1][1]:
+            self._close[actor] = _Anchors(at, tick)
+        else:
+            anchors.see(at, tick)
+            if (index := anchors.first_to_last(self._limits, tick)) is not None:
+                (x, y), since = anchors.anchors[index]
+                spot = f"{x:.1f}, {y:.1f}" if self._scan.is_built_in else "one spot"
+                detail = (
+                    f"within {STILLNESSES[index][0]} tiles of {spot} for "
+                    f"{duration(self._scan.times, tick - since)} with nothing to show, "
+                    f"{self._movers.doing(frame, actor)}"
+                )
+                self._findings.note(Fault.STUCK, actor, since, tick, detail)
 
 
-def _should_move(actor: Actor) -> bool:
-    if isinstance(actor, Adventurer):
-        is_working = bool(actor.goals) and actor.goals[0].kind == "interact"
-        return actor.state in ("online", "sailing") and not is_working
-    return actor.state == "returning" or actor.plan in ("close_in", "back_away")
+class BuiltInMovers:
+    """Adventurers that are not at work, and mobs that are chasing, retreating or going home."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.watched = {a.id for a in frame.actors() if a.state not in ("calm", "offline")}
+
+    def candidates(self, frame: Frame) -> Iterable[int]:
+        return list(self.watched)
+
+    def place(self, frame: Frame, actor: int) -> Point | None:
+        me, tick = frame.entities.get(actor), frame.tick
+        if type(me) is Adventurer and me.state != "offline":
+            goal = me.goals[0].kind if me.goals else None
+            is_recovering = goal == "idle" and me.hp.at(tick) < me.max_hp and me.hp.per_tick
+            if goal in ("interact", "act") or is_recovering or me.state in ("dead", "joining"):
+                return None
+            return me.walk.at(tick)
+        if type(me) is Mob and me.state in ("fighting", "returning"):
+            return me.walk.at(tick) if not me.plan or plan_wording(me.plan).moves else None
+        self.watched.discard(actor)  # until its next login or fight
+        return None
+
+    def doing(self, frame: Frame, actor: int) -> str:
+        me = frame.actor(actor)
+        if isinstance(me, Mob):
+            return f"its plan being {me.plan}" if me.plan else "on its way home"
+        if me is None or not me.goals:
+            return "between intents"
+        return f"last in {me.intent} ({me.goals[0].kind} {me.goals[0].label})"
 
 
-def _doing(actor: Actor) -> str:
-    if not isinstance(actor, Adventurer):
-        return f"its plan being {actor.plan}" if actor.plan else "on its way home"
-    if not actor.goals:
-        return "between intents"
-    return f"last in {actor.intent} ({actor.goals[0].kind} {actor.goals[0].label})"
+_MOVING_WORDS = re.compile(
+    r"(?<![a-z])(mov|walk|run|go(ing)?(?![a-z])|goto|chas|flee|follow|patrol|wander|seek|search"
+    r"|hunt|explor|travel|navigat|approach|return|retreat|pursu|roam|fly|swim|driv)"
+)
+
+
+class FeedMovers:
+    """A feed does not say who should move, so this goes by its paths and its words."""
+
+    def __init__(self, scan: Scan) -> None:
+        self._game = scan.game
+
+    def candidates(self, frame: Frame) -> Iterable[int]:
+        return [view.id for view in self._game.views(frame)]
+
+    def place(self, frame: Frame, actor: int) -> Point | None:
+        view = self._game.view(frame, actor)
+        if view is None or view.is_dead or view.at is None:
+            return None
+        has_far_to_go = bool(view.path) and distance(view.at, view.path[-1]) > STILLNESSES[0][0]
+        words = " ".join([view.activity, *(goal.kind for goal in view.goals[:1])])
+        return view.at if has_far_to_go or _MOVING_WORDS.search(words.lower()) else None
+
+    def doing(self, frame: Frame, actor: int) -> str:
+        view = self._game.view(frame, actor)
+        return f"last in {view.activity}" if view and view.activity else "with a path to follow"

@@ -1,54 +1,68 @@
-"""Finds where two runs part ways, and what each came to."""
+"""Finds where two runs begin to differ, and what each came to."""
 
 from collections.abc import Generator, Iterator
-from itertools import zip_longest
-from typing import TypeVar
+from heapq import merge
+from itertools import groupby, zip_longest
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side, comparison_lines
+from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
+from mmos_tui.analysis.diff.comparison import Comparison, Divergence, FieldDifference, Side
 from mmos_tui.analysis.outcomes import Tally
 from mmos_tui.analysis.releases import as_written_by
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.as_json import plain
-from mmos_tui.model.entities import Adventurer
-from mmos_tui.model.events import AnyEvent, CommandEvent, Decision
+from mmos_tui.model.as_json import first_mismatch, plain
+from mmos_tui.model.entities import Adventurer, Mob
+from mmos_tui.model.events import AnyEvent, CommandEvent, Decision, Plan
+from mmos_tui.model.feed import FeedActor, FeedEntity, LogLine
 from mmos_tui.model.frame import Frame
-from mmos_tui.query.reading import each_tick, name_in
-
-__all__ = ["Comparison", "compare", "comparison_lines"]
+from mmos_tui.query.reading import each_tick
 
 T = TypeVar("T")
+Choices = dict[int, Decision | Plan]
 
 
 class _Run:
-    """One of the two, standing at a tick."""
+    """One of the two runs, standing at a tick."""
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline, self.tally = timeline, Tally()
-        self.tick = 0
+        self.tick = timeline.oldest
         self.events: list[AnyEvent] = []
         self._reader = FrameReader()
-
-    def walk(self, first: int, last: int) -> Iterator[int]:
-        for tick, events in each_tick(self.timeline, first, last):
-            self.tick, self.events = tick, events
-            self.tally.add(events)
-            yield tick
 
     @property
     def frame(self) -> Frame:
         return self.timeline.frame(self.tick, self._reader)
 
-    def decisions(self) -> dict[int, Decision]:
-        return {event.actor: event for event in self.events if type(event) is Decision}
+    @property
+    def is_feed(self) -> bool:
+        entities = self.timeline.frame(self.timeline.newest).entities.values()
+        return any(isinstance(entity, FeedEntity) for entity in entities)
+
+    def actors(self) -> dict[int, Any]:
+        entities = self.frame.entities.items()
+        return {key: e for key, e in entities if isinstance(e, Adventurer | Mob | FeedActor)}
+
+    def choices(self, with_plans: bool) -> Choices:
+        return {
+            event.actor: event
+            for event in self.events
+            if isinstance(event, Decision) or (with_plans and isinstance(event, Plan))
+        }
 
     def side(self, actor_id: int | None, event: AnyEvent | None) -> Side:
-        actor = self.frame.actor(actor_id)
-        if not isinstance(actor, Adventurer):
-            return Side(event, actor.state if actor else "absent")
-        return Side(event, actor.intent or actor.state, actor.goals)
+        match self.frame.entities.get(actor_id or 0):
+            case Adventurer() as me:
+                return Side(event, me.intent or me.state, me.goals)
+            case Mob() as mob:
+                return Side(event, mob.plan or mob.state)
+            case FeedActor() as actor:
+                return Side(event, actor.intent or "no intent")
+        return Side(event, "absent")
 
 
 def compare(
@@ -59,34 +73,67 @@ def compare(
     If an older `release` recorded one of them, rewording and added fields are no difference.
     """
     one, other = _Run(a), _Run(b)
+    is_feed = one.is_feed or other.is_feed
+    # A mob's plan counts as a decision once a user has a hand in it. Otherwise it is an event.
+    with_plans = any(timeline.frame(timeline.newest).setup.brain for timeline in (a, b))
     spans = _shared_spans(a, b)
-    event = choice = evidence = None
+    event = choice = evidence = field = None
     for first, last in spans:
         # A stretch that starts in mid-run may lack the events that led to its first frame.
-        start = first + 1 if first else 0
-        for tick, _ in zip(one.walk(start, last), other.walk(start, last), strict=True):
+        start = first if is_feed or not first else first + 1
+        for tick in _walk_together(one, other, start, last):
             yield tick
             if choice or a.owner(tick) is b.owner(tick):
                 continue
+            if is_feed and not (event or field):
+                field = _differing_field(one, other)
             if release and one.events != other.events:
                 other.events = _aligned(release, one.events, other.events)
             event = event or _differing_event(one, other)
-            if one.decisions() or other.decisions():
+            with_plans = with_plans or any(map(_is_a_try, one.events + other.events))
+            choices = one.choices(with_plans), other.choices(with_plans)
+            if any(choices):
                 for run in (one, other):
                     yield run.frame.tick  # reading a frame is slow enough for a slice of its own
-                choice = _differing_choice(one, other)
-                evidence = evidence or _differing_evidence(one, other)
+                choice = _differing_choice(one, other, *choices)
+                evidence = evidence or _differing_evidence(one, other, *choices)
         one.tick = other.tick = last
+    ours, theirs = (list(map(behaviour_of, run.actors().values())) for run in (one, other))
     return Comparison(
         spans=spans,
         extents=((a.oldest, a.newest), (b.oldest, b.newest)),
         event=event,
         decision=choice or evidence,
         same_choices=choice is None,
-        same_end=bool(spans) and _same_actors(one.frame, other.frame, release),
-        outcomes=(one.tally.outcomes, other.tally.outcomes),
+        same_end=bool(spans) and ours == _aligned(release, ours, theirs),
+        outcomes=_feed_outcomes(one, other)
+        if is_feed
+        else (one.tally.outcomes, other.tally.outcomes),
         intents=(one.tally.intents, other.tally.intents),
+        field=field,
+        times=a.times,
     )
+
+
+def _shared_spans(a: Timeline, b: Timeline) -> list[tuple[int, int]]:
+    overlaps = [(max(x[0], y[0]), min(x[1], y[1])) for x in a.spans() for y in b.spans()]
+    return [(first, last) for first, last in overlaps if first <= last]
+
+
+def _walk_together(one: _Run, other: _Run, first: int, last: int) -> Iterator[int]:
+    """Stand both runs at each tick that either has, since a feed may skip ticks."""
+
+    def ticks_of(run: _Run) -> Iterator[tuple[int, _Run, list[AnyEvent]]]:
+        return ((tick, run, events) for tick, events in each_tick(run.timeline, first, last))
+
+    merged = merge(ticks_of(one), ticks_of(other), key=itemgetter(0))
+    for tick, present in groupby(merged, itemgetter(0)):
+        one.tick, one.events, other.tick, other.events = tick, [], tick, []
+        for _, run, events in present:
+            # A game's own log lines often hold the time of day, so they are not compared.
+            run.events = [event for event in events if not isinstance(event, LogLine)]
+            run.tally.add(run.events)
+        yield tick
 
 
 def _aligned(release: str | None, ours: list[T], theirs: list[T]) -> list[T]:
@@ -100,53 +147,81 @@ def _aligned(release: str | None, ours: list[T], theirs: list[T]) -> list[T]:
     return [one if alike(one, other) else other for one, other in pairs] + theirs[len(ours) :]
 
 
-def _same_actors(one: Frame, other: Frame, release: str | None) -> bool:
-    return one.actors() == _aligned(release, one.actors(), other.actors())
+def _is_a_try(event: AnyEvent) -> bool:
+    return type(event) is CommandEvent and event.text.startswith("try ")
 
 
-def _shared_spans(a: Timeline, b: Timeline) -> list[tuple[int, int]]:
-    overlaps = [(max(x[0], y[0]), min(x[1], y[1])) for x in a.spans() for y in b.spans()]
-    return [(first, last) for first, last in overlaps if first <= last]
+def _what_happened(event: AnyEvent | None) -> AnyEvent | None:
+    return event and replace(behaviour_of(event), seq=0)
 
 
 def _differing_event(one: _Run, other: _Run) -> Divergence | None:
-    """Traces are left to `_differing_evidence`."""
+    if one.events == other.events:
+        return None
     for pair in zip_longest(one.events, other.events):
-        first, second = (replace(e, trace=()) if type(e) is Decision else e for e in pair)
-        if first != second:
-            return _parting(one, other, (first or second).actor, *pair)
+        if _what_happened(pair[0]) != _what_happened(pair[1]):
+            return _divergence(one, other, (pair[0] or pair[1]).actor, *pair)
     return None
 
 
-def _differing_choice(one: _Run, other: _Run) -> Divergence | None:
-    ours, theirs = one.decisions(), other.decisions()
+def _differing_choice(one: _Run, other: _Run, ours: Choices, theirs: Choices) -> Divergence | None:
     # A command later in the tick may have changed a stack, which was then not the brain's doing.
     edited = any(type(event) is CommandEvent for event in one.events + other.events)
-    for actor in sorted(ours | theirs):
-        pair = ours.get(actor), theirs.get(actor)
-        first, second = (e and replace(e, seq=0, trace=()) for e in pair)
-        if first != second or not (edited or _aims(one, actor) == _aims(other, actor)):
-            return _parting(one, other, actor, *pair)
+    choices = ours | theirs
+    # Adventurers choose before mobs do.
+    for actor in sorted(choices, key=lambda actor: (type(choices[actor]) is Plan, actor)):
+        first, second = ours.get(actor), theirs.get(actor)
+        has_same_aims = edited or _aims(one, actor) == _aims(other, actor)
+        if _what_happened(first) != _what_happened(second) or not has_same_aims:
+            return _divergence(one, other, actor, first, second)
     return None
 
 
 def _aims(run: _Run, actor: int) -> list[object]:
     goals = run.side(actor, None).goals
-    return [(goal.kind, goal.target, goal.to, goal.duration_ticks) for goal in goals]
+    return [(goal.kind, goal.target, goal.to, goal.duration_ticks, goal.effects) for goal in goals]
 
 
-def _differing_evidence(one: _Run, other: _Run) -> Divergence | None:
-    theirs = other.decisions()
-    for actor, ours in one.decisions().items():
-        twin = theirs.get(actor)
+def _differing_evidence(
+    one: _Run, other: _Run, ours: Choices, theirs: Choices
+) -> Divergence | None:
+    if ours == theirs:
+        return None
+    for actor in sorted(ours.keys() & theirs.keys()):
         # As plain values, a weight that is not a number equals itself.
-        if twin and ours.trace != twin.trace and plain(ours.trace) != plain(twin.trace):
-            return _parting(one, other, actor, ours, twin)
+        if plain(evidence_of(ours[actor])) != plain(evidence_of(theirs[actor])):
+            return _divergence(one, other, actor, ours[actor], theirs[actor])
     return None
 
 
-def _parting(
+def _differing_field(one: _Run, other: _Run) -> FieldDifference | None:
+    """A feed need not send an event for what changes, so its actors are compared on each tick."""
+    ours, theirs = one.actors(), other.actors()
+    if ours == theirs:
+        return None
+    for key, actor in (theirs | ours).items():
+        exists = key in ours, key in theirs
+        if not all(exists):
+            return FieldDifference(one.tick, key, actor.name, "exists", exists)
+        if found := first_mismatch(*(getattr(side[key], "fields", {}) for side in (ours, theirs))):
+            return FieldDifference(one.tick, key, actor.name, found.path, (found.one, found.other))
+    return None
+
+
+def _feed_outcomes(one: _Run, other: _Run) -> tuple[dict[str, float], dict[str, float]]:
+    """How many events of each kind the two games sent."""
+    kinds = sorted(one.tally.game_events | other.tally.game_events)
+    ours, theirs = (
+        {kind: run.tally.game_events[kind] for kind in kinds}
+        | {"decisions": run.tally.outcomes["decisions"]}
+        for run in (one, other)
+    )
+    return ours, theirs
+
+
+def _divergence(
     one: _Run, other: _Run, actor: int | None, ours: AnyEvent | None, theirs: AnyEvent | None
 ) -> Divergence:
-    name = name_in(one.frame, actor) or name_in(other.frame, actor)
-    return Divergence(one.tick, actor, name, (one.side(actor, ours), other.side(actor, theirs)))
+    entity = one.frame.entities.get(actor or 0) or other.frame.entities.get(actor or 0)
+    sides = one.side(actor, ours), other.side(actor, theirs)
+    return Divergence(one.tick, actor, getattr(entity, "name", ""), sides)

@@ -18,7 +18,7 @@ STRAIT = """
 
 
 def findings(tape, ticks):
-    return finish(check(tape.run(ticks).timeline))
+    return finish(check(tape.journal, tape.run(ticks).timeline)).findings
 
 
 def planted(body, drawing=FIELD, ticks=400):

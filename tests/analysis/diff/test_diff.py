@@ -1,7 +1,8 @@
 import pytest
 from rich.cells import cell_len
 
-from mmos_tui.analysis.diff.compare import compare, comparison_lines
+from mmos_tui.analysis.diff.compare import compare
+from mmos_tui.analysis.diff.text import comparison_lines
 from mmos_tui.history.excerpt import save_excerpt
 from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.journal import Journal

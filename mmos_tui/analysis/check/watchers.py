@@ -1,0 +1,178 @@
+"""Hands each event of a game to the detectors that need it."""
+
+from abc import ABC, abstractmethod
+
+from mmos_tui.analysis.check.cycles import ChoiceCycles, MobCycles
+from mmos_tui.analysis.check.failures import Failures
+from mmos_tui.analysis.check.findings import Fault, Findings
+from mmos_tui.analysis.check.flicker import CHOICE_FLICKER, FIGHT_FLICKER, PLAN_FLICKERS, Flicker
+from mmos_tui.analysis.check.hints import Hints
+from mmos_tui.analysis.check.mob_fights import MobFights
+from mmos_tui.analysis.check.stillness import BuiltInMovers, FeedMovers, Stillness
+from mmos_tui.analysis.scanning import Handlers, Scan
+from mmos_tui.model import events as e
+from mmos_tui.model.entities import Adventurer
+from mmos_tui.model.feed import GameEvent
+
+# An actor that causes one of these is getting somewhere, however its movement looks.
+_PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout, e.CommandEvent)
+
+
+class Watcher(ABC):
+    """The detectors for one unbroken stretch of ticks."""
+
+    handlers: Handlers
+
+    @abstractmethod
+    def look(self, tick: int) -> int:
+        """Look at what no event shows, after that tick. Returns the next tick to look at."""
+
+
+class BuiltInWatcher(Watcher):
+    """Every detector, for adventurers and mobs."""
+
+    def __init__(self, scan: Scan, findings: Findings, hints: Hints, first: int) -> None:
+        frame, times = scan.frame(first), scan.times
+        self._scan, self._hints = scan, hints
+        self._gained_at = {me.id: first for me in frame.adventurers()}  # has every adventurer
+        self._movers = BuiltInMovers(frame)
+        self._stillness = Stillness(scan, findings, self._movers, first)
+        self._choices = Flicker(findings, times, [CHOICE_FLICKER])
+        self._plans = Flicker(findings, times, PLAN_FLICKERS)
+        self._restarts = Flicker(findings, times, [FIGHT_FLICKER], Fault.RESTARTS)
+        self._failures = Failures(findings)
+        self._choice_cycles = ChoiceCycles(scan, findings)
+        self._mob_cycles = MobCycles(scan, findings)
+        self._mob_fights = MobFights(scan, findings, first)
+        self.handlers = {
+            **dict.fromkeys(_PROGRESS, self._on_progress),
+            e.Login: self._on_login,
+            e.Decision: self._on_decision,
+            e.IntentEnd: self._failures.see_end,
+            e.Sail: self._on_sail,
+            e.Hit: self._on_hit,
+            e.Heal: self._on_heal,
+            e.Death: self._on_death,
+            e.Fight: self._on_fight,
+            e.Plan: self._on_plan,
+            e.KitePhase: self._mob_fights.see_kite,
+        }
+
+    def look(self, tick: int) -> int:
+        self._mob_fights.judge_all(tick)
+        self._hints.attackers.forget_before(tick)
+        return self._stillness.look(tick)
+
+    def _forgive(self, actor: int, tick: int) -> None:
+        self._stillness.forgive(actor, tick)
+        self._choices.forgive(actor)
+        self._failures.forgive(actor)
+
+    def _on_progress(self, event: e.AnyEvent) -> None:
+        if actor := event.actor:
+            self._forgive(actor, event.tick)
+            self._choice_cycles.forgive(actor)
+            if actor in self._gained_at:
+                self._gained_at[actor] = event.tick
+
+    def _on_login(self, event: e.Login) -> None:
+        self._gained_at[event.actor] = event.tick
+        self._movers.watched.add(event.actor)
+
+    def _on_sail(self, event: e.Sail) -> None:
+        self._on_progress(event)
+        self._hints.see_sail(event)
+
+    def _on_decision(self, event: e.Decision) -> None:
+        self._failures.see_start(event)
+        self._hints.see_decision(event)
+        choice = self._choice_words(event)
+        self._choice_cycles.see(event, choice)
+        if choice is None:
+            self._choices.forgive(event.actor)
+        else:
+            self._choices.see(event.actor, event.tick, f'"{choice}"')
+
+    def _choice_words(self, event: e.Decision) -> str | None:
+        """The intent and its aim, or None for the built-in wander, whose aim is random."""
+        if event.target:
+            return f"{event.intent} {event.label} #{event.target}".replace("  ", " ")
+        if event.branch == "wander" == event.intent:
+            return None
+        aim = event.label
+        # A user's intent may give one label, or none, to many aims.
+        if event.intent not in self._scan.game.intents:
+            me = self._scan.frame(event.tick).actor(event.actor)
+            goals = me.goals if isinstance(me, Adventurer) else ()
+            aim = next((goal.label for goal in goals if goal.to), aim)
+        return f"{event.intent} {aim}".strip()
+
+    def _on_hit(self, hit: e.Hit) -> None:
+        actor, target, tick = hit.actor, hit.target, hit.tick
+        if actor in self._gained_at:
+            self._forgive(actor, tick)
+            self._choice_cycles.see_hit(hit)
+        else:
+            self._stillness.forgive(actor, tick)
+            self._mob_fights.see_blow_by(actor, tick)
+            self._mob_cycles.see_blow(actor)
+        if target in self._gained_at:
+            self._hints.attackers.note_hit(tick, actor, target)
+        else:
+            self._mob_fights.see_blow_on(target, tick)
+            self._mob_cycles.see_blow(target)
+
+    def _on_heal(self, event: e.Heal) -> None:
+        if event.amount:
+            self._forgive(event.actor, event.tick)
+            self._mob_fights.see_blow_by(event.actor, event.tick)
+            self._mob_cycles.see_blow(event.actor)
+
+    def _on_death(self, event: e.Death) -> None:
+        if event.actor in self._gained_at:
+            self._hints.see_adventurer_die(event)
+            self._choice_cycles.forgive(event.actor)
+        else:
+            self._mob_cycles.forget(event.actor)
+
+    def _on_fight(self, event: e.Fight) -> None:
+        mob = event.actor
+        self._mob_fights.see_fight(event)
+        if event.phase == "start":
+            self._movers.watched.add(mob)
+            self._mob_cycles.see_start(event, self._gained_at.get(event.target, 0))
+            self._restarts.see(mob, event.tick, "starting a fight")
+            return
+        self._mob_cycles.see_end(event)
+        self._plans.forgive(mob)
+        if event.reason in ("died", "target_gone", "removed", "switched"):
+            self._restarts.forgive(mob)
+        else:
+            self._restarts.see(mob, event.tick, "leaving it")
+
+    def _on_plan(self, event: e.Plan) -> None:
+        self._plans.see(event.actor, event.tick, event.plan)
+        self._mob_cycles.see_plan(event)
+        self._mob_fights.see_plan(event)
+
+
+class FeedWatcher(Watcher):
+    """The detectors that need no knowledge of a game's rules: stuck, and flicker."""
+
+    def __init__(self, scan: Scan, findings: Findings, first: int) -> None:
+        self._stillness = Stillness(scan, findings, FeedMovers(scan), first)
+        self._choices = Flicker(findings, scan.times, PLAN_FLICKERS)
+        self.handlers = {e.Decision: self._on_decision, GameEvent: self._on_event}
+
+    def look(self, tick: int) -> int:
+        return self._stillness.look(tick)
+
+    def _on_decision(self, event: e.Decision) -> None:
+        aim = f" #{event.target}" if event.target else ""
+        self._choices.see(event.actor, event.tick, f'"{event.intent}{aim}"')
+
+    def _on_event(self, event: GameEvent) -> None:
+        """Anything that a game bothers to report of an actor counts as progress."""
+        if event.actor:
+            self._stillness.forgive(event.actor, event.tick)
+            self._choices.forgive(event.actor)

@@ -1,0 +1,148 @@
+"""A comparison of two runs as plain text."""
+
+from itertools import zip_longest
+
+from msgspec.structs import asdict
+
+from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
+from mmos_tui.analysis.report_text import moment, number, padded, table, who, wrapped
+from mmos_tui.model.as_json import event_words, first_mismatch, plain, shown
+from mmos_tui.model.events import AnyEvent, Decision, Plan
+
+_NARROWEST = 30
+
+
+def comparison_lines(comparison: Comparison, names: tuple[str, str], width: int) -> list[str]:
+    """Plain text: the first decision that differs with both traces, and then the outcomes."""
+    width = max(width, _NARROWEST)
+    event, decision, times = comparison.event, comparison.decision, comparison.times
+    if not comparison.spans:
+        return wrapped(f"The runs have no tick in common. {_extents(comparison, names)}", width)
+    lines = wrapped(_verdict(comparison), width)
+    if decision:
+        lines += ["", *_side_by_side([names, *_decision_rows(decision)], width)]
+    if event and (decision is None or event.tick < decision.tick or comparison.same_choices):
+        heading = f"The first event that differs is at {moment(event.tick, times)}."
+        lines += ["", *wrapped(heading, width)]
+        lines += ["", *_side_by_side([names, *_event_rows(event)], width)]
+    if (field := comparison.field) and (event is None or field.tick < event.tick):
+        heading = (
+            f"The first field that differs: {field.field} of {who(field.name, field.actor)} "
+            f"at {moment(field.tick, times)}."
+        )
+        values = shown(field.values[0]), shown(field.values[1])
+        lines += ["", *wrapped(heading, width), "", *_side_by_side([names, values], width)]
+    first, last = comparison.spans[0][0], comparison.spans[-1][1]
+    heading = f"Outcomes from {times.format(first)} to {times.format(last)}."
+    if len(comparison.spans) > 1:
+        heading += " Damaged stretches are left out."
+    if comparison.extents[0] != comparison.extents[1]:
+        heading += f" {_extents(comparison, names)}"
+    return [*lines, "", *wrapped(heading, width), *_outcome_lines(comparison, names, width)]
+
+
+def _verdict(comparison: Comparison) -> str:
+    if decision := comparison.decision:
+        where = f"{who(decision.name, decision.actor)} at {moment(decision.tick, comparison.times)}"
+        if comparison.same_choices:
+            return f"Every choice is the same. The first trace that differs: {where}."
+        return f"The first decision that differs: {where}."
+    if comparison.event or comparison.field:
+        return "No decision differs."
+    if not comparison.same_end:
+        return "No event differs, but the actors' last state does."
+    return "The runs are the same." if comparison.same else "The runs agree wherever both are kept."
+
+
+def _extents(comparison: Comparison, names: tuple[str, str]) -> str:
+    written = comparison.times.format
+    ours, theirs = (f"{written(a)} to {written(b)}" for a, b in comparison.extents)
+    return f"{names[0]} holds {ours}, and {names[1]} holds {theirs}."
+
+
+def _event_rows(parting: Divergence) -> list[tuple[str, str]]:
+    one, other = (side.event for side in parting.sides)
+    events = [event for event in (one, other) if event]
+    if all(type(event) is Plan and event.actor == parting.actor for event in events):
+        mob = who(parting.name, parting.actor)
+        return [(mob, mob), *_decision_rows(parting)]
+    return [(_event_cell(one), _event_cell(other))]
+
+
+def _event_cell(event: AnyEvent | None) -> str:
+    if event is None:
+        return "nothing"
+    return f"#{event.actor} {event_words(event)}" if event.actor else event_words(event)
+
+
+def _decision_rows(parting: Divergence) -> list[tuple[str, str]]:
+    """A branch that both tried stands on one row, as far as their orders agree."""
+    left, right = (_trace_cells(side) for side in parting.sides)
+    rows = []
+    while left or right:
+        ours, theirs = next(iter(left), ""), next(iter(right), "")
+        if ours in right and theirs not in left and theirs:
+            rows.append(("", right.pop(theirs)))
+        elif theirs in left and ours not in right and ours:
+            rows.append((left.pop(ours), ""))
+        else:
+            rows.append((left.pop(ours, ""), right.pop(theirs, "")))
+    one, other = parting.sides
+    rows.append((_choice_cell(one), _choice_cell(other)))
+    if all(ours == theirs for ours, theirs in rows):
+        # What differs is a value that the words round off, or leave out.
+        details = ({"goals": [*map(asdict, s.goals)], "event": s.event} for s in parting.sides)
+        if found := first_mismatch(*map(plain, details)):
+            rows.append((f"{found.path} {shown(found.one)}", f"{found.path} {shown(found.other)}"))
+    return rows
+
+
+def _trace_cells(side: Side) -> dict[str, str]:
+    return {c.branch: f"{'✓' if c.taken else '✗'} {c.branch}: {c.reason}" for c in side.trace}
+
+
+def _choice_cell(side: Side) -> str:
+    goals = "; ".join(f"{goal.kind} {goal.label}" for goal in side.goals)
+    stack = f" ({goals})" if goals else ""
+    if isinstance(side.event, Decision):
+        return f"→ {side.event.intent}{stack or ' ' + side.event.label}"
+    if isinstance(side.event, Plan):
+        return f"→ {side.event.plan}, {side.event.distance:.1f} tiles from #{side.event.target}"
+    return f"No decision on this tick: {side.doing}{stack}"
+
+
+def _side_by_side(rows: list[tuple[str, str]], width: int) -> list[str]:
+    """The first row is the heading. A row whose halves differ is marked in the middle."""
+    half = (min(width, 160) - 3) // 2
+    lines = []
+    for index, (ours, theirs) in enumerate(rows):
+        mark = "≠" if index and ours != theirs else "│"
+        halves = wrapped(ours, half, "  "), wrapped(theirs, half, "  ")
+        for left, right in zip_longest(*halves, fillvalue=""):
+            lines.append(f"{padded(left, half)} {mark} {right}".rstrip())
+            mark = "│"
+        if not index:
+            lines.append(f"{'─' * half}─┼─{'─' * half}")
+    return lines
+
+
+def _outcome_lines(comparison: Comparison, names: tuple[str, str], width: int) -> list[str]:
+    def clipped(text: str, room: int) -> str:
+        first, *rest = wrapped(text, max(2, room - 1))
+        return f"{first}…" if rest else first
+
+    def row(label: str, ours: float, theirs: float) -> list[str]:
+        return [
+            clipped(label, width // 3),
+            number(ours),
+            number(theirs),
+            number(theirs - ours, "+"),
+        ]
+
+    (ours, theirs), (our_mix, their_mix) = comparison.outcomes, comparison.intents
+    tails = (name if len(name) <= width // 5 else f"…{name[1 - width // 5 :]}" for name in names)
+    rows = [["", *tails, "change"], *(row(name, ours[name], theirs[name]) for name in ours)]
+    for intent in our_mix | their_mix:
+        rows.append(row(intent, our_mix.get(intent, 0), their_mix.get(intent, 0)))
+        rows[-1][0] = f"  {rows[-1][0]}"
+    return table(rows)

@@ -1,0 +1,1 @@
+"""Measures each fight of a run."""

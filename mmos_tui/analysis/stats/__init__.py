@@ -1,0 +1,1 @@
+"""Sums up what actors did with their time, and what came of it."""

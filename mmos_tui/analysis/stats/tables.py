@@ -1,0 +1,117 @@
+"""The sections in which stats are shown, by `mmos stats` and by the app alike."""
+
+from typing import NamedTuple
+
+from mmos_tui.analysis.attackers import RECENT_SECONDS
+from mmos_tui.analysis.report_text import duration, number, plural, table, who
+from mmos_tui.analysis.stats.scan import Stats
+from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import TimeScale
+
+_BAR_CELLS = 20
+_MOST_ROWS = 12
+
+
+class Row(NamedTuple):
+    label: str
+    cells: list[str]
+    size: float  # the length of its bar, against the other rows of its section
+
+
+class Section(NamedTuple):
+    """A small table with a bar for each row."""
+
+    title: str
+    headings: list[str]
+    rows: list[Row]
+
+    def share(self, row: Row) -> float:
+        return row.size / (max(each.size for each in self.rows) or 1)
+
+
+def sections(stats: Stats, times: TimeScale) -> list[Section]:
+    """Those that have anything to show."""
+    time = [
+        Row(
+            intent,
+            [f"{spent.share:.0%}", _length(spent.ticks, times), _count(spent.decisions)],
+            spent.ticks,
+        )
+        for intent, spent in stats.time.items()
+    ]
+    gold = [
+        Row(source, [_count(flow.gained), _count(flow.spent)], flow.gained + flow.spent)
+        for source, flow in stats.gold.items()
+    ]
+    xp = [Row(source, [number(amount)], amount) for source, amount in stats.xp.items()]
+    killers = [Row(name, [_count(n)], n) for name, n in stats.deaths_by_killer.items()]
+    crowds = [
+        Row(plural(size, "attacker"), [_count(n)], n)
+        for size, n in stats.deaths_by_attackers.items()
+    ]
+    lately = duration(times, times.ticks(RECENT_SECONDS))
+    found = [
+        Section("Time by intent", ["share", "time", "chosen"], time),
+        Section("Gold by source", ["gained", "spent"], gold),
+        Section("XP by source", ["xp"], xp),
+        Section("Deaths by killer", ["deaths"], killers),
+        Section(f"Deaths by attackers in the last {lately}", ["deaths"], crowds),
+    ]
+    shown = [*map(_shortened, found), _levels(stats, times)]
+    return [section for section in shown if section.rows]
+
+
+def _levels(stats: Stats, times: TimeScale) -> Section:
+    rows = []
+    for sample in stats.levels:
+        cells = [f"{sample.mean:.1f}", str(sample.min), str(sample.max)]
+        rows.append(
+            Row(times.format(sample.tick), cells[1:2] if stats.actor else cells, sample.mean)
+        )
+    if stats.actor:  # one actor's level seldom changes, so only the changes are worth a row
+        rows = [row for i, row in enumerate(rows) if not i or row.cells != rows[i - 1].cells]
+    return Section("Levels over time", ["level"] if stats.actor else ["mean", "min", "max"], rows)
+
+
+def _shortened(section: Section) -> Section:
+    """A feed can have any number of intents."""
+    extra = len(section.rows) - _MOST_ROWS
+    if extra <= 3:
+        return section
+    last = Row(f"and {extra:,} more", [""] * len(section.headings), 0)
+    return section._replace(rows=[*section.rows[:_MOST_ROWS], last])
+
+
+def _count(value: int) -> str:
+    return f"{value:,}" if value else "-"
+
+
+def _length(ticks: int, times: TimeScale) -> str:
+    if times.tick_seconds is None:
+        return f"{ticks:,}t"
+    minutes, seconds = divmod(round(times.seconds(ticks)), 60)
+    if minutes >= 60:
+        return f"{minutes // 60}h {minutes % 60:02}m"
+    return f"{minutes}m {seconds:02}s" if minutes else f"{times.seconds(ticks):.1f}s"
+
+
+def title(stats: Stats, times: TimeScale) -> str:
+    subject = "Everybody" if stats.actor is None else who(stats.name or "", stats.actor)
+    return (
+        f"{subject}, from {times.format(stats.spans[0][0])} to {times.format(stats.spans[-1][1])}"
+    )
+
+
+def stats_lines(stats: Stats, times: TimeScale) -> list[str]:
+    lines = [printable(title(stats, times))]
+    for section in sections(stats, times):
+        rows = [[section.title, *section.headings, ""]]
+        for row in section.rows:
+            bar = "█" * round(_BAR_CELLS * section.share(row))
+            rows.append([f"  {row.label}", *row.cells, bar])
+        lines += ["", *table(rows, left=(0, len(rows[0]) - 1))]
+    return (
+        lines
+        if len(lines) > 1
+        else [*lines, "", "Nobody decided anything, so there is nothing to sum up."]
+    )

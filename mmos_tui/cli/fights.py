@@ -1,0 +1,78 @@
+"""`mmos fights`: measure each fight of a recording."""
+
+import shutil
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmos_tui.cli import options
+from mmos_tui.cli.output import answer, json_text
+from mmos_tui.cli.progress import finish
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.text import printable
+
+if TYPE_CHECKING:
+    from mmos_tui.analysis.fights.row import FightRow
+
+Where = Annotated[
+    str | None,
+    typer.Option(
+        "--where", metavar="EXPR", help="Keep only the fights that match, such as 'seconds > 10'."
+    ),
+]
+By = Annotated[
+    str | None,
+    typer.Option(
+        "--by", metavar="FIELD", help="Sum up for each value of a field, such as species."
+    ),
+]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")]
+
+
+def fights(
+    file: options.RecordingFile,
+    where: Where = None,
+    by: By = None,
+    timeline_id: options.TimelineId = None,
+    as_json: options.AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """List each fight, with its length, damage, kiting and outcome."""
+    from mmos_tui.analysis.fights import text
+    from mmos_tui.analysis.fights.scan import each_fight, list_fights
+    from mmos_tui.analysis.fights.summary import GROUPINGS, FightSummary
+
+    if as_json and as_csv:
+        raise InputError("Give --json or --csv, not both.")
+    if by is not None and by not in GROUPINGS:
+        hint = suggest(by, GROUPINGS) or f" Give one of {', '.join(GROUPINGS)}."
+        raise InputError(printable(f'--by: fights cannot be grouped by "{by}".{hint}'))
+    is_wanted = _read_where(where)
+    journal = options.read_journal(file)
+    timeline = journal.timeline(timeline_id)
+    extent = "Measuring", timeline.oldest, timeline.newest
+
+    if by is None:
+        rows = finish(list_fights(journal, timeline, is_wanted), *extent)
+        if as_json:
+            answer([json_text({"spans": timeline.spans(), "fights": rows})], 0)
+        width = shutil.get_terminal_size((9999, 0)).columns
+        answer(text.fights_csv(rows) if as_csv else text.fights_table(rows, width), 0)
+
+    summary = FightSummary(by)
+    work = each_fight(journal, timeline, lambda row: summary.add(row) if is_wanted(row) else None)
+    finish(work, *extent)
+    if as_json:
+        groups = [{by: key, **group.as_json()} for key, group in summary.groups.items()]
+        answer([json_text({"spans": timeline.spans(), "by": by, "groups": groups})], 0)
+    answer(text.summary_csv(summary) if as_csv else text.summary_table(summary), 0)
+
+
+def _read_where(where: str | None) -> "Callable[[FightRow], bool]":
+    from mmos_tui.analysis.fights.row import fight_test
+
+    try:
+        return fight_test(where)
+    except InputError as error:
+        raise InputError(f"--where: {error}") from None

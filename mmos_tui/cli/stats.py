@@ -1,0 +1,38 @@
+"""`mmos stats`: sum up where the time went, and what came of it."""
+
+from typing import Annotated
+
+import typer
+
+from mmos_tui.cli import options
+from mmos_tui.cli.output import answer, json_text
+from mmos_tui.cli.progress import finish
+from mmos_tui.model.errors import InputError
+
+Select = Annotated[
+    str | None,
+    typer.Option("--select", metavar="ACTOR", help="Only this actor, by its id or its name."),
+]
+
+
+def stats(
+    file: options.RecordingFile,
+    select: Select = None,
+    timeline_id: options.TimelineId = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Sum up time by intent, gold, XP, deaths and levels."""
+    from mmos_tui.analysis.stats.scan import gather_stats
+    from mmos_tui.analysis.stats.tables import stats_lines
+    from mmos_tui.debug.playhead import Playhead
+
+    journal = options.read_journal(file)
+    timeline, actor = journal.timeline(timeline_id), None
+    if select is not None:
+        try:
+            actor = Playhead(journal, timeline, timeline.newest).find(select)
+        except InputError as error:
+            raise InputError(f"--select: {error}") from None
+    work = gather_stats(journal, timeline, actor)
+    found = finish(work, "Summing up", timeline.oldest, timeline.newest)
+    answer([json_text(found)] if as_json else stats_lines(found, journal.game.times), 0)

@@ -1,0 +1,73 @@
+"""Where an actor's time went, and what came of it."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.style import Style
+
+from mmos_tui.analysis.stats.scan import Stats
+from mmos_tui.analysis.stats.tables import Section, sections, title
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, column, fit, ink, meter, spread
+from mmos_tui.ui.panel import TextPanel
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.sheets.base import Sheet
+from mmos_tui.ui.theme import DIM, STRONG
+
+_TWO_COLUMNS = 100  # the width from which sections stand side by side
+_GAP = 4
+_LABEL_WIDTH = 17
+_BAR_STYLES = {"Gold": theme.GOLD, "XP": theme.GREEN, "Deaths": theme.RED, "Levels": theme.BLUE}
+
+
+class StatsSheet(TextPanel, Sheet):
+    """The same sections as `mmos stats` prints, with coloured bars."""
+
+    def __init__(self, scene: Scene, stats: Stats) -> None:
+        super().__init__(scene)
+        times = self.head.game.times
+        self._title, self._sections = f"Stats of {title(stats, times)}", sections(stats, times)
+
+    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
+        width = min(columns, 116 if columns >= _TWO_COLUMNS + 4 else 76)
+        return width, len(self.content(width - 4, rows)[1]) + 2
+
+    def content(self, width: int, height: int) -> tuple[str, list[Line]]:
+        if not self._sections:
+            return self._title, [[ink("It has made no decision, so there is nothing to sum up.")]]
+        if width < _TWO_COLUMNS:
+            return self._title, _stacked(self._sections, width)
+        half = (width - _GAP) // 2
+        heights = [len(section.rows) + 2 for section in self._sections]
+        split = min(
+            range(1, len(heights) + 1), key=lambda n: max(sum(heights[:n]), sum(heights[n:]))
+        )
+        halves = _stacked(self._sections[:split], half), _stacked(self._sections[split:], half)
+        pairs = zip_longest(*halves, fillvalue=[])  # type: ignore[var-annotated]
+        return self._title, [[*fit(left, half + _GAP), *right] for left, right in pairs]
+
+
+def _stacked(shown: list[Section], width: int) -> list[Line]:
+    return [line for section in shown for line in [[], *_section_lines(section, width)]][1:]
+
+
+def _section_lines(section: Section, width: int) -> list[Line]:
+    columns = zip(section.headings, *(row.cells for row in section.rows), strict=True)
+    widths = [max(map(cell_len, cells)) + 2 for cells in columns]
+
+    def figures(cells: list[str]) -> str:
+        return "".join(cell.rjust(room) for cell, room in zip(cells, widths, strict=True))
+
+    lines = [spread([ink(section.title, STRONG)], [ink(figures(section.headings), DIM)], width)]
+    for row in section.rows:
+        bar = meter(
+            section.share(row), width - _LABEL_WIDTH - sum(widths), _style(section, row.label)
+        )
+        lines.append([column(row.label, _LABEL_WIDTH), *bar, ink(figures(row.cells))])
+    return lines
+
+
+def _style(section: Section, label: str) -> Style:
+    return _BAR_STYLES.get(section.title.split()[0]) or theme.INTENTS.get(label, theme.USERS_OWN)
