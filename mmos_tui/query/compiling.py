@@ -6,7 +6,7 @@ So an expression that comes in a recording can run no code.
 
 import ast
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -104,19 +104,15 @@ _FUNCTIONS: dict[str, Callable[..., object]] = {
 }
 
 
-def compile_tree(
-    tree: ast.expr,
-    reader_of: Callable[[str], Compiled],
-    own_functions: Mapping[str, Callable[[Compiled], Compiled]] | None = None,
-) -> Compiled:
-    """`reader_of` compiles a bare name. Each of `own_functions` compiles a call of one argument."""
+def compile_tree(tree: ast.expr, reader_of: Callable[[ast.expr], Compiled | None]) -> Compiled:
+    """`reader_of` compiles each node whose meaning depends on the subject, such as a bare name."""
 
     def build(node: ast.expr) -> Compiled:
+        if reader := reader_of(node):
+            return reader
         match node:
             case ast.Constant(value):
                 return lambda subject, context: value
-            case ast.Name(name):
-                return reader_of(name)
             case ast.Attribute(owner, name) | ast.Subscript(owner, ast.Constant(str(name))):
                 return _attribute(build(owner), name)
             case ast.Subscript(owner, key):
@@ -141,8 +137,6 @@ def compile_tree(
             case ast.IfExp(test, body, otherwise):
                 return _chosen(build(test), build(body), build(otherwise))
             case ast.Call(ast.Name(name), arguments):
-                if own_functions and name in own_functions:
-                    return own_functions[name](build(arguments[0]))
                 return _computed(_FUNCTIONS[name], [build(each) for each in arguments])
         raise AssertionError(f"the syntax check lets {ast.dump(node)} through")
 

@@ -44,12 +44,14 @@ class Condition:
         # Every event that it matches is of one of these kinds, and mentions this actor.
         self.kinds = shortcuts.required_kinds(self.tree, vocabulary)
         self.actor = shortcuts.required_actor(self.tree, selected, vocabulary)
-        self._is_open_ended = vocabulary.is_open_ended
         self.reads_traces = not _names_in(self.tree).isdisjoint(TRACE_FIELDS)
         # Whoever dies is in the frame after that tick, so any frame that has it gives its type.
         asks_who_died = self.kinds == frozenset(["death"]) and shortcuts.reads_only_type(self.tree)
-        self.needs_exact_frames = self._is_open_ended or not asks_who_died
-        self._test = compile_tree(self.tree, self._reader_of, {"involves": _involves})
+        self.needs_exact_frames = vocabulary.is_open_ended or not asks_who_died
+        # For a search, which has checked the kind already. It returns anything true or false.
+        self.test_of_kind = _compile_for_events(
+            shortcuts.without_kind_tests(self.tree), vocabulary.is_open_ended, selected
+        )
 
     def holds(self, event: AnyEvent, view_at: ViewAt) -> bool:
         """Test an event. `view_at` is called only if the answer depends on `me` or `other`."""
@@ -57,16 +59,10 @@ class Condition:
             return False
         if self.actor is not None and self.actor != event.actor and self.actor != other_id(event):
             return False
-        return bool(self._test(event, view_at))
+        return bool(self.test_of_kind(event, view_at))
 
     def matches(self, event: AnyEvent, frame_at: Any, world: Any) -> bool:  # OBSOLETE
         return self.holds(event, lambda tick, key: _game_of(world).view(frame_at(tick), key))
-
-    def _reader_of(self, name: str) -> Compiled:
-        selected = self.selected
-        if name == "selected":
-            return lambda event, view_at: selected
-        return _event_reader(name, self._is_open_ended)
 
 
 class EventExpression:
@@ -78,11 +74,7 @@ class EventExpression:
         if "selected" in _names_in(tree):
             raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
         self.text = text.strip()
-        self._compute = compile_tree(
-            tree,
-            lambda name: _event_reader(name, vocabulary.is_open_ended),
-            {"involves": _involves},
-        )
+        self._compute = _compile_for_events(tree, vocabulary.is_open_ended, None)
 
     def value_of(self, event: AnyEvent, view_at: ViewAt) -> Any:
         return _result(self._compute(event, view_at))
@@ -122,7 +114,7 @@ class RowExpression:
         tree = parse(text, Scope(dict.fromkeys(columns, ())))
         _refuse_involves(tree)
         self.text = text.strip()
-        self._compute = compile_tree(tree, lambda name: lambda row, _: field_of(row, name))
+        self._compute = compile_tree(tree, _row_reader)
 
     def value_of(self, row: object) -> Any:
         return _result(self._compute(row, None))
@@ -142,11 +134,45 @@ def _refuse_involves(tree: ast.expr) -> None:
         raise InputError("There is no event here for involves to look at.")
 
 
-def _event_reader(name: str, is_open_ended: bool) -> Compiled:
-    if name == "me":
-        return lambda event, view_at: view_at(event.tick, event.actor) or MISSING
-    if name == "other":
-        return lambda event, view_at: view_at(event.tick, other_id(event)) or MISSING
+def _compile_for_events(tree: ast.expr, is_open_ended: bool, selected: int | None) -> Compiled:
+    def reader_of(node: ast.expr) -> Compiled | None:
+        match node:
+            case ast.Name("selected"):
+                return lambda event, view_at: selected
+            case ast.Name("me"):
+                return lambda event, view_at: view_at(event.tick, event.actor) or MISSING
+            case ast.Name("other"):
+                return lambda event, view_at: view_at(event.tick, other_id(event)) or MISSING
+            case ast.Name(name):
+                return _event_field_reader(name, is_open_ended)
+            case ast.Attribute(ast.Name("me" | "other" as who), name):
+                return _actor_field_reader(who, name)
+            case ast.Call(ast.Name("involves"), [argument]):
+                return _involves(compile_tree(argument, reader_of))
+        return None
+
+    return compile_tree(tree, reader_of)
+
+
+@lru_cache(256)
+def _actor_field_reader(who: str, name: str) -> Compiled:
+    """Conditions share it, so a hundred breakpoints on `other.hp` work it out once for an event."""
+    is_me = who == "me"
+    latest: tuple[object, object, object] = None, None, None
+
+    def read(event: AnyEvent, view_at: ViewAt) -> object:
+        nonlocal latest
+        known = latest
+        if known[0] is not event or known[1] is not view_at:
+            view = view_at(event.tick, event.actor if is_me else other_id(event))
+            field = view.fields.get(name) if view else None
+            known = latest = event, view_at, field.get(view) if field else MISSING
+        return known[2]
+
+    return read
+
+
+def _event_field_reader(name: str, is_open_ended: bool) -> Compiled:
     if name == "kind":
         return lambda event, view_at: event.kind
     if is_open_ended:
@@ -178,12 +204,20 @@ def _involves(who: Compiled) -> Compiled:
     return involves
 
 
-def _actor_reader(name: str) -> Compiled:
-    if name in ("me", "selected"):
-        return lambda view, _: view
-    if name == "other":
-        return lambda view, _: (view and view.target) or MISSING
-    return lambda view, _: field_of(view, name)
+def _actor_reader(node: ast.expr) -> Compiled | None:
+    match node:
+        case ast.Name("me" | "selected"):
+            return lambda view, _: view
+        case ast.Name("other"):
+            return lambda view, _: (view and view.target) or MISSING
+    return _row_reader(node)
+
+
+def _row_reader(node: ast.expr) -> Compiled | None:
+    match node:
+        case ast.Name(name):
+            return lambda row, _: field_of(row, name)
+    return None
 
 
 # OBSOLETE

@@ -121,7 +121,7 @@ class Searcher:
                 if earliest_only and found and event.tick > found[0].tick:
                     return found
                 conditions = plan.conditions_for(event.kind)
-                if met := [each for each in conditions if each.holds(event, view_at)]:
+                if met := [each for each in conditions if each.test_of_kind(event, view_at)]:
                     (whole,) = timeline.with_traces([event])
                     found.append(Match(event.tick, event.actor, tuple(met), whole, page.names))
                 tested += len(conditions)

@@ -45,6 +45,18 @@ def required_actor(node: ast.expr, selected: int | None, vocabulary: Vocabulary)
     return None
 
 
+def without_kind_tests(node: ast.expr) -> ast.expr:
+    """What is left to test of an event that is known to be of one of the `required_kinds`."""
+    match node:
+        case ast.Compare(ast.Name("kind"), [ast.Eq()], [ast.Constant(str())]):
+            return ast.Constant(True)
+        case ast.BoolOp(ast.And() as operator, parts):
+            left = [without_kind_tests(part) for part in parts]
+            left = [p for p in left if not (isinstance(p, ast.Constant) and p.value is True)]
+            return ast.BoolOp(operator, left or [ast.Constant(True)])
+    return node
+
+
 def reads_only_type(tree: ast.expr) -> bool:
     """Whether all that it asks of `me` and `other` is `me.type`, which never changes."""
     nodes = list(ast.walk(tree))

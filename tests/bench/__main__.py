@@ -7,15 +7,21 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.bench import app, simulation
+from tests.bench import app, debugging, search, simulation
 from tests.bench.figures import HEADING
 
 ROWS = {
     "speed": simulation.speed,
     "scale": simulation.scale,
+    "dense": simulation.dense,
+    "mobs": simulation.mob_brain,
     "hour": simulation.hour,
+    "search": search.search,
+    "breakpoints": debugging.breakpoints,
+    "forks": debugging.forks,
     "output": app.output,
     "keys": app.keys,
+    "garbage": app.garbage,
     "start": app.start,
     "link": app.link,
 }

@@ -26,11 +26,26 @@ class Empty(App):
 
 Empty().run()
 """
+# Runs mmos, and notes the CPU milliseconds of each garbage collection in the file that is named.
+TIMING_COLLECTIONS = """
+import gc, sys, time
+from mmos_tui.cli.main import main
+
+log, started = open(sys.argv.pop(1), "w", buffering=1), [0.0]
+
+def note(phase, info):
+    if phase == "stop":
+        print(1000 * (time.thread_time() - started[0]), file=log)
+    started[0] = time.thread_time()
+
+gc.callbacks.append(note)
+main()
+"""
 _KEY_PRESSES = 60
 
 
 def output(folder):
-    with Tape(MMOS) as terminal:
+    with Tape([*MMOS, "watch", "--director"]) as terminal:
         terminal.seconds_until("RUNNING")
         rate = terminal.listen(30) / 30 / 1000
         terminal.send(" ")
@@ -39,7 +54,7 @@ def output(folder):
         process = psutil.Process(terminal.process.pid)
         process.cpu_percent()
         sent, cpu = terminal.listen(10), process.cpu_percent()
-    yield at_most("Output at 160×45, default world, 1×, following", rate, " kB/s", 25, 5)
+    yield at_most("Output at 160×45 and 1×, with effects and the director", rate, " kB/s", 8, 5)
     yield Figure(
         "Output and CPU while paused",
         f"{sent} bytes, {cpu:.1f}% of a core",
@@ -84,6 +99,19 @@ def _key_to_paint(command):
             painted.append(at)
     waits = [min(at for at in painted if at > press) - press for press in pressed]
     return 1000 * percentile_95(waits)
+
+
+def garbage(folder):
+    log = folder / "collections"
+    command = [sys.executable, "-c", TIMING_COLLECTIONS, log, "watch", "--speed", "max"]
+    with Tape(command) as terminal:
+        terminal.seconds_until("RUNNING")
+        before = len(log.read_text().split())
+        terminal.listen(25)
+    pauses = [float(line) for line in log.read_text().split()[before:]]
+    measure = "Longest pause for garbage collection at max speed"
+    detail = f"{len(pauses)} in 25 s"
+    yield at_most(measure, max(pauses, default=0), " ms", 33, 16, detail, digits=0)
 
 
 def start(folder):

@@ -3,7 +3,9 @@
 from statistics import quantiles
 from typing import NamedTuple
 
-HEADING = "| Measure | Result | At least | Aim | Verdict |\n|---|---|---|---|---|"
+MB = 1e6
+FLAT = 1.05
+HEADING = "| Measure | Result | Required | Aim | Verdict |\n|---|---|---|---|---|"
 
 
 class Figure(NamedTuple):
@@ -32,6 +34,24 @@ def at_most(measure, value, unit, limit, aim=None, detail="", digits=1):
         "" if aim is None else f"{aim:g}{unit}",
         verdict(value <= limit, aim is not None and value <= aim),
     )
+
+
+def at_least(measure, value, unit, limit, aim=None, detail="", digits=1):
+    """A figure of which more is better."""
+    return Figure(
+        measure,
+        f"{value:.{digits}f}{unit}" + (f" ({detail})" if detail else ""),
+        f"{limit:g}{unit}",
+        "" if aim is None else f"{aim:g}{unit}",
+        verdict(value >= limit, aim is not None and value >= aim),
+    )
+
+
+def flat_memory(measure, early_bytes, late_bytes):
+    """A process's size after ten times the work, against its size before."""
+    ratio = late_bytes / early_bytes
+    result = f"{ratio:.2f}× ({late_bytes / MB:.0f} MB against {early_bytes / MB:.0f})"
+    return Figure(measure, result, "1.2× at most", "flat", verdict(ratio <= 1.2, ratio <= FLAT))
 
 
 def percentile_95(values):

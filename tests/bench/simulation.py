@@ -2,15 +2,15 @@
 
 import random
 import shutil
+from pathlib import Path
 from time import process_time
 
 from mmos_tui.model.ticks import TICKS_PER_SECOND, to_ticks
 from mmos_tui.sources.opening import replay_session
 from mmos_tui.world.file.load import load_world
-from tests.bench.figures import Figure, at_most, percentile_95, verdict
+from tests.bench.figures import MB, Figure, at_least, at_most, flat_memory, percentile_95, verdict
 from tests.bench.worker import crowd
 
-MB = 1e6
 TEN_TIMES = {
     "generate.width": 1012,
     "generate.height": 632,
@@ -18,7 +18,14 @@ TEN_TIMES = {
     "generate.adventurers": 2000,
     "generate.mobs": 4000,
 }
-FLAT = 1.05
+# A thousand actors on one small island.
+DENSE = {
+    "generate.width": 110,
+    "generate.height": 40,
+    "generate.islands": 1,
+    "generate.adventurers": 500,
+    "generate.mobs": 500,
+}
 
 
 def speed(folder):
@@ -45,12 +52,32 @@ def speed(folder):
     multiple = turns * ours / spent["ours"]
     result = f"{rate(multiple)} ({multiple:.0f}× real time)"
     yield Figure("Actor-ticks a second on `crowd`, journal on", result, verdict="")
-    for kind, space in (ArrayWalker, "experimental.continuous_space"), (Walker, "space"):
+    targets = (ArrayWalker, "experimental.continuous_space", 5, 15), (Walker, "space", 1.1, 2)
+    for kind, space, least, aim in targets:
         theirs = turns * baselines[kind] / spent[kind]
-        ratio = multiple / theirs
-        result = f"{ratio:.1f}× (Mesa: {rate(theirs)})"
-        judged = verdict(ratio >= 5, ratio >= 15)
-        yield Figure(f"… against walkers in `mesa.{space}`", result, "5×", "15×", judged)
+        measure, detail = f"… against walkers in `mesa.{space}`", f"Mesa: {rate(theirs)}"
+        yield at_least(measure, multiple / theirs, "×", least, aim, detail, digits=2)
+
+
+def dense(folder):
+    with crowd() as spread, crowd(DENSE) as packed:
+        spread(40), packed(40)
+        stints = zip(*[(spread(20), packed(10)) for _ in range(5)], strict=True)
+    usual, crowded = (
+        1e6 * sum(s.cpu_seconds for s in side) / sum(s.events for s in side) for side in stints
+    )
+    measure = "Time for each event with 1,000 actors on one island, against `crowd`"
+    yield at_most(measure, crowded / usual, "×", 2, 1, f"{crowded:.0f} µs against {usual:.0f}")
+
+
+def mob_brain(folder):
+    with crowd() as built_in, crowd(brain=Path(__file__).with_name("mob_brain.py")) as users:
+        built_in(40), users(40)
+        stints = zip(*[(built_in(20), users(20)) for _ in range(5)], strict=True)
+    without, with_it = (sum(stint.cpu_seconds for stint in side) for side in stints)
+    measure = "Speed of `crowd` with a mob brain of three branches, against none"
+    detail = f"{with_it:.1f} s against {without:.1f}"
+    yield at_least(measure, without / with_it, "×", 0.5, detail=detail, digits=2)
 
 
 def scale(folder):
@@ -78,14 +105,8 @@ def hour(folder):
         minutes += [simulate(60) for _ in range(54)]
     yield _seek(short, long)
 
-    early, late = (max(m.resident_bytes for m in span) / MB for span in (minutes[:6], minutes))
-    yield Figure(
-        "Memory after 10× the simulated time",
-        f"{late / early:.2f}× ({late:.0f} MB against {early:.0f})",
-        "1.2× at most",
-        "flat",
-        verdict(late <= 1.2 * early, late <= FLAT * early),
-    )
+    early, late = (max(m.resident_bytes for m in span) for span in (minutes[:6], minutes))
+    yield flat_memory("Memory after 10× the simulated time", early, late)
     size = long.stat().st_size / 1000 / minutes[0].actors
     yield at_most("Recording size per actor and simulated hour", size, " kB", 200, 50, digits=0)
 

@@ -287,8 +287,8 @@ def test_any_text_gives_a_result_or_an_input_error(text):
     )
 )
 def test_the_shortcuts_never_change_what_matches(text):
-    plodding = Condition(text, MAREN)
-    plodding.kinds = plodding.actor = None
+    plodding = Condition(f"not not ({text})", MAREN)
+    assert plodding.kinds is plodding.actor is None
     assert matching(text, MAREN) == matching(plodding)
 
 

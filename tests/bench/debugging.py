@@ -1,0 +1,58 @@
+"""The rows on what breakpoints and forks cost a session. They count CPU time, with no screen."""
+
+from math import inf
+from statistics import median
+from time import process_time
+
+from mmos_tui.debug.breakpoints import MAX_BREAKPOINTS
+from mmos_tui.history.saved_runs import RunFolder
+from mmos_tui.query.expressions import Condition
+from mmos_tui.sources.opening import live_session
+from mmos_tui.world.file.load import load_world
+from tests.bench.figures import at_least, at_most
+from tests.bench.worker import run_for
+
+_FORKS, _SAMPLE = 200, 15
+
+
+def _session():
+    session = live_session(load_world("archipelago"), store=RunFolder.create())
+    session.clock.set(running=True, speed=inf)
+    run_for(session, 30)
+    return session
+
+
+def breakpoints(folder):
+    """Half of them test a field of the hit, and half a field of its target. None ever stops."""
+    bare, guarded = _session(), _session()
+    for number in range(MAX_BREAKPOINTS):
+        field = "other.hp" if number % 2 else "damage"
+        guarded.breakpoints.add(Condition(f'kind == "hit" and {field} > {99999 + number}'))
+    turns = [(run_for(bare, 30), run_for(guarded, 30)) for _ in range(8)]
+    without, with_them = map(sum, zip(*turns, strict=True))
+    measure = "Max speed with 100 breakpoints on hits, against none"
+    detail = f"{with_them:.1f} s against {without:.1f}"
+    yield at_least(measure, without / with_them, "×", 0.5, 0.8, detail, digits=2)
+
+
+def forks(folder):
+    """A long chain and a short one take turns, so that both meet the same load."""
+    long, short = _session(), _session()
+    for _ in range(_FORKS - _SAMPLE):
+        _fork(long)
+    turns = [(_fork(short), _fork(long)) for _ in range(_SAMPLE)]
+    assert len(long.journal.timelines) == _FORKS + 1
+    first, last = (1000 * median(side) for side in zip(*turns, strict=True))
+    measure = "Cost of the 200th chained fork, against the first"
+    yield at_most(measure, last / first, "×", 1.5, 1.1, f"{last:.1f} ms against {first:.1f}", 2)
+
+
+def _fork(session):
+    """Go back a tick, change a rule there, and run two ticks on. Returns the CPU seconds."""
+    started = process_time()
+    session.step(-1)
+    session.change(f"rule mobs.wolf.gold {len(session.journal.timelines_by_id)}")
+    session.step(1)
+    session.step(1)
+    assert session.head.frame.tick == session.head.timeline.newest
+    return process_time() - started
