@@ -1,0 +1,105 @@
+// Three guards chase a thief, and choose what to do by utility: the highest score wins.
+//
+//     mcs Guards.cs && mmos feed -- mono Guards.exe
+//
+// The class Feed needs no package, so you can copy it into a Unity or .NET project.
+
+using System;
+using System.Collections;
+using System.Globalization;
+using System.Linq;
+
+public static class Feed
+{
+    // In Unity, point this at a file with AutoFlush on, and run: mmos feed --follow FILE
+    public static System.IO.TextWriter Output = Console.Out;
+
+    // Sends an anonymous object, such as new { tick = 7, id = "orc", x = 1.5 }, as one line.
+    public static void Send(object line) => Output.WriteLine(Json(line));
+
+    // Ends the tick, and blocks until mmos asks for the next. Returns false once mmos has gone.
+    public static bool Wait()
+    {
+        Send(new { type = "wait" });
+        return Console.ReadLine() != null;
+    }
+
+    static string Json(object value)
+    {
+        if (value == null) return "null";
+        if (value is bool) return (bool)value ? "true" : "false";
+        if (value is string || value is char || value is Enum) return Quoted(value.ToString());
+        if (value is IFormattable)
+        {
+            // With the user's own culture, 1.5 could be written as 1,5.
+            var number = Convert.ToString(value, CultureInfo.InvariantCulture);
+            return char.IsDigit(number.Last()) ? number : "null"; // JSON has no NaN or Infinity
+        }
+        if (value is IEnumerable)
+            return "[" + string.Join(",", ((IEnumerable)value).Cast<object>().Select(Json)) + "]";
+        var fields = value.GetType().GetProperties()
+            .Select(field => Quoted(field.Name) + ":" + Json(field.GetValue(value)));
+        return "{" + string.Join(",", fields) + "}";
+    }
+
+    static string Quoted(string text) => "\"" + string.Concat(text.Select(
+        c => c < ' ' || c > '~' || c == '"' || c == '\\' ? $"\\u{(int)c:x4}" : c.ToString())) + "\"";
+}
+
+public class Guard
+{
+    public string Name, Action;
+    public double X, Y, Stamina = 5, Distance;
+
+    public double Score(string action)
+    {
+        if (action == "chase") return Stamina > 0 ? Math.Max(0, 1 - Distance / 25) : 0;
+        if (action == "rest") return (Action == "rest" && Stamina < 5 ? 1 : 0.5) - Stamina / 10;
+        return 0.3;
+    }
+
+    public void Act(double thiefX, double thiefY)
+    {
+        Distance = Math.Sqrt(Math.Pow(thiefX - X, 2) + Math.Pow(thiefY - Y, 2));
+        var trace = new[] { "chase", "rest", "watch" }
+            .Select(action => new { branch = action, score = Score(action) }).ToArray();
+        Action = trace.OrderByDescending(row => row.score).First().branch;
+        if (Action == "chase" && Distance > 1)
+        {
+            X += 0.4 * (thiefX - X) / Distance;
+            Y += 0.4 * (thiefY - Y) / Distance;
+        }
+        Stamina = Math.Max(0, Math.Min(5, Stamina + (Action == "chase" ? -0.1 : 0.1)));
+
+        var target = Action == "chase" ? "thief" : null;
+        var gauges = new { stamina = new { value = Stamina, max = 5, phase = Action } };
+        Feed.Send(new { id = Name, kind = "guard", x = X, y = Y, target, gauges });
+        Feed.Send(new { type = "decision", id = Name, intent = Action, target, trace });
+    }
+}
+
+public class Game
+{
+    public int Tick;
+    public Guard[] Guards =
+    {
+        new Guard { Name = "Ada", X = -12, Y = 6 },
+        new Guard { Name = "Bo", X = 14, Y = -8 },
+        new Guard { Name = "Cy", X = 0.5, Y = 0.5 },
+    };
+
+    public void Update()
+    {
+        double x = 18 * Math.Cos(Tick / 40.0), y = 10 * Math.Sin(Tick / 25.0);
+        Feed.Send(new { tick = Tick++, id = "thief", kind = "thief", x, y });
+        foreach (var guard in Guards) guard.Act(x, y);
+    }
+
+    static void Main()
+    {
+        var kinds = new { guard = new { glyph = "G", color = "cyan" }, thief = new { glyph = "t", color = "orange" } };
+        Feed.Send(new { type = "hello", name = "Guards", tick_seconds = 0.1, y_up = true, kinds });
+        var game = new Game();
+        do game.Update(); while (Feed.Wait());
+    }
+}

@@ -1,0 +1,92 @@
+"""MiniGrid's BabyAI bot, stepped by mmos, with its stack of subgoals in the Goals panel.
+
+    pip install minigrid
+    mmos feed -- python babyai.py [LEVEL] [SEED]
+"""
+
+import json
+import sys
+
+import gymnasium
+from minigrid.utils.baby_ai_bot import BabyAIBot
+
+LEVEL = sys.argv[1] if len(sys.argv) > 1 else "BabyAI-BossLevel-v0"
+SEED = int(sys.argv[2]) if len(sys.argv) > 2 else 1
+EPISODES = 5
+
+COLORS = ["red", "green", "blue", "purple", "yellow", "grey"]
+GLYPHS = {"key": "k", "ball": "o", "box": "b", "closed": "+", "locked": "L", "open": "/"}
+# A map has one character for each cell, so each thing gets a letter of its own in each colour.
+THINGS = [(thing, color) for thing in GLYPHS for color in COLORS]
+LETTERS = {pair: chr(ord("A") + number) for number, pair in enumerate(THINGS)}
+LEGEND = {letter: {"glyph": GLYPHS[t], "color": color} for (t, color), letter in LETTERS.items()}
+
+
+def send(**line):
+    print(json.dumps(line))
+
+
+def letter(cell):
+    if cell is None or cell.type == "wall":
+        return "#" if cell else "."
+    if cell.type != "door":
+        return LETTERS[cell.type, cell.color]
+    return LETTERS["open" if cell.is_open else "locked" if cell.is_locked else "closed", cell.color]
+
+
+def words(thing):
+    """A subgoal is about an object, a description of one, a position, or nothing."""
+    if hasattr(thing, "color"):
+        return f"{thing.color or 'any'} {thing.type}"
+    return "" if thing is None else f"{thing[0]}, {thing[1]}"
+
+
+def goal(subgoal):
+    why = f" ({subgoal.reason})" if subgoal.reason else ""
+    kind = type(subgoal).__name__.removesuffix("Subgoal")
+    return {"kind": kind, "label": f"{words(subgoal.datum)}{why}".strip()}
+
+
+def report(tick, world, bot):
+    rows = [
+        "".join(letter(world.grid.get(x, y)) for x in range(world.width))
+        for y in range(world.height)
+    ]
+    send(tick=tick, type="map", rows=rows)
+    send(
+        id="bot",
+        x=int(world.agent_pos[0]),
+        y=int(world.agent_pos[1]),
+        glyph=">v<^"[world.agent_dir],
+        mission=world.mission,
+        carrying=words(world.carrying) or None,
+        steps=tick,
+        max_steps=world.max_steps,
+        searches=bot.bfs_counter,
+        goals=[goal(subgoal) for subgoal in reversed(bot.stack)],
+    )
+
+
+def wait():
+    send(type="wait")
+    if not sys.stdin.readline():
+        sys.exit()
+
+
+env = gymnasium.make(LEVEL)
+send(type="hello", name=LEVEL)
+send(type="map", legend={"#": "mountain", **LEGEND})
+for seed in range(SEED, SEED + EPISODES):
+    env.reset(seed=seed)
+    bot, tick, is_over = BabyAIBot(env), 0, False
+    while not is_over:
+        action = bot.replan()
+        report(tick, env.unwrapped, bot)
+        top = goal(bot.stack[-1]) if bot.stack else {"kind": "Done", "label": ""}
+        send(type="decision", id="bot", intent=action.name, branch=top["kind"], reason=top["label"])
+        wait()
+        _, reward, has_ended, ran_out, _ = env.step(action)
+        tick, is_over = tick + 1, has_ended or ran_out
+    report(tick, env.unwrapped, bot)
+    send(type="event", kind="success" if reward else "failure", id="bot", reward=float(reward))
+    wait()

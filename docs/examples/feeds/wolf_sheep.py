@@ -1,0 +1,73 @@
+"""Mesa's wolf and sheep model, unchanged, with the whole population sent on every tick.
+
+    pip install mesa networkx
+    mmos feed -- python wolf_sheep.py [SEED]
+"""
+
+import json
+import sys
+
+from mesa.examples.advanced.wolf_sheep.agents import GrassPatch, Sheep, Wolf
+from mesa.examples.advanced.wolf_sheep.model import WolfSheep
+from mesa.experimental.devs import ABMSimulator
+
+SEED = int(sys.argv[1]) if len(sys.argv) > 1 else 1
+
+
+def send(**line):
+    print(json.dumps(line))
+
+
+def report_meals(species, meal):
+    """The model keeps no record of what an animal did, so watch it being fed."""
+    feed = species.feed
+
+    def watched(animal):
+        energy, neighbours = animal.energy, list(animal.cell.agents)
+        feed(animal)
+        states[animal] = meal if animal.energy > energy else "search"
+        for prey in neighbours:
+            if prey not in animal.cell.agents:
+                send(type="event", kind="death", id=prey.unique_id, killer=animal.unique_id)
+
+    species.feed = watched
+
+
+def actor(animal):
+    kind, (x, y) = type(animal).__name__.lower(), animal.cell.coordinate
+    return {
+        "id": animal.unique_id,
+        "name": f"{kind} {animal.unique_id}",
+        "kind": kind,
+        "x": x,
+        "y": y,
+        "energy": float(animal.energy),
+        "state": states.pop(animal, None),
+    }
+
+
+def report(model):
+    rows = [[","] * model.width for _ in range(model.height)]
+    for patch in model.agents_by_type[GrassPatch]:
+        if patch.fully_grown:
+            x, y = patch.cell.coordinate
+            rows[y][x] = "."
+    send(type="map", rows=["".join(row) for row in rows], legend={".": "grass", ",": "sand"})
+    animals = [*model.agents_by_type[Wolf], *model.agents_by_type[Sheep]]
+    send(type="tick", actors=[actor(animal) for animal in animals])
+    states.clear()
+    send(type="wait")
+
+
+states = {}
+report_meals(Wolf, "eat")
+report_meals(Sheep, "graze")
+simulator = ABMSimulator()
+model = WolfSheep(initial_sheep=60, initial_wolves=10, seed=SEED, simulator=simulator)
+kinds = {"wolf": {"glyph": "W", "color": "red"}, "sheep": {"glyph": "s", "color": "white"}}
+send(type="hello", name="Wolf and sheep", kinds=kinds)
+report(model)
+while sys.stdin.readline():
+    send(tick=model.steps + 1)
+    simulator.run_for(1)
+    report(model)
