@@ -1,7 +1,7 @@
 """MiniGrid's BabyAI bot, stepped by mmos, with its stack of subgoals in the Goals panel.
 
-    pip install minigrid
-    mmos feed -- python babyai.py [LEVEL] [SEED]
+pip install minigrid
+mmos feed -- python babyai.py [LEVEL] [SEED]
 """
 
 import json

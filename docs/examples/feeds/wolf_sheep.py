@@ -1,7 +1,7 @@
 """Mesa's wolf and sheep model, unchanged, with the whole population sent on every tick.
 
-    pip install mesa networkx
-    mmos feed -- python wolf_sheep.py [SEED]
+pip install mesa networkx
+mmos feed -- python wolf_sheep.py [SEED]
 """
 
 import json

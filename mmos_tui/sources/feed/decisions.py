@@ -105,7 +105,7 @@ def _check(row: TraceRow, winner: str, id_of: IdOf) -> Check:
         row.chance,
         inputs={as_name(k): _scalar(v) for k, v in row.inputs.items()} if row.inputs else None,
         candidates=tuple(_candidate(candidate, id_of) for candidate in row.candidates or ()),
-        depth=row.depth,
+        depth=None if row.depth is None else int(row.depth),
         status=status,
         score=row.score,
     )

@@ -116,8 +116,8 @@ class Scenery:
 
     def _look(self, sent: str | LookShape) -> Look:
         shape = LookShape(ground=sent) if isinstance(sent, str) else sent
-        ground = shape.ground.lower() if shape.ground else None
-        if ground and ground not in GROUNDS:
+        ground = shape.ground
+        if ground is not None and ground not in GROUNDS:
             cause = f'"{as_name(ground)}" is not a kind of ground'
             advice = f'Use one of {", ".join(GROUNDS)}, or give a "glyph" and a "color".'
             self._complain(BadLine(cause, f"{advice}{suggest(ground, GROUNDS)}"))

@@ -91,7 +91,7 @@ class ActorFields(Struct):
 
 class CandidateShape(Struct):
     name: Word | None = None
-    id: Key | None = None
+    id: Any = None
     at: Position | None = None
     distance: float | None = None
     weight: float | None = None
@@ -107,7 +107,7 @@ class TraceRow(Struct):
     chance: float | None = None
     inputs: dict[str, Any] | None = None
     candidates: list[CandidateShape] | None = None
-    depth: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    depth: Annotated[float, Meta(ge=0, le=1000, multiple_of=1)] | None = None
     status: str | None = None
     score: float | None = None
 
