@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.game.description import Game
+from mmos_tui.game.feed.game import FeedGame
 from mmos_tui.history.format import records
 from mmos_tui.history.format.blocks import Block, Chunk
 from mmos_tui.history.format.packing import Packer, Part, RecordingError, Unpacker, damage, decode
@@ -28,8 +29,10 @@ from mmos_tui.history.format.schema import (
     TimelineOrigin,
 )
 from mmos_tui.history.format.segment import Segment
+from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.frame import Frame
 from mmos_tui.model.text import printable
 from mmos_tui.model.version import VERSION
 from mmos_tui.world.spec import stored_spec
@@ -127,6 +130,8 @@ class Journal:
     @cached_property
     def game(self) -> Game:
         """The description of the game that these frames come from."""
+        if self.header.is_feed:
+            return FeedGame(self.header.world, self._newest_frame())
         return BuiltInGame(self.world)
 
     @property
@@ -155,7 +160,10 @@ class Journal:
         if self._followed:
             self._followed.look_again()
             self.flaws = [flaw for flaw in self.flaws if not flaw.is_unfinished]
+            scanned = self._scanned
             self._scan(self._followed)
+            if self.header.is_feed and self._scanned > scanned and isinstance(self.game, FeedGame):
+                self.game.catch_up(self._newest_frame())
 
     def add_timeline(self, origin: TimelineOrigin) -> Timeline:
         parent = self.timelines_by_id.get(origin.parent or 0)
@@ -166,6 +174,11 @@ class Journal:
         self.segments.remove(segment)
         for timeline in self.timelines_by_id.values():
             timeline.forget(segment)
+
+    def _newest_frame(self) -> Frame:
+        """That of the latest episode of a feed."""
+        timeline = max(self.timelines, key=lambda timeline: timeline.id, default=None)
+        return timeline.frame(timeline.newest, FrameReader()) if timeline else Frame(0, {})
 
     def _read(self, segment: Segment) -> None:
         if flaw := records.check_preamble(segment):

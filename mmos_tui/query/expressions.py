@@ -223,5 +223,3 @@ def _row_reader(node: ast.expr) -> Compiled | None:
 # OBSOLETE
 _game_of = lru_cache(2)(BuiltInGame)
 READY = NAMED_CONDITIONS
-CONDITION_NAMES = tuple(vocabulary_of(None).events.names)
-WATCH_NAMES = tuple(vocabulary_of(None).actors.names)

@@ -42,7 +42,11 @@ def views_on(game: Game, timeline: Timeline, reader: LazyFrameReader | None = No
             frame = timeline.frame(tick, frames)
             views.clear()
         if actor_id not in views:
-            views[actor_id] = game.view(frame, actor_id)
+            view = game.view(frame, actor_id)
+            # Many games remove an actor in the very tick of its death.
+            if view is None and actor_id and game.is_open_ended and timeline.block_at(tick - 1):
+                view = game.view(timeline.frame(tick - 1, frames), actor_id)
+            views[actor_id] = view
         return views[actor_id]
 
     return view_at

@@ -139,10 +139,9 @@ class Searcher:
         last: int,
         earliest_only: bool,
     ) -> Search:
-        view_at = views_on(self._game, timeline, self._frames)
-
         def values_at(tick: int) -> list[object]:
-            return [watch.value_of(view_at(tick, watch.actor)) for watch in watches]
+            frame = timeline.frame(tick, self._frames)
+            return [watch.value_of(self._game.view(frame, watch.actor)) for watch in watches]
 
         found: list[Match] = []
         before = values_at(first - 1) if timeline.block_at(first - 1) else []

@@ -9,8 +9,7 @@ from itertools import pairwise
 from mmos_tui.game.builtin.names import BRANCHES, INTENTS
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
-from mmos_tui.query.vocabulary import FUNCTIONS as FUNCTIONS
-from mmos_tui.query.vocabulary import Scope, text_of, vocabulary_of
+from mmos_tui.query.vocabulary import FUNCTIONS, Scope, text_of
 
 MAX_LENGTH = 1000
 MAX_NODES = 300
@@ -216,13 +215,6 @@ def _name_hint(name: str, scope: Scope) -> str:
 
 
 # OBSOLETE
-ACTOR_FIELDS = tuple(vocabulary_of(None).actor_fields)
-FIXED_WORDS = {
-    name: vocabulary_of(None).events.words_of(ast.parse(name, mode="eval").body)
-    for name in ("kind", "outcome", "phase", "plan", "me.state", "me.type", "me.style")
-}
-
-
 def check_built_in_names(text: str) -> None:
     for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
         known = BRANCHES if field == "branch" else INTENTS

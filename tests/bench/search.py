@@ -3,11 +3,14 @@
 import shutil
 import subprocess
 from contextlib import suppress
+from functools import partial
 from time import process_time, sleep
 
 import psutil
 
 from mmos_tui.analysis.check.scan import check
+from mmos_tui.analysis.fights.scan import each_fight
+from mmos_tui.analysis.stats.scan import gather_stats
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
@@ -44,7 +47,9 @@ def search(folder):
     yield figure(measure, events_where("damage > 99999"), 40, 80)
     yield figure("… for `death`", events_where("death"), 40, 200)
     yield figure("… that needs frames (`me.hp > 99999`)", events_where("me.hp > 99999"), 12, 25)
-    yield figure("`mmos check`, likewise", lambda journal, line: finish(check(line)), 12, 30, 2)
+    reports = {"check": check, "fights": partial(each_fight, take=[].append), "stats": gather_stats}
+    for name, scan in reports.items():
+        yield figure(f"… `mmos {name}`", lambda *run, scan=scan: finish(scan(*run)), 12, 30, 2)
 
     early, late = (_peak_bytes([*MMOS, "check", path]) for path in (short, long))
     yield flat_memory("Memory of `mmos check` on a recording 10× as long", early, late)
