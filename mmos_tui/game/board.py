@@ -43,6 +43,11 @@ class Board:
         width, height = self.size
         return 0 <= tile[0] < width and 0 <= tile[1] < height
 
+    def from_game_units(self, point: Point) -> Point:
+        """The middle of the tile that holds a point which the game wrote."""
+        x, y = ((point[axis] - self.origin[axis]) // self.cell + 0.5 for axis in (0, 1))
+        return x, self.size[1] - y if self.y_up else y
+
     def in_game_units(self, tile: Tile) -> Point:
         """The corner of a tile that has the lowest x and y, as the game would write it."""
         row = self.size[1] - 1 - tile[1] if self.y_up else tile[1]

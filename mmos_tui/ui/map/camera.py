@@ -8,21 +8,30 @@ from math import floor
 import numpy as np
 from numpy.typing import NDArray
 
+from mmos_tui.game.board import Board
 from mmos_tui.model.motion import Point, Tile
 from mmos_tui.ui.scene import Zoom
 
-# Following moves in jumps, when the subject comes this near an edge: a scroll repaints every cell.
+# Scrolling repaints every cell, so the camera jumps, and only once its subject is near an edge.
 _EDGE_SHARE = 0.2
+_LARGEST_TILE_ROWS = 3  # a small board from a feed is enlarged, up to this
 
 
 @dataclass(frozen=True)
 class Camera:
+    """Converts between points on a board and the cells of the map panel."""
+
     columns: int = 0
     rows: int = 0
-    x_scale: float = 1.0  # cells a tile
+    x_scale: float = 1.0  # cells for each tile
     y_scale: float = 1.0
-    left: int = 0  # in cells, from the world's corner
+    left: int = 0  # in cells, from the board's corner
     top: int = 0
+
+    @property
+    def is_far(self) -> bool:
+        """Whether several tiles share a cell, so that details would only be clutter."""
+        return self.y_scale < 1
 
     def cell_of(self, point: Point) -> tuple[int, int]:
         return floor(point[0] * self.x_scale) - self.left, floor(point[1] * self.y_scale) - self.top
@@ -43,11 +52,15 @@ class Camera:
         ys = (np.arange(self.rows) + self.top + 0.5) / self.y_scale
         return xs[None, :], ys[:, None]
 
+    def moved(self, columns: int, rows: int) -> Camera:
+        return replace(self, left=self.left + columns, top=self.top + rows)
+
     def aimed(
-        self, columns: int, rows: int, world: tuple[int, int], zoom: Zoom, subjects: list[Point]
+        self, columns: int, rows: int, board: Board, zoom: Zoom, subjects: list[Point]
     ) -> Camera:
-        """It holds still while the first subject is well inside the view, and the rest in it."""
-        x_scale, y_scale = _scales(columns, rows, world, zoom)
+        """Holds still while the first subject is well inside the view, and the rest are in it."""
+        world = board.size
+        x_scale, y_scale = _scales(columns, rows, board, zoom)
         middle = self.point_at(self.columns // 2, self.rows // 2) if self.columns else None
         camera = replace(self, columns=columns, rows=rows, x_scale=x_scale, y_scale=y_scale)
         is_new = camera != self
@@ -66,18 +79,24 @@ class Camera:
         )
 
 
-def _scales(columns: int, rows: int, world: tuple[int, int], zoom: Zoom) -> tuple[float, float]:
-    width, height = world
-    if zoom == "close" or (2 * width <= columns and height <= rows):
+def _scales(columns: int, rows: int, board: Board, zoom: Zoom) -> tuple[float, float]:
+    """A cell is twice as tall as it is wide, so a tile is square when it is two cells wide."""
+    width, height = board.size
+    fitting = min(columns / width / 2, rows / height)
+    if fitting >= 1:
+        usual = 1 if board.world else min(int(fitting), _LARGEST_TILE_ROWS)
+        y_scale = float(2 * usual if zoom == "close" else usual)
+        return 2 * y_scale, y_scale
+    if zoom == "close":
         return 2.0, 1.0
-    if zoom == "normal":
+    if zoom == "normal" and not board.is_blank:
         return 1.0, 1.0
     y_scale = min(1.0, rows / height, columns / width)
-    # Spare width makes tiles squarer, up to the two cells that a true shape takes.
     return min(columns / width, 2 * y_scale), y_scale
 
 
 def _start(start: int, span: int, world: float, subjects: list[float]) -> int:
+    """Where the view begins along one axis. All the arguments are in cells."""
     if world <= span + 1e-6:
         return -int((span - world) / 2 + 1e-6)
     if subjects:

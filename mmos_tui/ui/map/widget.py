@@ -1,36 +1,41 @@
-"""The map panel: its camera, its cursor, and turning the console into lines."""
+"""The map panel: its camera, its cursor and the mouse."""
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import ClassVar
 
-import numpy as np
-from rich.color import Color
-from rich.segment import Segment
-from rich.style import Style
+from textual import events
 from textual.binding import BindingType
+from textual.geometry import Offset
 from textual.strip import Strip
 
+from mmos_tui.debug.director import SHORTEST_STAY_SECONDS
+from mmos_tui.game.board import Board
+from mmos_tui.game.view import ActorView
 from mmos_tui.history.frames import FrameReader
-from mmos_tui.model.entities import Actor, Adventurer, Mob
 from mmos_tui.model.frame import Frame
-from mmos_tui.model.motion import Tile, centre, tile_of
-from mmos_tui.model.ticks import format_time
+from mmos_tui.model.motion import Point, Tile, centre, tile_of
 from mmos_tui.ui.ink import Line
 from mmos_tui.ui.keys import bind
-from mmos_tui.ui.map import looks
+from mmos_tui.ui.map import captions, looks
+from mmos_tui.ui.map.backdrop import Backdrop
 from mmos_tui.ui.map.camera import Camera
-from mmos_tui.ui.map.picture import Backdrop, Picture
+from mmos_tui.ui.map.canvas import Cell
+from mmos_tui.ui.map.effects import Effects
+from mmos_tui.ui.map.ground import Landscape
+from mmos_tui.ui.map.nameplates import add_nameplates
+from mmos_tui.ui.map.paint import palette_for
+from mmos_tui.ui.map.picture import Picture
 from mmos_tui.ui.panel import Framed
-from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.terminal import Colours
+from mmos_tui.ui.scene import Scene, Zoom
+from mmos_tui.ui.terminal import TerminalApp
 
-_KEY = "@ adventurer · a-z mob · ⌂ inn · ≡ dock · * node · "
-_CHANNELS = np.array([1 << 16, 1 << 8, 1], np.int64)
+_ZOOMS: tuple[Zoom, ...] = ("world", "normal", "close")
 
 
 class MapPanel(Framed):
+    """Shows the board around the selected actor, and lets the user look around and select."""
+
     TAB = "Map"
     HINTS = ("pick",)
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -45,32 +50,39 @@ class MapPanel(Framed):
         bind("enter", "pick", "Select under the cursor"),
     ]
 
-    def __init__(self, scene: Scene, colours: Colours) -> None:
+    def __init__(self, scene: Scene, colours: object = None) -> None:
         super().__init__(scene, id="map")
-        self.colours = colours
+        self._is_rgb = colours == "truecolor"  # OBSOLETE
         self.camera = Camera()
-        self._kinds = looks.kinds_of(self.session.journal.world.land.terrain)
+        self.shows_reason = True  # for the director's cuts; an export has captions for them
+        self._landscape: Landscape | None = None
         self._backdrop: tuple[object, Backdrop] | None = None
         self._picture: Picture | None = None
-        self._rows: dict[bytes, Line] = {}
+        self._effects = Effects(self.head)
+        self._known_lines: dict[bytes, Line] = {}
         self._reader = FrameReader()
+        self._held_at: Offset | None = None  # where the mouse is, while its button is down
+        self._was_dragged = False
+
+    def cell_of(self, actor_id: int | None) -> Cell | None:
+        """Where an actor was last drawn, in the panel's content."""
+        return self._picture.cell_of.get(actor_id) if self._picture else None
 
     def lines(self, width: int, height: int) -> list[Line]:
-        frame = self._frame()
-        me = frame.actor(self.head.selected) or self.head.actor
-        opponent = None if self.scene.inspected else self.head.opponent
-        subjects = [actor.walk.at(frame.tick) for actor in (me, opponent) if actor]
-        if self.scene.cursor:
-            subjects = [centre(self.scene.cursor)]
-        elif not self.scene.is_following:
-            subjects = []
-        land = self.head.world.land
-        self.camera = self.camera.aimed(
-            width, height, (land.width, land.height), self.scene.zoom, subjects
-        )
-        self._picture = self._paint(frame, me, opponent)
-        self.label(self._title(frame, me), self._footnote(width))
-        return self._to_lines(self._picture)
+        head, frame = self.head, self._frame()
+        if (board := head.game.board(frame)) is None:
+            self._landscape = self._picture = None
+            return []
+        if self._landscape is None or self._landscape.board is not board:
+            self._landscape = Landscape(board)
+        me = head.game.view(frame, head.selected) or head.view
+        opponent = None if self.scene.inspected else head.opponent_view
+        subjects = self._subjects(frame, me, opponent)
+        self.camera = self.camera.aimed(width, height, board, self.scene.zoom, subjects)
+        self._picture = picture = self._paint(self._landscape, frame, me, opponent)
+        self.label(self._title(me), self._footnote(self._landscape, picture))
+        lines, self._known_lines = picture.canvas.to_lines(self._known_lines)
+        return lines
 
     def to_strip(self, line: Line, width: int) -> Strip:
         return Strip(line, width)
@@ -86,15 +98,15 @@ class MapPanel(Framed):
         self.action_nudge(0, steps)
 
     def action_nudge(self, columns: int, rows: int) -> None:
-        camera, me, land = self.camera, self.head.actor, self.head.world.land
-        x, y = self.scene.cursor or (
-            tile_of(me.walk.at(self.head.tick))
-            if me and self.scene.is_following
-            else camera.tile_at(camera.columns // 2, camera.rows // 2)
-        )
+        if (board := self._board) is None:
+            return
+        camera, me, (width, height) = self.camera, self.head.view, board.size
+        at = me.at if me and self.scene.is_following else None
+        middle = camera.tile_at(camera.columns // 2, camera.rows // 2)
+        x, y = self.scene.cursor or (tile_of(at) if at else middle)
         x += columns * max(1, round(1 / camera.x_scale))
         y += rows * max(1, round(1 / camera.y_scale))
-        self.scene.cursor = max(0, min(x, land.width - 1)), max(0, min(y, land.height - 1))
+        self.scene.cursor = max(0, min(x, width - 1)), max(0, min(y, height - 1))
 
     def action_pick(self) -> None:
         if self.scene.cursor is None:
@@ -107,113 +119,161 @@ class MapPanel(Framed):
             self.session.say("Nobody is under the cursor.")
 
     def clicked(self, x: int, y: int) -> None:
-        land, tile = self.head.world.land, self.camera.tile_at(x, y)
-        drawn = self._picture.actor_at if self._picture else {}
-        # A mouse is forgiven one column, since actors move.
+        if self._was_dragged or self._picture is None:
+            return
+        drawn, tile = self._picture.actor_at, self.camera.tile_at(x, y)
+        # Actors move, so a click may miss by one column.
         if actor := drawn.get((x, y)) or drawn.get((x - 1, y)) or drawn.get((x + 1, y)):
             self.scene.select(actor.id)
-        elif 0 <= tile[0] < land.width and 0 <= tile[1] < land.height:
+        elif self._board and self._board.holds(tile):
             self.scene.cursor = tile
 
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._held_at, self._was_dragged = event.screen_offset, False
+        self.capture_mouse()
+
+    def on_mouse_up(self) -> None:
+        self._held_at = None
+        self.release_mouse()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._held_at is not None and (moved := self._held_at - event.screen_offset):
+            self._held_at, self._was_dragged = event.screen_offset, True
+            self.scene.is_following, self.scene.cursor = False, None
+            self.camera = self.camera.moved(*moved)
+            self.draw()
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:  # type: ignore[override]
+        self._zoom_with_wheel(event, +1)
+
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:  # type: ignore[override]
+        self._zoom_with_wheel(event, -1)
+
+    def _zoom_with_wheel(self, event: events.MouseEvent, step: int) -> None:
+        """Unless the camera is following somebody, the ground under the pointer stays there."""
+        event.prevent_default()
+        scene, pointer = self.scene, event.get_content_offset_capture(self)
+        under = self.camera.point_at(*pointer)
+        scene.zoom = _ZOOMS[max(0, min(_ZOOMS.index(scene.zoom) + step, len(_ZOOMS) - 1))]
+        if self._board and not (scene.is_following or scene.cursor):
+            camera = self.camera.aimed(*self.size, self._board, scene.zoom, [])
+            self.camera = camera.moved(*Offset(*camera.cell_of(under)) - pointer)
+        self.draw()
+
+    @property
+    def _board(self) -> Board | None:
+        return self.head.game.board(self.head.frame)
+
+    @property
+    def _speed(self) -> float:
+        clock = self.session.clock
+        return clock.speed if clock.running else 0
+
+    @property
+    def _fresh_reason(self) -> str:
+        """Why the director came here, for as long as that is likely to be still true."""
+        director, head = self.session.director, self.head
+        seconds = SHORTEST_STAY_SECONDS * max(1, self.session.clock.speed)
+        if director.cut and 0 <= head.game.times.seconds(head.tick - director.cut.tick) < seconds:
+            return director.reason
+        return ""
+
     def _frame(self) -> Frame:
-        """With the inspector open, the frame that the brain saw."""
-        timeline = self.head.timeline
-        if self.scene.inspected and timeline.block_at(seen := self.scene.inspected[0].tick - 1):
+        """With the inspector open, this is the frame that the decision was made on."""
+        timeline, inspected = self.head.timeline, self.scene.inspected
+        if inspected and timeline.block_at(seen := inspected[0].tick - 1):
             return timeline.frame(seen, self._reader)
         return self.head.frame
 
-    def _paint(self, frame: Frame, me: Actor | None, opponent: Actor | None) -> Picture:
-        scene, world = self.scene, self.head.world
-        key = self.camera, world, self.colours, "zones" in scene.overlays, "names" in scene.overlays
+    def _subjects(self, frame: Frame, *fighters: ActorView | None) -> list[Point]:
+        """The points that the camera should keep in view, most important first."""
+        scene = self.scene
+        camera_on = getattr(scene, "camera_on", None)
+        if scene.cursor:
+            return [centre(scene.cursor)]
+        if not scene.is_following:
+            return []
+        if isinstance(camera_on, tuple):
+            return [camera_on]
+        views = fighters if camera_on is None else [self.head.game.view(frame, camera_on)]
+        return [at for view in views if view and (at := view.at)]
+
+    def _backdrop_for(self, landscape: Landscape) -> Backdrop:
+        app, world = TerminalApp.running(), landscape.board.world
+        overlays = self.scene.overlays & {"zones", "names"}
+        key = landscape, self.camera, app.colours, app.glyphs, overlays
         if self._backdrop is None or self._backdrop[0] != key:
-            backdrop = Backdrop(world, self._kinds, self.camera, self.colours)
-            if "zones" in scene.overlays:
-                backdrop.add_zones()
-            backdrop.add_places("names" in scene.overlays)
+            backdrop = Backdrop(
+                landscape,
+                self.camera,
+                "truecolor" if self._is_rgb else palette_for(app.colours),
+                not app.ascii_only,
+            )
+            if world:
+                if "zones" in overlays:
+                    backdrop.add_zones(world)
+                backdrop.add_places(world)
+                if "names" in overlays:
+                    backdrop.add_place_names(world)
             self._backdrop = key, backdrop
-        picture = Picture(self._backdrop[1], frame)
+        return self._backdrop[1]
 
-        if me and ("range" in scene.overlays or scene.inspected):
-            sight = me.detection if type(me) is Adventurer else world.spec.mobs[me.species].aggro  # type: ignore[union-attr]
-            picture.add_ring(me, sight, looks.RANGE)
-        for mob in (me, opponent) if "comfort" in scene.overlays else ():
-            if type(mob) is Mob and mob.kite and mob.present:
-                picture.add_ring(mob, world.spec.mobs[mob.species].comfort, looks.COMFORT)
-        if me and "path" in scene.overlays:
+    def _paint(
+        self, landscape: Landscape, frame: Frame, me: ActorView | None, opponent: ActorView | None
+    ) -> Picture:
+        scene, overlays = self.scene, self.scene.overlays
+        picture = Picture(self._backdrop_for(landscape))
+        fighters = [view for view in (me, opponent) if view]
+
+        if me and ("range" in overlays or scene.inspected):
+            picture.add_ring(me, me.ranges.sight, looks.RANGE)
+        for view in fighters:
+            if "comfort" in overlays and view.is_present:
+                picture.add_ring(view, view.ranges.comfort, looks.COMFORT)
+        if me and "path" in overlays:
             picture.add_path(me)
-        picture.add_nodes()
-        picture.add_actors([actor for actor in (me, opponent) if actor])
+        if picture.world:
+            picture.add_nodes(frame, picture.world)
+        picture.add_actors(fighters, self.head.game.views(frame))
 
-        if opponent and "path" in scene.overlays:
-            picture.light_actor(opponent, looks.TARGET, looks.CURSOR)
+        if opponent and "path" in overlays:
+            picture.light_actor(opponent, looks.look_of(opponent, picture.world).ink)
         if scene.inspected and scene.inspected[1]:
             picture.add_candidates(scene.inspected[1])
         if me:
             picture.light_actor(me, looks.SELECTED)
+        if "effects" in overlays and not scene.inspected:
+            if me and (opponent or self._fresh_reason) and not self.camera.is_far:
+                add_nameplates(picture, me, opponent)
+            self._effects.draw(picture, self._speed, {view.id for view in fighters})
+        picture.add_names()
         if scene.cursor:
-            picture.light(self._cursor_cell(picture, scene.cursor), looks.CURSOR)
+            picture.canvas.light(self._cursor_cell(picture, scene.cursor), looks.CURSOR)
         return picture
 
-    def _cursor_cell(self, picture: Picture, tile: Tile) -> tuple[int, int]:
-        """Close up a tile has two cells, and an actor may be in either."""
-        column, row = cell = self.camera.cell_of(centre(tile))
-        is_left = self.camera.x_scale == 2 and (column - 1, row) in picture.actor_at
-        return (column - 1, row) if is_left else cell
+    def _cursor_cell(self, picture: Picture, tile: Tile) -> Cell:
+        """Close up a tile has several cells, and the cursor goes to one that holds an actor."""
+        occupied = (cell for cell in picture.actor_at if self.camera.tile_at(*cell) == tile)
+        return next(occupied, self.camera.cell_of(centre(tile)))
 
-    def _actor_under(self, tile: Tile) -> Actor | None:
+    def _actor_under(self, tile: Tile) -> ActorView | None:
         self.draw()
         picture = self._picture
         return picture.actor_at.get(self._cursor_cell(picture, tile)) if picture else None
 
-    def _title(self, frame: Frame, me: Actor | None) -> str:
-        world, scene = self.head.world, self.scene
-        if scene.zoom == "world" or me is None:
-            parts = [world.name]
-        else:
-            at = me.walk.at(frame.tick)
-            zone, island = world.zone_at(at), world.island_at(at)
-            parts = [island or "At sea"]
-            if zone and island:
-                parts.append(zone.name + " · PvP" * zone.pvp)
+    def _title(self, me: ActorView | None) -> str:
+        scene = self.scene
+        parts = captions.whereabouts(None if scene.zoom == "world" else me, self.head)
         if scene.inspected:
-            parts[1:] = [f"as seen at {format_time(scene.inspected[0].tick)}"]
-        return " · ".join(parts + ["not following"] * (not scene.is_following))
+            parts[1:] = [f"as seen at {self.head.game.times.format(scene.inspected[0].tick)}"]
+        if not scene.is_following:
+            parts.append("not following")
+        return " · ".join(parts)
 
-    def _footnote(self, width: int) -> str:
-        tile, world = self.scene.cursor, self.head.world
-        if tile is None:
-            return f"{_KEY * (width > len(_KEY) + 20)}L legend"
-        picture = self._picture
-        actor = picture.actor_at.get(self._cursor_cell(picture, tile)) if picture else None
-        things = [f"{actor.name} #{actor.id} Lv {actor.level}"] if actor else []
-        things += [place.name for place in world.land.places if tile_of(place.at) == tile]
-        for node in self.head.frame.nodes():
-            if (site := world.spec.nodes[node.site]).at == tile:
-                things.append(f"{'empty ' * bool(node.refills_at)}{site.profession} node")
-        kind = self._kinds[tile[1] + looks.MARGIN, tile[0] + looks.MARGIN]
-        things.append(looks.GROUND_NAMES[looks.Kind(kind)])
-        if zone := world.zone_at(centre(tile)):
-            things.append(zone.name)
-        return f"{tile[0]},{tile[1]} {' · '.join(things)}"
-
-    def _to_lines(self, picture: Picture) -> list[Line]:
-        """Rows that were on screen a frame ago are reused as they are."""
-        console = picture.console
-        pens = console.fg @ _CHANNELS << 25 | console.bg @ _CHANNELS << 1 | picture.bold
-        known, self._rows = self._rows, {}
-        lines = []
-        for glyphs, row in zip(np.ascontiguousarray(console.ch, "<u4"), pens, strict=True):
-            key = glyphs.tobytes() + row.tobytes()
-            if (line := known.get(key)) is None:
-                text = glyphs.tobytes().decode("utf-32-le")
-                cuts = [0, *(np.flatnonzero(row[1:] != row[:-1]) + 1).tolist()]
-                ends, styles = [*cuts[1:], len(text)], map(_style, row[cuts].tolist())
-                line = [Segment(text[a:b], s) for a, b, s in zip(cuts, ends, styles, strict=True)]
-            lines.append(self._rows.setdefault(key, line))
-        return lines
-
-
-@lru_cache(maxsize=4096)
-def _style(pen: int) -> Style:
-    ink, paper = (Color.from_rgb(*looks.rgb(part & 0xFFFFFF)) for part in (pen >> 25, pen >> 1))
-    return Style(color=ink, bgcolor=paper, bold=bool(pen & 1))
+    def _footnote(self, landscape: Landscape, picture: Picture) -> str:
+        if tile := self.scene.cursor:
+            actor = picture.actor_at.get(self._cursor_cell(picture, tile))
+            return captions.under_cursor(tile, actor, landscape, self.head)
+        if self.shows_reason and (reason := self._fresh_reason):
+            return f"AUTO: {reason}"
+        return captions.short_legend(landscape.board, self.camera.columns)

@@ -2,71 +2,122 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
+from mmos_tui.debug.playhead import Playhead
+from mmos_tui.game.board import Board
 from mmos_tui.ui.bars.time import BOOKMARK, FORK, MARKS
 from mmos_tui.ui.ink import Line, column, flow, heading, ink
-from mmos_tui.ui.map import looks
-from mmos_tui.ui.map.looks import Kind, Thing
-from mmos_tui.ui.map.picture import faction_ink
+from mmos_tui.ui.map import effects, ground, looks
+from mmos_tui.ui.map.looks import DARK, Thing
+from mmos_tui.ui.map.paint import palette_for
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.sheets.base import Sheet
-from mmos_tui.ui.terminal import RGB
-from mmos_tui.world.world import World
+from mmos_tui.ui.terminal import RGB, TerminalApp
+
+Entry = tuple[Segment, str]
 
 _ITEM_WIDTH = 24
-_GROUND = (Kind.DEEP, Kind.SHALLOWS, Kind.SAND, Kind.GRASS, Kind.FOREST, Kind.HILL, Kind.ROAD)
+_MOST_KINDS = 60  # a feed may have any number
 
 
 class LegendSheet(TextPanel, Sheet):
+    """Explains the glyphs of the game that is being shown."""
+
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         width = min(columns, 3 * _ITEM_WIDTH + 4)
-        return width, len(legend(self.head.world, width - 4)) + 2
+        return width, len(legend(self.head, width - 4)) + 2
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
-        return "Legend", legend(self.head.world, width)
+        return "Legend", legend(self.head, width)
 
 
-def legend(world: World, width: int) -> list[Line]:
-    actors = [Thing("@", faction_ink(f, world), f"adventurer, {f}") for f in world.spec.factions]
-    for key, mob in world.spec.mobs.items():
-        words = f"{world.mob_name(key)}, {mob.style}"
-        actors.append(Thing(world.mob_glyph(key), looks.MOB_INKS[mob.style], words))
-    places = [*looks.PLACES.values(), looks.STOCKED, looks.EMPTY]
-    tiles = looks.ground_tiles(is_true_colour=False)
-    ground = [
-        (_glyph(chr(ch), tuple(fg), tuple(bg)), looks.GROUND_NAMES[kind])
-        for kind in (*_GROUND, Kind.MOUNTAIN)
-        for ch, fg, bg in [tiles[kind, -1].tolist()]
-    ]
-    sections: dict[str, list[tuple[Segment, str]]] = {
-        "Actors": _things([*actors, looks.BOAT, looks.CORPSE]),
-        "Places and ground": _things(places) + ground,
-        "Highlights": [
-            (_glyph("@", looks.DARK, looks.SELECTED), "selected"),
-            (_glyph("m", looks.CURSOR, looks.TARGET), "its opponent"),
-            *_things([looks.STEP]),
-            (_glyph(looks.COMFORT.glyph, looks.COMFORT.colour, looks.COMFORT.flat), "comfort band"),
-            (_glyph(looks.RANGE.glyph, looks.RANGE.colour, looks.RANGE.flat), "detection range"),
-            (_glyph(looks.PVP.glyph, looks.PVP.colour, looks.PVP.flat), "PvP ground"),
-            (_glyph("m", looks.DARK, looks.CHOSEN), "chosen candidate"),
-            (_glyph("m", looks.DARK, looks.CANDIDATE), "weighed candidate"),
-            (_glyph("m", looks.DARK, looks.REJECTED), "rejected candidate"),
-        ],
-        "Time bar": [*MARKS.values(), (BOOKMARK, "bookmark"), (FORK, "fork")],
-    }
+def legend(head: Any, width: int) -> list[Line]:
+    """The legend for the running app, as its terminal shows things."""
+    if not isinstance(head, Playhead):  # OBSOLETE: a World
+        head = TerminalApp.running().session.head  # type: ignore[attr-defined]
+    sections: dict[str, list[Entry]] = {}
+    if board := head.game.board(head.frame):
+        sections["Actors"] = _actors(head, board)
+        sections["Places and ground"] = _places(board)
+        sections["Fights"] = _fights(board)
+        sections["Highlights"] = _highlights(board)
+    sections["Time bar"] = [*MARKS.values(), (BOOKMARK, "bookmark"), (FORK, "fork")]
     lines: list[Line] = []
     for title, entries in sections.items():
-        items = ([glyph, column(f" {words}", _ITEM_WIDTH - 1)] for glyph, words in entries)
-        lines += [heading(title, width), *flow(items, width, gap=0)]
+        items = [
+            [sample, column(f" {words}", _ITEM_WIDTH - sample.cell_length)]
+            for sample, words in entries
+        ]
+        if items:
+            lines += [heading(title, width), *flow(items, width, gap=0)]
     return lines
 
 
-def _things(things: list[Thing]) -> list[tuple[Segment, str]]:
-    return [(_glyph(thing.glyph, thing.ink, looks.DARK), thing.meaning) for thing in things]
+def _actors(head: Playhead, board: Board) -> list[Entry]:
+    if world := board.world:
+        things = [looks.faction_look(faction, world) for faction in world.spec.factions]
+        things += [*(looks.mob_look(species, world) for species in world.spec.mobs), looks.BOAT]
+    else:
+        living = (view for view in head.game.views(head.frame) if not view.is_dead)
+        things = list(dict.fromkeys(looks.look_of(view, None) for view in living))[:_MOST_KINDS]
+    return _things([*things, looks.CORPSE])
 
 
-def _glyph(glyph: str, colour: RGB, paper: RGB) -> Segment:
-    return ink(glyph, Style(color=Color.from_rgb(*colour), bgcolor=Color.from_rgb(*paper)))
+def _places(board: Board) -> list[Entry]:
+    entries = _things([*looks.PLACES.values(), looks.STOCKED, looks.EMPTY]) if board.world else []
+    app = TerminalApp.running()
+    tiles = ground.ground_tiles(palette_for(app.colours), board.looks, not app.ascii_only)
+    for kind in ground.Landscape(board).kinds_present()[:_MOST_KINDS]:
+        code, colour, paper = tiles[kind, 1, -1].tolist()
+        entries.append(
+            (_sample(chr(code), tuple(colour), tuple(paper)), ground.name_of(kind, board))
+        )
+    return entries
+
+
+def _fights(board: Board) -> list[Entry]:
+    caster = looks.MOB_INKS["caster"]
+    if palette_for(TerminalApp.running().colours) == "few":
+        wounds = [(ink("@", Style(bold=True, underline=True)), "wounded")]
+    else:
+        wounds = [
+            (_sample("@", looks.WHITE, looks.WOUNDED), f"under {looks.WOUNDED_SHARE:.0%} health"),
+            (
+                _sample("@", looks.WHITE, looks.NEAR_DEATH),
+                f"under {looks.NEAR_DEATH_SHARE:.0%} health",
+            ),
+        ]
+    marks = effects.MARKS if board.world else [effects.DEATH]
+    return [
+        (_sample("".join(effects.shot_glyphs(1, 0)), caster), "a shot"),
+        (_sample("-3", effects.HURT_INK), "damage taken"),
+        *([(_sample("+9", effects.HEALED_INK), "health gained")] if board.world else []),
+        *wounds,
+        *((_sample(mark.glyph, mark.ink), mark.meaning) for mark in marks),
+    ]
+
+
+def _highlights(board: Board) -> list[Entry]:
+    areas = {"comfort band": looks.COMFORT, "detection range": looks.RANGE, "PvP ground": looks.PVP}
+    return [
+        (_sample("@", DARK, looks.SELECTED), "selected"),
+        (_sample("m", DARK, looks.MOB_INKS["melee"]), "its opponent"),
+        *_things([looks.STEP]),
+        *((_sample(t.glyph, t.colour, t.flat), name) for name, t in areas.items() if board.world),
+        (_sample("m", DARK, looks.CHOSEN), "chosen candidate"),
+        (_sample("m", DARK, looks.CANDIDATE), "weighed candidate"),
+        (_sample("m", DARK, looks.REJECTED), "rejected candidate"),
+    ]
+
+
+def _things(things: list[Thing]) -> list[Entry]:
+    return [(_sample(thing.glyph, thing.ink), thing.meaning) for thing in things]
+
+
+def _sample(text: str, colour: RGB, paper: RGB = DARK) -> Segment:
+    return ink(text, Style(color=Color.from_rgb(*colour), bgcolor=Color.from_rgb(*paper)))

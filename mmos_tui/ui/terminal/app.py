@@ -22,7 +22,11 @@ from mmos_tui.ui.terminal.driver import TerminalDriver
 from mmos_tui.ui.terminal.glyphs import Glyphs
 from mmos_tui.ui.terminal.input import ALT_KEYS
 from mmos_tui.ui.terminal.painter import Painter
-from mmos_tui.ui.terminal.textual_private import GridApp, InputParser
+from mmos_tui.ui.terminal.textual_private import (
+    GridApp,
+    InputParser,
+    stop_strips_caching_themselves,
+)
 
 OutputTap = Callable[[str], None]
 
@@ -154,7 +158,8 @@ class TerminalApp(GridApp):
         if self._terminal is not None:
             # Keys wait while garbage is collected, so take the imported modules out of its work.
             gc.freeze()
-            gc.set_threshold(10_000)
+            gc.set_threshold(3000, 2)
+            stop_strips_caching_themselves()
 
     def action_suspend_process(self) -> None:
         if self._terminal is not None:

@@ -1,8 +1,13 @@
 """Every use of Textual's private parts. Check this file when raising Textual's version bound."""
 
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Self, cast
+
 from rich.console import RenderableType
+from rich.style import Style
 from textual._compositor import ChopsUpdate, LayoutUpdate
-from textual._context import visible_screen_stack
+from textual._context import active_app, visible_screen_stack
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
@@ -28,6 +33,26 @@ class InputParser(XTermParser):
         return [key for key in keys if key.key != Keys.Ignore]
 
 
+@cache
+def stop_strips_caching_themselves() -> None:
+    """Textual puts a strip that needs no cutting into its own cache.
+
+    That makes every drawn line a reference cycle, and the garbage collector's pauses long.
+    """
+    divide, crop_extend = Strip.divide, Strip.crop_extend
+
+    def divide_unless_whole(strip: Strip, cuts: Iterable[int]) -> Sequence[Strip]:
+        inside = [cut for cut in cuts if cut <= strip.cell_length]
+        return [strip] if inside == [strip.cell_length] else divide(strip, inside)
+
+    def crop_unless_whole(strip: Strip, start: int, end: int, style: Style | None) -> Strip:
+        is_whole = (start, end) == (0, strip.cell_length)
+        return strip if is_whole else crop_extend(strip, start, end, style)
+
+    Strip.divide = divide_unless_whole  # type: ignore[method-assign, assignment]
+    Strip.crop_extend = crop_unless_whole  # type: ignore[method-assign, assignment]
+
+
 class GridApp(App[None]):
     """An app whose updates go into a grid of cells instead of to the terminal."""
 
@@ -38,6 +63,11 @@ class GridApp(App[None]):
         self.no_color = False
         self.displayed_rows: list[Row] = []
         self._converted: dict[tuple[int, int], tuple[Strip, list[Cell]]] = {}
+
+    @classmethod
+    def running(cls) -> Self:
+        """The app whose screen is being drawn."""
+        return cast(Self, active_app.get())
 
     @property
     def running_driver(self) -> Driver | None:

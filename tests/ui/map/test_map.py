@@ -1,11 +1,16 @@
 import numpy as np
 import pytest
 
-from mmos_tui.ui.map import looks
+from mmos_tui.game.board import Board
+from mmos_tui.ui.map import ground, looks
 from mmos_tui.ui.map.camera import Camera
 from mmos_tui.ui.terminal.colours import xterm_index
 from tests.support.app import opened
 from tests.support.scenario import STILL, draw_world
+
+
+def board(width, height):
+    return Board(np.zeros((height, width), np.uint8))
 
 
 def cells(user):
@@ -17,7 +22,7 @@ def test_the_camera_follows_in_jumps_and_never_loses_its_subject():
     camera, positions = Camera(), set()
     for step in range(1500):
         subject = step / 10, 30 + step / 100
-        camera = camera.aimed(40, 11, (200, 80), "normal", [subject])
+        camera = camera.aimed(40, 11, board(200, 80), "normal", [subject])
         assert camera.shows(camera.cell_of(subject))
         positions.add((camera.left, camera.top))
     assert len(positions) < 20
@@ -25,13 +30,13 @@ def test_the_camera_follows_in_jumps_and_never_loses_its_subject():
 
 @pytest.mark.parametrize("world", [(10, 5), (150, 64), (2048, 16), (16, 2048)])
 def test_zoomed_out_the_whole_world_is_in_view(world):
-    camera = Camera().aimed(70, 20, world, "world", [(1.5, 1.5)])
+    camera = Camera().aimed(70, 20, board(*world), "world", [(1.5, 1.5)])
     assert camera.shows(camera.cell_of((0.5, 0.5)))
     assert camera.shows(camera.cell_of((world[0] - 0.5, world[1] - 0.5)))
 
 
 def test_the_256_colour_ground_needs_no_rounding():
-    tiles = looks.ground_tiles(is_true_colour=False)
+    tiles = ground.ground_tiles("256", (), has_shades=True)
     colours = {tuple(c) for c in np.concatenate([tiles["fg"], tiles["bg"]]).reshape(-1, 3).tolist()}
     assert len({xterm_index(colour) for colour in colours}) == len(colours)
 
@@ -63,8 +68,8 @@ async def test_a_click_selects():
 
 
 async def test_the_range_overlay_tints_exactly_the_tiles_in_range_and_keeps_their_glyphs():
-    ground = ["." * 61] * 7
-    drawing = "\n".join([*ground, "." * 30 + "@" + "." * 30, *ground])
+    grass = ["." * 61] * 7
+    drawing = "\n".join([*grass, "." * 30 + "@" + "." * 30, *grass])
     async with opened(draw_world(drawing, rules={"detection_range": 5})) as user:
         before = cells(user)
         await user.command("overlay range")

@@ -1,0 +1,107 @@
+"""The part of the map that stays as it is until the camera moves or the board changes."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+import numpy as np
+
+from mmos_tui.model.motion import centre
+from mmos_tui.ui.map import ground, looks
+from mmos_tui.ui.map.camera import Camera
+from mmos_tui.ui.map.canvas import Canvas, Cell
+from mmos_tui.ui.map.ground import Kind, Landscape
+from mmos_tui.ui.map.paint import Palette
+from mmos_tui.world.world import World
+
+_NAME_OFFSETS = sorted(
+    product(range(-12, 13, 2), range(-3, 4)), key=lambda by: by[0] ** 2 + (2 * by[1]) ** 2
+)
+_SPOTS_FOR_A_NAME = 12
+_GRID_COLUMNS, _GRID_ROWS = 6, 3  # between the dots that show a blank map's movement
+
+
+class Backdrop:
+    """The ground, zones and places in a camera's view, and the spots where names could stand."""
+
+    def __init__(
+        self, landscape: Landscape, camera: Camera, palette: Palette, has_shades: bool
+    ) -> None:
+        self.board, self.camera = landscape.board, camera
+        self.xs, self.ys = camera.points()
+        self._tiles = np.floor(self.xs).astype(np.intp), np.floor(self.ys).astype(np.intp)
+        self.kinds = landscape.kinds_at(*self._tiles)
+        self._is_water = np.isin(self.kinds, ground.WATERS)
+        # Each name, with the cells that it could start from, best first.
+        self.names: list[tuple[str, list[Cell]]] = []
+
+        columns = np.arange(camera.columns)[None, :] + camera.left
+        rows = np.arange(camera.rows)[:, None] + camera.top
+        tiles = ground.ground_tiles(palette, self.board.looks, has_shades)
+        self.canvas = Canvas(tiles[(self.kinds, *ground.textures_at(columns, rows))], palette)
+        if self.board.is_blank:
+            self.canvas.glyphs[(columns % _GRID_COLUMNS == 0) & (rows % _GRID_ROWS == 0)] = ord("·")
+        elif self.board.world is None:
+            self._draw_lone_cells_once(landscape)
+
+    def add_zones(self, world: World) -> None:
+        (columns, rows), (width, height) = self._tiles, self.board.size
+        numbers = world.land.zone_numbers[
+            np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)
+        ]
+        numbers[self._is_water | (self.kinds == Kind.VOID)] = 0
+        for number in np.unique(numbers[numbers > 0]).tolist():
+            zone, where = world.spec.zones[number - 1], numbers == number
+            self.canvas.tint(where, looks.PVP if zone.pvp else looks.ZONES[number % 2])
+            rows, columns = np.nonzero(where)
+            name = f"{zone.name} {zone.levels[0]}-{zone.levels[1]}{' PvP' if zone.pvp else ''}"
+            if not self.camera.is_far and rows.size > len(name):
+                middle = int(columns.mean()), int(rows.mean())
+                self.names.append((name, self._spots_across(middle, len(name), (0, -1, 1, -2, 2))))
+
+    def add_places(self, world: World) -> None:
+        camera = self.camera
+        for place in world.land.places:
+            cell = camera.cell_of(place.at)
+            if place.kind == "inn" and camera.shows(cell) and not camera.is_far:
+                self.canvas.glow(cell, looks.LAMPLIGHT, radius=6, strength=0.3)
+            if not camera.is_far or place.kind in ("inn", "dock"):
+                self.canvas.put(cell, looks.PLACES[place.kind], claims=True)
+
+    def add_place_names(self, world: World) -> None:
+        camera = self.camera
+        for named in world.spec.islands if camera.is_far else world.spec.settlements:
+            if camera.shows(cell := camera.cell_of(centre(named.at))):
+                spots = list(islice(self._spots_on_water(cell, len(named.name)), _SPOTS_FOR_A_NAME))
+                # From afar the land is too crowded for a name to stay legible on it.
+                if not camera.is_far:
+                    spots += self._spots_across(cell, len(named.name), (-2, 2, -1, 1))
+                self.names.append((named.name, spots))
+
+    def _spots_on_water(self, cell: Cell, length: int) -> Iterator[Cell]:
+        """On water a name hides nothing, and only boats disturb it."""
+        for dx, dy in _NAME_OFFSETS:
+            left = cell[0] + dx + (int(np.sign(dx)) - 1) * (length // 2)
+            row = cell[1] + dy
+            is_free = self.canvas.is_free((left - 1, row), length + 2)
+            if is_free and self._is_water[row, left - 1 : left + length + 1].all():
+                yield left, row
+
+    def _spots_across(self, middle: Cell, length: int, rows: tuple[int, ...]) -> list[Cell]:
+        left = max(0, min(middle[0] - length // 2, self.camera.columns - length))
+        return [(left, middle[1] + down) for down in rows]
+
+    def _draw_lone_cells_once(self, landscape: Landscape) -> None:
+        """Close up, a wall fills all its tile's cells, but a key or a door should not repeat."""
+        if self.camera.x_scale < 2:
+            return
+        columns, rows = self._tiles
+        is_lone = self.kinds >= ground.FIRST_CUSTOM
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            is_lone &= landscape.kinds_at(columns + dx, rows + dy) != self.kinds
+        camera = self.camera
+        middle_columns = np.floor((columns + 0.5) * camera.x_scale) - camera.left
+        middle_rows = np.floor((rows + 0.5) * camera.y_scale) - camera.top
+        is_middle = (middle_columns == np.arange(camera.columns)[None, :]) & (
+            middle_rows == np.arange(camera.rows)[:, None]
+        )
+        self.canvas.glyphs[is_lone & ~is_middle] = ord(" ")
