@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
-from mmos_tui.api.values import Record, event_records, record_of, ticks_of
+from mmos_tui.api.values import Record, checked_condition, event_records, record_of, ticks_of
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
@@ -32,15 +32,17 @@ class Recording:
         self, where: str | None = None, *, start: int | str = 0, end: int | str | None = None
     ) -> Iterator[Record]:
         """The events in order, as `mmos events` prints them. `start` and `end` are included."""
-        condition = None if where is None else Condition(where)
-        first, last = ticks_of(start), NEVER if end is None else ticks_of(end)
         self._check_open()
+        condition = None
+        if where is not None:
+            condition = checked_condition(where, self._journal.game, self._timeline)
+        first, last = self._tick(start), NEVER if end is None else self._tick(end)
         return self._events(condition, first, last)
 
     def frame(self, at: int | str | None = None) -> Record:
         """The state after a tick, by default the last, as `mmos state` prints it."""
         self._check_open()
-        frame = self._timeline.frame(self.last_tick if at is None else ticks_of(at))
+        frame = self._timeline.frame(self.last_tick if at is None else self._tick(at))
         return record_of(self._journal.game.state(frame))
 
     def close(self) -> None:
@@ -59,6 +61,10 @@ class Recording:
         for page in matching_pages(self._journal, self._timeline, condition, first, last):
             yield from event_records(page.events)
             self._check_open()
+
+    def _tick(self, time: int | str) -> int:
+        # Only text needs the game, which a recording with a damaged header has lost.
+        return ticks_of(time, self._journal.game.times) if isinstance(time, str) else ticks_of(time)
 
     def _check_open(self) -> None:
         if self._closed:

@@ -1,14 +1,19 @@
 """What the API gives and takes: records equal to the JSON, and times."""
 
 import json
+import warnings
 from typing import Any
 
 import msgspec
 
+from mmos_tui.game.description import Game
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import json_lines
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.ticks import TENTHS, TimeScale
+from mmos_tui.query.checking import check_condition
+from mmos_tui.query.expressions import Condition
 from mmos_tui.world.world import World
 
 
@@ -51,3 +56,11 @@ def ticks_of(time: int | str, times: TimeScale = TENTHS) -> int:
     if not hasattr(time, "__index__") or time < 0:
         raise InputError(f'A time is a whole number of ticks, or text such as "90s", not {time!r}.')
     return int(time)
+
+
+def checked_condition(text: str, game: Game, timeline: Timeline | None = None) -> Condition:
+    """Read a condition. If a part of it can never match, the caller's caller gets a warning."""
+    condition, warning = check_condition(text, game, has_brain=True, timeline=timeline)
+    if warning:
+        warnings.warn(warning, stacklevel=3)
+    return condition

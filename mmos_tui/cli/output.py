@@ -69,9 +69,9 @@ def replay_words(file: Path, timeline: int | None = None, brain: Path | None = N
     return words + (["--brain", str(brain)] if brain else [])
 
 
-def opening(words: Sequence[str], tick: int, actor: int | None) -> str:
-    """That command, opening at a moment."""
-    selection = [] if actor is None else ["--select", str(actor)]
+def opening(words: Sequence[str], tick: int, actor: int | None, is_feed: bool = False) -> str:
+    """That command, opening at a moment. In a feed, a bare number could be the game's own key."""
+    selection = [] if actor is None else ["--select", f"#{actor}" if is_feed else str(actor)]
     return printable(shlex.join([*words, "--at", f"{tick}t", *selection]))
 
 

@@ -9,7 +9,6 @@ from mmos_tui.cli import launch, options
 from mmos_tui.export.origin import Origin
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import format_time
 
 if TYPE_CHECKING:
     from mmos_tui.history.saved_runs import SavedRun
@@ -61,6 +60,7 @@ def _summary(saved: "SavedRun") -> str:
         journal = saved.open(newest_segments=2)
     except InputError as error:
         return f"{when}  {error}"
-    reached = format_time(journal.timeline().newest)
+    timeline, header = journal.timeline(), journal.header
+    origin = "a feed" if header.is_feed else f"seed {journal.seed}"
     state = "  (still open)" if saved.is_live else ""
-    return f"{when}  {journal.header.world}, seed {journal.seed}, to {reached}{state}"
+    return f"{when}  {header.world}, {origin}, to {timeline.times.format(timeline.newest)}{state}"

@@ -81,13 +81,13 @@ class Clock:
             self.reached = self._ticks / self.ticks_per_second / self._seconds
             self._seconds, self._ticks = 0.0, 0
 
-    def spend_tick(self) -> None:
-        self._owed -= 1
-        self._ticks += 1
+    def spend(self, ticks: int = 1) -> None:
+        self._owed -= ticks
+        self._ticks += ticks
 
     def forgive(self) -> None:
-        """Forget the ticks that are owed, because there is none to run just now."""
-        self._owed = 0.0
+        """Forget all but one of the ticks that are owed, because there is none to run just now."""
+        self._owed = min(self._owed, 1.0)
 
     @staticmethod
     def _backlog(rate: float) -> float:

@@ -33,6 +33,9 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
         hint = suggest(branch, rerun.all_names)
         raise InputError(printable(f'There is no branch "{branch}".{hint}'))
 
+    if why := rerun.skipped(branch):
+        raise InputError(printable(f"{branch} was not tried in this decision: {why}."))
+
     def open_debugger() -> None:
         if is_other:
             print(f"mmos: another brain made this decision. This is {rerunning.brain_name}.")

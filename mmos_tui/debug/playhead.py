@@ -14,6 +14,7 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.entities import Actor
 from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.feed import FeedActor
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.text import printable
 from mmos_tui.world.world import World
@@ -46,6 +47,11 @@ class Playhead:
         return self.timeline.frame(self.tick)
 
     @property
+    def frame_before(self) -> Frame | None:
+        tick = self.timeline.nearest(self.tick - 1, backwards=True)
+        return self.timeline.frame(tick) if tick < self.tick else None
+
+    @property
     def world(self) -> World:
         """The built-in game's world, with the settings that are in force at this tick."""
         if (world := self.game.world(self.frame)) is None:
@@ -67,7 +73,8 @@ class Playhead:
             return view
         last = self._last_frame_of(self.selected)
         view = self.game.view(last, self.selected) if last else None
-        return view if view and view.is_dead else None
+        # An adventurer that died once, and was removed later, is simply gone.
+        return view if view and (self.game.is_open_ended or not view.is_principal) else None
 
     @property
     def opponent_view(self) -> ActorView | None:
@@ -123,8 +130,14 @@ class Playhead:
         self.selected = next((i for i in ids if i * step > now), ids[0] if ids else self.selected)
 
     def find(self, written: str) -> int:
-        """The id for `12`, `#12`, a name, or a part of only one actor's name."""
+        """The id for `12`, `#12`, a name, or a part of only one actor's name.
+
+        A feed's own key for an actor comes first, so only `#12` is sure to be an id there.
+        """
         wanted = written.strip().strip("\"'")
+        for entity in self.frame.entities.values() if self.game.is_open_ended else ():
+            if type(entity) is FeedActor and str(entity.key) == wanted:
+                return entity.id
         number = wanted.removeprefix("#")
         if number.isascii() and number.isdigit() and len(number) < 12:
             mentions = self.timeline.events(actor=int(number))
@@ -158,5 +171,8 @@ class Playhead:
             return None
         key = self.timeline, actor_id, died
         if self._departed[0] != key:
-            self._departed = key, self.timeline.frame(died, FrameReader())
+            frame = self.timeline.frame(died, FrameReader())
+            if actor_id not in frame.entities:  # a feed's actor can die and go in one tick
+                frame = self.timeline.frame(self.timeline.nearest(died - 1, True), FrameReader())
+            self._departed = key, frame
         return self._departed[1]

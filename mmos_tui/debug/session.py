@@ -69,7 +69,7 @@ class Session:
 
     @property
     def _tick_is_due(self) -> bool:
-        return self.clock.owes_a_tick or (self._keeps_up and not self.head.is_at_newest)
+        return self.clock.owes_a_tick or (self._keeps_up and self._has_later_tick)
 
     @property
     def status(self) -> str:
@@ -143,15 +143,17 @@ class Session:
     def pause(self) -> None:
         if self.clock.running:
             with suppress(InputError):  # this also runs to report a file that cannot be read
-                self.head.previous = self.head.timeline.frame(self.head.tick - 1)
+                self.head.previous = self.head.frame_before
         self.clock.set(running=False)
         self.task, self._keeps_up = None, False
 
-    def run(self) -> None:
+    def run(self, keep_up: bool = False) -> None:
+        """Start the clock. `keep_up` first catches up with a source that sets its own pace."""
         if not self.visit_next_hit(+1):
             self.set_off()
             self.head.previous = None
             self.clock.set(running=True)
+            self._keeps_up = keep_up and self.source.is_self_paced
 
     def step(self, ticks: int) -> None:
         self.pause()
@@ -261,7 +263,7 @@ class Session:
 
     def has_next_tick(self) -> bool:
         """Whether the playhead can move on. At the newest tick it asks the source for another."""
-        if not self.head.is_at_newest or self._next_episode:
+        if self._has_later_tick:
             return True
         source = self.source
         if source.end_words is None:
@@ -274,6 +276,10 @@ class Session:
         self.source = source.forking
         self.say("Carrying on in a new run. The recording stays as it is.")
         return True
+
+    @property
+    def _has_later_tick(self) -> bool:
+        return not self.head.is_at_newest or self._next_episode is not None
 
     @property
     def _next_episode(self) -> Timeline | None:
@@ -300,13 +306,20 @@ class Session:
         head, tests = self.head, self.breakpoints.tests
         is_hurried = self._keeps_up or (self.source.is_self_paced and isinf(self.clock.speed))
         if self.clock.owes_a_tick:
-            self.clock.spend_tick()
+            self.clock.spend(self._ticks_to_next())
         if is_hurried and not tests and not head.is_at_newest:
             head.tick = head.timeline.newest  # nothing needs the ticks in between
         elif matches := self.go_one_tick(tests):
             self.stop_on(matches, 0)
             return
         self.director.update(self.clock.speed)
+
+    def _ticks_to_next(self) -> int:
+        """A feed may skip tick numbers. If its ticks have a length, a gap takes up to a second."""
+        head, times = self.head, self.head.game.times
+        if not (head.game.is_open_ended and times.tick_seconds):
+            return 1
+        return max(1, min(head.timeline.nearest(head.tick + 1) - head.tick, times.ticks(1)))
 
     def go_one_tick(self, tests: Sequence[Test]) -> list[Match]:
         """Move the playhead on, and return that tick's matches. `has_next_tick` comes first."""

@@ -81,8 +81,8 @@ def moment_of(session: Session, name: str = "") -> Moment:
             rerun = rerunning.rerun(head.timeline, me.id, head.tick)
             return Moment(_unstored_choice(me, rerun), rerun)
         except InputError:
-            if stored is None:
-                raise
+            if stored is None or not (me.is_principal or me.target):
+                raise  # a mob that is not fighting has no plan to ask about
     if stored is None:
         raise InputError(no_choice_words(session, me))
     if rerunning is None:
@@ -109,7 +109,7 @@ def ask(session: Session, name: str) -> Answer:
     added = [] if loaded is None else [n for n in loaded.all_names if not _has(rungs, n)]
     rungs += [_rerun_rung(loaded, branch) for branch in added if loaded]
     asked = _asked_about(session, name, rungs, [r for r in (moment.rerun, loaded) if r])
-    if name in (choice.branch, choice.name):
+    if (choice.branch or choice.decision) and name in (choice.branch, choice.name):
         asked, sentence = [choice.branch], f"it did: {_aim(choice)} ({choice.reason})"
     elif asked:
         verdicts = (

@@ -20,7 +20,9 @@ def file(tmp_path):
 def test_the_promised_names():
     running = "Simulation World load_world Recording open_recording Record KiteBudget InputError"
     thinking = "Brain Turn Intent sweep move_to attack idle Me Seen Place Errand"
-    assert sorted(mmos_tui.__all__) == sorted(f"{running} {thinking}".split())
+    mobs = "MobBrain MobTurn AggroTurn MobMe MobPlan Budget"
+    actions = "act heal damage gold Effect"
+    assert sorted(mmos_tui.__all__) == sorted(f"{running} {thinking} {mobs} {actions}".split())
     assert [getattr(mmos_tui, name).__name__ for name in mmos_tui.__all__] == mmos_tui.__all__
     assert set(mmos_tui.__all__) <= set(dir(mmos_tui))
     assert not hasattr(mmos_tui, "Engine")

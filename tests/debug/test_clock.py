@@ -31,7 +31,7 @@ def test_it_measures_the_speed_that_is_reached(ticks, is_behind):
     clock = Clock()
     clock.set(running=True, speed=64)
     for _ in range(ticks):
-        clock.spend_tick()
+        clock.spend()
     clock.pass_time(1, is_virtual=False)
     assert (clock.reached, clock.is_behind) == (ticks / 10, is_behind)
 

@@ -28,7 +28,8 @@ def _apply(line: CommandLine, *words: object, done: str = "") -> str:
     return f"{done or f'Done: {text}'}.{fork}"
 
 
-def _actor(line: CommandLine, words: list[str]) -> int:
+def named_actor(line: CommandLine, words: list[str]) -> int:
+    """The actor that those words name, or the selected one if there are none."""
     head = line.session.head
     actor = head.find(" ".join(words)) if words else head.selected
     if actor is None:
@@ -65,16 +66,16 @@ def _spawn(line: CommandLine, text: str) -> str:
 def _set(line: CommandLine, text: str) -> str:
     *who, field, value = _at_least(2, text.replace("=", " "))
     field = field.removeprefix("me.").removeprefix("drives.")
-    return _apply(line, "set", _actor(line, who), field, value)
+    return _apply(line, "set", named_actor(line, who), field, value)
 
 
 def _teleport(line: CommandLine, text: str) -> str:
     words = text.replace(",", " ").split()
     if len(words) >= 2 and all(map(_NUMBER.fullmatch, words[-2:])):
-        return _apply(line, "teleport", _actor(line, words[:-2]), *words[-2:])
+        return _apply(line, "teleport", named_actor(line, words[:-2]), *words[-2:])
     if line.cursor is None:
         raise InputError("Give X Y, or put the map's cursor on the place.")
-    return _apply(line, "teleport", _actor(line, words), *line.cursor)
+    return _apply(line, "teleport", named_actor(line, words), *line.cursor)
 
 
 def _rule(line: CommandLine, text: str) -> str:
@@ -104,7 +105,7 @@ def _pvp(line: CommandLine, text: str) -> str:
 
 def _roll(line: CommandLine, text: str) -> str:
     *who, purpose, value = _at_least(2, text)
-    actor = _actor(line, who)
+    actor = named_actor(line, who)
     known = _purposes(line.session, actor)
     # A user's branch may have a roll that it has not made yet.
     if purpose not in known and known and not line.session.has_users_brain:
@@ -168,7 +169,7 @@ _COMMANDS = (
         "remove",
         "[ACTOR]",
         "Take an actor out of the world",
-        lambda line, text: _apply(line, "remove", _actor(line, text.split())),
+        lambda line, text: _apply(line, "remove", named_actor(line, text.split())),
     ),
     Command("set", "[ACTOR] FIELD VALUE", "Set a stat, drive or need", _set, _fields),
     Command("teleport", "[ACTOR] [X Y]", "Move an actor, to the cursor by default", _teleport),
@@ -186,7 +187,7 @@ _COMMANDS = (
         "drop",
         "[ACTOR]",
         "Drop a goal stack, so that the brain decides again",
-        lambda line, text: _apply(line, "drop", _actor(line, text.split())),
+        lambda line, text: _apply(line, "drop", named_actor(line, text.split())),
     ),
     Command(
         "roll",

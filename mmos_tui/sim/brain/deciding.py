@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.events import Decision
 from mmos_tui.model.evidence import Check
+from mmos_tui.sim.brain import selection
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.brain.branch_list import Named, Trigger
 from mmos_tui.sim.brain.calling import BrainError as BrainError
+from mmos_tui.sim.brain.calling import Branch
 from mmos_tui.sim.brain.calling import Caller as Caller
 from mmos_tui.sim.brain.calling import call_directly as call_directly
 from mmos_tui.sim.brain.intents import Intent, idle
 from mmos_tui.sim.brain.selection import select
-from mmos_tui.sim.brain import selection
-from mmos_tui.sim.brain.calling import Branch
 from mmos_tui.sim.brain.turn import Turn
 from mmos_tui.sim.goals.stack import commit, end_intent
 from mmos_tui.sim.state import State

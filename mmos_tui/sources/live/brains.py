@@ -8,18 +8,19 @@ import os
 import sys
 import traceback
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from mmos_tui.debug.status import Fault
 from mmos_tui.history.format.schema import StoredBrain
 from mmos_tui.model.text import printable
-from mmos_tui.sim.brain.brain import Brain, Branch
-from mmos_tui.sim.brain.branches import STANDARD
-from mmos_tui.sim.brain.intents import Intent
-from mmos_tui.sim.brain.turn import Turn
+from mmos_tui.sim.brain.brain import Brain
+from mmos_tui.sim.brain.calling import Branch, is_built_in
+from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sources.live.watchdog import watched
 
 BRANCH_SECONDS = 2.0
@@ -41,8 +42,9 @@ class UserBrain:
     path: Path
     source: str
     brain: Brain
+    mob_brain: MobBrain
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return digest_of(self.source)
 
@@ -101,16 +103,23 @@ def run_brain_source(source: str, path: Path) -> UserBrain:
         watched(exec, LOAD_SECONDS, code, vars(module))
     except (Exception, SystemExit) as error:
         raise BrainFault(f"{path.name} does not load.", users_traceback(error)) from None
-    brain = getattr(module, "brain", None)
-    if not isinstance(brain, Brain):
-        raise BrainFault(f"{path.name} must define `brain = Brain()`, with Brain from mmos_tui.")
-    return UserBrain(path, source, brain)
+    brain, mob_brain = getattr(module, "brain", None), getattr(module, "mob_brain", None)
+    if brain is None and mob_brain is None:
+        raise BrainFault(
+            f"{path.name} must define `brain = Brain()`, `mob_brain = MobBrain()`, or both. "
+            "Import them from mmos_tui."
+        )
+    for name, value, kind in (("brain", brain, Brain), ("mob_brain", mob_brain, MobBrain)):
+        if not isinstance(value, kind | None):
+            raise BrainFault(
+                f"{path.name} must define `{name} = {kind.__name__}()`, "
+                f"but its {name} is a {type(value).__name__}."
+            )
+    return UserBrain(path, source, brain or Brain(), mob_brain or MobBrain())
 
 
-def call_watched(name: str, branch: Branch, turn: Turn) -> Intent | None:
-    if branch in STANDARD:
-        return branch(turn)
-    return watched(branch, BRANCH_SECONDS, turn)
+def call_watched(name: str, branch: Branch, turn: object) -> Any:
+    return branch(turn) if is_built_in(branch) else watched(branch, BRANCH_SECONDS, turn)
 
 
 def users_traceback(error: BaseException) -> str:

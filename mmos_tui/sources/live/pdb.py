@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mmos_tui.model.text import printable
-from mmos_tui.sim.brain.deciding import BrainError, Caller
+from mmos_tui.sim.brain.calling import BrainError, Caller
 from mmos_tui.sources.live.brains import users_traceback
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from mmos_tui.debug.session import Session
-from mmos_tui.model.entities import Adventurer
+from mmos_tui.game.builtin.views import MobView
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.sources.live.brains import BrainFault, digest_of, read_brain_source, run_brain_source
@@ -69,11 +69,11 @@ class Reloader:
         session, source = self._session, read_brain_source(path)
         known = self._source.brains.versions.get(digest_of(source))
         self._source.use(known or run_brain_source(source, path))
-        session.fault = None
+        had_fault, session.fault = session.fault is not None, None
         if session.head.frame.setup.brain == digest_of(source):
             session.say(printable(f"{path.name} is as it was."))
         else:
-            self._apply(f"brain {digest_of(source)}", f"Reloaded {path.name}.")
+            self._apply(f"brain {digest_of(source)}", f"Reloaded {path.name}.", had_fault)
 
     def _reload_world(self, path: Path) -> None:
         session = self._session
@@ -97,17 +97,19 @@ class Reloader:
                 session.say(printable(f"{path.name} changes no setting.{restart}"))
             return
         words = [word for name, value in live.items() for word in (name, json.dumps(value))]
-        self._apply(shlex.join(["reload", *words]), f"Reloaded {', '.join(live)}.{restart}")
+        message = f"Reloaded {', '.join(live)}.{restart}"
+        self._apply(shlex.join(["reload", *words]), message, had_fault)
 
-    def _apply(self, command: str, message: str) -> None:
+    def _apply(self, command: str, message: str, had_fault: bool) -> None:
         session, head = self._session, self._session.head
-        me = head.frame.actor(head.selected)
-        # Standing on a decision, the user wants to see it made again with the new code.
+        me = head.game.view(head.frame, head.selected)
+        # Standing on a decision, the user wants to see it made again with the new code. A mob in a
+        # fight decides on every tick.
+        is_fighting = isinstance(me, MobView) and me.actor.state == "fighting" and not had_fault
         redo = (
             not session.clock.running
-            and type(me) is Adventurer
-            and me.decisions > 0
-            and me.decided_at == head.tick
+            and me is not None
+            and (is_fighting or me.decided_at == head.tick)
             and head.timeline.block_at(head.tick - 1) is not None
         )
         fork = session.change(command, head.tick - 1 if redo else head.tick)

@@ -1,34 +1,34 @@
-"""Makes a past decision again, for `:why-not` and `:pdb`."""
+"""Makes a past decision again with the right version of the brain, for `:why-not` and `:pdb`."""
 
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 
 from mmos_tui.debug.source import Attempt
 from mmos_tui.game.builtin.names import BRANCHES_OF_INTENT
+from mmos_tui.game.builtin.views import MobView
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.entities import Adventurer
+from mmos_tui.model.entities import Mob
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.sim.brain.brain import Brain
-from mmos_tui.sim.brain.branches import STANDARD
-from mmos_tui.sim.brain.deciding import BrainError, Caller, try_branch
-from mmos_tui.sim.brain.intents import Intent
-from mmos_tui.sim.brain.turn import Turn
-from mmos_tui.sim.engine import Engine
+from mmos_tui.sim.brain.calling import BrainError, Branch, is_built_in
+from mmos_tui.sim.brain.rerun import Rerun
+from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sources.live.brains import LoadedBrains, UserBrain, call_watched
 from mmos_tui.sources.live.pdb import debug_branch
-from mmos_tui.sources.live.runner import needs_brain
+from mmos_tui.sources.live.runner import fault_of, needs_brain
 
-# The methods of `Turn` that return a built-in intent.
+# For each built-in intent, the methods of `Turn` that give it.
 _MAKERS = {
     "kill": {"kill"},
     "visitSettlement": {"rest", "log_out"},
     "exploreDock": {"sail"},
     "wander": {"wander"},
+    "flee": {"flee"},
     **{name: {"errands"} for name, by in BRANCHES_OF_INTENT.items() if by == ("errand",)},
 }
 
@@ -45,13 +45,17 @@ class Reruns:
         return newest.stored.name if newest else None
 
     def branch_names(self, of_mobs: bool) -> list[str]:
+        brain, mob_brain = _both(self._brains.newest)
         if of_mobs:
-            return []
-        newest = self._brains.newest
-        return (newest.brain if newest else Brain()).names
+            return [*mob_brain.names, *mob_brain.hooks]
+        return [*brain.names, *brain.interrupts]
 
     def is_tried_every_tick(self, actor: ActorView, branch: str) -> bool:
-        return False
+        brain, _ = _both(self._brains.newest)
+        return isinstance(actor, MobView) or (
+            branch not in brain.names
+            and any(name == branch or _can_choose(brain[name], branch) for name in brain.interrupts)
+        )
 
     def is_in_force(self, timeline: Timeline, tick: int) -> bool:
         newest, before = self._brains.newest, timeline.nearest(tick - 1)
@@ -71,60 +75,63 @@ class Reruns:
 
 
 class LiveRerun:
-    """One decision made again, on the frame before it. It changes nothing."""
+    """The simulation's `Rerun`, with a user's branches under the watchdog."""
 
     def __init__(self, journal: Journal, frame: Frame, actor: int, user: UserBrain | None) -> None:
-        self._user, self._brain = user, user.brain if user else Brain()
-        self._state = Engine.restore(journal.world, journal.seed, frame).state
-        me = self._state.actor(actor)
-        if type(me) is not Adventurer:
-            raise InputError("That decision is on another timeline.")
-        self._me = me
-        self.names = [
-            name
-            for name in self._brain.names
-            if name != "errand" or self._state.rules.errands or self.is_users(name)
-        ]
-
-        self.all_names = self._brain.names
+        self._frame, self._user = frame, user
+        brain, mob_brain = _both(user)
+        self._is_mob = type(frame.actor(actor)) is Mob
+        self._brain = mob_brain if self._is_mob else brain
+        world, seed = journal.world, journal.seed
+        try:
+            self._rerun = Rerun(world, seed, frame, actor, brain, mob_brain, call_watched)
+        except BrainError as error:  # on the way to a mob's turn
+            raise fault_of(error, frame, user) from error
+        self.names, self.all_names = self._rerun.names, self._rerun.all_names
 
     def trace(self) -> tuple[Check, ...]:
-        return ()
+        try:
+            return self._rerun.trace()
+        except BrainError as error:
+            raise fault_of(error, self._frame, self._user) from error
 
     def skipped(self, branch: str) -> str | None:
-        return None if branch in self.names else "the rule errands is off"
+        return self._rerun.skipped(branch)
 
     def attempt(self, branch: str) -> Attempt:
         try:
-            chosen, check = self._try(branch, call_watched)
+            chosen, check = self._rerun.attempt(branch)
         except BrainError as error:
             return Attempt(Check(branch, False, repr(error.__cause__)), has_raised=True)
-        return Attempt(check, chosen.name if chosen else None)
+        return Attempt(check, chosen)
 
     def is_users(self, branch: str) -> bool:
-        return self._brain[branch] not in STANDARD
+        return not is_built_in(self._brain[branch])
 
     def mentions(self, branch: str, choice: str) -> bool:
-        if not self.is_users(branch):
-            return self._brain[branch].__name__ in BRANCHES_OF_INTENT.get(choice, ())
-        return any(
-            choice in code.co_consts or _MAKERS.get(choice, set()) & set(code.co_names)
-            for code in _code_behind(self._brain[branch])
-        )
+        if self._is_mob:  # each plan comes from the method of that name
+            return any(choice in code.co_names for code in _code_behind(self._brain[branch]))
+        return _can_choose(self._brain[branch], choice)
 
     def debug(self, branch: str) -> str | None:
         if self._user:
             self._user.pin_source()
-        return debug_branch(branch, lambda call: self._try(branch, call))
+        return debug_branch(branch, lambda call: self._rerun.attempt(branch, call))
 
-    def _try(self, name: str, call: Caller) -> tuple[Intent | None, Check]:
-        turn = Turn(self._state, self._me)
-        for earlier in self.names[: self.names.index(name)]:
-            memory = dict(turn.memory)
-            if try_branch(turn, earlier, self._brain[earlier], call_watched)[0]:
-                turn.memory = memory
-                break
-        return try_branch(turn, name, self._brain[name], call)
+
+def _both(user: UserBrain | None) -> tuple[Brain, MobBrain]:
+    return (user.brain, user.mob_brain) if user else (Brain(), MobBrain())
+
+
+def _can_choose(branch: Branch, intent: str) -> bool:
+    """Whether an adventurer's branch names that intent, or calls a method that gives it."""
+    if is_built_in(branch):
+        return branch.__name__ in BRANCHES_OF_INTENT.get(intent, ())
+    makers = _MAKERS.get(intent, set())
+    return any(
+        intent in code.co_consts or not makers.isdisjoint(code.co_names)
+        for code in _code_behind(branch)
+    )
 
 
 def _code_behind(function: object) -> Iterator[CodeType]:
@@ -136,8 +143,7 @@ def _code_behind(function: object) -> Iterator[CodeType]:
         if isinstance(code, CodeType) and code not in seen:
             seen.add(code)
             yield code
-            called = (known.get(name) for name in code.co_names)
             waiting += code.co_consts
-            waiting += [
-                f.__code__ for f in called if isinstance(f, FunctionType) and f.__globals__ is known
-            ]
+            for called in map(known.get, code.co_names):
+                if isinstance(called, FunctionType) and called.__globals__ is known:
+                    waiting.append(called.__code__)

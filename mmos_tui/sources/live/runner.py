@@ -11,7 +11,7 @@ from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
-from mmos_tui.sim.brain.deciding import BrainError
+from mmos_tui.sim.brain.calling import BrainError
 from mmos_tui.sim.engine import Engine
 from mmos_tui.sources.live.brains import BrainFault, UserBrain, call_watched, users_traceback
 from mmos_tui.world.world import World
@@ -20,8 +20,11 @@ from mmos_tui.world.world import World
 class Runner:
     """Steps an engine, records each tick, and turns a failed branch into a `BrainFault`."""
 
-    def __init__(self, engine: Engine, brain: UserBrain | None = None) -> None:
-        self.engine = engine
+    def __init__(
+        self, engine: Engine, brain: UserBrain | None = None, is_watched: bool = True
+    ) -> None:
+        """`is_watched` puts the user's branches under the watchdog."""
+        self.engine, self._is_watched = engine, is_watched
         self.recorder: Recorder | None = None
         self.brain: UserBrain | None = None
         if brain:
@@ -61,7 +64,9 @@ class Runner:
 
     def use(self, brain: UserBrain) -> None:
         self.brain = brain
-        self.engine.brain, self.engine.call = brain.brain, call_watched
+        self.engine.brain, self.engine.mob_brain = brain.brain, brain.mob_brain
+        if self._is_watched:
+            self.engine.call = call_watched
         if self.recorder:
             self.recorder.note_brain(brain.stored)
 
@@ -76,15 +81,7 @@ class Runner:
         try:
             return self._recorded(self.engine.step())
         except BrainError as error:
-            if self.brain:
-                self.brain.pin_source()
-            actor = self.frame.actor(error.actor)
-            raise BrainFault(
-                f'Branch "{error.branch}" failed for {actor.name if actor else ""} '
-                f"#{error.actor} on tick {error.tick} ({format_time(error.tick)}).",
-                users_traceback(error.__cause__ or error),
-                FailedDecision(error.actor, error.tick, error.branch),
-            ) from error
+            raise fault_of(error, self.frame, self.brain) from error
 
     def command(self, text: str) -> Step:
         """`text` is as `sim.edits` takes it. If it raises, nothing has changed."""
@@ -94,6 +91,19 @@ class Runner:
         if self.recorder:
             self.recorder.append(step, self.engine.frame)
         return step
+
+
+def fault_of(error: BrainError, frame: Frame, brain: UserBrain | None) -> BrainFault:
+    """Put a failed branch into words, given the last whole frame."""
+    if brain:
+        brain.pin_source()
+    actor = frame.actor(error.actor)
+    return BrainFault(
+        f'Branch "{error.branch}" failed for {actor.name if actor else ""} '
+        f"#{error.actor} on tick {error.tick} ({format_time(error.tick)}).",
+        users_traceback(error.__cause__ or error),
+        FailedDecision(error.actor, error.tick, error.branch),
+    )
 
 
 def needs_brain(journal: Journal, digest: str) -> str:

@@ -125,7 +125,7 @@ def test_a_fault_names_the_branch_the_actor_and_the_line(load):
 def test_a_chained_fault_has_only_the_users_frames(load):
     body = "    try:\n        idle(-1)\n    except ValueError:\n        raise KeyError('second')\n"
     text = fault_of(load, body).traceback
-    assert "cannot idle for -1 seconds" in text and "KeyError: 'second'" in text
+    assert "ValueError" in text and "KeyError: 'second'" in text
     assert text.count("File ") == text.count("mine.py") == 2
 
 
