@@ -1,4 +1,4 @@
-"""A terminal debugger for autonomous MMO adventurers. `__all__` is its whole public API."""
+"""A terminal debugger for game agents. `__all__` is its whole public API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
+from mmos_tui.analysis.fights.row import fight_test
+from mmos_tui.analysis.fights.scan import list_fights
 from mmos_tui.api.values import Record, checked_condition, event_records, record_of, ticks_of
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
@@ -13,6 +17,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.reading import matching_pages
+from mmos_tui.query.search import finish
 
 
 class Recording:
@@ -44,6 +49,12 @@ class Recording:
         self._check_open()
         frame = self._timeline.frame(self.last_tick if at is None else self._tick(at))
         return record_of(self._journal.game.state(frame))
+
+    def fights(self, where: str | None = None) -> list[Record]:
+        """One record for each fight, as `mmos fights --json` lists them."""
+        self._check_open()
+        rows = finish(list_fights(self._journal, self._timeline, fight_test(where)))
+        return [record_of(msgspec.to_builtins(row)) for row in rows]
 
     def close(self) -> None:
         self._closed = True

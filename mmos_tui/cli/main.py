@@ -16,11 +16,15 @@ from mmos_tui.cli import (
     diff,
     events,
     export,
+    feed,
+    fights,
+    importing,
     options,
     replay,
     resume,
     run,
     state,
+    stats,
     sweep,
     verify,
     watch,
@@ -65,7 +69,7 @@ class _Commands(TyperGroup):
 
 app = typer.Typer(
     cls=_Commands,
-    help="A terminal debugger for autonomous MMO adventurers.",
+    help="A terminal debugger for game agents. With no command, it opens a live demo world.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -74,10 +78,14 @@ app = typer.Typer(
 app.command()(watch.watch)
 app.command()(replay.replay)
 app.command()(resume.resume)
+app.command(cls=feed.FeedCommand)(feed.feed)
+app.command("import")(importing.import_feed)
 app.command()(run.run)
 app.command()(events.events)
 app.command()(state.state)
 app.command()(check.check)
+app.command()(fights.fights)
+app.command()(stats.stats)
 app.command()(verify.verify)
 app.command()(diff.diff)
 app.command()(sweep.sweep)

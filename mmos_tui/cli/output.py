@@ -15,7 +15,7 @@ import typer
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
-_STAND_INS = dict(zip("✓✗→≠│─┼…×", "+->!|-+.x", strict=True))
+_STAND_INS = dict(zip("✓✗→≠│─┼…×█•┌┐└┘┤├┬┴", "+->!|-+.x#*++++++++", strict=True))
 
 
 def prepare_output() -> None:

@@ -2,7 +2,7 @@ import pytest
 
 from mmos_tui import Brain, InputError, Intent, Simulation, idle, load_world, open_recording
 from tests.support.debugger import Debugger, shipped
-from tests.support.headless import brain_file, mmos
+from tests.support.headless import brain_file, mmos, mmos_json
 
 NAPS = """
 @brain.add
@@ -94,3 +94,10 @@ def test_a_command_can_select_and_a_mistake_changes_nothing():
 def test_a_condition_that_cannot_match_warns():
     with pytest.warns(UserWarning, match='Did you mean "witch"'):
         Simulation(shipped("duel")).run(1, until='me.species == "wich"')
+
+
+def test_a_recordings_fights_are_those_that_the_command_lists(tmp_path):
+    Simulation(shipped("duel"), record=tmp_path / "a.mmos").run("1m")
+    recording = open_recording(tmp_path / "a.mmos")
+    assert recording.fights() == mmos_json("fights", tmp_path / "a.mmos")["fights"]
+    assert {fight.species for fight in recording.fights('species == "witch"')} == {"witch"}
