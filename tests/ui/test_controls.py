@@ -93,7 +93,7 @@ async def test_ctrl_c_cancels_and_then_quits():
 
 
 async def test_help_and_the_manual_list_every_key_and_command():
-    manual = (DOCS / "app.md").read_text() + (DOCS / "debugging.md").read_text()
+    manual = (DOCS / "app.md").read_text() + (DOCS / "reference" / "app-commands.md").read_text()
     async with opened(size=(120, 140)) as user:
         await user.press("?")
         screen = user.screen
