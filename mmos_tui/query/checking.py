@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from mmos_tui.game.builtin.names import MOB_BRANCHES
 from mmos_tui.game.description import Game
-from mmos_tui.history.frames import LazyFrameReader
+from mmos_tui.game.view import ActorView
+from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
@@ -142,33 +143,37 @@ def _type_mismatch(field: ast.expr, other: ast.expr, scope: Scope) -> str | None
 
 def _spelling_warnings(tree: ast.expr, game: Game, timeline: Timeline) -> Iterator[str]:
     """Names that may yet turn up in the run, but that are very like one which it has now."""
-    nodes = list(ast.walk(tree))
     named = [
         word
-        for node in nodes
+        for node in ast.walk(tree)
         for field, other in equalities_in(node)
         if ast.unparse(field) in ("me.name", "other.name") and (word := text_of(other))
     ]
     if not (named or game.is_open_ended):
         return
-    views = game.views(timeline.frame(timeline.newest, LazyFrameReader()))
+    views = game.views(timeline.frame(timeline.newest, FrameReader()))
     names = {view.name for view in views}
     for word in named:
         close = [name for name in names if word.casefold() in name.casefold().split()]
-        if word not in names and (hint := suggest(close[0] if close else word, names)):
+        if word not in names and (hint := suggest(min(close, default=word), names)):
             yield f'No actor is called "{word}" at the newest tick.{hint}'
-    if not game.is_open_ended:
-        return
-    fields, kinds = {name for view in views for name in view.fields}, timeline.recent_kinds()
-    for node in nodes:
+    if game.is_open_ended:
+        yield from _feed_warnings(tree, views, timeline.recent_kinds())
+
+
+def _feed_warnings(tree: ast.expr, views: list[ActorView], kinds: set[str]) -> Iterator[str]:
+    names, fields = {view.name for view in views}, {name for view in views for name in view.fields}
+    for node in ast.walk(tree):
         match node:
             case ast.Attribute(ast.Name("me" | "other"), name) if name not in fields:
                 if hint := suggest(name, fields):
                     yield f'No actor has a field "{name}" at the newest tick.{hint}'
         for field, other in equalities_in(node):
-            kind = text_of(other) if ast.unparse(field) == "kind" else None
-            if kind and kind not in kinds and (hint := suggest(kind, kinds)):
-                yield f'No recent event is of the kind "{kind}".{hint}'
+            name, word = ast.unparse(field), text_of(other) or ""
+            if name == "kind" and word not in kinds and (hint := suggest(word, kinds)):
+                yield f'No recent event is of the kind "{word}".{hint}'
+            if name == "target" and word in names:
+                yield f'A target that is an actor is its id. Write other.name == "{word}".'
 
 
 def _never(field: ast.expr, word: str, known: Collection[str]) -> str:

@@ -23,7 +23,7 @@ from mmos_tui.query.vocabulary import NAMED_CONDITIONS, Scope, vocabulary_of
 # Gives an actor, by tick and id, as it is after that tick.
 ViewAt = Callable[[int, int | None], ActorView | None]
 
-_FEED_EVENT_FIELDS = ("tick", "seq", "actor", "target", "killer")
+_FEED_EVENT_FIELDS = ("tick", "seq", "actor", "target")
 
 
 class Condition:
@@ -189,9 +189,9 @@ def _event_field_reader(name: str, is_open_ended: bool) -> Compiled:
 
 
 def _feed_field(event: object, name: str) -> object:
+    """Read a field of a feed's event, as its JSON has it."""
     if not isinstance(event, GameEvent):
         return field_of(event, name)
-    # Where the game named an actor by its own key, an expression sees the id.
     value = field_of(event, name) if name in _FEED_EVENT_FIELDS else MISSING
     return event.fields.get(name, MISSING) if value is MISSING else value
 

@@ -108,7 +108,7 @@ class Vocabulary:
         names = {"kind": [_field("kind", "text", self.kinds)]}
         if self.is_open_ended:
             names |= {name: [_field(name, "whole")] for name in ("tick", "seq")}
-            names |= {name: [_field(name, "id")] for name in ("actor", "target")}
+            names |= {"actor": [_field("actor", "id")], "target": []}  # a target can be anything
         for kind in kinds:
             for field in self.kinds.get(kind, ()):
                 names.setdefault(field.name, []).append(field)

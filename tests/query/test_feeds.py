@@ -1,0 +1,68 @@
+"""Expressions over another game, whose fields and kinds of event are its own."""
+
+import pytest
+
+from mmos_tui.query.checking import check_condition
+from mmos_tui.query.completion import completions
+from mmos_tui.query.expressions import MISSING, ActorExpression
+from mmos_tui.query.reading import matching_pages
+from mmos_tui.query.search import Searcher, finish
+from tests.support.feeds import feed_journal
+
+JOURNAL = feed_journal(
+    [
+        {"tick": 0, "id": "fox", "kind": "hunter", "hunger": 1, "top-speed": 9},
+        {"id": "hare", "kind": "prey", "hunger": 0},
+        {"tick": 1000, "type": "event", "kind": "sniff", "id": "fox", "target": "hare", "max": 3},
+        {"tick": 2000, "type": "event", "kind": "dig", "id": "fox", "target": "den", "timeout": 5},
+        "a line of plain text",
+        {"tick": 10**9, "id": "fox", "hunger": 2},
+        {"type": "event", "kind": "death", "id": "hare", "killer": "fox", "target": "hare"},
+        {"id": "hare", "gone": True},
+        {"tick": 10**10, "type": "decision", "id": "fox", "intent": "nap"},
+    ]
+)
+GAME, TIMELINE = JOURNAL.game, JOURNAL.timeline()
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ('kind == "sniff"', ["sniff"]),
+        ("max > 2 or timeout", ["sniff", "dig"]),
+        ('other.kind == "prey"', ["sniff"]),
+        ('target == "den"', ["dig"]),
+        ("target == 2", ["sniff", "death"]),
+        ('death and me.kind == "prey" and other.hunger == 2 and killer == "fox"', ["death"]),
+        ('me["top-speed"] == 9 and intent == "nap"', ["decision"]),
+        ('"plain" in text', ["log"]),
+        ("word or fields or __class__ or me.__class__ or me.frame", []),
+    ],
+)
+def test_what_matches(text, kinds):
+    condition, warning = check_condition(text, GAME)
+    pages = matching_pages(JOURNAL, TIMELINE, condition)
+    assert ([event.kind for page in pages for event in page.events], warning) == (kinds, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('kind == "snif"', 'Did you mean "sniff"?'),
+        ("me.hungr > 1", 'Did you mean "hunger"?'),
+        ('actor == "fox"', 'Write me.name == "fox".'),
+        ('target == "fox"', 'Write other.name == "fox".'),
+    ],
+)
+def test_a_likely_slip_is_only_a_warning(text, words):
+    assert words in check_condition(text, GAME, timeline=TIMELINE).warning
+
+
+def test_a_watch_visits_only_the_ticks_that_were_sent():
+    watches = [ActorExpression("hunger", actor, GAME) for actor in (1, 2)]
+    found = finish(Searcher(GAME).between(TIMELINE, watches, 0, TIMELINE.newest))
+    assert [(m.tick, m.change) for m in found] == [(10**9, (1, 2)), (10**9, (0, MISSING))]
+
+
+def test_completion_offers_the_games_own_fields():
+    assert {"me.hunger", "death"} <= set(completions(GAME, TIMELINE.frame(0), ""))
