@@ -92,14 +92,7 @@ class Searcher:
         earliest_only: bool = False,
     ) -> Search:
         """The matches in a range of ticks, in order. It may stop after the earliest tick's."""
-        if tests and hasattr(tests[0], "test"):  # OBSOLETE
-            from mmos_tui.debug.breakpoints import BreakpointHit
-
-            bare = [point.test for point in tests]
-            return [
-                BreakpointHit(m.tick, m.actor, tuple(p for p in tests if p.test in m.tests), *m[3:])
-                for m in (yield from self.between(timeline, bare, first, last, earliest_only))
-            ]
+        tests = [getattr(test, "test", test) for test in tests]  # OBSOLETE
         if list(tests) != self._plan.tests:
             self._plan = _Plan(tests)
         plan, found = self._plan, []
