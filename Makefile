@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test lint lowest bench screenshots
 
 run: $(VENV)/.run
 	@$(BIN)/mmos $(ARGS)
@@ -16,6 +16,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lowest:
+	$(PYTHON) .ci/lowest.py
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m tests.bench $(ARGS)

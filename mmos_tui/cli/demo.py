@@ -1,4 +1,4 @@
-"""`mmos demo`: plays a script into a cast, a GIF or a picture."""
+"""`mmos demo`: plays a script into a cast, a GIF, a video or a picture."""
 
 from __future__ import annotations
 
@@ -15,32 +15,55 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable_lines
 
 if TYPE_CHECKING:
+    from mmos_tui.debug.session import Session
     from mmos_tui.export.script import Script
     from mmos_tui.world.world import World
 
 
 def demo(
-    file: Annotated[Path, typer.Argument(metavar="SCRIPT", help="Keys, commands and captions.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="SCRIPT", help="A .demo file of keys, commands and captions.")
+    ],
     out: OutFile,
     rule: options.RuleFlags = None,
     brain: options.BrainFile = None,
     font: Fonts = None,
     force: options.Force = False,
 ) -> None:
-    """Play a script into a cast, a GIF or a picture."""
-    from mmos_tui.export.demo import play
+    """Play a script into a cast, a GIF, a video or a picture."""
+    from mmos_tui.export.player import play
     from mmos_tui.export.script import NoMatch, read_script
-    from mmos_tui.sources.opening import live_session
 
     output = open_output(out, [file], force, font)
     script = read_script(file)
-    session = live_session(_world(script, rule or []), script.seed, options.read_brain(brain))
+    session = _session(script, rule or [], brain)
     try:
         with drawing(output, sum(step.effort_ms for step in script.steps)) as show:
             play(script, session, output, show)
     except NoMatch as error:
         print(printable_lines(str(error)), file=sys.stderr)
         raise typer.Exit(1) from None
+
+
+def _session(script: Script, rules: list[str], brain: Path | None) -> Session:
+    from mmos_tui.debug.breakpoints import Breakpoints
+    from mmos_tui.sources.opening import live_session, replay_session
+
+    if script.recording is None:
+        return live_session(_world(script, rules), script.seed, options.read_brain(brain))
+    if rules:
+        raise InputError("--rule has no use here: the script plays a recording.")
+    user_brain = options.read_brain(brain)
+    try:
+        session = replay_session(script.recording, None, user_brain, in_memory=True)
+    except InputError as error:
+        raise InputError(script.at(script.lines["recording"], error)) from None
+    if session.journal.warning:
+        print(printable_lines(session.journal.warning), file=sys.stderr)
+    # What the file's last viewer left behind should not change how a script plays.
+    session.head.move(session.head.timeline.oldest)
+    session.head.previous, session.notice, session.breakpoints = None, None, Breakpoints()
+    return session
 
 
 def _world(script: Script, flags: list[str]) -> World:

@@ -1,4 +1,4 @@
-"""`mmos export`: a cast, a GIF or a picture of a recording."""
+"""`mmos export`: a cast, a GIF, a video or a picture of a recording."""
 
 from __future__ import annotations
 
@@ -17,20 +17,31 @@ from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import catching_stop
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import format_time
 
 if TYPE_CHECKING:
+    from mmos_tui.debug.playhead import Playhead
     from mmos_tui.export.output import Output
-    from mmos_tui.history.timeline import Timeline
 
-OutFile = Annotated[Path, typer.Argument(metavar="OUT", help="A .cast, .gif, .png or .svg.")]
+OutFile = Annotated[
+    Path, typer.Argument(metavar="OUT", help="The file to make: a .cast, .gif, .mp4, .png or .svg.")
+]
 Fonts = Annotated[
     list[Path] | None,
-    typer.Option("--font", metavar="FILE", help="For characters that ours lacks. Repeatable."),
+    typer.Option(
+        "--font",
+        metavar="FILE",
+        help="A font for characters that the bundled one lacks. Repeatable.",
+    ),
 ]
-_From = Annotated[str | None, typer.Option("--from", metavar="TIME", help="The first moment.")]
-_To = Annotated[str | None, typer.Option("--to", metavar="TIME", help="The last moment.")]
-_Size = Annotated[str, typer.Option("--size", metavar="COLUMNSxROWS", help="Of the screen.")]
+_From = Annotated[str | None, typer.Option("--from", metavar="TIME", help="Start at this moment.")]
+_To = Annotated[str | None, typer.Option("--to", metavar="TIME", help="End at this moment.")]
+_Size = Annotated[
+    str, typer.Option("--size", metavar="COLUMNSxROWS", help="The size of the screen.")
+]
+_Director = Annotated[
+    bool,
+    typer.Option("--director", help="Follow whoever is most worth watching, and caption why."),
+]
 
 
 def export(
@@ -43,39 +54,41 @@ def export(
     select: launch.Select = None,
     speed: launch.Speed = None,
     timeline: options.TimelineId = None,
+    director: _Director = False,
     font: Fonts = None,
     force: options.Force = False,
 ) -> None:
-    """Make a cast, a GIF or a picture from a recording."""
-    from mmos_tui.export.film import film
+    """Make a cast, a GIF, a video or a picture from a recording."""
     from mmos_tui.export.limits import parse_size
+    from mmos_tui.export.replay import export_replay
     from mmos_tui.sources.opening import replay_session
 
     output, screen = open_output(out, [file], force, font), parse_size(size)
-    start = launch.Start.read(at, select, speed)
-    first = None if since is None else options.read_time(since, "--from")
-    last = None if to is None else options.read_time(to, "--to")
-    if start.tick is not None and first is not None:
+    if at is not None and since is not None:
         raise InputError("Give --at or --from, not both.")
-
     session = replay_session(file, timeline)
+    times = session.head.game.times
+    start = launch.Start.read(at, select, speed, director=director, times=times)
+    first = None if since is None else options.read_time(since, "--from", times)
+    last = None if to is None else options.read_time(to, "--to", times)
     if session.notice:
         print(printable(session.notice.text), file=sys.stderr)
     first = start.tick if first is None else first
     if not output.is_still:
-        first, last = _kept(session.head.timeline, first, last)
+        first, last = _kept(session.head, first, last)
     elif last is not None and at is None:
-        first = last = _kept(session.head.timeline, first, last)[1]
+        first = last = _kept(session.head, first, last)[1]
     else:
         shown = session.head.tick if session.journal.view else session.head.timeline.newest
         first = last = shown if first is None else first
     replace(start, tick=first).apply(session)
     with drawing(output, last - first) as show:
-        film(session, last, screen, output, lambda tick: show(tick - first))
+        export_replay(session, last, screen, output, lambda tick: show(tick - first))
 
 
-def _kept(timeline: Timeline, first: int | None, last: int | None) -> tuple[int, int]:
+def _kept(head: Playhead, first: int | None, last: int | None) -> tuple[int, int]:
     """The part of a range that the recording holds."""
+    timeline, format_time = head.timeline, head.game.times.format
     if first is not None and last is not None and last < first:
         raise InputError(f"The range runs backwards: {format_time(first)} to {format_time(last)}.")
     start = timeline.oldest if first is None else first
@@ -109,11 +122,11 @@ def drawing(output: Output, total: int) -> Iterator[Callable[[int], None]]:
 
         yield show_or_stop
     if missing := sorted(output.missing):
-        some = " ".join(missing[:20]) + " …" * (len(missing) > 20)
+        some = " ".join(missing if len(missing) <= 20 else [*missing[:20], "…"])
         print(
             printable(f"The font lacks these, which are drawn as empty boxes: {some}"),
             "Name a font that has them with --font, or export a .svg or .cast.",
             sep="\n",
             file=sys.stderr,
         )
-    print(printable(f"Wrote {output.path} ({output.path.stat().st_size / 1000:,.0f} kB)."))
+    print(f"Wrote {output.summary}.")

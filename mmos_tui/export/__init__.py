@@ -1,1 +1,1 @@
-"""Casts, pictures and scripted demos."""
+"""Casts, pictures, videos and scripted demos."""

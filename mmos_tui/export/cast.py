@@ -14,7 +14,7 @@ from mmos_tui.ui.terminal import Grid, Painter
 _HIDE_CURSOR = "\x1b[?25l"
 
 
-class CastReel:
+class CastEncoder:
     """A cast of grids on a virtual clock. It has no date, so two runs give the same bytes."""
 
     def __init__(self, file: BinaryIO) -> None:
@@ -64,6 +64,7 @@ class LiveCast:
         except OSError as error:
             raise InputError(printable(f"Cannot write {path}: {error.strerror}.")) from None
         self._began, self._length = clock(), 0
+        self.seconds = 0.0  # the time of its last line
         self._append(_header(columns, rows, timestamp=int(time())))
         self.write(_HIDE_CURSOR)
 
@@ -84,7 +85,8 @@ class LiveCast:
             self._file.close()
 
     def _add(self, code: str, text: str) -> None:
-        self._append(_line([round(self._clock() - self._began, 3), code, text]))
+        self.seconds = round(self._clock() - self._began, 3)
+        self._append(_line([self.seconds, code, text]))
 
     def _append(self, line: bytes) -> None:
         try:

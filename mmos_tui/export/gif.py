@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from mmos_tui.export.raster import Pixels, Stencils, blend
+from mmos_tui.export.raster import CellMasks, Pixels, blend, changed_cells
 from mmos_tui.export.typeface import ink_and_paper
 from mmos_tui.ui.terminal import RGB, Grid
 
@@ -21,13 +21,17 @@ _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 
 
 class _Patch(NamedTuple):
+    """One frame of the GIF: the rectangle around the changed cells, and where it goes."""
+
     image: Image.Image
     offset: tuple[int, int]
 
 
-class GifReel:
-    def __init__(self, file: BinaryIO, stencils: Stencils) -> None:
-        self._file, self._stencils = file, stencils
+class GifEncoder:
+    """Writes a GIF that loops for ever."""
+
+    def __init__(self, file: BinaryIO, masks: CellMasks) -> None:
+        self._file, self._masks = file, masks
         self._shown: Grid = []
         self._patch: _Patch | None = None  # written once it is known how long it stays
         self._ms = 0
@@ -37,9 +41,9 @@ class GifReel:
 
     def show(self, grid: Grid, ms: int) -> None:
         if not self._shown:
-            size = len(grid[0]) * self._stencils.width, len(grid) * self._stencils.height
+            size = len(grid[0]) * self._masks.width, len(grid) * self._masks.height
             self._file.write(b"GIF89a" + struct.pack("<HHBBB", *size, 0x70, 0, 0) + _LOOP_FOR_EVER)
-        if changed := self._changed(grid):
+        if changed := changed_cells(self._shown, grid):
             self._write_patch()
             self._patch, self._shown = self._draw(grid, changed), grid
         self._ms += ms
@@ -48,22 +52,10 @@ class GifReel:
         self._write_patch()
         self._file.write(b";")
 
-    def _changed(self, grid: Grid) -> list[tuple[int, int]]:
-        shown = self._shown
-        return [
-            (x, y)
-            for y, row in enumerate(grid)
-            if not shown or row != shown[y]
-            for x, cell in enumerate(row)
-            if not shown
-            or cell != shown[y][x]
-            or (cell.is_second_half and row[x - 1] != shown[y][x - 1])
-        ]
-
     def _draw(self, grid: Grid, changed: list[tuple[int, int]]) -> _Patch:
         numbers: dict[tuple[RGB, RGB], int] = {}
         pair_of = [numbers.setdefault(ink_and_paper(grid[y][x]), len(numbers)) for x, y in changed]
-        shares = np.array([self._stencils.at(grid[y], x) for x, y in changed], np.int32)
+        shares = np.array([self._masks.at(grid[y], x) for x, y in changed], np.int32)
         # A tone is one shade of one pair of colours.
         tones = np.array(pair_of)[:, None, None] * _SHADES + (shares * (_SHADES - 1) + 127) // 255
         pairs = np.array(list(numbers), np.uint8)

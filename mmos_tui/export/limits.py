@@ -1,6 +1,7 @@
 """How large and how long an export can be."""
 
 import re
+from collections.abc import Sequence, Sized
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -8,9 +9,10 @@ from mmos_tui.model.ticks import TICKS_PER_SECOND
 
 Size = tuple[int, int]  # columns and rows
 
+FRAME_MS = 100
 DEFAULT_SIZE = 120, 36
 SMALLEST, LARGEST = (40, 12), (300, 100)
-BYTES_A_MINUTE = {".cast": 2_000_000, ".gif": 5_000_000}  # at the default size
+BYTES_A_MINUTE = {".cast": 2_000_000, ".gif": 5_000_000, ".mp4": 5_000_000}  # at the default size
 LONGEST_GIF_MINUTES, LONGEST_MINUTES = 10, 60
 SIMULATED_HOURS = 4  # by a demo, which keeps its run in memory
 LAST_TICK = SIMULATED_HOURS * 3600 * TICKS_PER_SECOND
@@ -25,6 +27,11 @@ def parse_size(text: str) -> Size:
         least, most = ("{}x{}".format(*size) for size in (SMALLEST, LARGEST))
         raise InputError(f"A size is from {least} to {most}, not {columns}x{rows}.")
     return columns, rows
+
+
+def screens_in(grid: Sequence[Sized]) -> float:
+    """How many screens of the default size a grid counts as. A smaller one counts as one."""
+    return max(1.0, len(grid[0]) * len(grid) / (DEFAULT_SIZE[0] * DEFAULT_SIZE[1]))
 
 
 def check_length(ms: float, suffix: str, advice: str) -> None:

@@ -1,67 +1,112 @@
 """Chooses how to draw by a file's suffix, and writes that file whole or not at all."""
 
-from collections.abc import Callable, Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-from mmos_tui.export.cast import CastReel
+from mmos_tui.export.cast import CastEncoder
+from mmos_tui.export.encoder import Encoder, FrameDropper, StillEncoder
 from mmos_tui.export.limits import BYTES_A_MINUTE
-from mmos_tui.export.reel import Reel, StillReel, ThriftyReel
 from mmos_tui.export.svg import write_svg
 from mmos_tui.history.atomic_write import replacing
+from mmos_tui.history.format.segment import check_not_recording
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+from mmos_tui.ui.terminal import Grid
 
-MOVING, STILL = (".cast", ".gif"), (".png", ".svg")
+if TYPE_CHECKING:
+    from mmos_tui.export.raster import CellMasks
+
+MOVING, STILL = (".cast", ".gif", ".mp4"), (".png", ".svg")
+# For each format that is drawn in pixels: the extra that it needs, and that extra's modules.
+_EXTRAS = {".gif": ("pictures", "PIL"), ".png": ("pictures", "PIL"), ".mp4": ("video", "PIL", "av")}
 
 
 class Output:
+    """One file to draw into. While it is being written, it is the encoder for that file."""
+
     def __init__(self, path: Path, force: bool = False, fonts: Sequence[Path] = ()) -> None:
         """Raises InputError for what cannot be drawn, before any work is done."""
         self.path, self.suffix, self._force = path, path.suffix.lower(), force
         self.is_still = self.suffix in STILL
-        self.missing: set[str] = set()
-        """The characters that had to be drawn as empty boxes."""
+        self.missing: set[str] = set()  # the characters that had to be drawn as empty boxes
+        self.ms = 0  # how long it lasts so far
+        self._size = 0, 0
         if self.suffix not in MOVING + STILL:
-            raise InputError(printable(f"Cannot write {path}: name a .cast, .gif, .png or .svg."))
-        self._reel: Callable[[BinaryIO], Reel] = CastReel
-        if self.suffix in (".gif", ".png"):
-            self._reel = self._in_pixels(fonts)
+            formats = f"{', '.join(MOVING + STILL[:-1])} or {STILL[-1]}"
+            raise InputError(printable(f"Cannot write {path}: name a {formats}."))
+        if self.suffix in _EXTRAS:
+            self._masks = self._load_fonts(fonts)
+            self.missing = self._masks.missing
         elif fonts:
             raise InputError(
-                f"--font is for a GIF or PNG. A {self.suffix} uses the viewer's fonts."
+                f"--font is for a GIF, MP4 or PNG. A {self.suffix} uses the viewer's fonts."
             )
-        elif self.suffix == ".svg":
-            self._reel = lambda file: StillReel(partial(write_svg, file=file))
 
     @contextmanager
-    def writing(self) -> Iterator[Reel]:
+    def writing(self) -> Iterator[None]:
         """The file appears, or is replaced, only if the block ends well."""
         with replacing(self.path) as part:
             with part.open("xb") as file:
-                reel = self._reel(file)
-                if not self.is_still:
-                    reel = ThriftyReel(reel, file, BYTES_A_MINUTE[self.suffix])
-                yield reel
-                reel.finish()
+                self._encoder = self._encoder_for(file, part)
+                yield
+                self._encoder.finish()
+            check_not_recording(self.path)
             if self.path.exists() and not self._force:
                 raise InputError(printable(f"{self.path} exists. Add --force to replace it."))
 
-    def _in_pixels(self, fonts: Sequence[Path]) -> Callable[[BinaryIO], Reel]:
-        if find_spec("PIL") is None:
+    def mark(self, label: str) -> None:
+        self._encoder.mark(label)
+
+    def show(self, grid: Grid, ms: int) -> None:
+        self.ms, self._size = self.ms + ms, (len(grid[0]), len(grid))
+        self._encoder.show(grid, ms)
+
+    @property
+    def summary(self) -> str:
+        """The written file's name, length and size."""
+        return summary(self.path, "{}x{}".format(*self._size) if self.is_still else self.ms)
+
+    def _load_fonts(self, fonts: Sequence[Path]) -> CellMasks:
+        extra, *modules = _EXTRAS[self.suffix]
+        if not all(map(find_spec, modules)):
             raise InputError(
-                f"A {self.suffix} needs Pillow, from the extra called pictures. In the folder that "
-                "mmos came from, run: pip install '.[pictures]'\n"
+                f"A {self.suffix} needs the extra called {extra}, with "
+                f"{'PyAV and Pillow' if 'av' in modules else 'Pillow'}. In the folder that "
+                f"mmos came from, run: pip install '.[{extra}]'\n"
                 "A .cast or .svg needs nothing more."
             )
-        from mmos_tui.export.gif import GifReel
-        from mmos_tui.export.raster import PNG_SCALE, Stencils, write_png
+        from mmos_tui.export.raster import PNG_SCALE, CellMasks
 
-        stencils = Stencils(PNG_SCALE if self.is_still else 1, fonts)
-        self.missing = stencils.missing
-        if self.is_still:
-            return lambda file: StillReel(partial(write_png, file=file, stencils=stencils))
-        return partial(GifReel, stencils=stencils)
+        return CellMasks(PNG_SCALE if self.is_still else 1, fonts)
+
+    def _encoder_for(self, file: BinaryIO, path: Path) -> Encoder:
+        match self.suffix:
+            case ".cast":
+                return FrameDropper(CastEncoder(file), file, BYTES_A_MINUTE[".cast"])
+            case ".gif":
+                from mmos_tui.export.gif import GifEncoder
+
+                return FrameDropper(GifEncoder(file, self._masks), file, BYTES_A_MINUTE[".gif"])
+            case ".mp4":
+                from mmos_tui.export.video import VideoEncoder
+
+                return VideoEncoder(path, self._masks)
+            case ".png":
+                from mmos_tui.export.raster import write_png
+
+                return StillEncoder(partial(write_png, file=file, masks=self._masks))
+        return StillEncoder(partial(write_svg, file=file))
+
+
+def summary(path: Path, length: int | str) -> str:
+    """Such as `fight.gif (12.4 s, 310 kB)`. A length that is a number is in milliseconds."""
+    size = path.stat().st_size
+    weight = f"{size / 1e6:.1f} MB" if size >= 999_500 else f"{max(1, round(size / 1000))} kB"
+    lasts = f"{length / 1000:,.1f} s" if isinstance(length, int) else length
+    return printable(f"{path} ({lasts}, {weight})")

@@ -1,4 +1,4 @@
-"""Draws cells as pixels. Each glyph is drawn once, as a stencil that is exactly a cell in size."""
+"""Draws cells as pixels. Each glyph is drawn once, as a mask that is exactly a cell in size."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -29,11 +29,11 @@ PNG_SCALE = 2  # sharp on a dense screen too
 _NO_CHARACTER = "\uffff"  # every font draws its sign for a missing glyph
 
 
-class Stencils:
+class CellMasks:
     """How much ink, from 0 to 255, each pixel of a cell gets."""
 
     def __init__(self, scale: int, extra_fonts: Sequence[Path] = ()) -> None:
-        self._scale = scale
+        self._scale, self._extra_fonts = scale, extra_fonts
         self.width, self.height = CELL_WIDTH * scale, CELL_HEIGHT * scale
         self.missing: set[str] = set()
         """The characters that no font had."""
@@ -41,6 +41,12 @@ class Stencils:
         regular, bold = _load(font_file(False), scale), _load(font_file(True), scale)
         self._fonts = {False: [regular, *extra], True: [bold, regular, *extra]}
         self._known: dict[object, Pixels] = {}
+
+    def at_scale(self, scale: int) -> "CellMasks":
+        """The same fonts at another size. It adds to the same set of missing characters."""
+        masks = CellMasks(scale, self._extra_fonts)
+        masks.missing = self.missing
+        return masks
 
     def at(self, row: Row, x: int) -> Pixels:
         cell, start = (row[x - 1], self.width) if row[x].is_second_half else (row[x], 0)
@@ -52,15 +58,15 @@ class Stencils:
 
     def _draw(self, cell: Cell, columns: int) -> Pixels:
         if cell.text in shapes.CORNERS:
-            stencil = self._corner(*shapes.CORNERS[cell.text])
+            mask = self._corner(*shapes.CORNERS[cell.text])
         elif cell.text.isspace() or shapes.is_shape(cell.text):
-            stencil = np.zeros((self.height, self.width * columns), np.uint8)
+            mask = np.zeros((self.height, self.width * columns), np.uint8)
         else:
-            stencil = self._letter(unicodedata.normalize("NFC", cell.text), cell.bold, columns)
+            mask = self._letter(unicodedata.normalize("NFC", cell.text), cell.bold, columns)
         for box in shapes.boxes_of(cell):
             left, top, right, bottom = (int(edge * self._scale + 0.5) for edge in box[:4])
-            stencil[top:bottom, left * columns : right * columns] = round(255 * box.opacity)
-        return stencil
+            mask[top:bottom, left * columns : right * columns] = round(255 * box.opacity)
+        return mask
 
     def _letter(self, text: str, bold: bool, columns: int) -> Pixels:
         scale, width = self._scale, self.width * columns
@@ -117,15 +123,28 @@ def blend(inks: Pixels, papers: Pixels, shares: Pixels) -> Pixels:
     return mixed
 
 
-def picture_of(grid: Grid, stencils: Stencils) -> Image.Image:
+def changed_cells(before: Grid, grid: Grid) -> list[tuple[int, int]]:
+    """The x and y of each cell that must be drawn again. `before` is empty at the start."""
+    return [
+        (x, y)
+        for y, row in enumerate(grid)
+        if not before or row != before[y]
+        for x, cell in enumerate(row)
+        if not before
+        or cell != before[y][x]
+        or (cell.is_second_half and row[x - 1] != before[y][x - 1])
+    ]
+
+
+def picture_of(grid: Grid, masks: CellMasks) -> Image.Image:
     strips = []
     for row in grid:
         colours = np.array([ink_and_paper(cell) for cell in row], np.uint8)
-        colours = colours.repeat(stencils.width, axis=0)
-        shares = np.hstack([stencils.at(row, x) for x in range(len(row))])
+        colours = colours.repeat(masks.width, axis=0)
+        shares = np.hstack([masks.at(row, x) for x in range(len(row))])
         strips.append(blend(colours[:, 0], colours[:, 1], shares))
     return Image.fromarray(np.vstack(strips))
 
 
-def write_png(grid: Grid, file: BinaryIO, stencils: Stencils) -> None:
-    picture_of(grid, stencils).save(file, "PNG", optimize=True)
+def write_png(grid: Grid, file: BinaryIO, masks: CellMasks) -> None:
+    picture_of(grid, masks).save(file, "PNG", optimize=True)

@@ -3,27 +3,45 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mmos_tui.analysis.sweep.seeds import checked_seed
 from mmos_tui.export import limits
-from mmos_tui.export.band import caption_lines
+from mmos_tui.export.caption_bar import caption_lines
+from mmos_tui.export.emphasis import title_lines
 from mmos_tui.model.errors import InputError, refuse_recording, suggest
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import TICKS_PER_SECOND, parse_time
+from mmos_tui.model.ticks import parse_time, to_seconds
 from mmos_tui.query.expressions import Condition
+from mmos_tui.ui.scene import Zoom
 from mmos_tui.world.file.load import parse_rule
 
 MAX_BYTES = 100_000
-DEFAULT_WITHIN = 10 * 60 * TICKS_PER_SECOND
+DEFAULT_WITHIN_SECONDS = 600
 BREAKPOINT = "breakpoint"  # in place of an EXPR
 KEYS = (
     *("space", "enter", "escape", "tab", "shift+tab", "backspace", "delete"),
     *("up", "down", "left", "right", "home", "end", "pageup", "pagedown"),
     *("shift+up", "shift+down", "shift+left", "shift+right"),
 )
+# Any letter may follow ctrl+ or alt+, except for the keys that would leave the app's own screen.
+_CHORD = re.compile(r"ctrl\+(?![pqz]$)(?:[a-z]|left|right)|alt\+(?:[a-z]|backspace)")
+PANELS = "map", "log", "stats", "goals", "fight", "inspector", "pinned", "everybody", "time"
+ZOOMS: dict[str, Zoom] = {
+    "in": "close",
+    "close": "close",
+    "normal": "normal",
+    "out": "world",
+    "world": "world",
+}
 # How each kind of line is written.
-SETTINGS = {"world": "WORLD", "seed": "N", "size": "COLUMNSxROWS", "rule": "NAME=VALUE"}
+SETTINGS = {
+    "world": "WORLD",
+    "recording": "FILE",
+    "seed": "N",
+    "size": "COLUMNSxROWS",
+    "rule": "NAME=VALUE",
+}
 ACTIONS = {
     "caption": "[TEXT]",
     "key": "KEY...",
@@ -33,24 +51,44 @@ ACTIONS = {
     "skip": "TIME, or skip to EXPR [within TIME]",
     "select": "me, or select other",
     "still": "alone on its line",
+    "title": "TEXT, or title TEXT | SUBTITLE",
+    "highlight": "PANEL, highlight ACTOR, or highlight off",
+    "focus": "PANEL",
+    "zoom": "in, zoom out, or zoom normal",
+    "camera": "ACTOR, camera X Y, or camera follow",
+    "director": "on, or director off",
+    "play": "to TIME",
+    "pace": "SECONDS",
+    "click": "COLUMN ROW",
+    "drag": "COLUMN ROW COLUMN ROW",
+    "scroll": "up COLUMN ROW, or scroll down COLUMN ROW",
+}
+# The actions whose words are checked by a pattern alone.
+_PATTERNS = {
+    "zoom": "|".join(ZOOMS),
+    "director": "on|off",
+    "click": "[0-9]{1,3} [0-9]{1,3}",
+    "drag": "[0-9]{1,3}( [0-9]{1,3}){3}",
+    "scroll": "(up|down) [0-9]{1,3} [0-9]{1,3}",
 }
 _QUOTED_OR_COMMENT = re.compile(r"""("[^"]*"|'[^']*')| #(?: .*)?$""")
 
-Verb = Literal[
-    "caption", "key", "type", ":", "do", "wait", "wait for", "skip", "skip to", "select", "still"
-]
-
 
 class Step(NamedTuple):
+    """One thing to do. A line of several keys is several steps."""
+
     line: int
-    verb: Verb
+    verb: str  # a word of ACTIONS, or ":", "wait for", "skip to" or "play to"
     text: str = ""
-    ticks: int = 0  # how long it takes, or at most may
+    ms: int = 0  # of the viewer's time
+    game_time: str = ""  # as written, since the length of a tick depends on the game
 
     @property
     def effort_ms(self) -> int:
         """A guess at its share of the work, for showing progress."""
-        return max(self.ticks, 1) * 100 if self.verb == "wait" else 5000 if self.ticks else 500
+        if self.verb == "wait":
+            return max(self.ms, 100)
+        return 5000 if self.verb.startswith(("wait", "skip", "play")) else 500
 
 
 class ScriptError(InputError):
@@ -63,7 +101,10 @@ class NoMatch(ScriptError):
 
 @dataclass
 class Script:
+    """A script that has been read: what to open, and the steps to take there."""
+
     path: Path
+    recording: Path | None = None  # in place of the world
     world: str = "archipelago"
     seed: int | None = None
     size: limits.Size = limits.DEFAULT_SIZE
@@ -100,7 +141,7 @@ def parse_script(text: str, path: Path) -> Script:
     if not (problems or script.steps):
         problems.append(script.at(1, "The script does nothing. Add a line such as: wait 5"))
     if problems:
-        more = [f"And {len(problems) - 10} more."] * (len(problems) > 10)
+        more = [f"And {len(problems) - 10} more."] if len(problems) > 10 else []
         raise ScriptError("\n".join(problems[:10] + more))
     return script
 
@@ -110,7 +151,7 @@ def _read_line(script: Script, number: int, line: str) -> None:
         return
     if line != printable(line):
         raise InputError("This line has a control character in it.")
-    if line.partition(" ")[0].lower() not in ("caption", "type"):
+    if line.partition(" ")[0].lower() not in ("caption", "title", "type"):
         line = _QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", line).rstrip()
     if line.startswith(":"):
         script.steps.append(Step(number, ":", _command(line)))
@@ -120,9 +161,9 @@ def _read_line(script: Script, number: int, line: str) -> None:
     if word not in SETTINGS | ACTIONS:
         hint = suggest(word, SETTINGS | ACTIONS) or f" There are {', '.join(SETTINGS | ACTIONS)}."
         raise InputError(f'No line begins with "{written[:40]}".{hint} A command needs a colon.')
-    if word != "caption" and bool(rest) == (word == "still"):
+    if word not in ("caption", "highlight") and bool(rest) == (word == "still"):
         raise _usage(word)
-    if word in ("world", "seed", "size", "still") and (
+    if word in ("world", "recording", "seed", "size", "still") and (
         (first := script.lines.setdefault(word, number)) != number
     ):
         raise InputError(f"A script has one {word}, and line {first} has given it.")
@@ -141,6 +182,8 @@ def _usage(word: str) -> InputError:
 def _set(script: Script, number: int, word: str, text: str) -> None:
     if word == "world":
         script.world = _unquoted(text)
+    elif word == "recording":
+        script.recording = script.path.parent / _unquoted(text)
     elif word == "seed":
         script.seed = checked_seed(int(text) if re.fullmatch("[0-9]{1,30}", text) else text)
     elif word == "size":
@@ -148,28 +191,50 @@ def _set(script: Script, number: int, word: str, text: str) -> None:
     else:
         parse_rule(text)
         script.rules.append((number, text))
+    if script.recording and (script.rules or script.lines.keys() & {"world", "seed"}):
+        raise InputError("A recording has its own world, seed and rules. Give it, or give those.")
 
 
 def _steps(script: Script, number: int, word: str, text: str) -> list[Step]:
     match word:
-        case "caption":
-            caption_lines(text, script.size[0])
-            return [Step(number, "caption", _unquoted(text))]
         case "key":
             return [Step(number, "key", _key(name)) for name in text.split()]
-        case "type":
-            return [Step(number, "type", _unquoted(text))]
-        case "do":
-            return [Step(number, "do", _command(text))]
         case "wait" | "skip":
-            return [_passing_time(number, word, text)]
-        case "still":
-            return [Step(number, "still")]
-    if text.lower() not in ("me", "other"):
-        raise InputError(f"{_usage(word)} For a name or an id: do select {text}")
-    if not any(step.verb in ("wait for", "skip to") for step in script.steps):
-        raise InputError("This needs the event of a wait for, or a skip to, above it.")
-    return [Step(number, "select", text.lower())]
+            return [_passing_time(script, number, word, text)]
+        case "pace":
+            return [Step(number, "pace", ms=_milliseconds(text))]
+        case "play":
+            link, _, time = text.partition(" ")
+            if link.lower() not in ("to", "until"):
+                raise _usage(word)
+            return [Step(number, "play to", game_time=_game_time(time))]
+    return [Step(number, word, _checked_text(script, word, text))]
+
+
+def _checked_text(script: Script, word: str, text: str) -> str:
+    """The rest of the line, for an action that takes nothing but text."""
+    lower = " ".join(text.lower().split())
+    is_of_event = lower in ("me", "other")
+    match word:
+        case "caption":
+            caption_lines(text, script.size[0])
+        case "title":
+            title_lines(text, script.size)
+        case "do":
+            return _command(text)
+        case "focus" if lower not in PANELS:
+            hint = suggest(lower, PANELS) or f" There are {', '.join(PANELS)}."
+            raise InputError(f'There is no panel "{text[:40]}".{hint}')
+        case "select" if not is_of_event:
+            raise InputError(f"{_usage(word)} For a name or an id: do select {text}")
+        case "select" | "highlight" | "camera" if is_of_event:
+            if not any(step.verb in ("wait for", "skip to") for step in script.steps):
+                raise InputError("This needs the event of a wait for, or a skip to, above it.")
+        case "highlight" | "camera":
+            return text  # with its quotes, which tell an actor's name from a word of ours
+        case _ if word in _PATTERNS and not re.fullmatch(_PATTERNS[word], lower):
+            raise _usage(word)
+    return _unquoted(text) if word in ("caption", "title", "type") else lower
 
 
 def _unquoted(text: str) -> str:
@@ -182,27 +247,43 @@ def _command(text: str) -> str:
     return command
 
 
+def is_key_name(name: str) -> bool:
+    return name in KEYS or bool(_CHORD.fullmatch(name))
+
+
 def _key(written: str) -> str:
     name = {"esc": "escape", "return": "enter"}.get(written.lower(), written.lower())
-    if len(written) > 1 and name not in KEYS:
+    if len(written) > 1 and not is_key_name(name):
         hint = suggest(name, KEYS) or f" A key is one character, or {', '.join(KEYS)}."
         raise InputError(f'There is no key "{written[:40]}".{hint}')
     return name if len(written) > 1 else written
 
 
-def _passing_time(number: int, word: str, text: str) -> Step:
+def _milliseconds(text: str) -> int:
+    return round(to_seconds(parse_time(text)) * 1000)
+
+
+def _game_time(text: str) -> str:
+    parse_time(text)  # every game takes these forms, or some of them
+    return text
+
+
+def _passing_time(script: Script, number: int, word: str, text: str) -> Step:
     link, _, rest = text.partition(" ")
     if link.lower() not in ("for", "to", "until"):
         try:
-            return Step(number, "wait" if word == "wait" else "skip", ticks=parse_time(text))
+            if word == "wait":
+                return Step(number, "wait", ms=_milliseconds(text))
+            return Step(number, "skip", game_time=_game_time(text))
         except InputError as error:
             link = "for" if word == "wait" else "to"
             raise InputError(f"{error} For an event, write {word} {link} EXPR.") from None
     # No quote can follow the word, so it is never taken from inside a string.
     limited = re.fullmatch(r"(.*) within ([^\"']*)", rest, re.IGNORECASE)
-    expression, ticks = (limited[1], parse_time(limited[2])) if limited else (rest, DEFAULT_WITHIN)
+    expression, within = (limited[1], _game_time(limited[2])) if limited else (rest, "")
     if not expression:
         raise _usage(word)
-    if expression != BREAKPOINT:
+    # A recording may be of another game, whose names are known only once it is open.
+    if expression != BREAKPOINT and not script.recording:
         Condition(expression, selected=1)
-    return Step(number, "wait for" if word == "wait" else "skip to", expression, ticks)
+    return Step(number, "wait for" if word == "wait" else "skip to", expression, game_time=within)

@@ -1,4 +1,4 @@
-"""Box and block characters as geometry. A font's own do not meet their neighbours."""
+"""Box, block and Braille characters as geometry. A font's own do not meet their neighbours."""
 
 import unicodedata
 from functools import lru_cache
@@ -30,9 +30,14 @@ _QUARTERS = {
     "▞": "0110",
     "▟": "0111",
 }
+_BRAILLE = range(0x2800, 0x2900)
+# The column and row of the dot that each bit of a Braille character stands for, lowest first.
+_BRAILLE_DOTS = (0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)
 
 
 class Box(NamedTuple):
+    """A filled rectangle, in pixels from a cell's upper left corner."""
+
     left: float
     top: float
     right: float
@@ -58,7 +63,8 @@ _BLOCKS = {
 
 
 def is_shape(text: str) -> bool:
-    return len(text) == 1 and "─" <= text <= "▟" and text not in "╱╲╳"
+    is_drawing = "─" <= text <= "▟" and text not in "╱╲╳"
+    return len(text) == 1 and (is_drawing or ord(text) in _BRAILLE)
 
 
 def boxes_of(cell: Cell) -> list[Box]:
@@ -74,6 +80,9 @@ def _shape(character: str) -> list[Box]:
         return []
     if character in _BLOCKS:
         return [_BLOCKS[character]]
+    if ord(character) in _BRAILLE:
+        dots = [dot for bit, dot in enumerate(_BRAILLE_DOTS) if ord(character) >> bit & 1]
+        return [Box(1 + 4 * x, 1 + 4.5 * y, 4 + 4 * x, 4 + 4.5 * y) for x, y in dots]
     if character in _QUARTERS:
         places = zip(product((0, 0.5), repeat=2), _QUARTERS[character], strict=True)
         return [_part(x, y, x + 0.5, y + 0.5) for (y, x), is_on in places if is_on == "1"]

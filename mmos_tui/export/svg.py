@@ -77,7 +77,7 @@ def _fills(boxes: Iterator[tuple[RGB, Box]]) -> Iterator[str]:
     for colour, (left, top, right, bottom, opacity) in boxes:
         outlines[colour, opacity].append(f"M{left:g} {top:g}H{right:g}V{bottom:g}H{left:g}z")
     for (colour, opacity), parts in outlines.items():
-        faint = f' fill-opacity="{opacity:g}"' * (opacity < 1)
+        faint = f' fill-opacity="{opacity:g}"' if opacity < 1 else ""
         yield f'<path fill="{_hex(colour)}"{faint} d="{"".join(parts)}"/>'
 
 
@@ -87,10 +87,12 @@ def _corners(row: Row, y: int) -> Iterator[str]:
         if cell.text in shapes.CORNERS:
             dx, dy = shapes.CORNERS[cell.text]
             across, down = x * CELL_WIDTH + shapes.MIDDLE_X, y * CELL_HEIGHT + shapes.MIDDLE_Y
+            end_x, start_y = x + 1 if dx > 0 else x, y + 1 if dy > 0 else y
+            sweep = 1 if dx == dy else 0
             path = (
-                f"M{across:g} {(y + (dy > 0)) * CELL_HEIGHT}V{down + dy * radius:g}"
-                f"a{radius} {radius} 0 0 {int(dx == dy)} {dx * radius} {-dy * radius}"
-                f"H{(x + (dx > 0)) * CELL_WIDTH}"
+                f"M{across:g} {start_y * CELL_HEIGHT}V{down + dy * radius:g}"
+                f"a{radius} {radius} 0 0 {sweep} {dx * radius} {-dy * radius}"
+                f"H{end_x * CELL_WIDTH}"
             )
             yield f'<path stroke="{_hex(ink_and_paper(cell)[0])}" d="{path}"/>'
 
@@ -104,7 +106,8 @@ def _texts(row: Row, y: int) -> Iterator[str]:
         if inked:
             cells = cells[inked[0] : inked[-1] + 1]
             xs = " ".join(str(x * CELL_WIDTH) for x, _ in cells)
-            style = ' font-weight="bold"' * bold + ' font-style="italic"' * italic
+            style = ' font-weight="bold"' if bold else ""
+            style += ' font-style="italic"' if italic else ""
             words = escape("".join(text for _, text in cells).translate(_NOT_XML), quote=False)
             baseline = y * CELL_HEIGHT + BASELINE
             yield f'<text x="{xs}" y="{baseline}" fill="{_hex(ink)}"{style}>{words}</text>'

@@ -10,9 +10,11 @@ BASELINE, UNDERLINE, STRIKE = 14, 16, 9
 
 
 def font_file(bold: bool) -> Path:
-    return Path(__file__).parent / "fonts" / f"DejaVuSansMono{'-Bold' * bold}.woff"
+    name = "DejaVuSansMono-Bold.woff" if bold else "DejaVuSansMono.woff"
+    return Path(__file__).parent / "fonts" / name
 
 
 def ink_and_paper(cell: Cell) -> tuple[RGB, RGB]:
+    """The colours in which a cell's glyph and its background are seen."""
     pair = cell.foreground, cell.background
     return pair[::-1] if cell.reverse else pair

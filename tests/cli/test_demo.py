@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from mmos_tui.world.file.shipped import shipped_worlds
-from tests.export.sheets import Cast, svg_text
+from tests.export.grids import Cast, svg_text
 from tests.support.headless import MMOS, brain_file, json_rows, mmos
 from tests.support.manual import examples
 

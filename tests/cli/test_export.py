@@ -11,7 +11,8 @@ from typer.main import get_command
 from mmos_tui.cli.main import app
 from mmos_tui.history.format.schema import Bookmark, SavedBreakpoint, SavedView
 from mmos_tui.sources.live.runner import Runner
-from tests.export.sheets import Cast, svg_text
+from tests.export.grids import Cast, decoded, difference, svg_text
+from tests.support.feeds import feed_recording, utility
 from tests.support.headless import MMOS, Tape, mmos
 from tests.support.manual import examples, first_column, section
 from tests.support.pty import Terminal
@@ -100,7 +101,7 @@ def test_without_pillow(monkeypatch):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("a.mp4", ".cast, .gif, .png or .svg"),
+        ("a.webm", ".cast, .gif, .mp4, .png or .svg"),
         ("no/a.cast", "does not exist"),
         ("a.cast --size 0x0", "A size is from"),
         ("a.cast --from 5 --to 2", "backwards"),
@@ -111,7 +112,7 @@ def test_without_pillow(monkeypatch):
         ("a.cast --select nobody", "Nobody is called"),
         ("a.cast --timeline 9", "timeline"),
         ("a.png --font none.ttf", "Cannot read the font"),
-        ("a.svg --font none.ttf", "is for a GIF or PNG"),
+        ("a.svg --font none.ttf", "is for a GIF, MP4 or PNG"),
     ],
 )
 def test_bad_input_writes_nothing(words, message, tmp_path):
@@ -149,10 +150,36 @@ def test_it_shows_progress_and_a_signal_leaves_the_old_file(tape, tmp_path):
 @pytest.mark.parametrize("command", ["export", "demo"])
 def test_the_manual_lists_every_flag(command):
     flags = {name for param in get_command(app).commands[command].params for name in param.opts}
-    written = first_column(section("demos.md", f"`mmos {command}`"), "Flag")
+    written = first_column(section("reference/demos.md", f"`mmos {command}`"), "Flag")
     assert {words.split()[0] for words in written} == {f for f in flags if f.startswith("--")}
 
 
 def test_the_manuals_examples_run():
     lines = "".join(examples("demos.md", "sh")).splitlines()
-    assert [mmos(*shlex.split(line)[1:]).exit_code for line in lines] == [0, 0, 0]
+    assert [mmos(*shlex.split(line)[1:]).exit_code for line in lines] == [0, 0, 0, 0]
+
+
+def test_a_video_is_the_screen_for_the_length_that_is_printed_and_the_same_twice():
+    result = mmos("export", "a.mmos", "a.mp4", *SMALL, "--from", "1s", "--to", "3s")
+    assert result.stdout.startswith("Wrote a.mp4 (2.1 s, ")
+    seconds, last = decoded(Path("a.mp4"))
+    screen = Cast(export("a.cast", "--from", "1s", "--to", "3s")).screen()
+    background = bytes.fromhex(screen.buffer[0][1].bg)
+    assert (seconds, last.shape) == (pytest.approx(2.1), (23 * 36, 80 * 18, 3))
+    assert difference(last[10, 4], list(background)) < 4
+    assert export("b.mp4", "--from", "1s", "--to", "3s").read_bytes() == Path("a.mp4").read_bytes()
+
+
+def test_the_directors_reasons_are_captions_and_markers():
+    cast = Cast(export("a.cast", "--from", "27t", "--to", "30t", "--director"))
+    [reason] = [label for _, label in cast.marks if label != "chase"]
+    assert "witch" in reason
+    assert (cast.header["height"], cast.text().count(reason)) == (26, 1)
+    assert reason in cast.text().split("\n")[24]
+
+
+def test_a_game_with_no_tick_length_is_exported_by_its_ticks():
+    feed_recording(Path("game.mmos"), utility())
+    result = mmos("export", "game.mmos", "a.cast", "--from", "9999")
+    assert (result.exit_code, "none of that range" in result.stderr) == (2, True)
+    assert mmos("export", "game.mmos", "a.cast", "--director").exit_code == 0

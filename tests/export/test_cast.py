@@ -4,9 +4,9 @@ import signal
 
 import pytest
 
-from mmos_tui.export.cast import CastReel, LiveCast
+from mmos_tui.export.cast import CastEncoder, LiveCast
 from mmos_tui.model.errors import InputError
-from tests.export.sheets import Cast, grid_of, reeled
+from tests.export.grids import Cast, encoded, grid_of
 from tests.support.headless import MMOS
 from tests.support.pty import Terminal
 
@@ -50,9 +50,9 @@ def test_a_full_disk_leaves_whole_lines(tmp_path):
     assert Cast(tmp_path / "a.cast").text().split() == ["kept"]
 
 
-def test_a_reel_times_its_frames_and_writes_only_changes(tmp_path):
+def test_an_encoder_times_its_frames_and_writes_only_changes(tmp_path):
     frames = [(grid_of("one"), 100), (grid_of("one"), 250), (grid_of("two"), 1000)]
-    (tmp_path / "a.cast").write_bytes(reeled(CastReel, frames))
+    (tmp_path / "a.cast").write_bytes(encoded(CastEncoder, frames))
     cast = Cast(tmp_path / "a.cast")
     assert [event[0] for event in cast.events] == [0, 0.35, 1.35]
     assert (cast.text(0.3), cast.text()) == ("one", "two")
@@ -79,11 +79,11 @@ def test_the_key_records_what_the_user_saw_even_if_the_app_is_killed(tmp_path):
 @pytest.mark.skipif(not shutil.which("asciinema"), reason="asciinema is not installed")
 def test_the_real_asciinema_plays_a_cast(tmp_path):
     with (tmp_path / "a.cast").open("wb") as file:
-        reel = CastReel(file)
-        reel.show(grid_of("╭─ first ─╮"), 40)
-        reel.mark("a marker")
-        reel.show(grid_of("╭─ Ωмега ─╮"), 40)
-        reel.finish()
+        encoder = CastEncoder(file)
+        encoder.show(grid_of("╭─ first ─╮"), 40)
+        encoder.mark("a marker")
+        encoder.show(grid_of("╭─ Ωмега ─╮"), 40)
+        encoder.finish()
     own = {"ASCIINEMA_CONFIG_HOME": str(tmp_path)}
     with Terminal(["asciinema", "play", str(tmp_path / "a.cast")], env=own) as terminal:
         terminal.until("╭─ Ωмега ─╮")

@@ -7,26 +7,26 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageSequence
 
 import mmos_tui.ui
-from mmos_tui.export.gif import GifReel
-from mmos_tui.export.raster import Stencils, picture_of
+from mmos_tui.export.gif import GifEncoder
+from mmos_tui.export.raster import CellMasks, picture_of
 from mmos_tui.export.shapes import is_shape
 from mmos_tui.export.svg import write_svg
 from mmos_tui.export.typeface import font_file
 from mmos_tui.model.errors import InputError
 from mmos_tui.ui.terminal import Cell
 from mmos_tui.world.file.shipped import shipped_worlds
-from tests.export.sheets import grid_of, reeled, svg_text
+from tests.export.grids import encoded, grid_of, svg_text
 
 
 def ink(*lines, scale=1, **look):
-    return np.array(picture_of(grid_of(*lines, **look), Stencils(scale)).convert("L"))
+    return np.array(picture_of(grid_of(*lines, **look), CellMasks(scale)).convert("L"))
 
 
 def missing(characters, bold=False):
-    stencils = Stencils(1)
+    masks = CellMasks(1)
     for character in characters:
-        assert stencils.at([Cell(character, bold=bold)], 0).any(), character
-    return stencils.missing
+        assert masks.at([Cell(character, bold=bold)], 0).any(), character
+    return masks.missing
 
 
 def span(first, last):
@@ -42,7 +42,7 @@ def svg(grid):
 def test_the_font_has_every_glyph_of_the_app(bold):
     sources = [*Path(mmos_tui.ui.__file__).parent.parent.rglob("*.py"), *shipped_worlds().values()]
     # That table lists what it can replace, not what is drawn.
-    texts = [path.read_text("utf-8") for path in sources if path.name != "ascii.py"]
+    texts = [path.read_text("utf-8") for path in sources if path.name != "glyphs.py"]
     glyphs = {c for text in texts for c in text if c.isprintable() and not c.isspace()}
     assert {"♣", "✓", "╭"} < glyphs
     assert missing(glyphs | {"\ufffd"}, bold) == set()
@@ -55,21 +55,21 @@ def test_the_font_has_latin_greek_and_cyrillic():
 
 
 def test_another_script_is_a_box_that_is_owned_up_to():
-    stencils = Stencils(1)
-    picture = np.array(picture_of(grid_of("a龍ش"), stencils).convert("L"))
-    assert stencils.missing == {"龍", "ش"}
+    masks = CellMasks(1)
+    picture = np.array(picture_of(grid_of("a龍ش"), masks).convert("L"))
+    assert masks.missing == {"龍", "ش"}
     assert picture[3, 10:26].all()  # over both of its cells
 
 
 def test_a_users_font_fills_in(tmp_path):
     (font := tmp_path / "mine.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
-    stencils = Stencils(1, [font])
+    masks = CellMasks(1, [font])
     assert missing("ﬁ") == {"ﬁ"}
-    assert stencils.at([Cell("ﬁ")], 0).any()
-    assert stencils.missing == set()
+    assert masks.at([Cell("ﬁ")], 0).any()
+    assert masks.missing == set()
     font.write_text("not a font")
     with pytest.raises(InputError, match="not a TrueType"):
-        Stencils(1, [font])
+        CellMasks(1, [font])
 
 
 def test_a_combining_accent_is_drawn_on_its_letter():
@@ -114,18 +114,18 @@ def test_a_gif_shows_each_grid_for_its_time():
     grids = [grid_of("ab 龍", "╭──╮"), grid_of("ab ♣♣", "╰──╮", style="#ff8000 on #102030")]
     grids.append([grids[1][0], grids[0][1]])
     frames = [(grids[0], 100), (grids[0], 40), (grids[1], 200), (grids[2], 1000)]
-    gif = Image.open(BytesIO(reeled(GifReel, frames, Stencils(1))))
+    gif = Image.open(BytesIO(encoded(GifEncoder, frames, CellMasks(1))))
     assert gif.info["loop"] == 0
     shown = [(f.info["duration"], np.array(f.convert("RGB"))) for f in ImageSequence.Iterator(gif)]
     assert [ms for ms, _ in shown] == [140, 200, 1000]
     for (_, pixels), grid in zip(shown, grids, strict=True):
         # Letters have six shades, so a pixel is at most a tenth of the way off.
-        assert abs(pixels.astype(int) - np.array(picture_of(grid, Stencils(1)))).max() <= 26
+        assert abs(pixels.astype(int) - np.array(picture_of(grid, CellMasks(1)))).max() <= 26
 
 
 def test_a_gif_with_too_many_colours_keeps_its_backgrounds_close():
     row = [Cell("@", (255 - n, 200, 2 * n), (n, 2 * n, 40)) for n in range(100)]
-    gif = Image.open(BytesIO(reeled(GifReel, [([row], 100)], Stencils(1)))).convert("RGB")
+    gif = Image.open(BytesIO(encoded(GifEncoder, [([row], 100)], CellMasks(1)))).convert("RGB")
     errors = np.array(gif)[0, ::9].astype(int) - [cell.background for cell in row]
     assert abs(errors).max() <= 4
 

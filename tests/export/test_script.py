@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from mmos_tui.export.band import band
+from mmos_tui.export.caption_bar import caption_bar
 from mmos_tui.export.script import ACTIONS, KEYS, MAX_BYTES, SETTINGS, read_script
 from mmos_tui.model.errors import InputError
-from mmos_tui.query.expressions import READY
+from mmos_tui.query.vocabulary import NAMED_CONDITIONS
 from mmos_tui.ui.terminal import grid_text
 from tests.support.manual import first_column, quoted, section
 
@@ -32,20 +32,20 @@ caption
 still
 """
 STEPS = [
-    (7, "caption", 'Fight # 1: "go"', 0),
-    (8, "key", "space", 0),
-    (8, "key", "N", 0),
-    (8, "key", "escape", 0),
-    (9, "type", " two ", 0),
-    (10, ":", "goto 5", 0),
-    (11, "do", "select #12", 0),
-    (12, "wait", "", 15),
-    (13, "skip", "", 1200),
-    (14, "wait for", 'me.name == "a within 5 # b"', 300),
-    (15, "skip to", "timeout", 6000),
-    (16, "select", "other", 0),
-    (17, "caption", "", 0),
-    (18, "still", "", 0),
+    (7, "caption", 'Fight # 1: "go"', 0, ""),
+    (8, "key", "space", 0, ""),
+    (8, "key", "N", 0, ""),
+    (8, "key", "escape", 0, ""),
+    (9, "type", " two ", 0, ""),
+    (10, ":", "goto 5", 0, ""),
+    (11, "do", "select #12", 0, ""),
+    (12, "wait", "", 1500, ""),
+    (13, "skip", "", 0, "2m"),
+    (14, "wait for", 'me.name == "a within 5 # b"', 0, "30s"),
+    (15, "skip to", "timeout", 0, ""),
+    (16, "select", "other", 0, ""),
+    (17, "caption", "", 0, ""),
+    (18, "still", "", 0, ""),
 ]
 
 
@@ -88,6 +88,15 @@ def test_every_kind_of_line_however_it_is_saved(read, saved):
         ("skip to death within ages", "is not a time"),
         ("key spcae", 'Did you mean "space"'),
         ("key ctrl+p", "There is no key"),
+        ("zoom far", "Write zoom in, zoom out"),
+        ("director", "Write director on"),
+        ("play 5", "Write play to TIME"),
+        ("play to later", "is not a time"),
+        ("click 3", "Write click COLUMN ROW"),
+        ("focus mpa", 'Did you mean "map"'),
+        ("highlight me", "needs the event"),
+        ("size 40x12\ntitle " + "word " * 99, "This title needs"),
+        ("seed 1\nrecording a.mmos", ":2: A recording has its own world"),
         ("seed -1", "A seed is a whole number"),
         ("size 9999x9999", "from 40x12 to 300x100"),
         ("size big", "is not a size"),
@@ -117,8 +126,8 @@ def test_all_mistakes_are_reported_at_once(read):
     assert re.findall(r"a\.demo:(\d+):", str(error.value)) == ["1", "3"]
 
 
-def test_the_band_keeps_its_size_and_the_newest_keys():
-    rows = band("[b]龍[/b] " * 6, ["space", "escape", "shift+right"], 40)
+def test_the_caption_bar_keeps_its_size_and_the_newest_keys():
+    rows = caption_bar("[b]龍[/b] " * 6, ["space", "escape", "shift+right"], 40)
     assert [len(row) for row in rows] == [40] * 3
     assert grid_text(rows).count("[b]龍[/b]") == 6
     assert "shift+right" in grid_text(rows)
@@ -126,10 +135,10 @@ def test_the_band_keeps_its_size_and_the_newest_keys():
 
 
 def test_the_manual_lists_every_line_and_key():
-    page = section("demos.md")
+    page = section("reference/demos.md")
     assert {words.split()[0] for words in first_column(page, "Setting")} == set(SETTINGS)
     assert {words.split()[0] for words in first_column(page, "Action")} == {*ACTIONS, ":COMMAND"}
-    assert {*KEYS, *READY} <= set(quoted(re.sub("```.*?```", "", page, flags=re.DOTALL)))
+    assert {*KEYS, *NAMED_CONDITIONS} <= set(quoted(re.sub("```.*?```", "", page, flags=re.DOTALL)))
 
 
 def test_every_screenshot_has_a_script_that_reads():

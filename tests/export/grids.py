@@ -4,6 +4,9 @@ import json
 from io import BytesIO
 from xml.etree import ElementTree
 
+import av
+import numpy as np
+from PIL import Image, ImageSequence
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
@@ -17,12 +20,12 @@ def grid_of(*lines, style="#ffffff on #000000"):
     return [cells_of([Segment(line, Style.parse(style))], width) for line in lines]
 
 
-def reeled(kind, frames, *more):
+def encoded(kind, frames, *more):
     file = BytesIO()
-    reel = kind(file, *more)
+    encoder = kind(file, *more)
     for grid, ms in frames:
-        reel.show(grid, ms)
-    reel.finish()
+        encoder.show(grid, ms)
+    encoder.finish()
     return file.getvalue()
 
 
@@ -38,6 +41,23 @@ class Cast:
 
     def text(self, seconds=float("inf")):
         return "\n".join(self.screen(seconds).display)
+
+
+def decoded(path):
+    """A GIF's or a video's length in seconds, and its last frame."""
+    if path.suffix == ".gif":
+        with Image.open(path) as gif:
+            ms = sum(frame.info["duration"] for frame in ImageSequence.Iterator(gif))
+            gif.seek(gif.n_frames - 1)
+            return ms / 1000, np.array(gif.convert("RGB"))
+    with av.open(str(path)) as video:
+        *_, last = video.decode(video=0)
+        return video.duration / av.time_base, last.to_ndarray(format="rgb24")
+
+
+def difference(one, other):
+    """The mean error of a channel, from 0 to 255."""
+    return np.abs(one.astype(int) - other).mean()
 
 
 def svg_text(data):

@@ -1,26 +1,28 @@
-"""What takes the screens of an export, one after another."""
+"""The interface of everything that turns screens into a file, and two general encoders."""
 
 from collections.abc import Callable
 from typing import BinaryIO, Protocol
 
-from mmos_tui.export.limits import DEFAULT_SIZE
+from mmos_tui.export.limits import screens_in
 from mmos_tui.ui.terminal import Grid
 
-# Shares of a minute's bytes. What is left is for the frames that overdraw.
+# Shares of a minute's bytes. The rest is a margin for the frame that goes over the allowance.
 _STEADY_SHARE, _BURST_SHARE = 0.75, 0.15
 
 
-class Reel(Protocol):
+class Encoder(Protocol):
+    """Takes the screens of an export in order, each as a grid of cells."""
+
     def mark(self, label: str) -> None:
-        """Name the moment of the next grid."""
+        """Name the moment of the next grid, in a format that has markers."""
 
     def show(self, grid: Grid, ms: int) -> None:
-        """For that long. Every grid of a moving picture has the same size."""
+        """Show a grid for that long. Every grid of a moving picture has the same size."""
 
     def finish(self) -> None: ...
 
 
-class StillReel:
+class StillEncoder:
     """Draws the last grid that it was shown."""
 
     def __init__(self, draw: Callable[[Grid], None]) -> None:
@@ -37,12 +39,12 @@ class StillReel:
         self._draw(self._grid)
 
 
-class ThriftyReel:
-    """Drops frames while a reel writes too much, but never the last one or one with a marker."""
+class FrameDropper:
+    """Drops frames while a file grows too fast, but never the last one or one with a marker."""
 
-    def __init__(self, reel: Reel, file: BinaryIO, bytes_a_minute: int) -> None:
+    def __init__(self, encoder: Encoder, file: BinaryIO, bytes_a_minute: int) -> None:
         """The bytes are those of a screen of the default size. A larger one gets more."""
-        self._reel, self._file, self._bytes_a_minute = reel, file, bytes_a_minute
+        self._encoder, self._file, self._bytes_a_minute = encoder, file, bytes_a_minute
         self._allowed_bytes = float("inf")
         self._marks: list[str] = []
         self._shown: Grid = []
@@ -57,18 +59,17 @@ class ThriftyReel:
 
     def finish(self) -> None:
         self._pass_on(is_last=True)
-        self._reel.finish()
+        self._encoder.finish()
 
     def _pass_on(self, is_last: bool) -> None:
         if self._held is None:
             return
         grid, ms, marks = self._held
-        screens = len(grid[0]) * len(grid) / (DEFAULT_SIZE[0] * DEFAULT_SIZE[1])
-        a_minute, written = self._bytes_a_minute * max(1.0, screens), self._file.tell()
+        a_minute, written = self._bytes_a_minute * screens_in(grid), self._file.tell()
         self._allowed_bytes = min(self._allowed_bytes, written + a_minute * _BURST_SHARE)
         if is_last or marks or written <= self._allowed_bytes:
             self._shown = grid
         for label in marks:
-            self._reel.mark(label)
-        self._reel.show(self._shown, ms)
+            self._encoder.mark(label)
+        self._encoder.show(self._shown, ms)
         self._allowed_bytes += a_minute * _STEADY_SHARE * ms / 60_000

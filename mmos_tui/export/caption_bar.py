@@ -25,18 +25,30 @@ def _room_for_keys(columns: int) -> int:
     return max(14, columns // 5)
 
 
+def _wrapped(caption: str, columns: int) -> list[list[Segment]]:
+    return wrap(caption, columns - _room_for_keys(columns) - _MARGIN, _WORDS) if caption else []
+
+
+def shortened(caption: str, columns: int) -> str:
+    """As much of a caption as fits."""
+    while len(_wrapped(caption, columns)) > ROWS:
+        caption = caption[: len(caption) * 9 // 10] + "…"
+    return caption
+
+
 def caption_lines(caption: str, columns: int) -> list[list[Segment]]:
     """Raises InputError if it does not fit."""
-    lines = wrap(caption, columns - _room_for_keys(columns) - _MARGIN, _WORDS) if caption else []
+    lines = _wrapped(caption, columns)
     if len(lines) > ROWS:
         raise InputError(f"This caption needs {len(lines)} rows, and there are {ROWS}. Split it.")
     return lines
 
 
-def band(caption: str, keys: Sequence[str], columns: int) -> list[Row]:
-    """`keys` are the latest, the newest last."""
+def caption_bar(caption: str, keys: Sequence[str], columns: int) -> list[Row]:
+    """Return its rows. `keys` are those that were pressed lately, with the newest last."""
     room, lines = _room_for_keys(columns), caption_lines(caption, columns)
-    lines = [[]] * (len(lines) < ROWS) + lines + [[]] * ROWS
+    above: list[list[Segment]] = [[]] if len(lines) < ROWS else []
+    lines = above + lines + [[]] * ROWS
     caps = [[], _caps(keys, room - _MARGIN), []]
     return [
         _padded(line, _MARGIN, columns - room)

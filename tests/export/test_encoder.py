@@ -1,16 +1,16 @@
-from mmos_tui.export.cast import CastReel
-from mmos_tui.export.reel import ThriftyReel
-from tests.export.sheets import Cast, grid_of
+from mmos_tui.export.cast import CastEncoder
+from mmos_tui.export.encoder import FrameDropper
+from tests.export.grids import Cast, grid_of
 
 
 def a_busy_minute(path, bytes_a_minute):
     with path.open("wb") as file:
-        reel = ThriftyReel(CastReel(file), file, bytes_a_minute)
+        encoder = FrameDropper(CastEncoder(file), file, bytes_a_minute)
         for frame in range(600):
             if frame == 333:
-                reel.mark("here")
-            reel.show(grid_of(f"{frame:03} " + str(frame % 10) * 100), 100)
-        reel.finish()
+                encoder.mark("here")
+            encoder.show(grid_of(f"{frame:03} " + str(frame % 10) * 100), 100)
+        encoder.finish()
     return Cast(path)
 
 

@@ -13,16 +13,18 @@ from textual.widget import Widget
 from mmos_tui.debug.clock import VIRTUAL_MAX_SPEED
 from mmos_tui.debug.session import Session
 from mmos_tui.export.limits import Size
-from mmos_tui.model.ticks import TICKS_PER_SECOND
+from mmos_tui.model.errors import InputError
 from mmos_tui.ui.app import MmosApp
 from mmos_tui.ui.terminal import Grid
+from mmos_tui.ui.terminal.textual_private import InputParser
 
-FRAME_MS = 100
 # Textual does some work when a queue has run dry, and that may post more. This outlasts it.
 _QUIET_TURNS = 8
 
 
-class Stage(MmosApp):
+class HeadlessApp(MmosApp):
+    """The app as exports run it: its caller presses the keys, and says when time passes."""
+
     # Textual would look for it beside this file.
     CSS_PATH = str(Path(getfile(MmosApp)).with_name(MmosApp.CSS_PATH))
 
@@ -32,7 +34,7 @@ class Stage(MmosApp):
         self._is_between_frames = False
 
     @asynccontextmanager
-    async def lit(self, size: Size) -> AsyncIterator[None]:
+    async def opened(self, size: Size) -> AsyncIterator[None]:
         async with self.run_test(size=size):
             await self.settle()
             yield
@@ -51,10 +53,17 @@ class Stage(MmosApp):
     def play(self, ms: int, until: Callable[[], bool]) -> bool:
         """Let time pass, but no further than the tick on which `until` holds. Returns if it did."""
         clock = self.session.clock
-        ticks = ms * min(clock.speed, VIRTUAL_MAX_SPEED) * TICKS_PER_SECOND / 1000
+        ticks = (
+            ms
+            * min(clock.speed, VIRTUAL_MAX_SPEED)
+            * self.session.head.game.times.ticks_per_second
+            / 1000
+        )
         steps = ceil(ticks) if clock.running else 1
         self._is_between_frames = True
         try:
+            if until():
+                return True
             for _ in range(steps):
                 self.advance(ms / 1000 / steps)
                 if until():
@@ -63,9 +72,31 @@ class Stage(MmosApp):
         finally:
             self._is_between_frames = False
 
-    async def press(self, key: events.Key) -> None:
-        await self.on_event(key)
-        await self.settle()
+    async def press(self, name: str) -> None:
+        """Press a key, given as its character or its name."""
+        typed = " " if name == "space" else name
+        for key in InputParser().keys_for(typed) if len(typed) == 1 else [events.Key(name, None)]:
+            assert isinstance(key, events.Key)
+            await self.on_event(key)
+            await self.settle()
+
+    async def use_mouse(self, gesture: str, words: list[str]) -> None:
+        """Make a `click`, `drag` or `scroll`, given the words that a script has after it."""
+        kinds: list[type[events.MouseEvent]] = [events.MouseDown, events.MouseUp]
+        if gesture == "scroll":
+            kinds = [events.MouseScrollUp if words[0] == "up" else events.MouseScrollDown]
+        elif gesture == "drag":
+            kinds.insert(1, events.MouseMove)
+        numbers = [int(word) for word in words if word.isdigit()]
+        (x, y), (end_x, end_y) = numbers[:2], numbers[-2:]
+        if max(x, end_x) >= self.size.width or max(y, end_y) >= self.size.height:
+            raise InputError("That is off the screen. Columns and rows count from 0.")
+        button = 0 if gesture == "scroll" else 1
+        for kind in kinds:
+            moved = (end_x - x, end_y - y) if kind is events.MouseMove else (0, 0)
+            x, y = x + moved[0], y + moved[1]
+            await self.on_event(kind(None, x, y, *moved, button, False, False, False))
+            await self.settle()
 
     async def settle(self) -> Grid:
         """Draw, and let Textual lay out whatever that opened or resized. Returns the screen."""

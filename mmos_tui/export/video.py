@@ -1,0 +1,114 @@
+"""Writes an MP4 video in H.264, which browsers and code-review sites play."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.stream import VideoStream
+
+from mmos_tui.export.limits import BYTES_A_MINUTE, FRAME_MS, screens_in
+from mmos_tui.export.raster import CellMasks, Pixels, blend, changed_cells
+from mmos_tui.export.typeface import CELL_HEIGHT, CELL_WIDTH, ink_and_paper
+from mmos_tui.ui.terminal import RGB, Grid
+
+_LARGEST_PIXELS = 4096, 2304  # many players cannot decode more
+# Shares of a minute's bytes: the highest steady rate, and what a burst may add to it.
+_STEADY_SHARE, _BURST_SHARE = 0.8, 0.15
+# From RGB to the Y, Cb and Cr of BT.709, in the limited range that players expect.
+_TO_YUV = np.array([[46.56, 156.63, 15.81], [-25.66, -86.34, 112], [112, -101.73, -10.27]]) / 255
+_YUV_BLACK = np.array([16, 128, 128], np.uint8)
+
+
+class VideoEncoder:
+    """Keeps one picture in the codec's own colours, and redraws only the cells that change."""
+
+    def __init__(self, path: Path, masks: CellMasks) -> None:
+        self._path, self._masks = path, masks
+        self._stream: VideoStream | None = None
+        self._picture: Pixels = np.empty((0, 0, 3), np.uint8)
+        self._shown: Grid = []
+        self._ms = self._frames = 0
+
+    def mark(self, label: str) -> None:
+        """A video has no markers."""
+
+    def show(self, grid: Grid, ms: int) -> None:
+        self._ms += ms
+        # The frame rate is constant, so a grid that falls between two frames is left out.
+        if self._frames * FRAME_MS >= self._ms:
+            return
+        with _as_os_errors():
+            self._stream = self._stream or self._open(grid)
+            self._redraw(grid)
+            frame = self._frame()
+            while self._frames * FRAME_MS < self._ms:
+                frame.pts, self._frames = self._frames, self._frames + 1
+                self._output.mux(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        if self._stream:
+            with _as_os_errors(), self._output:
+                self._output.mux(self._stream.encode(None))
+
+    def _open(self, grid: Grid) -> VideoStream:
+        columns, rows = len(grid[0]), len(grid)
+        # Colour is stored at half the resolution, which smears thin letters at a scale of 1.
+        fits_doubled = (
+            2 * columns * CELL_WIDTH <= _LARGEST_PIXELS[0]
+            and 2 * rows * CELL_HEIGHT <= _LARGEST_PIXELS[1]
+        )
+        self._masks = self._masks.at_scale(2 if fits_doubled else 1)
+        width, height = columns * self._masks.width, rows * self._masks.height
+        width += width % 2
+        self._picture = np.empty((height, width, 3), np.uint8)
+        self._picture[:] = _YUV_BLACK
+
+        flags = {"movflags": "+faststart", "fflags": "+bitexact"}
+        self._output = av.open(str(self._path), "w", format="mp4", options=flags)
+        kilobits = BYTES_A_MINUTE[".mp4"] * screens_in(grid) * 8 / 1000
+        settings = {
+            "preset": "superfast",
+            "crf": "24",
+            "maxrate": f"{kilobits * _STEADY_SHARE / 60:.0f}k",
+            "bufsize": f"{kilobits * _BURST_SHARE:.0f}k",
+            "threads": "1",  # with more, the bytes would depend on the machine
+            "x264-params": "colorprim=bt709:transfer=iec61966-2-1:colormatrix=bt709",
+        }
+        stream = self._output.add_stream("libx264", Fraction(1000, FRAME_MS), options=settings)
+        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        return stream
+
+    def _redraw(self, grid: Grid) -> None:
+        width, height = self._masks.width, self._masks.height
+        tiles: dict[object, Pixels] = {}
+        for x, y in changed_cells(self._shown, grid):
+            cell = grid[y][x]
+            key = (cell, grid[y][x - 1]) if cell.is_second_half else cell
+            if key not in tiles:
+                ink, paper = map(_yuv, ink_and_paper(cell))
+                tiles[key] = blend(ink, paper, self._masks.at(grid[y], x))
+            self._picture[y * height : (y + 1) * height, x * width : (x + 1) * width] = tiles[key]
+        self._shown = grid
+
+    def _frame(self) -> av.VideoFrame:
+        picture = self._picture
+        planes = picture[..., 0], picture[::2, ::2, 1], picture[::2, ::2, 2]
+        packed = np.concatenate([plane.ravel() for plane in planes]).reshape(-1, picture.shape[1])
+        return av.VideoFrame.from_ndarray(packed, "yuv420p")
+
+
+def _yuv(colour: RGB) -> Pixels:
+    converted: Pixels = np.rint(_TO_YUV @ colour + _YUV_BLACK).astype(np.uint8)
+    return converted
+
+
+@contextmanager
+def _as_os_errors() -> Iterator[None]:
+    """So that a failure in FFmpeg is reported like any other failure to write."""
+    try:
+        yield
+    except av.FFmpegError as error:
+        raise OSError(error.errno, error.strerror) from None
