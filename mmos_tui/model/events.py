@@ -243,8 +243,8 @@ EVENT_TYPES: dict[str, type[AnyEvent]] = {
     kind.__struct_config__.tag: kind for kind in get_args(BuiltInEvent)
 }
 # Searches read `kind` for every event, and a class attribute is much faster than the property.
-for _kind, _class in EVENT_TYPES.items():
-    _class.kind = _kind  # type: ignore[assignment,method-assign]
+for _kind in EVENT_TYPES:
+    EVENT_TYPES[_kind].kind = _kind  # type: ignore[assignment,method-assign]
 
 
 def other_id(event: AnyEvent) -> int | None:

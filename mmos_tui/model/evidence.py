@@ -20,6 +20,7 @@ class Candidate(Struct, frozen=True, omit_defaults=True, gc=False):
     weight: float | None = None
     rejected: str | None = None
     chosen: bool = False
+    level: int | None = None  # an actor's
 
 
 class Check(Struct, frozen=True, omit_defaults=True, gc=False):

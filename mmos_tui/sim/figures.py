@@ -1,16 +1,19 @@
 """Writes the numbers in a reason so that the comparison which it reports reads as true."""
 
 _MOST_DECIMALS = 6
+_FORMATS = [f".{decimals}f" for decimals in range(_MOST_DECIMALS + 1)]
 
 
 def beside(value: float, *limits: float, decimals: int = 1) -> str:
     """Round a value, but never onto or past a limit: 2.97 beside 3 is "2.97", not "3.0"."""
     for limit in limits:
-        while decimals < _MOST_DECIMALS and _side(round(value, decimals), limit) != _side(
-            value, limit
+        while (
+            decimals < _MOST_DECIMALS
+            and -1 < value - limit < 1
+            and _side(round(value, decimals), limit) != _side(value, limit)
         ):
             decimals += 1
-    return f"{value:.{decimals}f}"
+    return format(value, _FORMATS[decimals])
 
 
 def _side(value: float, limit: float) -> int:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from copy import copy
+from math import sqrt
 
 from mmos_tui.model.entities import Actor, Adventurer, Entity, Listing, Mob, Node
 from mmos_tui.model.events import AnyEvent
@@ -139,16 +141,17 @@ class State:
 
     def is_claimed(self, entity_id: int, me: Actor) -> bool:
         """Whether another adventurer is after that actor, node or listing."""
-        return entity_id in self.watchers and any(
-            watcher != me.id and type(self.entities[watcher]) is Adventurer
-            for watcher in self.watchers[entity_id]
-        )
+        for watcher in self.watchers.get(entity_id, ()):
+            if watcher != me.id and type(self.entities[watcher]) is Adventurer:
+                return True
+        return False
 
     def announce(self, entity: Entity) -> None:
         """Note a change to an entity that those who watch it must hear of."""
         self.changed.add(entity.id)
-        for watcher_id in self.watchers.get(entity.id, ()):
-            self.scheduler.wake(self.entities[watcher_id])
+        if entity.id in self.watchers:
+            for watcher_id in self.watchers[entity.id]:
+                self.scheduler.wake(self.entities[watcher_id])
 
     def position(self, actor: Actor) -> Point:
         """Where it is just now: until its turn comes, where the last tick left it."""
@@ -157,6 +160,23 @@ class State:
             return walk.points[-1]
         return walk.at(self.tick - 1 if self.scheduler.is_waiting(actor) else self.tick)
 
+    def within(
+        self, actor_ids: Iterable[int], here: Point, radius: float
+    ) -> list[tuple[float, int, Actor, Point]]:
+        """The distance, id, actor and position of each that is within `radius` just now."""
+        # In a crowd this is the hottest loop, so `position` and `distance` are partly written out.
+        tick, (x, y), found = self.tick, here, []
+        actors: dict[int, Actor] = self.entities  # type: ignore[assignment]
+        for actor_id in actor_ids:
+            actor = actors[actor_id]
+            walk = actor.walk
+            at = walk.points[-1] if tick > walk.end else self.position(actor)
+            dx, dy = x - at[0], y - at[1]
+            gap = sqrt(dx * dx + dy * dy)
+            if gap <= radius:
+                found.append((gap, actor_id, actor, at))
+        return found
+
     def move(self, actor: Actor, walk: Walk) -> None:
         """Give it a new walk. Call this after a change of its `state` too."""
         actor.walk = walk
@@ -164,7 +184,7 @@ class State:
         self.announce(actor)
 
     def stand(self, actor: Actor, point: Point) -> None:
-        self.move(actor, Walk.standing(point))
+        self.move(actor, Walk((point,)))
 
     def halt(self, actor: Actor, point: Point) -> None:
         """Stop it at that point of its walk, if it is on one."""

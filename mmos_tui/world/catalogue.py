@@ -29,6 +29,9 @@ MOBS = {
     ),
 }
 
+# For each style that kites, the type whose reach and comfort distance a new type starts with.
+KITING_MODELS = {"archer": MOBS["archer"], "caster": MOBS["witch"]}
+
 PROFESSIONS = {
     "mining": ProfessionSpec(gathers="ore"),
     "foraging": ProfessionSpec(gathers="flax"),

@@ -1,6 +1,5 @@
 """The settings that may change while a world runs: rules, mob types, and each zone's PvP."""
 
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,7 +10,6 @@ from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.world.checks.consistency import check_settings
 from mmos_tui.world.file import overrides, schema
-from mmos_tui.world.file.load import override
 from mmos_tui.world.file.problems import Problem, shown
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import MobSpec, WorldSpec
@@ -128,9 +126,3 @@ def _lasting(spec: WorldSpec) -> dict[str, object]:
         "mobs": set(spec.mobs),
         "zones": [replace(zone, pvp=False) for zone in spec.zones],
     }
-
-
-def tuned_text(world: World, changes: Iterable[tuple[str, Scalar]]) -> str:
-    """The world's own file with those changes written in. Its comments are kept."""
-    edits, _ = override(tomllib.loads(world.source), dict(changes))
-    return overrides.write(world.source, edits) if edits else world.source

@@ -33,7 +33,7 @@ class World:
         return World, (self.spec, self.source)
 
     def zone_at(self, point: Point) -> ZoneSpec | None:
-        number = self.land.zone_numbers[int(point[1]), int(point[0])]
+        number = self.land.zone_view[int(point[1]), int(point[0])]
         return self.spec.zones[number - 1] if number else None
 
     def is_pvp(self, point: Point) -> bool:

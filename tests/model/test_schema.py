@@ -32,7 +32,7 @@ Listing array type=4: id seller item price expires
 Setup array type=0: id next_id changes brain
 Census map: tick online mean_level deaths timeouts
 Frame map: tick entities
-Candidate map: name id at distance weight rejected chosen
+Candidate map: name id at distance weight rejected chosen level
 Check map: branch taken reason roll chance purpose inputs candidates depth status score
 Event map kind=Event: tick seq
 Login map kind=login: actor name level max_hp damage speed tick seq

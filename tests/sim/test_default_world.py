@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from mmos_tui.model.entities import DRIVES, INTENTS
+from mmos_tui.game.builtin.names import INTENTS
+from mmos_tui.model.entities import DRIVES
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import parse_time
 from mmos_tui.sim.brain.brain import Brain

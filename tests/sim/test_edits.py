@@ -2,11 +2,13 @@ import shlex
 
 import pytest
 
+from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
+from mmos_tui.game.fields import settable
 from mmos_tui.model.errors import InputError
-from mmos_tui.sim.edits import ADVENTURER_FIELDS, MOB_FIELDS
 from tests.support.invariants import snapshot
 from tests.support.scenario import STILL, Scene, tried, zone
 
+SETTABLE = {"@": settable(ADVENTURER_FIELDS.values()), "m": settable(MOB_FIELDS.values())}
 FIELD = "@.....m....~..A"
 CROSSING = """
     @D~~~~~~~~~~~~D
@@ -100,10 +102,10 @@ def test_removing_an_adventurer_takes_its_listings_too(ticks):
 
 
 @pytest.mark.parametrize(
-    ("mark", "field"), [*(("@", f) for f in ADVENTURER_FIELDS), *(("m", f) for f in MOB_FIELDS)]
+    ("mark", "field"), [(mark, name) for mark in "@m" for name in SETTABLE[mark]]
 )
 def test_set_changes_each_field(mark, field):
-    value = 3 if (ADVENTURER_FIELDS[field][1] > 1) else 0.25
+    value = 3 if (SETTABLE[mark][field].limits[1] > 1) else 0.25
     scene = Scene(FIELD).run(5).command(f"set {mark} {field} {value}")
     actor = scene[mark]
     found = getattr(actor if hasattr(actor, field) else actor.drives, field)

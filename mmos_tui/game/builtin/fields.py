@@ -121,6 +121,23 @@ def _shared(kind: type) -> tuple[Field, ...]:
     )
 
 
+# What a user's brain leaves in an actor of either type.
+_BRAIN_NOTES = (
+    _derived(
+        "memory",
+        "table",
+        "What its brain has stored",
+        lambda view: dict(view.actor.memory),
+        group="Belongings",
+    ),
+    _derived(
+        "gauges",
+        "table",
+        "The value of each gauge that its brain shows",
+        lambda view: {gauge.name: gauge.value for gauge in view.actor.gauges},
+    ),
+)
+
 _ADVENTURER = (
     *_shared(Adventurer),
     _stored("faction", "text", "Its side in PvP", in_roster=True),
@@ -166,7 +183,13 @@ _ADVENTURER = (
         threshold=attrgetter("world.rules.rest_threshold"),
         limits=(0, 1),
     ),
-    _ramp("cooldown", "Seconds until it may decide again", unit="s", group="Figures"),
+    _ramp(
+        "cooldown",
+        "Seconds until it may decide again",
+        label="thinks in",
+        unit="s",
+        group="Figures",
+    ),
     _table("drives", "Its personality", *map(_drive, DRIVES)),
     _stored(
         "rested_kills",
@@ -212,13 +235,7 @@ _ADVENTURER = (
         label="skills",
         group="Belongings",
     ),
-    _derived(
-        "memory",
-        "table",
-        "What its brain has stored",
-        lambda view: dict(view.actor.memory),
-        group="Belongings",
-    ),
+    *_BRAIN_NOTES,
     _stored("fun", "number", "Rises with PvP kills, and falls with PvP deaths", group="Figures"),
     _stored("kills", "whole", "How many it has killed", group="Figures", in_roster=True),
     _stored("deaths", "whole", "How often it has died", group="Figures", in_roster=True),
@@ -231,6 +248,7 @@ _MOB = (
     _stored("species", "text", "Its key under [mobs] in the world file"),
     _stored("style", "text", "How it fights", words=("melee", "archer", "caster")),
     _stored("plan", "text", "What it is doing in its fight", words=PLANS),
+    _stored("mob_branch", "text", "The branch that chose that plan"),
     _stored("reason", "text", "Why it has that plan"),
     _table(
         "kite",
@@ -251,6 +269,39 @@ _MOB = (
         _derived("kiting", "switch", "Whether it is draining", attrgetter("actor.kite.kiting")),
         only_if=attrgetter("actor.kite"),
     ),
+    _table(
+        "retreat",
+        "Its retreat budget, if it can flee",
+        _derived(
+            "remaining",
+            "number",
+            "Seconds for which it may still flee",
+            lambda view: view.actor.retreat.remaining.at(view.tick),
+        ),
+        _derived(
+            "hold",
+            "number",
+            "Seconds until it may flee again",
+            lambda view: view.actor.retreat.hold_at(view.tick),
+        ),
+        _derived(
+            "exhausted", "switch", "Whether it may not flee", attrgetter("actor.retreat.exhausted")
+        ),
+        _derived(
+            "fleeing", "switch", "Whether it is draining", attrgetter("actor.retreat.fleeing")
+        ),
+        _derived(
+            "retreats", "whole", "Retreats in this fight", attrgetter("actor.retreat.retreats")
+        ),
+        only_if=attrgetter("actor.retreat"),
+    ),
+    _derived(
+        "action",
+        "text",
+        "The action that it is performing",
+        lambda view: view.actor.action.label if view.actor.action else None,
+    ),
+    *_BRAIN_NOTES,
     _derived(
         "from_home",
         "number",
@@ -264,7 +315,7 @@ _MOB = (
         _setting("attack_speed", "Attacks a second", "/s", "attacks"),
         _setting("reach", "Tiles that its attack reaches", ""),
         _setting("comfort", "Tiles inside which it backs away", ""),
-        _setting("aggro", "Tiles within which it starts a fight", ""),
+        _setting("aggro", "Tiles within which it starts a fight", "", "sight"),
         _setting("leash", "Tiles from home at which it gives up", ""),
     ),
 )

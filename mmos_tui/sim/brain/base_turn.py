@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import floor, inf
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from mmos_tui.sim.brain.intents import move_to
 from mmos_tui.sim.brain.trace_builder import Aim, TraceBuilder
 from mmos_tui.sim.brain.values import as_name, as_number, as_point, as_text
 from mmos_tui.sim.brain.views import Seen, views_of
+from mmos_tui.sim.grid import Grid
 from mmos_tui.sim.state import State
 from mmos_tui.world.map.land import Place
 from mmos_tui.world.rules import Rules
@@ -59,8 +60,7 @@ class BaseTurn:
         actor = self._state.actor(actor_id)
         if actor is None or not (actor.present or actor.state == "returning"):
             return None
-        found = self._views([actor.id], _ANYWHERE)
-        return found[0] if found else None
+        return next(views_of(self._state, self._actor, self._here, [actor.id], inf), None)
 
     def walking_distance(self, thing: Seen | Place | Point) -> float | None:
         """Tiles on foot, or None if there is no way."""
@@ -80,7 +80,7 @@ class BaseTurn:
     def roll(self, purpose: str) -> float:
         """From 0 up to 1. Within a decision, one purpose always gives the same number."""
         rolled = self._roll(purpose)
-        self._trace.add_inputs({f"{purpose} roll": rolled})
+        self._trace.inputs = {**(self._trace.inputs or {}), f"{purpose} roll": rolled}
         return rolled
 
     def chance(self, purpose: str, chance: float) -> bool:
@@ -89,7 +89,7 @@ class BaseTurn:
             chance = as_number(f"the chance of {purpose!r}", chance, 0, 1)
         rolled = self._roll(purpose)
         self._trace.roll = as_text(purpose), rolled, chance
-        self._trace.add_reason(_roll_words(rolled, chance))
+        self.because(_roll_words(rolled, chance))
         return rolled < chance
 
     # Evidence
@@ -98,9 +98,10 @@ class BaseTurn:
         """Say why the branch does or does not apply, with the values behind that."""
         if not (type(reason) is str and reason.isascii()):
             reason = as_text(reason)
-        self._trace.add_reason(reason)
+        trace = self._trace
+        trace.reason = f"{trace.reason}; {reason}" if trace.reason else reason
         if inputs:
-            self._trace.add_inputs(inputs)
+            trace.inputs = trace.inputs | inputs if trace.inputs else inputs
 
     def consider(
         self,
@@ -111,11 +112,11 @@ class BaseTurn:
         """List a candidate in the inspector and light it on the map."""
         if weight is not None:
             weight = round(float(weight), 2)
-        if rejected is not None:
+        if rejected is not None and not (type(rejected) is str and rejected.isascii()):
             rejected = as_text(rejected)
         if type(thing) is Seen:
             gap = round(thing.distance, 1)
-            found = Candidate(thing.name, thing.id, None, gap, weight, rejected)
+            found = Candidate(thing.name, thing.id, None, gap, weight, rejected, False, thing.level)
         elif type(thing) is Place:
             gap = round(distance(self._here, thing.at), 1)
             found = Candidate(thing.name, None, thing.at, gap, weight, rejected)
@@ -125,7 +126,11 @@ class BaseTurn:
             point = as_point(thing)
             gap, goal = round(distance(self._here, point), 1), move_to(point)
             found = Candidate(goal.label, None, goal.to, gap, weight, rejected)
-        self._trace.add_candidate(found)
+        trace = self._trace
+        if trace.candidates is None:
+            trace.candidates = [found]
+        else:
+            trace.candidates.append(found)
 
     def gauge(self, name: str, value: float | None, max: float = 1.0, phase: str = "") -> None:
         """Show a budget or a meter of your own, until it is set again. A value of None hides it."""
@@ -170,9 +175,11 @@ class BaseTurn:
     def _keep_notes(self) -> None:
         """Store in the actor what the branches left behind: memory, gauges and used-up rolls."""
         actor, used = self._actor, self._fixed_rolls_used
-        memory = tuple(self.memory.items()) if self.memory else ()
-        # 1, 1.0 and True are equal, so a memory's text is compared too.
-        is_same = memory == actor.memory and (not memory or repr(memory) == repr(actor.memory))
+        if not (self.memory or actor.memory or used) and self._gauges is actor.gauges:
+            return
+        memory = tuple(self.memory.items())
+        # 1, 1.0 and True are equal, so two memories are compared as text.
+        is_same = repr(memory) == repr(actor.memory)
         if used or not is_same or self._gauges != actor.gauges:
             actor.memory, actor.gauges = memory, self._gauges
             actor.fixed_rolls = tuple(fixed for fixed in actor.fixed_rolls if fixed[0] not in used)
@@ -190,19 +197,20 @@ class BaseTurn:
         is_on_map = 0 <= point[0] < land.width and 0 <= point[1] < land.height
         return self._state.world.zone_at(point) if is_on_map else None
 
-    def _radius(self, within: float | None, default: float) -> float:
-        if within is None:
-            return default + TOLERANCE
-        return min(as_number("within", within, -inf, inf), _ANYWHERE) + TOLERANCE
-
-    def _views(self, actor_ids: Iterable[int], radius: float) -> list[Seen]:
-        return views_of(self._state, self._actor, self._here, actor_ids, radius)
+    def _look(self, grid: Grid, within: float) -> Iterator[Seen]:
+        if not (type(within) is float and within < _ANYWHERE):
+            within = min(as_number("within", within, -inf, inf), _ANYWHERE)
+        here, radius = self._here, max(within, -1.0) + TOLERANCE
+        return views_of(self._state, self._actor, here, grid.around(here, radius), radius)
 
 
 def _roll_words(rolled: float, chance: float) -> str:
     """Both numbers are as short as they can be while they still compare as the real ones do."""
+    if not chance:
+        return "never: its chance is 0%"
     # Rounded down, so that a roll just under its threshold never reads as equal to it.
-    shown_roll, shown_chance = floor(rolled * 100 + 1e-9) / 100, f"{chance:.3g}"
-    if (shown_roll < float(shown_chance)) == (rolled < chance):
-        return f"rolled {shown_roll:.2f}, needs < {shown_chance}"
-    return f"rolled {rolled:.6g}, needs < {chance:.8g}"
+    hundredths, percent = floor(rolled * 100 + 1e-9), round(chance * 100)
+    outcome = "came up" if rolled < chance else "missed"
+    if 0 < percent < 100 and (hundredths < percent) == (rolled < chance):
+        return f"{percent}% chance, and it {outcome} (rolled 0.{hundredths:02})"
+    return f"{chance * 100:.6g}% chance, and it {outcome} (rolled {rolled:.6g})"

@@ -5,6 +5,7 @@ from math import ceil
 from mmos_tui.model.motion import TOLERANCE
 from mmos_tui.sim.brain.calling import built_in
 from mmos_tui.sim.brain.intents import Intent
+from mmos_tui.sim.brain.trace_builder import MAX_CANDIDATES
 from mmos_tui.sim.brain.turn import Turn
 from mmos_tui.sim.brain.views import Seen
 from mmos_tui.sim.figures import beside
@@ -16,7 +17,7 @@ _NEAR_MISS = 1.25
 @built_in
 def logout(turn: Turn) -> Intent | None:
     if turn.me.session_hold:
-        turn.because(f"session held for {ceil(turn.me.session_hold)} s more")
+        turn.because(f"stays online for {ceil(turn.me.session_hold)} s more")
         return None
     return turn.log_out() if turn.chance("logout", turn.rules.logout_chance) else None
 
@@ -37,19 +38,21 @@ def pvp(turn: Turn) -> Intent | None:
             turn.because(f"retaliates against {attacker.name}")
             return turn.kill(attacker)
 
-    enemies = []
-    for other in turn.adventurers(me.detection * _NEAR_MISS):
-        objection = _pvp_objection(turn, other) or _out_of_range(turn, other)
+    enemy = None
+    for seen, other in enumerate(turn.each_adventurer(me.detection * _NEAR_MISS)):
+        if enemy and seen >= MAX_CANDIDATES:
+            break  # a trace would not keep any more of them
+        objection = _pvp_objection(turn, other) or _out_of_sight(turn, other)
         if not objection and other.level > me.level + turn.rules.pvp_level_gap:
-            objection = "above the level gate"
+            objection = "level too high"
         turn.consider(other, rejected=objection)
-        if not objection:
-            enemies.append(other)
-    if not enemies:
-        turn.because("no enemy to hunt nearby")
+        if not (objection or enemy):
+            enemy = other
+    if enemy is None:
+        turn.because("no enemy in sight that it may fight")
         return None
-    turn.because(f"{enemies[0].name} is {enemies[0].distance:.1f} tiles away")
-    return turn.kill(enemies[0]) if turn.chance("pvp", turn.rules.pvp_chance) else None
+    turn.because(f"{enemy.name} is {enemy.distance:.1f} tiles away")
+    return turn.kill(enemy) if turn.chance("pvp", turn.rules.pvp_chance) else None
 
 
 @built_in
@@ -59,7 +62,7 @@ def combat(turn: Turn) -> Intent | None:
     for mob in turn.mobs(me.detection * _NEAR_MISS):
         if objection := _mob_objection(turn, mob):
             turn.consider(mob, rejected=objection)
-            if objection != "out of range":
+            if objection != "out of sight":
                 rejected += 1
             continue
         # Above 0, the mob's level suits this adventurer's boldness, and it seems nearer.
@@ -69,20 +72,25 @@ def combat(turn: Turn) -> Intent | None:
         turn.consider(mob, weight=weighted)
         choices.append((weighted, mob.id, tiles, mob))
     if not choices:
-        turn.because(f"{rejected} nearby, none to fight" if rejected else "no mob nearby")
+        turn.because(
+            f"{rejected} in sight, but none that it may fight" if rejected else "no mob in sight"
+        )
         return None
 
     _, _, tiles, mob = min(choices)
-    turn.because(f"best of {len(choices)}, {tiles:.1f} tiles", fight=me.drives.fight)
+    rank = "the only one"
+    if len(choices) > 1:
+        is_nearest = all(tiles <= choice[2] for choice in choices)
+        rank = f"{'nearest' if is_nearest else 'best'} of {len(choices)}"
+    words = f"level {mob.level} {mob.name}, {tiles:.1f} tiles away: {rank}"
+    turn.because(words, fight=me.drives.fight)
     work = 0.0
     for errand in turn.errands():
         if not errand.closed:
             work += errand.weight
             turn.consider(errand, weight=errand.weight)
     if work:
-        turn.because(
-            f"fight {me.drives.fight:.2f} against errands {work:.2f}", errands=round(work, 6)
-        )
+        turn.because("it rolls for a fight over an errand", errands=round(work, 6))
         if not turn.chance("fight", me.drives.fight / (me.drives.fight + work)):
             return None
     return turn.kill(mob)
@@ -91,7 +99,8 @@ def combat(turn: Turn) -> Intent | None:
 @built_in
 def rest(turn: Turn) -> Intent | None:
     need, threshold = turn.me.rest_need, turn.rules.rest_threshold
-    words = f"need {beside(need, threshold, decimals=2)}, needs > {threshold:g}"
+    percent = beside(need * 100, threshold * 100, decimals=0)
+    words = f"{percent}% tired; rests above {threshold * 100:g}%"
     turn.because(words, need=round(need, 4), threshold=threshold)
     return turn.rest() if need > threshold else None
 
@@ -110,16 +119,16 @@ def errand(turn: Turn) -> Intent | None:
         return None
     rolled = turn.roll("errand") * total
     weights = ", ".join(f"{errand.name} {errand.weight:.2f}" for _, errand in choices)
-    turn.because(f"by drive: {weights}")
+    turn.because(f"drawn by its drives: {weights}")
     return next(errand for up_to, errand in choices if rolled < up_to).intent()
 
 
 @built_in
 def explore(turn: Turn) -> Intent | None:
-    reason = "no dock nearby"
+    reason = "no dock in sight"
     for dock in turn.places("dock"):
         if turn.distance(dock) > turn.me.detection + TOLERANCE:
-            turn.consider(dock, rejected="out of range")
+            turn.consider(dock, rejected="out of sight")
             break
         if ports := turn.ports(dock):
             turn.consider(dock)
@@ -127,19 +136,19 @@ def explore(turn: Turn) -> Intent | None:
                 return None
             return turn.sail(dock, ports[int(turn.roll("island") * len(ports))])
         turn.consider(dock, rejected="no sea route")
-        reason = "no boat sails from the docks nearby"
+        reason = "no boat sails from the docks in sight"
     turn.because(reason)
     return None
 
 
 @built_in
 def wander(turn: Turn) -> Intent:
-    turn.because("nothing else applies")
+    turn.because("nothing better to do")
     return turn.wander()
 
 
-def _out_of_range(turn: Turn, other: Seen) -> str | None:
-    return "out of range" if other.distance > turn.me.detection + TOLERANCE else None
+def _out_of_sight(turn: Turn, other: Seen) -> str | None:
+    return "out of sight" if other.distance > turn.me.detection + TOLERANCE else None
 
 
 def _pvp_objection(turn: Turn, other: Seen) -> str | None:
@@ -151,7 +160,7 @@ def _pvp_objection(turn: Turn, other: Seen) -> str | None:
 
 
 def _mob_objection(turn: Turn, mob: Seen) -> str | None:
-    if objection := _out_of_range(turn, mob):
+    if objection := _out_of_sight(turn, mob):
         return objection
     if not mob.reachable:
         return "unreachable"
@@ -160,8 +169,8 @@ def _mob_objection(turn: Turn, mob: Seen) -> str | None:
     if mob.target == turn.me.id:
         return None
     if mob.claimed and not turn.rules.share_mobs:
-        return "another's target"
-    return "above the level gate" if mob.level > turn.me.level + turn.rules.mob_level_gap else None
+        return "somebody else's fight"
+    return "level too high" if mob.level > turn.me.level + turn.rules.mob_level_gap else None
 
 
 STANDARD = (logout, pvp, combat, rest, errand, explore, wander)

@@ -8,7 +8,7 @@ from mmos_tui.sim.brain.calling import BrainError, Branch, Caller, call_directly
 from mmos_tui.sim.brain.trace_builder import TraceBuilder
 from mmos_tui.sim.brain.values import as_scalars
 
-PASSED_OVER = "it applied, but was passed over to try"
+PASSED_OVER = "applied, but passed over to try"
 
 
 def try_branch(turn: BaseTurn, name: str, branch: Branch, call: Caller) -> TraceBuilder:
@@ -68,8 +68,8 @@ def _select_favouring(
             if instead.result is None:
                 turn.memory, turn._gauges = notes_of_winner
             else:
-                row.result = None
-                row.add_reason(f"{PASSED_OVER} {instead.branch}")
+                applied, row.result = row.full_reason(), None
+                row.reason = f"{PASSED_OVER} {instead.branch} ({applied})"
                 trace.append(instead)
             break
     return trace

@@ -33,18 +33,6 @@ class TraceBuilder:
     def __init__(self, branch: str) -> None:
         self.branch = branch
 
-    def add_reason(self, reason: str) -> None:
-        self.reason = f"{self.reason}; {reason}" if self.reason else reason
-
-    def add_inputs(self, inputs: dict[str, Scalar]) -> None:
-        self.inputs = self.inputs | inputs if self.inputs else inputs
-
-    def add_candidate(self, candidate: Candidate) -> None:
-        if self.candidates is None:
-            self.candidates = [candidate]
-        else:
-            self.candidates.append(candidate)
-
     def full_reason(self) -> str:
         if self.reason:
             return self.reason[:MAX_TEXT]

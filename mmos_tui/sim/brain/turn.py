@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from mmos_tui.model.entities import Adventurer
@@ -48,13 +48,19 @@ class Turn(BaseTurn):
 
     def mobs(self, within: float | None = None) -> list[Seen]:
         """The living mobs within detection range, or that many tiles, nearest first."""
-        radius = self._radius(within, self._actor.detection)
-        return self._views(self._state.mob_grid.around(self._here, radius), radius)
+        return list(
+            self._look(self._state.mob_grid, self.me.detection if within is None else within)
+        )
 
     def adventurers(self, within: float | None = None) -> list[Seen]:
         """The other adventurers within detection range, or that many tiles, nearest first."""
-        radius = self._radius(within, self._actor.detection)
-        return self._views(self._state.adventurer_grid.around(self._here, radius), radius)
+        return list(self.each_adventurer(within))
+
+    def each_adventurer(self, within: float | None = None) -> Iterator[Seen]:
+        """The same, one at a time. In a crowd, a loop that stops early is much quicker."""
+        return self._look(
+            self._state.adventurer_grid, self.me.detection if within is None else within
+        )
 
     def attacker(self) -> Seen | None:
         """The last adventurer to land a hit, if that was recent and it is still about."""

@@ -1,16 +1,16 @@
 """What a brain sees: frozen copies of actors. Part of the public API."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from mmos_tui.model.entities import Actor, Adventurer, Drives, Mob
-from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.motion import Point
 from mmos_tui.model.ticks import to_seconds
 from mmos_tui.sim.state import State
 
 
-class Me(Struct, frozen=True, kw_only=True):
+class Me(Struct, frozen=True, kw_only=True, gc=False):
     """The adventurer that is deciding."""
 
     id: int
@@ -39,7 +39,7 @@ class Me(Struct, frozen=True, kw_only=True):
     session_hold: float  # seconds before it may roll to log out
 
 
-class Seen(Struct, frozen=True, kw_only=True):
+class Seen(Struct, frozen=True, kw_only=True, gc=False):
     """A mob, or another adventurer."""
 
     id: int
@@ -62,9 +62,9 @@ class Seen(Struct, frozen=True, kw_only=True):
 
 
 def view_of_me(state: State, me: Adventurer) -> Me:
-    tick = state.tick
+    tick, world = state.tick, state.world
     at = me.walk.at(tick)
-    zone = state.world.zone_at(at)
+    zone, held = world.zone_at(at), me.logout_after - tick - 1
     return Me(
         id=me.id,
         name=me.name,
@@ -85,47 +85,47 @@ def view_of_me(state: State, me: Adventurer) -> Me:
         bag=me.bag,
         weapon=me.weapon,
         armour=me.armour,
-        professions={skill.profession: skill.level for skill in me.skills},
-        island=state.world.island_at(at),
+        professions={skill.profession: skill.level for skill in me.skills} if me.skills else {},
+        island=world.island_at(at),
         zone=zone.name if zone else None,
         on_pvp_ground=zone is not None and zone.pvp,
-        session_hold=to_seconds(max(0, me.logout_after - tick - 1)),
+        session_hold=to_seconds(held) if held > 0 else 0.0,
     )
 
 
 def views_of(
     state: State, me: Actor, here: Point, actor_ids: Iterable[int], radius: float
-) -> list[Seen]:
-    """Those of the actors that are within `radius` of `here`, nearest first, without `me`."""
-    found = []
-    for actor_id in actor_ids:
-        actor: Actor = state.entities[actor_id]  # type: ignore[assignment]
-        at = state.position(actor)
-        if (gap := distance(here, at)) <= radius and actor_id != me.id:
-            found.append((gap, actor_id, actor, at))
+) -> Iterator[Seen]:
+    """Those of the actors that are within `radius` of `here`, nearest first, without `me`.
+
+    A view is built only when it is asked for, so a branch that stops early pays for no more.
+    """
+    found = state.within(actor_ids, here, radius)
+    if not found:
+        return
     found.sort()
-    island = state.land.ground.region(here)
-    return [_view_of(state, me, actor, at, gap, island) for gap, _, actor, at in found]
-
-
-def _view_of(state: State, me: Actor, actor: Actor, at: Point, gap: float, island: int) -> Seen:
-    mob = actor if type(actor) is Mob else None
-    return Seen(
-        id=actor.id,
-        name=actor.name,
-        at=at,
-        distance=gap,
-        level=actor.level,
-        hp=actor.hp.at(state.tick),
-        max_hp=actor.max_hp,
-        damage=actor.damage,
-        speed=actor.speed,
-        target=actor.target,
-        reachable=state.land.ground.region(at) == island,
-        claimed=state.is_claimed(actor.id, me),
-        returning=actor.state == "returning",
-        species=mob.species if mob else None,
-        style=mob.style if mob else None,
-        kites=mob is not None and mob.style != "melee",
-        faction=actor.faction if type(actor) is Adventurer else None,
-    )
+    tick, region, watchers = state.tick, state.land.ground.region, state.watchers
+    island = region(here)
+    for gap, actor_id, actor, at in found:
+        if actor is me:
+            continue
+        mob = actor if type(actor) is Mob else None
+        yield Seen(
+            id=actor_id,
+            name=actor.name,
+            at=at,
+            distance=gap,
+            level=actor.level,
+            hp=actor.hp.at(tick),
+            max_hp=actor.max_hp,
+            damage=actor.damage,
+            speed=actor.speed,
+            target=actor.target,
+            reachable=region(at) == island,
+            claimed=actor_id in watchers and state.is_claimed(actor_id, me),
+            returning=actor.state == "returning",
+            species=mob.species if mob else None,
+            style=mob.style if mob else None,
+            kites=mob is not None and mob.style != "melee",
+            faction=actor.faction if type(actor) is Adventurer else None,
+        )

@@ -1,7 +1,9 @@
 """How a calm mob picks a fight: by its `aggro` distance, or by a user's aggro hooks."""
 
-from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.motion import TOLERANCE, Point, distance
+from math import inf
+
+from mmos_tui.model.entities import Actor, Adventurer, Mob
+from mmos_tui.model.motion import TOLERANCE, Point
 from mmos_tui.model.ticks import NEVER, TICK_SECONDS
 from mmos_tui.sim.brain.branch_list import Named
 from mmos_tui.sim.brain.calling import Caller
@@ -59,21 +61,32 @@ def look_out(state: State, mob: Mob, here: Point, aggro: float) -> tuple[Adventu
     tick, walk, aggro = state.tick, mob.walk, aggro + TOLERANCE
     # It need only watch those already in its cells, since whoever enters them wakes it.
     state.sentry_grid.place(mob.id, walk.points, aggro)
+    nearby = state.within(state.adventurer_grid.within(state.sentry_grid.spans[mob.id]), here, inf)
+    if not nearby:
+        return None, NEVER
+    nearby.sort()
+    if nearby[0][0] <= aggro:
+        return _nearest_prey(state, here, aggro, nearby), tick + 1
     own_pace = walk.tiles_per_tick if walk.end >= tick else 0.0
-    prey: list[tuple[float, int, Adventurer]] = []
-    next_look = NEVER
-    for adventurer_id in state.adventurer_grid.within(state.sentry_grid.spans[mob.id]):
-        adventurer = state.entities[adventurer_id]
-        assert type(adventurer) is Adventurer
-        there = adventurer.walk.at(tick)
-        gap = distance(here, there)
-        if gap <= aggro and _is_fair_game(state, here, there):
-            prey.append((gap, adventurer_id, adventurer))
-        closing = own_pace + adventurer.speed * TICK_SECONDS + TOLERANCE
-        next_look = min(next_look, tick + int((gap - aggro) / closing))
-    return (min(prey)[2] if prey else None), next_look
+    fastest = max([actor.speed for _, _, actor, _ in nearby])
+    closing = own_pace + fastest * TICK_SECONDS + TOLERANCE
+    return None, tick + int((nearby[0][0] - aggro) / closing)
 
 
-def _is_fair_game(state: State, here: Point, there: Point) -> bool:
+def _nearest_prey(
+    state: State, here: Point, aggro: float, nearby: list[tuple[float, int, Actor, Point]]
+) -> Adventurer | None:
+    """The nearest within `aggro` that it can see. No fight starts near an inn."""
     by_an_inn = state.lookups.is_by_an_inn
-    return not (by_an_inn(there) or by_an_inn(here)) and state.land.sight.clear(here, there)
+    if by_an_inn(here):
+        return None
+    for gap, _, actor, there in nearby:
+        if gap > aggro:
+            break
+        if (
+            type(actor) is Adventurer
+            and not by_an_inn(there)
+            and state.land.sight.clear(here, there)
+        ):
+            return actor
+    return None

@@ -22,7 +22,7 @@ def flee(turn: MobTurn) -> MobPlan | None:
         return None
     health, limit = turn.me.hp / turn.me.max_hp, turn.settings.flee_below
     percent = beside(health * 100, limit * 100, decimals=0)
-    words = f"health {percent}%, needs {limit * 100:g}% or less"
+    words = f"health is {percent}% (flees at {limit * 100:g}%)"
     turn.because(words, health=round(health, 4), flee_below=limit)
     return turn.flee() if health <= limit else None
 
@@ -34,10 +34,10 @@ def emergency_retreat(turn: MobTurn) -> MobPlan | None:
         return None
     panic = round(turn.settings.comfort * turn.settings.panic_fraction, 9)
     is_inside = turn.distance < panic - TOLERANCE
-    words = f"{'inside' if is_inside else 'outside'} panic distance {panic:g}"
-    turn.because(words, distance=round(turn.distance, 3), panic=panic)
+    words = f"{'far too close' if is_inside else 'not close enough to panic'} (under {panic:g})"
+    turn.because(words, distance=_short(turn.distance), panic=panic)
     if is_inside and turn.retreat.exhausted:
-        turn.because("the retreat budget is exhausted")
+        turn.because("its retreat budget is exhausted")
         return None
     return turn.back_away(fire=False) if is_inside else None
 
@@ -50,23 +50,25 @@ def back_away(turn: MobTurn) -> MobPlan | None:
     comfort = turn.settings.comfort
     is_inside = turn.distance < comfort - TOLERANCE
     turn.because(
-        _comfort_words(is_inside, comfort), distance=round(turn.distance, 3), comfort=comfort
+        _comfort_words(is_inside, comfort), distance=_short(turn.distance), comfort=comfort
     )
     return turn.back_away() if is_inside else None
 
 
 @built_in
 def attack(turn: MobTurn) -> MobPlan | None:
-    turn.because(_range_words(turn), distance=round(turn.distance, 3), reach=round(turn.reach, 9))
+    turn.because(_range_words(turn), distance=_short(turn.distance), reach=_short(turn.reach))
+    if turn.in_reach and turn.distance < turn.settings.comfort - TOLERANCE and turn.kite.exhausted:
+        turn.because("too close, but its kite budget is spent")
     return turn.attack() if turn.in_reach else None
 
 
 @built_in
 def hold(turn: MobTurn) -> MobPlan | None:
     if turn.kite.exhausted:
-        turn.because("the kite budget is spent")
+        turn.because("its kite budget is spent")
         return turn.hold()
-    turn.because("the kite budget is not spent")
+    turn.because("its kite budget is not spent")
     return None
 
 
@@ -76,12 +78,17 @@ def close_in(turn: MobTurn) -> MobPlan:
     return turn.close_in()
 
 
+def _short(tiles: float) -> float:
+    """To three decimals, several times faster than `round`."""
+    return int(tiles * 1000 + 0.5) / 1000
+
+
 def _range_words(turn: MobTurn) -> str:
     if turn.in_reach:
         return _reach_words("within", turn.reach, turn.settings.reach)
     if turn.distance > turn.reach + TOLERANCE:
         return _reach_words("beyond", turn.reach, turn.settings.reach)
-    return "rock in the way"
+    return "rock blocks its shot"
 
 
 @lru_cache
@@ -91,7 +98,7 @@ def _reach_words(side: str, now: float, usual: float) -> str:
 
 @lru_cache
 def _comfort_words(is_inside: bool, comfort: float) -> str:
-    return f"{'inside' if is_inside else 'outside'} comfort {comfort:g}"
+    return f"{'too close' if is_inside else 'far enough'} (comfort {comfort:g})"
 
 
 def _never_flees(species: MobSpec) -> str | None:

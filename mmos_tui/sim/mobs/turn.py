@@ -58,19 +58,19 @@ class BaseMobTurn(BaseTurn):
 
     def adventurers(self, within: float | None = None) -> list[Seen]:
         """The adventurers in view, or within that many tiles, nearest first."""
-        radius = self._radius(within, self._view_range())
-        return self._views(self._state.adventurer_grid.around(self._here, radius), radius)
+        return list(self._look(self._state.adventurer_grid, self._view_range(within)))
 
     def allies(self, within: float | None = None) -> list[Seen]:
         """The other living mobs in view, or within that many tiles, nearest first."""
-        radius = self._radius(within, self._view_range())
-        return self._views(self._state.mob_grid.around(self._here, radius), radius)
+        return list(self._look(self._state.mob_grid, self._view_range(within)))
 
     def distance_to(self, thing: Seen | Place | Point) -> float:
         """Tiles in a straight line."""
         return distance(self._here, as_point(thing))
 
-    def _view_range(self) -> float:
+    def _view_range(self, within: float | None) -> float:
+        if within is not None:
+            return within
         return max(self.rules.detection_range, self.settings.aggro, self.settings.reach)
 
     def _require_adventurer(self, actor_id: int) -> None:
@@ -173,7 +173,7 @@ class MobTurn(BaseMobTurn):
     def back_away(self, target: Seen | None = None, *, fire: bool = True) -> MobPlan | None:
         """Step back. Returns None, with the reason given, while the kite budget is exhausted."""
         if self._actor.kite and self._actor.kite.exhausted:
-            self.because("the kite budget is spent")
+            self.because("its kite budget is spent")
             return None
         return BackAway(bool(fire), target=_id_of(target))
 
@@ -182,7 +182,7 @@ class MobTurn(BaseMobTurn):
         retreat = self._actor.retreat
         if retreat and retreat.exhausted:
             is_spent = retreat.recovery_timer.value > 0
-            self.because("the retreat budget is spent" if is_spent else "it has turned to fight")
+            self.because("its retreat budget is spent" if is_spent else "it has turned to fight")
             return None
         return Flee(target=_id_of(target))
 

@@ -39,6 +39,10 @@ def _mob(name: str, mob: MobSpec) -> Iterator[Problem]:
     if mob.glyph is not None and not is_glyph(mob.glyph):
         message = f"{shown(mob.glyph)} must be one character that fills one cell, such as a letter."
         yield Problem(("mobs", name, "glyph"), message)
+    if mob.retreat_min > mob.retreat_max:
+        low, high = shown(mob.retreat_min), shown(mob.retreat_max)
+        message = f"retreat_min ({low}) must not be above retreat_max ({high})."
+        yield Problem(("mobs", name, "retreat_min"), message, (("mobs", name, "retreat_max"),))
     if mob.kites and not mob.comfort:
         message = f"The {mob.style} style backs away only inside its comfort distance, which is 0."
         yield Problem(comfort, f"{message} Give it one below its reach.", (style,))

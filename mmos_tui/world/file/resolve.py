@@ -58,6 +58,8 @@ def resolve(data: Data, problems: list[Problem]) -> Draft:
         for name, keys in data.get(section, {}).items():
             merged[name] = merged.get(name, {}) | keys
         usable[section] = merged
+    for name, keys in data.get("mobs", {}).items():
+        usable["mobs"][name] |= _kiting_distances(keys, usable["mobs"][name])
     numbers = {}
     for section in LISTS:
         entries = data.get(section, [])
@@ -83,6 +85,14 @@ def resolve(data: Data, problems: list[Problem]) -> Draft:
         draft.written[section] = [number for _, number in pairs]
     draft.spec = replace(spec, map=base.map, generate=None, **lists)
     return draft
+
+
+def _kiting_distances(written: Data, merged: Data) -> Data:
+    """A reach and a comfort distance for a type that is made to kite, and is given neither."""
+    model = catalogue.KITING_MODELS.get(merged.get("style", "melee"))
+    if model is None or merged.get("comfort") or "reach" in written or "comfort" in written:
+        return {}
+    return {"reach": model.reach, "comfort": model.comfort}
 
 
 def _land(spec: WorldSpec, problems: list[Problem]) -> WorldSpec:

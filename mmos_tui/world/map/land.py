@@ -45,6 +45,8 @@ class Berth:
 
 @dataclass
 class Land:
+    """A world's map and what is built on it, with tables that are worked out on first use."""
+
     spec: WorldSpec
     _lanes: dict[tuple[Place, Place], Route] = field(default_factory=dict)
 
@@ -69,6 +71,11 @@ class Land:
         for number, zone in enumerate(self.spec.zones, 1):
             fill_polygon(numbers, zone.corners, number)
         return numbers
+
+    @cached_property
+    def zone_view(self) -> memoryview[int]:
+        """`zone_numbers` for reading one tile at a time, which numpy is slow at."""
+        return self.zone_numbers.data
 
     @cached_property
     def island_names(self) -> dict[int, str]:

@@ -24,8 +24,8 @@ def test_hunting_is_a_25_percent_roll(roll, taken):
     ("drawing", "level", "rejected"),
     [
         ("@.........&", 4, None),
-        ("@.........&", 5, "above the level gate"),
-        ("@..........&", 1, "out of range"),
+        ("@.........&", 5, "level too high"),
+        ("@..........&", 1, "out of sight"),
         ("@.A", 1, "same faction"),
         ("@~&", 1, "unreachable"),
         ("." * 19 + "@&", 1, "not on PvP ground"),

@@ -66,7 +66,7 @@ def test_a_failing_branch_leaves_the_world_as_it_was(branch):
     scene, twin = Scene("@.m.A").run(), Scene("@.m.A").run(40)
     before = snapshot(scene.engine.frame)
     scene.engine.brain.add(name="bad")(lambda turn: branch(turn) if turn.me.id == 2 else None)
-    with pytest.raises(BrainError, match='"bad" failed for adventurer 2 on tick 2'):
+    with pytest.raises(BrainError, match='"bad" failed for actor 2 on tick 2'):
         scene.run()
     assert scene.engine.frame == before
     scene.engine.brain.remove("bad")

@@ -43,7 +43,10 @@ def test_classic_is_the_six_published_branches():
 def test_logout_is_a_15_percent_roll(roll, taken):
     check = tried(Scene("@.I", {"logout_chance": 0.15}).decision(logout=roll), "logout")
     assert (check.taken, check.roll, check.chance) == (taken, roll, 0.15)
-    assert check.reason == f"rolled {'0.14' if taken else '0.15'}, needs < 0.15"
+    assert (
+        check.reason
+        == f"15% chance, and it {'came up (rolled 0.14)' if taken else 'missed (rolled 0.15)'}"
+    )
 
 
 @pytest.mark.parametrize(("roll", "seconds"), [(0, 10), (0.5, 20), (1, 30)])
@@ -98,10 +101,10 @@ def test_rest_needs_more_than_0_7(need, branch):
     ("drawing", "level", "rejected"),
     [
         ("@.........m", 1, None),
-        ("@..........m", 1, "out of range"),
+        ("@..........m", 1, "out of sight"),
         ("@.~m..........&", 1, "unreachable"),
         ("@..m", 4, None),
-        ("@..m", 5, "above the level gate"),
+        ("@..m", 5, "level too high"),
     ],
 )
 def test_which_mobs_can_be_chosen(drawing, level, rejected):
@@ -131,7 +134,7 @@ def test_the_bold_lean_to_higher_levels_and_the_timid_to_lower(drawing, fight, m
     assert scene.decision().target == scene.ids[mark]
 
 
-@pytest.mark.parametrize(("share", "rejected"), [(False, "another's target"), (True, None)])
+@pytest.mark.parametrize(("share", "rejected"), [(False, "somebody else's fight"), (True, None)])
 def test_anothers_target_is_skipped_unless_mobs_are_shared(share, rejected):
     scene = Scene("@.....m....A", {"share_mobs": share}).run(3).command("drop A")
     assert rejections(scene.decision("A"), "combat") == [rejected]
@@ -164,7 +167,7 @@ def test_a_dock_beyond_detection_range_is_not_rolled_for():
     decision = Scene(
         ISLANDS.replace("@", "@.").replace(".D~", ".D", 1), {"explore_chance": 1}
     ).decision()
-    assert rejections(decision, "explore") == ["out of range"]
+    assert rejections(decision, "explore") == ["out of sight"]
 
 
 @pytest.mark.parametrize(("roll", "port"), [(0, 0.5), (1, 14.5)])

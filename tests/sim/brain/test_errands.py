@@ -3,6 +3,8 @@ import pytest
 from mmos_tui.model.entities import Skill
 from tests.support.scenario import Scene, tried
 
+NOT_FOR_IT = "no node nearby that it has the skill for and can walk to"
+TOO_FEW = "nothing to buy, and has 3 of the 4 items worth a trip"
 MINER = {"professions": ["mining"]}
 SMITH = {"professions": ["mining", "smithing"]}
 HERE = {"wander_radius": 0}
@@ -23,8 +25,8 @@ def closed(scene, errand, mark="@"):
     [
         ("@.........*", MINER, "gather", None),
         ("@..........*", MINER, "gather", "no stocked node nearby"),
-        ("@~*.A", MINER, "gather", "no stocked node nearby"),
-        ("@.*", {"professions": ["foraging"]}, "gather", "no stocked node nearby"),
+        ("@~*.A", MINER, "gather", NOT_FOR_IT),
+        ("@.*", {"professions": ["foraging"]}, "gather", NOT_FOR_IT),
         ("@.*", {}, "gather", "no gathering profession"),
         ("@.*", MINER | {"bag": ["flax"] * 12}, "gather", "the bag is full"),
         ("@.V..", {"gold": 20}, "learn", None),
@@ -32,7 +34,8 @@ def closed(scene, errand, mark="@"):
         ("@.I", {"gold": 20}, "learn", "no trainer on this island"),
         ("@.V..", SMITH | {"gold": 20}, "learn", "knows enough professions"),
         ("@.V..", {"gold": 15}, "shop", None),
-        ("@.V..", {"gold": 14, "bag": ["ore"] * 3}, "shop", "nothing to buy or sell"),
+        ("@.V..", {"gold": 14, "bag": ["ore"] * 3}, "shop", TOO_FEW),
+        ("@.V..", {"gold": 14}, "shop", "nothing to buy or sell"),
         ("@.V..", {"bag": ["ore"] * 4}, "shop", None),
         ("@.I", {"gold": 99}, "shop", "no vendor on this island"),
         ("@.V..", {"bag": ["ore"]}, "auction", None),
@@ -62,7 +65,7 @@ def test_errands_are_picked_by_their_drives_and_the_log_shows_the_weights(roll, 
     party = MINER | {"gold": 20, "craft": 0.3, "trade": 0.4}
     decision = Scene("*@.V..", marks={"@": party}).decision(errand=roll)
     check = tried(decision, "errand")
-    assert check.reason == "by drive: gather 0.30, shop 0.40, learn 0.30"
+    assert check.reason == "drawn by its drives: gather 0.30, shop 0.40, learn 0.30"
     assert (
         [found.name for found in check.candidates if found.chosen] == [decision.intent] == [intent]
     )
@@ -93,7 +96,7 @@ def test_gather_empties_the_nearest_node_which_refills():
 
 def test_a_node_needs_its_level():
     scene = Scene("@.*", marks={"@": MINER, "*": {"level": 2}})
-    assert closed(scene, "gather") == "no stocked node nearby"
+    assert closed(scene, "gather") == NOT_FOR_IT
 
 
 def test_gathering_stops_at_a_full_bag():

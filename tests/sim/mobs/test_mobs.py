@@ -68,7 +68,7 @@ def test_it_goes_round_rock_to_shoot():
         ....^...
     """
     scene = Scene(drawing, STILL).run(2).command("teleport @ 0 2").command("teleport w 6 2")
-    assert "rock in the way" in scene.until("plan", plan="close_in").reason
+    assert "rock blocks its shot" in scene.until("plan", plan="close_in").reason
     scene.until("hit", "w")
     assert scene.world.land.sight.clear(scene.at("w"), scene.at("@"))
 
@@ -102,8 +102,8 @@ def test_once_engaged_its_reach_is_a_tenth_longer():
 def test_a_plan_is_reported_only_when_it_changes_and_says_why():
     plans = Scene("@..g", STILL).run(100).all("plan")
     assert [(plan.previous, plan.plan, plan.reason) for plan in plans] == [
-        (None, "close_in", "3.0 tiles away, beyond reach 1: close in"),
-        ("close_in", "attack", "1.0 tiles away, within reach 1: attack"),
+        (None, "close_in", "3.0 tiles away, beyond reach 1"),
+        ("close_in", "attack", "1.0 tiles away, within reach 1"),
     ]
 
 
