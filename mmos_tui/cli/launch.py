@@ -28,16 +28,25 @@ if TYPE_CHECKING:
 DEFAULT_FPS = 20
 
 Select = Annotated[
-    str | None, typer.Option("--select", metavar="ACTOR", help="An id, or a name or part of one.")
+    str | None,
+    typer.Option(
+        "--select", metavar="ACTOR", help="Select an actor, by its id, its name or a part of that."
+    ),
 ]
-Speed = Annotated[str | None, typer.Option("--speed", metavar="X", help="From 0.25 to 64, or max.")]
+Speed = Annotated[
+    str | None,
+    typer.Option("--speed", metavar="X", help="The speed of the clock, from 0.25 to 64, or max."),
+]
 BreakFlags = Annotated[
     list[str] | None,
     typer.Option("--break", metavar="EXPR", help="Stop on each event that matches. Repeatable."),
 ]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with nothing but ASCII.")]
 Fps = Annotated[
-    int, typer.Option("--fps", metavar="N", min=1, max=60, help="The most frames a second.")
+    int,
+    typer.Option(
+        "--fps", metavar="N", min=1, max=60, help="Draw at most this many frames a second."
+    ),
 ]
 Colors = Annotated[
     Literal["truecolor", "256", "16", "none"] | None,
@@ -85,7 +94,7 @@ class Start:
         return Start(tick, select, pace, break_on or [], director)
 
     def rehearse(self, session: Session) -> None:
-        """On a session in memory, so that a mistake is found before any file is made."""
+        """Try the flags on a session in memory, to find a mistake before any file is made."""
         replace(self, tick=None, select=None if self.tick else self.select).apply(session)
 
     def apply(self, session: Session) -> None:

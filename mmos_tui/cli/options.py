@@ -30,11 +30,16 @@ def _checked_recording(path: Path | None) -> Path | None:
     return path
 
 
-WorldName = Annotated[str, typer.Argument(metavar="WORLD", help="A shipped name, or a path.")]
+WorldName = Annotated[
+    str,
+    typer.Argument(
+        metavar="WORLD", help="The name of a shipped world, or the path of a world file."
+    ),
+]
 RecordingFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .mmos recording.")]
 Seed = Annotated[
     int | None,
-    typer.Option("--seed", metavar="N", help="The dice, in place of the world's own seed."),
+    typer.Option("--seed", metavar="N", help="The seed for the dice. By default, the world's own."),
 ]
 RuleFlags = Annotated[
     list[str] | None,
@@ -42,29 +47,42 @@ RuleFlags = Annotated[
 ]
 BrainFile = Annotated[
     Path | None,
-    typer.Option("--brain", metavar="FILE.py", help="Decide with your own branches."),
+    typer.Option(
+        "--brain",
+        metavar="FILE.py",
+        help="A Python file with your own branches for adventurers or mobs.",
+    ),
 ]
 RecordFile = Annotated[
     Path | None,
     typer.Option(
-        "--record", metavar="FILE.mmos", help="Write a recording.", callback=_checked_recording
+        "--record",
+        metavar="FILE.mmos",
+        help="Also write the run to this recording.",
+        callback=_checked_recording,
     ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing file.")]
 TimelineId = Annotated[
     int | None,
-    typer.Option("--timeline", metavar="ID", help="Which timeline; by default the last active."),
+    typer.Option(
+        "--timeline", metavar="ID", help="Which timeline to use. By default, the one last viewed."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 AtTime = Annotated[
-    str | None, typer.Option("--at", metavar="TIME", help=f"A moment, such as {TIME_FORMS}.")
+    str | None,
+    typer.Option("--at", metavar="TIME", help=f"The moment to open at, such as {TIME_FORMS}."),
 ]
 Duration = Annotated[
-    str, typer.Option("--for", metavar="TIME", help=f"Simulated time, such as {TIME_FORMS}.")
+    str,
+    typer.Option("--for", metavar="TIME", help=f"How much time to simulate, such as {TIME_FORMS}."),
 ]
 Until = Annotated[
     list[str] | None,
-    typer.Option("--until", metavar="EXPR", help="Stop on the first match. Repeatable."),
+    typer.Option(
+        "--until", metavar="EXPR", help="Stop on the first event that matches. Repeatable."
+    ),
 ]
 CountFlags = Annotated[
     list[str] | None,
@@ -87,7 +105,7 @@ def read_seed(seed: int | None, world: "World") -> int:
 
 
 def read_brain(path: Path | None) -> "UserBrain | None":
-    """What the file prints as it loads goes to standard error."""
+    """Load a brain file. Whatever it prints as it loads goes to standard error."""
     if path is None:
         return None
     from mmos_tui.sources.live.brains import load_brain
@@ -107,7 +125,7 @@ def read_time(text: str, flag: str, times: TimeScale = TENTHS) -> int:
 
 
 def read_journal(path: Path) -> "Journal":
-    """If it opens only in part, standard error says so."""
+    """Open a recording, with a warning on standard error if only a part of it is intact."""
     from mmos_tui.history.journal import Journal
 
     journal = Journal.open(path)

@@ -32,7 +32,7 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 
 
 def json_text(value: object) -> str:
-    """ASCII, so that it survives any locale."""
+    """Format a value as JSON that is all ASCII, so that it survives any locale."""
     import json
 
     import msgspec
@@ -50,7 +50,7 @@ def answer(lines: Iterable[str], status: int) -> NoReturn:
 
 
 def discard_output() -> None:
-    """Python would otherwise try the failed write again as it exits, and complain."""
+    """Send further output nowhere, or Python would retry a failed write as it exits."""
     with suppress(OSError):  # output that is captured has no descriptor
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
@@ -70,7 +70,7 @@ def replay_words(file: Path, timeline: int | None = None, brain: Path | None = N
 
 
 def opening(words: Sequence[str], tick: int, actor: int | None, is_feed: bool = False) -> str:
-    """That command, opening at a moment. In a feed, a bare number could be the game's own key."""
+    """Add a moment to that command. In a feed, an id needs a #, or it could be a game's key."""
     selection = [] if actor is None else ["--select", f"#{actor}" if is_feed else str(actor)]
     return printable(shlex.join([*words, "--at", f"{tick}t", *selection]))
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 EventsFile = Annotated[
     str | None,
     typer.Option(
-        "--events", metavar="FILE", help="Write the events; - prints them in place of the summary."
+        "--events", metavar="FILE", help="Write the events as JSON lines. With -, print them."
     ),
 ]
 
@@ -98,7 +98,7 @@ def _check_files(events: str | None, record: Path | None, inputs: list[Path], fo
 def _runner(
     world: "World", seed: int, brain: "UserBrain | None", record: Path | None, force: bool
 ) -> "Iterator[Runner]":
-    """However the run ends, all of it is put on disk."""
+    """Start a run. If it is recorded, all of it is put on disk however the block ends."""
     from mmos_tui.history.format.segment import Segment, StorageError
     from mmos_tui.history.journal import Journal
     from mmos_tui.history.recorder import Recorder, SegmentStore

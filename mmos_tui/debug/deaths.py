@@ -23,13 +23,13 @@ class Attacker(NamedTuple):
 
 
 def decision_of(timeline: Timeline, me: Adventurer) -> Decision | None:
-    """Its latest, if that is still kept."""
+    """Return an adventurer's latest decision, if that tick is still kept."""
     events = timeline.events(me.decided_at, me.decided_at, kinds=["decision"], actor=me.id)
     return next((e for e in events if type(e) is Decision and e.actor == me.id), None)
 
 
 def death_story(timeline: Timeline, death: Death) -> tuple[list[Attacker], Decision | None]:
-    """Who did how much in the last fight, most first, and the decision that led there."""
+    """Return the attackers in the last fight, by damage done, and the decision that led there."""
     found: dict[int, Attacker] = {}
     since = death.tick
     first, kinds = death.tick - _LONGEST_FIGHT_TICKS, ["hit", "revive"]

@@ -67,6 +67,26 @@ class Playhead:
         return self.tick >= self.timeline.newest
 
     @property
+    def next_episode(self) -> Timeline | None:
+        """At the end of one of a feed's episodes, the timeline of the next."""
+        if not (self.game.is_open_ended and self.is_at_newest):
+            return None
+        later = self.journal.timelines_by_id.get(self.timeline.id + 1)
+        return later if later and later.blocks else None
+
+    @property
+    def has_later_tick(self) -> bool:
+        return not self.is_at_newest or self.next_episode is not None
+
+    @property
+    def ticks_to_next(self) -> int:
+        """What the next step costs on the clock. A feed's gap in tick numbers takes up to 1 s."""
+        times = self.game.times
+        if not (self.game.is_open_ended and times.tick_seconds):
+            return 1
+        return max(1, min(self.timeline.nearest(self.tick + 1) - self.tick, times.ticks(1)))
+
+    @property
     def view(self) -> ActorView | None:
         """The selected actor. One that has died and left the game is shown as it died."""
         if view := self.game.view(self.frame, self.selected):
@@ -109,6 +129,13 @@ class Playhead:
         timeline.frame(tick)  # a frame that cannot be read leaves the playhead where it is
         self.previous, self.timeline, self.tick = before, timeline, tick
 
+    def step_on(self) -> None:
+        """Go to the next tick that is kept, without the cost of reading its frame."""
+        if episode := self.next_episode:
+            self.timeline, self.tick, self.previous = episode, episode.oldest, None
+        else:
+            self.tick = self.timeline.nearest(self.tick + 1)
+
     def remember(self) -> None:
         """Note this place, for `undo`."""
         here = Spot(self.timeline, self.tick, self.selected)
@@ -130,7 +157,7 @@ class Playhead:
         self.selected = next((i for i in ids if i * step > now), ids[0] if ids else self.selected)
 
     def find(self, written: str) -> int:
-        """The id for `12`, `#12`, a name, or a part of only one actor's name.
+        """Return the id for `12`, `#12`, a name, or a part of only one actor's name.
 
         A feed's own key for an actor comes first, so only `#12` is sure to be an id there.
         """

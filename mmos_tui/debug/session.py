@@ -46,7 +46,7 @@ class Session:
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self.searcher = Searcher(self.journal.game)
         self._since_chores = 0.0
-        self._carries_on = False
+        self._may_pass_the_end = False  # of a recording
         self._keeps_up = False  # with a self-paced source, whatever the speed
         self._is_waiting = False  # for a tick that the source does not have yet
 
@@ -69,7 +69,7 @@ class Session:
 
     @property
     def _tick_is_due(self) -> bool:
-        return self.clock.owes_a_tick or (self._keeps_up and self._has_later_tick)
+        return self.clock.owes_a_tick or (self._keeps_up and self.head.has_later_tick)
 
     @property
     def status(self) -> str:
@@ -114,7 +114,11 @@ class Session:
     # Time
 
     def advance(self, seconds: float, slice_seconds: float | None = None) -> None:
-        """Let time pass. It returns after about `slice_seconds`; with none the clock is virtual."""
+        """Let that much wall time pass, and run the ticks or the task that it pays for.
+
+        It returns after about `slice_seconds`, so that keys get a turn. With None, the clock is
+        virtual, as in a demo, and every tick that is owed is run.
+        """
         self.clock.ticks_per_second = self.journal.game.times.ticks_per_second
         self.clock.pass_time(seconds, is_virtual=slice_seconds is None)
         self._is_waiting = False
@@ -161,7 +165,7 @@ class Session:
         tick = self.head.tick
         if ticks < 0 and tick == self.head.timeline.oldest:
             self.say("This is the oldest tick that is kept.")
-        elif ticks > 0 and self._next_episode:
+        elif ticks > 0 and self.head.next_episode:
             self.go_one_tick(())
         elif ticks < 0 or self.has_next_tick():
             self.head.move(tick + ticks)
@@ -183,6 +187,7 @@ class Session:
             self.say("There is no jump to undo.")
 
     def begin(self, label: str, steps: Iterator[int], end: int) -> None:
+        """Start long work, which `advance` then does in slices. `end` is for the progress bar."""
         self.task = Task(label, steps, self.head.tick, end, self.head.tick)
 
     def switch_to(self, timeline: Timeline) -> None:
@@ -199,7 +204,7 @@ class Session:
             self.say(f"That bookmark is on timeline {mark.timeline}.")
 
     def cancel(self) -> bool:
-        """Returns whether anything was under way."""
+        """Stop the task that is under way. Returns whether there was one."""
         if self.task is None:
             return False
         self.pause()
@@ -259,16 +264,16 @@ class Session:
         self.task = self.stop = self.fault = None
         self._keeps_up = False
         # A replay stops at its end. Only a move that begins there carries it on.
-        self._carries_on = self.head.is_at_newest
+        self._may_pass_the_end = self.head.is_at_newest
 
     def has_next_tick(self) -> bool:
         """Whether the playhead can move on. At the newest tick it asks the source for another."""
-        if self._has_later_tick:
+        if self.head.has_later_tick:
             return True
         source = self.source
         if source.end_words is None:
             return source.produce(self.head.timeline)
-        if not (source.forking and self._carries_on):
+        if not (source.forking and self._may_pass_the_end):
             self.pause()
             self.say(source.end_words)
             return False
@@ -276,18 +281,6 @@ class Session:
         self.source = source.forking
         self.say("Carrying on in a new run. The recording stays as it is.")
         return True
-
-    @property
-    def _has_later_tick(self) -> bool:
-        return not self.head.is_at_newest or self._next_episode is not None
-
-    @property
-    def _next_episode(self) -> Timeline | None:
-        """At the end of one of a feed's episodes, the timeline of the next."""
-        if not (self.head.game.is_open_ended and self.head.is_at_newest):
-            return None
-        later = self.journal.timelines_by_id.get(self.head.timeline.id + 1)
-        return later if later and later.blocks else None
 
     def await_next_tick(self) -> Generator[int, None, bool]:
         """For a task: like `has_next_tick`, but it waits for a tick that has yet to arrive."""
@@ -306,7 +299,7 @@ class Session:
         head, tests = self.head, self.breakpoints.tests
         is_hurried = self._keeps_up or (self.source.is_self_paced and isinf(self.clock.speed))
         if self.clock.owes_a_tick:
-            self.clock.spend(self._ticks_to_next())
+            self.clock.spend(head.ticks_to_next)
         if is_hurried and not tests and not head.is_at_newest:
             head.tick = head.timeline.newest  # nothing needs the ticks in between
         elif matches := self.go_one_tick(tests):
@@ -314,20 +307,10 @@ class Session:
             return
         self.director.update(self.clock.speed)
 
-    def _ticks_to_next(self) -> int:
-        """A feed may skip tick numbers. If its ticks have a length, a gap takes up to a second."""
-        head, times = self.head, self.head.game.times
-        if not (head.game.is_open_ended and times.tick_seconds):
-            return 1
-        return max(1, min(head.timeline.nearest(head.tick + 1) - head.tick, times.ticks(1)))
-
     def go_one_tick(self, tests: Sequence[Test]) -> list[Match]:
         """Move the playhead on, and return that tick's matches. `has_next_tick` comes first."""
         head = self.head
-        if episode := self._next_episode:
-            head.timeline, head.tick, head.previous = episode, episode.oldest, None
-        else:
-            head.tick = head.timeline.nearest(head.tick + 1)
+        head.step_on()
         if not tests:
             return []
         return finish(self.searcher.between(head.timeline, tests, head.tick, head.tick))
@@ -357,6 +340,7 @@ class Session:
         self._visit(self.stop)
 
     def visit_next_hit(self, step: int) -> bool:
+        """Go to another hit in the same tick. Returns False if there is none that way."""
         if not (self.stop and self.hit and self.stop.turn(step, self.breakpoints.enabled)):
             return False
         self._visit(self.stop)

@@ -48,6 +48,6 @@ class Task:
 
     @property
     def share_done(self) -> float | None:
-        """None once it is past the end that it knew of."""
+        """From 0 to 1, or None once the work has passed the last tick that was known."""
         share = (self.reached - self.start) / ((self.end - self.start) or 1)
         return max(0.0, share) if share <= 1 and self.end != self.start else None

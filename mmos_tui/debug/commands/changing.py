@@ -127,7 +127,7 @@ def _purposes(session: Session, actor: int | None) -> list[str]:
 
 
 def _changes(line: CommandLine, text: str) -> Report | str:
-    """A recording has no file at hand, and is compared with its own start."""
+    """List the settings that differ from the world's file, or in a replay from its start."""
     session = line.session
     file = session.world_file
     base, where = (load_world(file), file.name) if file else (session.journal.world, "the start")

@@ -68,7 +68,7 @@ class CommandLine:
         return {name: command for name, command in self.commands.items() if can(command.needs)}
 
     def run(self, line: str) -> Reply:
-        """Raises InputError, with nothing changed, if the line has a mistake."""
+        """Run a typed line. If it has a mistake, InputError is raised and nothing changes."""
         line = line.strip().removeprefix(":").strip()
         if not line:
             return None
@@ -87,7 +87,7 @@ class CommandLine:
             raise InputError(f"Write {command.synopsis}") from None
 
     def find(self, name: str) -> Command:
-        """By its name, or by a beginning that no other name has."""
+        """Look a command up by its name, or by an abbreviation of it."""
         names = [name] if name in self.commands else self._beginning_with(name, self.commands)
         oldest = min((self.commands[each].since for each in names), default=None)
         meant = [each for each in names if self.commands[each].since == oldest]
@@ -97,7 +97,7 @@ class CommandLine:
         raise InputError(printable(f'There is no command "{name}".{hint or " Tab lists them."}'))
 
     def completions(self, line: str) -> tuple[str, list[str]]:
-        """The line up to its last word, and what that word could become."""
+        """Return the line up to its last word, and what that word could become."""
         name, space, rest = line.partition(" ")
         if not space:
             return "", self._beginning_with(name, self.available)

@@ -16,7 +16,7 @@ MAX_BOOKMARK_NAME = 60
 
 
 def read_time(session: Session, text: str) -> int | Bookmark:
-    """A TIME, `+TIME` or `-TIME` from now, or a bookmark."""
+    """Read a TIME, `+TIME` or `-TIME` from now, or a bookmark."""
     parse = session.head.game.times.parse
     try:
         if text[:1] in ("+", "-"):

@@ -12,7 +12,7 @@ from mmos_tui.query.vocabulary import vocabulary_of
 
 
 def read_condition(session: Session, text: str) -> tuple[Condition, str | None]:
-    """A condition that the user typed, and a warning if a part of it can never match."""
+    """Read a typed condition. A warning comes with it if a part of it can never match."""
     head = session.head
     return check_condition(
         text,
@@ -37,7 +37,7 @@ def branch_conditions(session: Session) -> dict[str, str]:
 
 
 def add_breakpoint(session: Session, text: str) -> Breakpoint:
-    """From an EXPR, a named condition or a branch's name. The session says any warning."""
+    """Add one for an expression or a branch's name. Any warning becomes the session's notice."""
     if text not in vocabulary_of(session.head.game).named_conditions:
         text = branch_conditions(session).get(text, text)
     condition, warning = read_condition(session, text)

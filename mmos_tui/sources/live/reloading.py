@@ -18,7 +18,7 @@ from mmos_tui.world.settings import differences
 
 
 class SavedFile:
-    """Polled, since change notifications do not cross the network mounts that servers use."""
+    """Notices each save of a file. It polls, since notifications do not cross network mounts."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -46,7 +46,7 @@ class Reloader:
     def __init__(
         self, session: Session, world: Path | None = None, rules: Mapping[str, object] | None = None
     ) -> None:
-        """`rules` are those of the command line, which go on overriding the file."""
+        """`rules` come from the command line, and go on overriding the world file."""
         self._session, self._rules = session, rules
         source = session.source.forking
         assert isinstance(source, LiveSource), "only the built-in game has files to reload"

@@ -34,7 +34,7 @@ class Runner:
     def start(
         world: World, seed: int, brain: UserBrain | None = None, recorder: Recorder | None = None
     ) -> Runner:
-        """Tick 0. A recorder must be one of `Journal.begin(world, seed)`."""
+        """Begin at tick 0. A recorder must write to `Journal.begin(world, seed)`."""
         runner = Runner(Engine.start(world, seed, brain.digest if brain else None), brain)
         if recorder:
             recorder.begin(recorder.journal.timelines_by_id[1], runner.frame)
@@ -59,7 +59,7 @@ class Runner:
 
     @property
     def world(self) -> World:
-        """With the changes that are in force."""
+        """The world, with the changed settings that are in force."""
         return self.engine.state.world
 
     def use(self, brain: UserBrain) -> None:
@@ -71,20 +71,20 @@ class Runner:
             self.recorder.note_brain(brain.stored)
 
     def record_to(self, recorder: Recorder) -> None:
-        """It must stand at this runner's frame."""
+        """Record from now on. The recorder's last frame must be this runner's."""
         self.recorder = recorder
         if self.brain:
             recorder.note_brain(self.brain.stored)
 
     def step(self) -> Step:
-        """Raises BrainFault, with the world as the last whole tick left it."""
+        """Run one tick. If it raises BrainFault, the world is as the last whole tick left it."""
         try:
             return self._recorded(self.engine.step())
         except BrainError as error:
             raise fault_of(error, self.frame, self.brain) from error
 
     def command(self, text: str) -> Step:
-        """`text` is as `sim.edits` takes it. If it raises, nothing has changed."""
+        """Apply a change as `sim.edits` takes it. If it raises, nothing has changed."""
         return self._recorded(self.engine.command(text))
 
     def _recorded(self, step: Step) -> Step:
