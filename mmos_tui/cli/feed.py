@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _USAGE = "Write mmos feed -- COMMAND to start a game, mmos feed FILE, or GAME | mmos feed -"
 _QUIET_SECONDS = 1.0  # after this long with no tick, mmos says what it is waiting for
-_PRELOAD_SECONDS = 0.3  # a small log is read whole before the app opens
+_PRELOAD_SECONDS = 0.3  # a feed that ends within this time is played from its start, as a log is
 _WIND_UP_SECONDS = 1.0
 
 
@@ -156,8 +156,9 @@ def _await_first_tick(intake: Intake, path: Path | None) -> None:
     reader.on_problem = reader.on_log = lambda text: None
     if not reader.tick_count:
         raise nothing_usable(intake, path)
-    if not intake.input.is_live:
-        intake.take(_PRELOAD_SECONDS)
+    deadline = monotonic() + _PRELOAD_SECONDS
+    while not (intake.is_over or intake.is_in_lockstep) and monotonic() < deadline:
+        intake.take(0, patience=0.02)
 
 
 def _open_session(intake: Intake, start: launch.Start, select: str | None, paused: bool) -> Session:

@@ -53,7 +53,8 @@ class FeedSource(SavingSource):
 
     @property
     def is_self_paced(self) -> bool:
-        return self.intake.input.is_live and not self.intake.is_in_lockstep
+        intake = self.intake
+        return intake.input.is_live and not (intake.is_in_lockstep or intake.is_over)
 
     @property
     def has_work(self) -> bool:

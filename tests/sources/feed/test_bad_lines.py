@@ -1,0 +1,137 @@
+"""A bad line gets a message that names its cause, and every good line is kept."""
+
+import pytest
+
+from mmos_tui.sources.feed import limits
+from tests.support.feeds import as_bytes, read_feed, skirmish
+from tests.support.manual import rows, section
+
+FIRST, LAST = {"tick": 1, "id": "a", "hp": 1}, {"tick": 2, "id": "a", "mp": 2}
+
+
+def problems(reader):
+    return [str(problem) for problem in reader.problems.by_cause.values()]
+
+
+def last_state(reader):
+    journal = reader.recorder.journal
+    return journal.game.state(journal.timeline().frame(journal.timeline().newest))["actors"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"id": "a", "ok": True}', "True, False and None"),
+        ('{"id": "True", "x": NaN}', "no NaN or Infinity"),
+        ('{"id": "a", "x": -inf}', "no NaN or Infinity"),
+        ('{"id": "a", "x": 1,5, "y": 2}', "decimal comma"),
+        ("{'id': 'a'}", "double quotes"),
+        ('{id: "a"}', "double quotes"),
+        ('{"id": "a",}', "comma before a closing bracket"),
+        ('{"id": "a"}{"id": "b"}', "two objects share a line"),
+        ('{"id": "a"},', "a comma follows"),
+        ('[{"id": "a"}]', "not a list"),
+        ("{", "several lines"),
+        ('{"id": "a", "x": ', "does not end"),
+        ('{"id": "a", "note": "to: do', "does not end"),
+        ('{"id": "a", "x": 1e999}', "out of range"),
+        ('{"id": "a", "deep": ' + "[" * 32 + "]" * 32 + "}", "at most 32 deep"),
+        ('{"id": "a", "deep": ' + "[" * 100_000, "at most 32 deep"),
+        ({"x": 1}, 'needs an "id"'),
+        ({"id": True}, '"id" must be text or a whole number'),
+        ({"id": "a", "tick": -1}, '"tick" must be a whole number'),
+        ({"id": "a", "tick": "7"}, 'This is "7"'),
+        ({"id": "a", "tick": True}, "This is true"),
+        ({"id": "a", "type": "decison"}, 'Did you mean "decision"?'),
+        ({"id": "a", "type": "wolf"}, 'goes in "kind"'),
+        ({"id": "a", "x": "12"}, '"x" must be a number, not text'),
+        ({"id": "a", "goals": [3]}, '"goals" must be text or an object, not a whole number'),
+        ({"id": "a", "gauges": {"g": {}}}, 'each item of "gauges" needs "value"'),
+        ({"id": "a", "seed": 2**64}, "more than 64 bits"),
+        ({"type": "decision", "id": "a"}, 'needs "intent"'),
+        ({"type": "event", "id": "a"}, 'needs "kind"'),
+        ({"type": "hello", "tick_seconds": 0}, '"tick_seconds" must be a number >='),
+        ({"type": "map", "rows": ["."], "legend": {".": "gras"}}, 'Did you mean "grass"?'),
+        ({"type": "map", "legend": {"ab": "grass"}}, 'a key of "legend"'),
+        ({"type": "map", "cells": [[1, 1, "#"]]}, "The cell at 1, 1 is left out"),
+        ({"type": "map", "rows": ["." * 2001]}, "2000"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_the_cause_is_named_once_and_its_repeats_are_counted(line, cause):
+    reader = read_feed([FIRST, line, line, line, LAST])
+    (words,) = problems(reader)
+    assert words.startswith("Line 2: ")
+    assert cause in words
+    repeats = "The problem of line 2 came 2 more times, last on line 4."
+    assert [e.text for e in reader.recorder.journal.timeline().events()] == [words, repeats]
+    assert last_state(reader) == [{"id": 1, "key": "a", "name": "a", "hp": 1, "mp": 2}]
+
+
+def test_one_bad_field_or_actor_does_not_cost_the_rest_of_its_line():
+    reader = read_feed([{"type": "tick", "actors": [{"id": 1, "x": [], "hp": 2}, {}, {"id": 2}]}])
+    assert [(actor["key"], actor.get("hp")) for actor in last_state(reader)] == [(1, 2), (2, None)]
+    assert (len(problems(reader)), reader.problems.line_count) == (2, 1)
+
+
+def test_a_line_that_is_cut_off_by_the_end_is_named():
+    reader = read_feed(as_bytes([FIRST, LAST]) + b'{"tick": 3, "id": "a", "h')
+    assert problems(reader)[0].startswith("Line 3: the input ends in the middle of this line.")
+    assert reader.recorder.journal.timeline().newest == 2
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n{", "\n\n \ufeff{").rstrip().encode(),
+        lambda text: b"\x1b[?1h\x1b=" + text.encode(),
+    ],
+)
+def test_the_way_a_log_was_saved_makes_no_difference(save):
+    clean = as_bytes(skirmish())
+    expected, reader = read_feed(clean), read_feed(save(clean.decode()))
+    assert not problems(reader)
+    assert last_state(reader) == last_state(expected)
+    timelines = [one.recorder.journal.timeline() for one in (reader, expected)]
+    assert list(timelines[0].events()) == list(timelines[1].events())
+
+
+def test_text_in_another_encoding_is_kept_with_a_warning():
+    reader = read_feed(['{"id": "José", "hp": 1}'.encode("cp1252")])
+    assert "not UTF-8" in problems(reader)[0]
+    assert last_state(reader)[0]["name"] == "Jos\ufffd"
+
+
+def test_the_limits_hold(monkeypatch):
+    for name, most in {"LINE_CHARACTERS": 100, "ACTORS": 2, "FIELDS": 3}.items():
+        monkeypatch.setattr(limits, name, most)
+    many = dict.fromkeys("abcde", 1)
+    reader = read_feed([{"id": 1, **many}, {"id": 2}, {"id": 3}, {"id": 2, "note": "x" * 100}])
+    assert [words.split(".")[0] for words in problems(reader)] == [
+        "Line 1: an actor may have at most 3 fields",
+        "Line 3: there may be at most 2 actors at a time",
+        "Line 4: a line may have at most 100 characters",
+    ]
+    assert [list(actor)[3:] for actor in last_state(reader)] == [["a", "b", "c"], []]
+
+
+def test_endless_kinds_of_problem_do_not_flood_the_log():
+    reader = read_feed([{"type": "map", "legend": {".": f"g{n}"}} for n in range(500)])
+    assert (len(problems(reader)), reader.problems.line_count) == (51, 500)
+
+
+def test_the_manual_gives_the_real_limits():
+    stated = [int(row[1].replace(",", "")) for row in rows(section("reference/feed.md"), "What")]
+    assert stated == [
+        limits.LINE_CHARACTERS,
+        limits.NESTING,
+        limits.ACTORS,
+        limits.FIELDS,
+        limits.MAP_SIDE,
+        limits.NAME_CHARACTERS,
+        limits.TEXT_CHARACTERS,
+    ]
