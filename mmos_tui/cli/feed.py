@@ -171,7 +171,7 @@ def _open_session(intake: Intake, start: launch.Start, select: str | None, pause
     if matches := finish(session.searcher.between(head.timeline, tests, head.tick, head.tick)):
         session.stop_on(matches, 0)
     elif not paused:
-        session.run()
+        session.run(keep_up=start.speed is None)
     return session
 
 

@@ -23,9 +23,15 @@ def under(board, view):
 def test_an_actor_has_its_goals_gauges_target_and_look():
     _, (hero, orc) = seen(skirmish(), 10)
     assert (hero.kind, hero.activity, hero.health) == ("hero", "approach", (30, 30))
-    assert (hero.target.name, hero.gap_to_target, hero.path) == ("Grub", 6, [(7.5, 5.5), (12.5, 5.5)])
+    assert (hero.target.name, hero.gap_to_target, hero.path) == (
+        "Grub",
+        6,
+        [(7.5, 5.5), (12.5, 5.5)],
+    )
     assert [(goal.kind, goal.elapsed) for goal in hero.goals] == [("walk", 1.0), ("attack", None)]
-    assert [(gauge.name, gauge.value, gauge.maximum) for gauge in hero.gauges] == [("stamina", 7, 9)]
+    assert [(gauge.name, gauge.value, gauge.maximum) for gauge in hero.gauges] == [
+        ("stamina", 7, 9)
+    ]
     assert orc.look == Look("o", "#50c050")
 
 

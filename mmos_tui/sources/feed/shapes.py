@@ -27,16 +27,12 @@ Word = str | int | float | bool  # games often print an enum as its number
 _pack = msgspec.msgpack.Encoder().encode
 # The library names Python's types, and a game's author thinks in JSON's.
 _JSON_WORDS = {
-    "`int | float | str`": "text or a number",
-    "`bool | int | float | str`": "text or a number",
-    "`object | str`": "text or an object",
-    "`float`": "a number",
-    "`int`": "a whole number",
-    "`str`": "text",
-    "`bool`": "true or false",
-    "`array`": "a list",
-    "`object`": "an object",
-    "`null`": "null",
+    "float": "a number",
+    "int": "a whole number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "an object",
 }
 
 
@@ -163,6 +159,13 @@ def as_prose(text: str | None) -> str:
     return printable(" ".join(text[: limits.TEXT_CHARACTERS].split())) if text else ""
 
 
+def _json_types(listed: re.Match[str]) -> str:
+    names = listed[1].split(" | ")
+    if "str" in names and "float" in names:
+        return "text or a number"
+    return " or ".join(_JSON_WORDS.get(name, name) for name in names)
+
+
 def _in_json_words(complaint: str) -> str:
     """Reword ``Expected `float`, got `str` - at `$.x` `` as `"x" must be a number, not text`."""
     words, _, place = complaint.partition(" - at ")
@@ -172,9 +175,7 @@ def _in_json_words(complaint: str) -> str:
     if missing := re.fullmatch(r"Object missing required field `(\w+)`", words):
         owner = f"each item of {subject}" if path else "this type of line"
         return f'{owner} needs "{missing[1]}"'
-    words = words.replace(" | null", "")
-    for python_name, json_name in _JSON_WORDS.items():
-        words = words.replace(python_name, json_name)
+    words = re.sub(r"`([\w |]+)`", _json_types, words.replace(" | null", ""))
     wanted, _, got = words.removeprefix("Expected ").partition(", got ")
     if not words.startswith("Expected "):
         return f"{subject} cannot be used: {words.lower()}"

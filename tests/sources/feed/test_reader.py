@@ -51,7 +51,7 @@ def test_an_actor_that_comes_back_has_its_old_number_and_no_old_fields():
         ]
     )
     assert list(actors(journal, 1)) == ["b"]
-    assert list(actors(journal).values())[0] == {"id": 1, "key": "a", "name": "a"}
+    assert actors(journal)["a"] == {"id": 1, "key": "a", "name": "a"}
 
 
 def test_whoever_is_missing_from_a_tick_line_is_gone():
@@ -153,7 +153,15 @@ def test_an_actor_is_dead_until_it_shows_life(corpse, revival):
 
 
 def test_other_lines_are_the_log_of_their_tick():
-    lines = ["[INFO] up", {"tick": 3, "id": 1}, "\x1b[31mred\x1b[0m", "", {"tick": 4}, "42", "{a} b"]
+    lines = [
+        "[INFO] up",
+        {"tick": 3, "id": 1},
+        "\x1b[31mred\x1b[0m",
+        "",
+        {"tick": 4},
+        "42",
+        "{a} b",
+    ]
     reader = read_feed(lines)
     logged = [(e.tick, e.text) for e in events(reader.recorder.journal, "log")]
     assert logged == [(3, "[INFO] up"), (3, "red"), (4, "42"), (4, "{a} b")]
