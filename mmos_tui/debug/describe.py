@@ -7,6 +7,7 @@ from mmos_tui.model import events as e
 from mmos_tui.model.event_base import Event
 from mmos_tui.model.feed import GameEvent, LogLine
 from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import TimeScale
 
 _KITE_PHASES = {
     "start": "starts kiting",
@@ -47,6 +48,14 @@ def number(value: float) -> str:
 def counted(count: float, noun: str) -> str:
     """Return words such as `1 blow` or `3 blows`."""
     return f"{count:g} {noun}" if count == 1 else f"{count:g} {noun}s"
+
+
+def span_words(times: TimeScale, ticks: int, is_round: bool = False) -> str:
+    """Return a length of time: `9.4 s`, or `94t` in a game whose ticks have no length."""
+    if times.tick_seconds is None:
+        return f"{ticks}t"
+    seconds = times.seconds(ticks)
+    return f"{seconds:.0f} s" if is_round and seconds >= 3 else f"{seconds:.1f} s"
 
 
 def value_words(value: object) -> str:

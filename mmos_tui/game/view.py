@@ -137,9 +137,9 @@ class ActorView(ABC):
         return ""
 
     @property
-    def fight_words(self) -> str:
-        """A sentence on what it is doing in its fight, and why."""
-        return ""
+    def fight_words(self) -> Sequence[str]:
+        """A sentence on what it is doing in its fight and why, followed by any shorter forms."""
+        return ()
 
     @property
     def gauges(self) -> Sequence[Gauge]:

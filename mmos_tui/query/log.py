@@ -3,35 +3,43 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Generator, Iterator
-from functools import partial
 from typing import NamedTuple
 
-from mmos_tui.history.frames import FrameReader
+from mmos_tui.game.description import Game
+from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model import events as e
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.query.expressions import Condition
-from mmos_tui.world.world import World
+from mmos_tui.query.reading import views_on
 
 _WINDOW_TICKS = 100
 _FAR_TICKS = 600  # beyond this, starting afresh is cheaper than reading the gap
 _MOST_ENTRIES = 1500
+# Events that the log leaves out unless it is verbose: always, when they are another actor's,
+# and when it shows everybody.
 _SMALL_PRINT = {e.GoalDone, e.Gold, e.Item}
 _SMALL_PRINT_OF_OTHERS = {e.Plan, e.KitePhase, e.IntentEnd, e.Kill, e.Death}
-_SMALL_PRINT_OF_EVERYBODY = {e.Hit, e.Plan, e.KitePhase, e.Fight, e.Spawn}
+_SMALL_PRINT_OF_EVERYBODY = {e.Hit, e.Plan, e.KitePhase, e.Fight, e.Spawn, e.Heal, e.RetreatPhase}
 # These show on the decision's own line, and need no other.
 _FOLDED = ("done", "died")
 
 
 class Entry(NamedTuple):
+    """One line of the log."""
+
     tick: int
     seq: int
     event: e.AnyEvent
     names: dict[int, str]
+    repeats: deque[int] | None = None  # for a run of equal decisions, the tick of each
 
 
 class Topic(NamedTuple):
+    """Which events the log shows."""
+
     timeline: Timeline
     actor: int | None  # None is everybody
     condition: Condition | None = None
@@ -41,9 +49,9 @@ class Topic(NamedTuple):
 class Log:
     """Holds every entry of the ticks from `first` to `last`, around the tick in focus."""
 
-    def __init__(self, world: World, topic: Topic) -> None:
-        self._world, self.topic = world, topic
-        self._frames = FrameReader()
+    def __init__(self, game: Game, topic: Topic) -> None:
+        self._game, self.topic = game, topic
+        self._frames = LazyFrameReader()
         self.entries: list[Entry] = []
         self.outcomes: dict[tuple[int, int], e.IntentEnd] = {}  # by actor and tick of decision
         self.first, self.last = 0, -1
@@ -76,15 +84,16 @@ class Log:
             self._work = None
 
     def _read(self, now: int, focus: int, margin: int) -> Iterator[None]:
-        oldest = self.topic.timeline.oldest
+        timeline = self.topic.timeline
+        oldest = timeline.oldest
         while self.last < now and len(self.entries) - self._index_after(focus) < margin:
-            last = min(now, self.last + _WINDOW_TICKS)
-            self.entries += yield from self._entries(self.last + 1, last)
-            self.last = last
+            last = min(now, timeline.nearest(self.last + _WINDOW_TICKS))
+            later = yield from self._entries(self.last + 1, last)
+            self.entries, self.last = self._folded(self.entries + later), last
         while self.first > oldest and (self.first > focus or self._index_of(focus) < margin):
-            first = max(oldest, self.first - _WINDOW_TICKS)
-            self.entries[:0] = yield from self._entries(first, self.first - 1)
-            self.first = first
+            first = max(oldest, timeline.nearest(self.first - _WINDOW_TICKS, backwards=True))
+            earlier = yield from self._entries(first, self.first - 1)
+            self.entries, self.first = self._folded(earlier + self.entries), first
         if len(self.entries) > _MOST_ENTRIES or len(self.outcomes) > 10 * _MOST_ENTRIES:
             low, high = self._index_of(focus) - 2 * margin, self._index_after(focus) + 2 * margin
             self._keep(
@@ -99,30 +108,32 @@ class Log:
         kinds = condition.kinds if condition else None
         if kinds is not None and "decision" in kinds:
             kinds |= {"intent_end"}
-        frame_at = partial(timeline.frame, reader=self._frames)
+        view_at = views_on(self._game, timeline, self._frames)
         found = []
         for page in timeline.pages(first, last, kinds=kinds, actor=actor):
             for count, event in enumerate(page.events, 1):
                 if type(event) is e.IntentEnd:
                     self.outcomes[event.actor, event.tick - to_ticks(event.seconds)] = event
-                if (
-                    condition.matches(event, frame_at, self._world)
-                    if condition
-                    else self._is_news(event)
-                ):
+                if condition.holds(event, view_at) if condition else self._is_news(event):
                     found.append(Entry(event.tick, event.seq, event, page.names))
                     if actor is None and not (condition or verbose):
                         _drop_death_before_kill(found)
                 if condition and count % 50 == 0:
                     yield
         if actor is not None and not condition:
-            # A changed rule touches everybody.
-            for page in timeline.pages(first, last, kinds=["command"]):
+            # A changed rule touches everybody, and a game's own log names nobody.
+            general_kinds = ["log"] if self._game.is_open_ended else ["command"]
+            for page in timeline.pages(first, last, kinds=general_kinds):
                 general = (event for event in page.events if event.actor is None)
                 found += [Entry(event.tick, event.seq, event, page.names) for event in general]
             found.sort(key=lambda entry: entry[:2])
         yield
         return found
+
+    def _folded(self, entries: list[Entry]) -> list[Entry]:
+        """A behaviour tree decides on every tick, which would leave room for nothing else."""
+        is_plain = not (self.topic.verbose or self.topic.condition)
+        return _fold_repeats(entries) if self._game.is_open_ended and is_plain else entries
 
     def _is_news(self, event: e.AnyEvent) -> bool:
         kind, actor = type(event), self.topic.actor
@@ -143,6 +154,9 @@ class Log:
     def _keep(self, first: int, last: int) -> None:
         self.entries = self.entries[self._index_of(first) : self._index_after(last)]
         self.first, self.last = first, last
+        for entry in self.entries:
+            while entry.repeats and entry.repeats[-1] > last:
+                entry.repeats.pop()
         self.outcomes = {
             key: end for key, end in self.outcomes.items() if first <= end.tick <= last
         }
@@ -152,6 +166,32 @@ class Log:
 
     def _index_after(self, tick: int) -> int:
         return bisect_right(self.entries, tick, key=lambda entry: entry.tick)
+
+
+def _fold_repeats(entries: list[Entry]) -> list[Entry]:
+    """Keep only the first of an actor's equal decisions in a row, with the ticks of them all."""
+    kept: list[Entry] = []
+    latest: dict[int, tuple[object, int]] = {}  # by actor: its choice, and that entry's index
+    for entry in entries:
+        if type(event := entry.event) is e.Decision:
+            choice = event.branch, event.intent, event.label, event.target
+            before, index = latest.get(event.actor, (None, 0))
+            if choice == before:
+                kept[index] = kept[index]._replace(repeats=_joined(kept[index], entry))
+                continue
+            latest[event.actor] = choice, len(kept)
+        kept.append(entry)
+    return kept
+
+
+def _joined(earlier: Entry, later: Entry) -> deque[int]:
+    """Join the ticks of two runs. The shorter is copied, since a run can be very long."""
+    first, second = (entry.repeats or deque([entry.tick]) for entry in (earlier, later))
+    if len(first) >= len(second):
+        first.extend(second)
+        return first
+    second.extendleft(reversed(first))
+    return second
 
 
 def _drop_death_before_kill(entries: list[Entry]) -> None:

@@ -16,12 +16,13 @@ from textual.screen import Screen
 from mmos_tui.debug.commands.all import COMMANDS
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.session import Session
-from mmos_tui.ui.casting import Casting, OpenCast
+from mmos_tui.ui import card
 from mmos_tui.ui.commands import screen_commands
-from mmos_tui.ui.controls import KEYS, Controls, own_keys
-from mmos_tui.ui.keys import key_name
+from mmos_tui.ui.controls import Controls
+from mmos_tui.ui.keys import key_name, own_keys
 from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.terminal import Colours, TerminalApp
+from mmos_tui.ui.screencast import Screencast, StartCapture
+from mmos_tui.ui.terminal import Colours, Grid, TerminalApp
 from mmos_tui.ui.theme import THEME
 
 # A key takes several turns of the event loop, and each of them waits for one slice of work.
@@ -31,9 +32,12 @@ _IDLE_SECONDS = 0.25
 _ANSWER_SECONDS = 0.3  # in which the frame that a key asked for has been sent
 _RUSHED_FRAME_SECONDS = 0.125  # fewer frames leave more of the core to a clock that is behind
 _NOTICE_SECONDS = 8.0  # while the clock runs; paused, a message stays until the next key
+_CARD_SECONDS = 30.0  # of a running clock, after which the card in the map's corner goes
 
 
 class MmosApp(TerminalApp):
+    """Draws one session, and passes it the time and the keys."""
+
     TITLE = "mmos"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False
@@ -45,25 +49,35 @@ class MmosApp(TerminalApp):
         fps: int | None,
         ascii_only: bool = False,
         colours: Colours | None = None,
-        open_cast: OpenCast | None = None,
+        start_capture: StartCapture | None = None,
+        open_cast: object = None,  # OBSOLETE
+        welcome: bool = False,
     ) -> None:
-        """With no `fps` the clock is virtual: time passes only when `advance` is called."""
-        super().__init__(ascii_only=ascii_only)
+        """With no `fps` the clock is virtual: time passes only when `advance` is called.
+
+        With `welcome`, a user who has never seen the welcome card is shown it.
+        """
+        super().__init__(ascii_only=ascii_only, colours=colours)
         self.register_theme(THEME)
         self.theme, self.animation_level = THEME.name, "none"
         self.session, self._fps = session, fps
         commands = CommandLine(session, COMMANDS)
         self.scene = Scene(session, commands)
-        self.workbench = Controls(self.scene, colours or self.colours, is_virtual=fps is None)
-        self.casting = Casting(self, self.scene, open_cast)
-        for command in screen_commands(self, self.workbench, self.casting):
+        self.workbench = Controls(self.scene, is_virtual=fps is None)
+        self.screencast = Screencast(self, start_capture)
+        for command in screen_commands(self, self.workbench, self.screencast):
             commands.commands[command.name] = command
+        if welcome and card.is_first_launch():
+            self.workbench.show_card(card.welcome)
+        elif session.bookmarks and fps:
+            self.workbench.show_card(card.notes)
+        self._card_age = 0.0
         self._woken = asyncio.Event()
         self._notice_age: tuple[object, float] = None, 0.0
-        self._marked = list(session.bookmarks)
         self._hit: object = None
         self._known_task: object = None
         self._drawn: object = None
+        self._work_done = 0  # counts the pieces of reading, any of which can change a panel
         self._answered_at = monotonic()
 
     def get_default_screen(self) -> Screen[None]:
@@ -74,6 +88,16 @@ class MmosApp(TerminalApp):
         clock = self.session.clock
         is_flat_out = clock.running and isinf(clock.speed) and not self.session.source.is_self_paced
         return is_flat_out and monotonic() - self._answered_at > _ANSWER_SECONDS
+
+    @property
+    def is_taking_text(self) -> bool:
+        return self.workbench.is_taking_text
+
+    def terminal_changed(self, news: str) -> None:
+        if news:
+            self.session.say(news, "warning")
+        if self.workbench.is_mounted:
+            self.draw()
 
     def on_mount(self) -> None:
         self._answered_at = monotonic()
@@ -89,13 +113,15 @@ class MmosApp(TerminalApp):
     def draw(self) -> None:
         session = self.session
         if session.hit is not self._hit and session.hit:
-            self.scene.select(session.head.selected)
+            self.scene.follow()
         self._hit = session.hit
-        for mark in session.bookmarks:
-            if mark not in self._marked:
-                self.casting.mark(mark.name)
-        self._marked = list(session.bookmarks)
         self.workbench.draw()
+        # On a virtual clock nothing may depend on the machine's speed, so reading is finished now.
+        if self._fps is None and self.workbench.working:
+            with session.reporting():
+                while working := self.workbench.working:
+                    working[0].work()
+            self.workbench.draw()
         self._drawn = self._state()
 
     def save_before_exit(self) -> None:
@@ -103,11 +129,15 @@ class MmosApp(TerminalApp):
         try:
             self.session.save()
         finally:
-            self.casting.stop()
+            self.screencast.close()
+
+    def outgoing_rows(self, rows: Grid) -> Grid:
+        return self.screencast.outgoing_rows(rows)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not self.screen_stack:
             return  # it was still on its way when the app closed
+        self.screencast.before_input(event)
         is_typed = isinstance(event, events.Key) and not event.is_forwarded
         if isinstance(event, events.Paste) and self.screen is self.workbench:
             with self.session.reporting(pause=False):
@@ -115,6 +145,7 @@ class MmosApp(TerminalApp):
                     self.workbench.take_text(character, character)
         elif isinstance(event, events.Key) and is_typed and self.screen is self.workbench:
             self.session.notice = None
+            self.workbench.dismiss_card()
             self.workbench.set_focus(self.workbench.current, scroll_visible=False)
             with self.session.reporting(pause=False):
                 if not self.workbench.take_text(event.key, event.character):
@@ -129,23 +160,25 @@ class MmosApp(TerminalApp):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette: the keys that work now, and then the commands."""
         bench = self.workbench
-        bound = [(bench, binding) for group in KEYS.values() for binding in group]
+        bound = [(bench, binding) for group in bench.offered_keys().values() for binding in group]
         for node, binding in [*bound, *((bench.current, b) for b in own_keys(bench.current))]:
             if binding.action not in ("escape", "interrupt"):
                 run = partial(self._run_from_palette, binding.action, node)
                 yield SystemCommand(binding.description, f"Key: {key_name(binding)}", run)
-        for command in self.scene.commands.commands.values():
+        for command in self.scene.commands.available.values():
             action = f"prompt('{command.name} ')" if command.usage else f"command('{command.name}')"
             run = partial(self._run_from_palette, action, bench)
             yield SystemCommand(f":{command.name}", command.help, run, discover=False)
 
     async def _run_from_palette(self, action: str, node: object) -> None:
+        self.screencast.before_input(action)
         with self.session.reporting(pause=False):
             await self.run_action(action, node)  # type: ignore[arg-type]
         self._finish_quick_work()
         self._answer()
 
     def _answer(self) -> None:
+        self.screencast.after_input()
         self._answered_at = monotonic()
         self.draw()
         self._woken.set()
@@ -162,18 +195,23 @@ class MmosApp(TerminalApp):
         self._notice_age = notice, age
         if age > _NOTICE_SECONDS:
             self.session.notice = None
+        if self.workbench.card and self.session.clock.running:
+            self._card_age += seconds
+            if self._card_age > _CARD_SECONDS:
+                self.workbench.dismiss_card()
 
     async def _keep_time(self, frame_seconds: float) -> None:
-        session, log = self.session, self.workbench.log_panel.reader
+        session, bench = self.session, self.workbench
         last = drawn_at = monotonic()
         while True:
             now = monotonic()
             session.advance(now - last, SLICE_SECONDS)
             self._age_notice(now - last)
             last, deadline = now, perf_counter() + SLICE_SECONDS
-            while log.is_reading and perf_counter() < deadline:
+            while (working := bench.working) and perf_counter() < deadline:
                 with session.reporting():
-                    log.work()
+                    working[0].work()
+                self._work_done += 1
 
             is_stale = self._state() != self._drawn
             is_moving = session.clock.running or session.task is not None
@@ -182,7 +220,7 @@ class MmosApp(TerminalApp):
             if is_stale and is_due and not (self.link_is_busy and is_moving):
                 self.draw()
                 drawn_at, is_stale = now, False
-            if session.is_busy or log.is_reading:
+            if session.is_busy or working:
                 await asyncio.sleep(0)
                 continue
             wait = min(session.seconds_to_next_tick, frame_seconds if is_stale else _IDLE_SECONDS)
@@ -196,10 +234,10 @@ class MmosApp(TerminalApp):
 
     def _state(self) -> object:
         """All that can change without a key. While it stays the same there is nothing to draw."""
-        session, head, log = self.session, self.session.head, self.workbench.log_panel.reader
+        session, head = self.session, self.session.head
         return (
             (head.timeline, head.tick, head.timeline.oldest, head.timeline.newest, head.selected),
             (session.clock.running, session.clock.reached, session.notice, session.fault),
             session.status,
-            (session.task and session.task.reached, log.is_reading, log.first, log.last),
+            (session.task and session.task.reached, self._work_done, session.director.is_on),
         )

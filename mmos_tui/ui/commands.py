@@ -8,26 +8,26 @@ from functools import partial
 
 from mmos_tui.debug import why
 from mmos_tui.debug.commands.files import file_words
-from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
+from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_timeline, timeline_ids
 from mmos_tui.debug.commands.stopping import condition_words, read_condition
 from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.status import Task
+from mmos_tui.debug.trying import TRIAL_SECONDS, trying
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.text import printable
-from mmos_tui.ui.casting import Casting
+from mmos_tui.model.version import VERSION
 from mmos_tui.ui.controls import Controls
+from mmos_tui.ui.measuring import measuring_commands
 from mmos_tui.ui.scene import OVERLAYS
-from mmos_tui.ui.sheets.base import ReportSheet
+from mmos_tui.ui.screencast import Screencast
 from mmos_tui.ui.terminal import TerminalApp
 
-_DIFF_WIDTH = 116
 
-
-def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> list[Command]:
+def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) -> list[Command]:
     def opener(name: str, what: str) -> Command:
         return Command(name, "", what, lambda line, text: screen.action_open(name))
 
@@ -48,12 +48,22 @@ def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> lis
         ),
         opener("breakpoints", "List the breakpoints and bookmarks"),
         opener("timelines", "List the timelines"),
+        *measuring_commands(screen),
         Command(
             "diff",
             "[N [M]]",
             "Compare this timeline with its parent, or with another",
             partial(_diff, screen),
             timeline_ids,
+        ),
+        Command(
+            "try",
+            "BRANCH",
+            "Fork at the current decision, let that branch win, and compare",
+            partial(_try, screen),
+            lambda line, before: why.branch_names(line.session),
+            needs=Capability.FORK,
+            since=(0, 2),
         ),
         Command(
             "pdb",
@@ -65,9 +75,9 @@ def screen_commands(app: TerminalApp, screen: Controls, casting: Casting) -> lis
         ),
         Command(
             "record",
-            "[FILE.cast] [--force]",
-            "Record the screen as an asciicast, or stop",
-            partial(_record, casting),
+            "[FILE] [--force]",
+            "Record a .cast, .gif, .mp4 or .demo script, or stop",
+            partial(_record, screencast),
         ),
         Command("help", "", "Show the help", lambda line, text: screen.action_help()),
         Command("quit", "", "Leave; mmos resume comes back", lambda line, text: app.exit()),
@@ -87,13 +97,13 @@ def _overlay(screen: Controls, line: CommandLine, name: str) -> None:
     screen.scene.overlays ^= {name}
 
 
-def _record(casting: Casting, line: CommandLine, text: str) -> str:
+def _record(screencast: Screencast, line: CommandLine, text: str) -> str:
     if not text:
-        return casting.toggle()
+        return screencast.toggle()
     path, rest, force = file_words(text, ".cast")
     if rest:
         raise UsageError
-    return casting.toggle(path, force)
+    return screencast.toggle(path, force)
 
 
 def _pdb(app: TerminalApp, screen: Controls, line: CommandLine, branch: str) -> None:
@@ -116,7 +126,8 @@ def _diff(screen: Controls, line: CommandLine, text: str) -> None:
     if not pair:
         others = [timeline for timeline in session.journal.timelines if timeline is not here]
         if not others:
-            raise InputError("There is only one timeline. A change made in the past forks another.")
+            forks = " A change made in the past forks another." if session.source.forking else ""
+            raise InputError(f"There is only one timeline.{forks}")
         pair = [here.parent if here.parent in others and here.parent else others[-1]]
     first, second = pair if len(pair) == 2 else sorted([*pair, here], key=lambda h: h.id)
     session.pause()
@@ -124,16 +135,35 @@ def _diff(screen: Controls, line: CommandLine, text: str) -> None:
     session.task = Task("Comparing", steps, start, end, start, needs_the_past=True)
 
 
+def _try(screen: Controls, line: CommandLine, branch: str) -> None:
+    if not branch:
+        raise UsageError
+    session = line.session
+    futures = trying(session, branch)
+
+    def steps() -> Iterator[int]:
+        old, new = yield from futures
+        yield from _comparing(screen, old, new)
+
+    start = session.head.tick
+    end = start + session.head.game.times.ticks(TRIAL_SECONDS)
+    session.task = Task(f"Trying {branch}", steps(), start, end, start, needs_the_past=True)
+
+
 def _comparing(screen: Controls, first: Timeline, second: Timeline) -> Iterator[int]:
+    # These are imported here to keep them out of the app's start-up.
     from mmos_tui.analysis.diff.compare import compare
-    from mmos_tui.analysis.diff.comparison import comparison_lines
+    from mmos_tui.analysis.releases import older_release
+    from mmos_tui.ui.sheets.comparison import ComparisonSheet
 
     session = screen.session
     # Outcomes can only be compared over the time that both have.
     behind, ahead = sorted((first, second), key=lambda timeline: timeline.newest)
     if session.source.forking:
         yield from session.source.forking.catch_up(behind, ahead.newest)
-    comparison = yield from compare(first, second)
+    comparison = yield from compare(
+        first, second, older_release(session.journal.header.engine, VERSION)
+    )
     if comparison.tick is not None:
         session.head.remember()
         session.head.move(comparison.tick)
@@ -142,7 +172,4 @@ def _comparing(screen: Controls, first: Timeline, second: Timeline) -> Iterator[
         sides = comparison.event.sides if comparison.event else ()
         if any(isinstance(side.event, CommandEvent) for side in sides):
             comparison = replace(comparison, event=None)
-    names = f"timeline {first.id}", f"timeline {second.id}"
-    lay_out = partial(comparison_lines, comparison, names)
-    report = Report(" and ".join(names).capitalize(), lay_out(_DIFF_WIDTH), lay_out)
-    screen.open_sheet(ReportSheet(screen.scene, report))
+    screen.open_sheet(ComparisonSheet(screen.scene, comparison, (first, second)))

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
 from mmos_tui.debug import run_until
 from mmos_tui.debug.commands.line import Report
+from mmos_tui.debug.describe import span_words
+from mmos_tui.debug.why import Answer
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.ticks import to_ticks
 from mmos_tui.ui.bars.footer import Hint
 from mmos_tui.ui.bars.prompt import Prompt
-from mmos_tui.ui.keys import bind, key_name
-from mmos_tui.ui.panel import Framed
+from mmos_tui.ui.keys import bind, key_name, own_keys
 from mmos_tui.ui.scene import Scene, Zoom
 from mmos_tui.ui.sheets.base import ReportSheet, Sheet
 from mmos_tui.ui.sheets.breakpoints import BreakpointsSheet
@@ -24,6 +25,7 @@ from mmos_tui.ui.sheets.legend import LegendSheet
 from mmos_tui.ui.sheets.overlays import OverlaysSheet
 from mmos_tui.ui.sheets.roster import Roster
 from mmos_tui.ui.sheets.timelines import TimelinesSheet
+from mmos_tui.ui.sheets.why_not import WhyNotSheet
 from mmos_tui.ui.sheets.world import WorldSheet
 from mmos_tui.ui.workbench import Workbench
 
@@ -47,10 +49,11 @@ KEYS = {
         bind("T", "open('timelines')", "Timelines"),
     ],
     "Looking": [
-        bind("right_square_bracket", "adventurer(1)", "Next adventurer"),
-        bind("left_square_bracket", "adventurer(-1)", "Previous adventurer"),
+        bind("right_square_bracket", "adventurer(1)", "Next actor"),
+        bind("left_square_bracket", "adventurer(-1)", "Previous actor"),
         bind("t", "opponent", "Select the opponent"),
         bind("slash", "find", "Find by name or id"),
+        bind("D", "director", "Director on, or off"),
         bind("f", "follow", "Follow, or stay put"),
         bind("z", "zoom('world')", "Zoom out to the world"),
         bind("Z", "zoom('close')", "Zoom in"),
@@ -59,6 +62,8 @@ KEYS = {
         bind("i", "inspect", "Inspect the decision"),
         bind("r", "open('roster')", "Roster"),
         bind("w", "open('world')", "World view"),
+        bind("x", "command('fights')", "List the fights"),
+        bind("X", "command('stats')", "Sum up the actor's run"),
         bind("b", "open('breakpoints')", "Breakpoints"),
         bind("a", "everybody", "Log: everybody, or one"),
         bind("v", "verbose", "Log: every event"),
@@ -69,14 +74,14 @@ KEYS = {
         bind("shift+tab", "turn(-1)", "Previous panel"),
         bind("m", "maximise", "Maximise the panel"),
         bind("colon", "prompt", "Command line"),
-        bind("R", "command('record')", "Record a cast, or stop"),
+        bind("R", "command('record')", "Record the screen, or stop"),
         bind("question_mark", "help", "Help"),
         bind("escape", "escape", "Close, or cancel", "esc"),
         bind("q", "leave", "Close, or quit"),
         bind("ctrl+c", "interrupt", "Cancel, or quit"),
     ],
 }
-_SHEETS: dict[str, Callable[[Scene], Sheet]] = {
+SHEETS: dict[str, Callable[[Scene], Sheet]] = {
     "timelines": TimelinesSheet,
     "overlays": OverlaysSheet,
     "legend": LegendSheet,
@@ -100,27 +105,70 @@ _HINTS = {
     ("find",): "find",
     ("open('overlays')",): "overlays",
 }
+_SHEETS = SHEETS  # OBSOLETE
+_NEEDS_A_MAP = ("follow", "zoom('world')", "zoom('close')", "open('overlays')", "open('legend')")
 _KEY_OF = {binding.action: key_name(binding) for group in KEYS.values() for binding in group}
 
 
-def own_keys(panel: Framed) -> list[Binding]:
-    found = (vars(kind).get("BINDINGS", ()) for kind in reversed(type(panel).__mro__))
-    by_action = {b.action: b for group in found for b in group if isinstance(b, Binding)}
-    return [binding for binding in by_action.values() if binding.priority]
+def key_for(action: str) -> str:
+    """The key that runs an action, as the screen writes it."""
+    return _KEY_OF[action]
 
 
 class Controls(Workbench, inherit_bindings=False):
+    """The workbench with its keys. Each `action_` method is what one binding in `KEYS` does."""
+
     BINDINGS: ClassVar[list[BindingType]] = [binding for keys in KEYS.values() for binding in keys]
 
+    def __init__(self, scene: Scene, is_virtual: bool) -> None:
+        super().__init__(scene, is_virtual)
+        scene.run_command = self.action_command
+
+    def offered_keys(self) -> dict[str, list[Binding]]:
+        """`KEYS` without those that cannot work for this game. Help and the palette list these."""
+        times = self.head.game.times
+        skip = span_words(times, times.ticks(10), is_round=True)
+        return {
+            title: [
+                replace(binding, description=binding.description.replace("10 s", skip))
+                for binding in group
+                if not self._obstacle(binding.action)
+            ]
+            for title, group in KEYS.items()
+        }
+
     def hints(self) -> tuple[list[Hint], list[Hint]]:
+        def hint(word: str, *actions: str) -> Hint:
+            return Hint({key_for(action): action for action in actions}, word, self)
+
         current, is_on_map = self.current, self.current is self.map
         own = {binding.action: binding for binding in own_keys(current)}
-        local = [own[action] for action in current.HINTS if not is_on_map or self.scene.cursor]
-        hints = [(key_name(b), b.description.split(",")[0].lower()) for b in local]
-        hints.append(("space", "pause" if self.session.clock.running else "run"))
-        hints += [(" ".join(map(_KEY_OF.__getitem__, keys)), word) for keys, word in _HINTS.items()]
+        local = [own[action] for action in current.hinted_actions]
+        local = [] if is_on_map and not self.scene.cursor else local
+        hints = [
+            Hint({key_name(b): b.action}, b.description.split(",")[0].lower(), current)
+            for b in local
+        ]
+        hints.append(hint("pause" if self.session.clock.running else "run", "toggle_clock"))
+        hints += [hint(word, *keys) for keys, word in _HINTS.items() if not self._obstacle(keys[0])]
         closes = self.sheet or self.is_inspecting
-        return hints, [(_KEY_OF["help"], "help"), (_KEY_OF["leave"], "close" if closes else "quit")]
+        return hints, [hint("help", "help"), hint("close" if closes else "quit", "leave")]
+
+    def _obstacle(self, action: str) -> str | None:
+        """Why an action cannot work for this game, if it cannot."""
+        if action in _NEEDS_A_MAP and not self.has_map:
+            return "This game sends no positions, so there is no map."
+        if action == "command('fights')" and self.head.game.is_open_ended:
+            return "A feed does not say when a fight starts or ends."
+        return None
+
+    def _require(self, action: str) -> None:
+        if obstacle := self._obstacle(action):
+            raise InputError(obstacle)
+
+    @property
+    def is_taking_text(self) -> bool:
+        return self.footer.prompt is not None or self.current.is_taking_text
 
     def take_text(self, key: str, character: str | None) -> bool:
         """Give a key to whatever is being typed into. Returns whether it was taken."""
@@ -144,6 +192,9 @@ class Controls(Workbench, inherit_bindings=False):
             self.scene.select(self.head.selected)
         if isinstance(reply, Report):
             self.open_sheet(ReportSheet(self.scene, reply))
+        elif isinstance(reply, Answer):
+            self.session.pause()
+            self.open_sheet(WhyNotSheet(self.scene, reply))
         elif reply:
             self.session.say(str(reply))
 
@@ -171,7 +222,7 @@ class Controls(Workbench, inherit_bindings=False):
         self.session.clock.change_speed(faster)
 
     def action_skip(self, seconds: int) -> None:
-        self.session.seek(self.head.tick + to_ticks(seconds))
+        self.session.seek(self.head.tick + self.head.game.times.ticks(seconds))
 
     def action_oldest(self) -> None:
         self.session.seek(self.head.timeline.oldest)
@@ -187,41 +238,54 @@ class Controls(Workbench, inherit_bindings=False):
         self.scene.select(self.head.selected)
 
     def action_opponent(self) -> None:
-        if (opponent := self.head.opponent) is None:
+        if (opponent := self.head.opponent_view) is None:
             raise InputError("The selected actor has no opponent just now.")
         self.scene.select(opponent.id)
 
     def action_find(self) -> None:
-        if isinstance(self.sheet, Roster):
-            self.sheet.action_filter()
+        if isinstance(self.current, Roster):
+            self.current.action_filter()
         else:
             self.open_sheet(Finder(self.scene))
 
+    def action_director(self) -> None:
+        director = self.session.director
+        if director.is_on:
+            director.turn_off()
+        else:
+            director.turn_on()
+            self.scene.follow()
+
     def action_follow(self) -> None:
+        self._require("follow")
         scene = self.scene
         scene.is_following, scene.cursor = scene.cursor is not None or not scene.is_following, None
 
     def action_zoom(self, zoom: Zoom) -> None:
+        self._require(f"zoom({zoom!r})")
         self.scene.zoom = "normal" if self.scene.zoom == zoom else zoom
 
     def action_open(self, name: str) -> None:
-        if type(self.sheet) is _SHEETS[name]:
+        self._require(f"open({name!r})")
+        if type(self.sheet) is SHEETS[name]:
             self.close_sheet()
         else:
-            self.open_sheet(_SHEETS[name](self.scene))
+            self.open_sheet(SHEETS[name](self.scene))
 
     def action_help(self) -> None:
         if isinstance(self.sheet, HelpSheet):
             self.close_sheet()
             return
-        panels = {"On the map": self.map, "In the log": self.log_panel}
+        panels = {"On the map" if self.has_map else "In the roster": self.main_panel}
+        panels |= {"In the log": self.log_panel}
         panels |= {"In the inspector": self.inspector, "On the time bar": self.time_bar}
         app_keys = [
             active.binding for active in self.active_bindings.values() if active.node is self.app
         ]
-        groups = KEYS | {"The app": KEYS["The app"] + app_keys}
+        groups = self.offered_keys()
+        groups["The app"] += app_keys
         groups |= {title: own_keys(panel) for title, panel in panels.items()}
-        self.open_sheet(HelpSheet(self.scene, groups))
+        self.open_sheet(HelpSheet(self.scene, groups, self.panel))
 
     def action_inspect(self) -> None:
         self.close_sheet()

@@ -10,6 +10,8 @@ _CURSOR = Style(reverse=True)
 
 
 class Editor:
+    """A line of text with a cursor, edited with the keys that a shell uses."""
+
     def __init__(self, text: str = "") -> None:
         self.before, self.after = text, ""
 
@@ -20,6 +22,8 @@ class Editor:
     def press(self, key: str, character: str | None) -> bool:
         """Returns whether the key is one that edits."""
         before, after = self.before, self.after
+        word_start = before.rstrip().rfind(" ") + 1
+        word_end = len(after) - len(after.lstrip()) + len(after.lstrip().partition(" ")[0])
         match key:
             case "backspace" | "ctrl+h":
                 before = before[:-1]
@@ -37,8 +41,14 @@ class Editor:
                 before = ""
             case "ctrl+k":
                 after = ""
-            case "ctrl+w":
-                before = before[: before.rstrip().rfind(" ") + 1]
+            case "ctrl+w" | "alt+backspace":
+                before = before[:word_start]
+            case "alt+d":
+                after = after[word_end:]
+            case "alt+b" | "ctrl+left" | "alt+left":
+                before, after = before[:word_start], before[word_start:] + after
+            case "alt+f" | "ctrl+right" | "alt+right":
+                before, after = before + after[:word_end], after[word_end:]
             case _ if character and character.isprintable():
                 before += character
             case _:

@@ -1,17 +1,20 @@
 """Lines of styled text, and the small figures that the panels draw with them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from math import ceil
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
 from mmos_tui.model.text import printable
-from mmos_tui.ui.theme import DIM, RULE, STRONG, TEXT
+from mmos_tui.ui.theme import DIM, LOST, RULE, STRONG, TEXT, TRACK
 
 Line = list[Segment]
 
 _EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
+_EIGHTHS_ACROSS = ("", *"▏▎▍▌▋▊▉")
 
 
 def ink(text: object, style: Style = TEXT) -> Segment:
@@ -59,22 +62,49 @@ def flow(items: Iterable[Line], width: int, gap: int = 2) -> list[Line]:
     return lines
 
 
-def wrap(text: str, width: int, style: Style = TEXT, lead: Line | None = None) -> list[Line]:
-    """`lead` begins the first line, and the rest are indented under the text."""
+def grid(items: Sequence[Line], width: int) -> list[Line]:
+    """The items in columns. One that is too wide for its column takes the next as well."""
+    step = max(1, (width + 1) // max(1, (width + 1) // 15))
+    lines: list[Line] = []
+    for item in items:
+        used = width_of(lines[-1]) if lines else width
+        start = (used // step + 1) * step
+        if start + width_of(item) <= width:
+            lines[-1] += [Segment(" " * (start - used)), *item]
+        else:
+            lines.append(list(item))
+    return lines
+
+
+def wrap(
+    text: str, width: int, style: Style = TEXT, lead: Line | None = None, hanging: bool = True
+) -> list[Line]:
+    """`lead` begins the first line. With `hanging`, the later lines are indented as far."""
     indent = width_of(lead or ())
-    room = max(1, width - indent)
+    first_room = max(1, width - indent)
+    room = first_room if hanging else max(1, width)
     rows: list[str] = []
     for word in printable(text).split(" "):
-        if rows and cell_len(rows[-1]) + 1 + cell_len(word) <= room:
+        if rows and cell_len(f"{rows[-1]} {word}") <= (first_room if len(rows) == 1 else room):
             rows[-1] += f" {word}"
         else:
-            rows += chop_cells(word, room) or [""]
-    margins = [lead or [], *[[Segment(" " * indent)]] * (len(rows) - 1)]
-    return [[*margin, Segment(row, style)] for margin, row in zip(margins, rows, strict=True)]
+            rows += chop_cells(word, room if rows else first_room) or [""]
+    margin = [Segment(" " * indent)] if hanging else []
+    first, *rest = (Segment(row, style) for row in rows)
+    return [[*(lead or []), first], *([*margin, row] for row in rest)]
 
 
-def heading(text: str, width: int) -> Line:
-    return [ink(f"{text} ", STRONG), ink("─" * (width - cell_len(text) - 1), RULE)]
+def heading(text: str, width: int, note: str = "", style: Style = STRONG) -> Line:
+    """A title on a rule, with an optional note at the rule's far end."""
+    end = [ink(f" {note}", DIM)] if note else []
+    rule = "─" * (width - cell_len(text) - 1 - width_of(end))
+    return [ink(f"{text} ", style), ink(rule, RULE), *end]
+
+
+def side_by_side(left: Sequence[Line], right: Sequence[Line], width: int, gap: Line) -> list[Line]:
+    """Two columns of lines, of which the left one is `width` wide."""
+    pairs = zip_longest(left, right, fillvalue=Line())
+    return [[*fit(one, width), *gap, *other] for one, other in pairs]
 
 
 def _half_cells(share: float, width: int) -> int:
@@ -87,14 +117,19 @@ def meter(share: float, width: int, style: Style, mark: float | None = None) -> 
     filled = "━" * (halves // 2) + "╸" * (halves % 2)
     cells = [(glyph, style) for glyph in filled] + [("─", RULE)] * (width - len(filled))
     if mark is not None and cells:
-        cells[min(width - 1, int(mark * width))] = "│", STRONG
+        cells[min(width - 1, max(0, int(mark * width)))] = "│", STRONG
     return list(Segment.simplify(Segment(*cell) for cell in cells))
 
 
-def tank(share: float, width: int, style: Style) -> Line:
-    """A thick bar."""
-    filled = (_half_cells(share, width) + 1) // 2
-    return [Segment("█" * filled, style), Segment("░" * (width - filled), RULE)]
+def tank(share: float, width: int, style: Style, lost: float = 0.0) -> Line:
+    """A thick bar, true to an eighth of a cell. `lost` is a share that it has only just lost."""
+    width = max(0, width)
+    eighths = ceil(8 * width * min(1.0, max(0.0, share)) - 1e-6)
+    filled = "█" * (eighths // 8) + _EIGHTHS_ACROSS[eighths % 8]
+    gone = min(width - len(filled), ceil(width * lost)) if lost > 0 else 0
+    rest = width - len(filled) - gone
+    bar = Segment(filled, (LOST if lost > 0 else TRACK) + style)
+    return [bar, Segment("▒" * gone, LOST), Segment("░" * rest, TRACK)]
 
 
 def curve(points: Sequence[tuple[float, Style] | None], height: int) -> list[Line]:

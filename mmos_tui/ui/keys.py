@@ -9,6 +9,13 @@ def bind(keys: str, action: str, description: str, shown_as: str | None = None) 
     return Binding(keys, action, description, key_display=shown_as, priority=True)
 
 
+def own_keys(widget: object) -> list[Binding]:
+    """The bindings that a panel's class and its bases declare."""
+    found = (vars(kind).get("BINDINGS", ()) for kind in reversed(type(widget).__mro__))
+    by_action = {b.action: b for group in found for b in group if isinstance(b, Binding)}
+    return [binding for binding in by_action.values() if binding.priority]
+
+
 def key_name(binding: Binding) -> str:
     key = binding.key.split(",")[0]
     if binding.key_display:

@@ -14,8 +14,10 @@ from textual.widget import Widget
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+from mmos_tui.ui.dimming import dimmed
 from mmos_tui.ui.ink import Line, fit, ink, wrap
 from mmos_tui.ui.keys import bind
+from mmos_tui.ui.layout import Room
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import BASE, KEY, ON_CURSOR, PINK
 
@@ -23,6 +25,8 @@ _WHEEL_LINES = 3
 
 
 class Lines(Widget):
+    """A widget that is a list of lines. Only the lines that change are repainted."""
+
     ALLOW_SELECT = False
     BACKDROP = BASE
 
@@ -32,6 +36,20 @@ class Lines(Widget):
         self._lines: list[Line] = []
         self._strips: list[Strip] = []
         self._drawn_size = Size(0, 0)
+        self._is_dimmed = False
+
+    @property
+    def is_working(self) -> bool:
+        """Whether it has reading left to do. The app then calls `work` between keys."""
+        return False
+
+    def work(self) -> None:
+        """Do a small piece of that reading."""
+
+    def dim(self, is_dimmed: bool) -> None:
+        if is_dimmed != self._is_dimmed:
+            self._is_dimmed = is_dimmed
+            self.refresh()
 
     def lines(self, width: int, height: int) -> list[Line]:
         """What it shows now."""
@@ -49,7 +67,8 @@ class Lines(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         if self.size != self._drawn_size and self.size.area:
             self._compute()
-        return super().render_lines(crop)
+        strips = super().render_lines(crop)
+        return list(map(dimmed, strips)) if self._is_dimmed else strips
 
     def render_line(self, y: int) -> Strip:
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, BASE)
@@ -76,12 +95,23 @@ class Lines(Widget):
 
 
 class Framed(Lines, can_focus=True):
-    """It has a border with words in it, and takes keys when it has the focus."""
+    """A panel: it has a border with words in it, and takes keys when it has the focus."""
 
     FOCUS_ON_CLICK = False  # the workbench decides, and marks the one that it chose
     TAB = ""  # its name among the tabs of a small terminal
+    ABOUT = ""  # what help says of it while it has the focus
+    FILLS = False  # whether it stretches over the rows that the other side panels leave
     HINTS: ClassVar[tuple[str, ...]] = ()  # the actions that the footer offers for it
     _labels = ("", "")
+
+    @property
+    def hinted_actions(self) -> tuple[str, ...]:
+        """Those of `HINTS` that apply just now."""
+        return self.HINTS
+
+    def wanted_rows(self, room: Room) -> int:
+        """The rows that it wants among the side panels, border included. 0 hides it."""
+        return 0
 
     def label(self, title: str, footnote: str = "") -> None:
         if (title, footnote) != self._labels:
@@ -93,15 +123,19 @@ class Framed(Lines, can_focus=True):
         """Undo whatever escape should undo here, and return whether there was any."""
         return False
 
+    @property
+    def is_taking_text(self) -> bool:
+        return False
+
     def type(self, key: str, character: str | None) -> bool:
         """Return True to take a key as text, before any binding sees it."""
         return False
 
     def action_move(self, steps: int) -> None:
-        """Up or down."""
+        """Move the cursor, or scroll, that many rows down."""
 
     def clicked(self, x: int, y: int) -> None:
-        """At that cell of its content."""
+        """Answer a click on that cell of its content."""
 
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):
@@ -126,7 +160,7 @@ MOVES: list[BindingType] = [
 
 
 class TextPanel(Framed):
-    """Text that scrolls if it does not fit."""
+    """A panel of text that scrolls if it does not fit."""
 
     BINDINGS = MOVES
     _top = 0

@@ -1,13 +1,15 @@
 """What the widgets share: the session, and how the user is looking at it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.session import Session
-from mmos_tui.model.events import Decision
+from mmos_tui.game.view import ActorView
 from mmos_tui.model.evidence import Check
-from mmos_tui.model.motion import Tile
+from mmos_tui.model.motion import Point, Tile
+from mmos_tui.query.choices import Choice
 from mmos_tui.query.expressions import Condition
 
 Zoom = Literal["normal", "close", "world"]
@@ -18,19 +20,42 @@ OVERLAYS = {
     "range": "Detection range, or a mob's aggro distance",
     "zones": "Zones, with PvP ground in red",
     "names": "Names of villages and islands",
+    "effects": "Blows, shots, damage, deaths and level-ups",
 }
+
+
+class Inspected(NamedTuple):
+    """What the inspector shows, so that the map can light up the candidates."""
+
+    choice: Choice
+    check: Check | None  # the branch under the cursor
+    seen_at: int  # the tick of the frame from which the actor chose
 
 
 @dataclass
 class Scene:
+    """The state of the screen that more than one widget needs."""
+
     session: Session
     commands: CommandLine
-    overlays: set[str] = field(default_factory=lambda: {"path", "comfort", "names"})
+    overlays: set[str] = field(default_factory=lambda: {"path", "comfort", "names", "effects"})
     zoom: Zoom = "normal"
     is_following: bool = True
-    inspected: tuple[Decision, Check | None] | None = None  # its candidates light up on the map
+    camera_on: int | Point | None = None  # an actor or a spot to centre on, without selecting it
+    inspected: Inspected | None = None
     log_filter: Condition | None = None
     is_casting: bool = False
+    # Runs a line as if it had been typed after `:`, and shows its answer. The workbench sets it.
+    run_command: Callable[[str], None] = field(init=False)
+    _views: tuple[object, list[ActorView]] = (None, [])
+
+    @property
+    def views(self) -> list[ActorView]:
+        """Every actor at the playhead. Several panels want them for each frame."""
+        head = self.session.head
+        if (frame := head.frame) is not self._views[0]:
+            self._views = frame, head.game.views(frame)
+        return self._views[1]
 
     @property
     def cursor(self) -> Tile | None:
@@ -42,4 +67,9 @@ class Scene:
 
     def select(self, actor: int | None) -> None:
         self.session.head.selected = actor
-        self.is_following, self.cursor = True, None
+        self.session.director.turn_off()
+        self.follow()
+
+    def follow(self) -> None:
+        """Point the map at the selected actor again."""
+        self.is_following, self.cursor, self.camera_on = True, None, None

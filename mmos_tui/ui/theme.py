@@ -1,5 +1,7 @@
 """The app's colours. Each is one of xterm's 256, so it looks the same over SSH."""
 
+from zlib import crc32
+
 from rich.style import Style
 from textual.theme import Theme
 
@@ -26,6 +28,8 @@ PINK = Style(color="#ff87af")
 BOLD = Style(bold=True)
 KEY = GOLD + BOLD
 CHANGED = Style(color=_GOLD, underline=True)
+TRACK = Style(color=RAISED, bgcolor=SHELF)  # the empty part of a thick bar
+LOST = Style(color=_RED, bgcolor="#870000")  # the part of one that has only just gone
 
 
 def badge(style: Style) -> Style:
@@ -57,7 +61,27 @@ INTENTS = {
     "deciding": TEXT,
     "joining": DIM,
 }
-USERS_OWN = VIOLET  # a branch or an intent that is not built in
+MOB_BRANCHES = {
+    "flee": PINK,
+    "emergency_retreat": PINK,
+    "back_away": ORANGE,
+    "attack": GOLD,
+    "hold": BLUE,
+    "close_in": CYAN,
+}
+USERS_OWN = VIOLET
+_OTHERS = (VIOLET, CYAN, GREEN, GOLD, PINK, BLUE, ORANGE)
+
+
+def branch_style(name: str) -> Style:
+    """A branch that is not built in is violet."""
+    return BRANCHES.get(name) or MOB_BRANCHES.get(name, VIOLET)
+
+
+def intent_style(name: str) -> Style:
+    """An intent that is not built in gets a colour from its name, the same in every run."""
+    return INTENTS.get(name) or _OTHERS[crc32(name.encode(errors="replace")) % len(_OTHERS)]
+
 
 THEME = Theme(
     name="mmos",

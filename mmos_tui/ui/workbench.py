@@ -2,76 +2,82 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 
 from mmos_tui.debug.commands.line import Report
+from mmos_tui.model.errors import InputError
 from mmos_tui.ui.bars.footer import Footer, Hint
 from mmos_tui.ui.bars.tabs import Tabs
 from mmos_tui.ui.bars.time import TimeBar
 from mmos_tui.ui.bars.top import TopBar
+from mmos_tui.ui.card import Card, Content
+from mmos_tui.ui.layout import BAR_ROWS, LEAST_ROWS, SMALLEST, Room
 from mmos_tui.ui.map.widget import MapPanel
-from mmos_tui.ui.panel import Framed
-from mmos_tui.ui.panels.doing import EverybodyPanel
-from mmos_tui.ui.panels.gauge import GaugePanel
+from mmos_tui.ui.panel import Framed, Lines
+from mmos_tui.ui.panels.activities import EverybodyPanel
+from mmos_tui.ui.panels.fight.panel import FightPanel
 from mmos_tui.ui.panels.goals import GoalsPanel
 from mmos_tui.ui.panels.inspector import Inspector
 from mmos_tui.ui.panels.log import LogPanel
+from mmos_tui.ui.panels.pinned import PinnedPanel
 from mmos_tui.ui.panels.stats import StatsPanel
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import ReportSheet, Sheet
-from mmos_tui.ui.terminal import Colours
+from mmos_tui.ui.sheets.roster import RosterPanel
 
-SMALLEST = 80, 23  # in which all the panels show together
-_ROOM_FOR_EVERYBODY = 150, 44
-_ROWS_BESIDE_INSPECTOR = 44  # from which the stats and goals stay above it
-_BAR_ROWS = 3
-# The class that app.tcss sees, from each size upwards.
-_WIDTHS = {0: "-narrow", 100: "-medium", 116: "-wide", 150: "-vast"}
-_HEIGHTS = {0: "-short", 28: "-middling", 36: "-tall", 44: "-towering", 52: "-soaring"}
+# The panels on the right, from the top. Each says how many rows it wants, so a new one needs only
+# a place in this list.
+SIDE_PANELS = (StatsPanel, GoalsPanel, Inspector, PinnedPanel, FightPanel)
 
 
 class Workbench(Screen[None]):
-    AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = list(_WIDTHS.items()), list(_HEIGHTS.items())
+    """Lays the panels out and draws them. Its subclass `Controls` adds the keys."""
 
-    def __init__(self, scene: Scene, colours: Colours, is_virtual: bool) -> None:
+    AUTO_FOCUS = ""
+
+    def __init__(self, scene: Scene, is_virtual: bool) -> None:
         super().__init__()
         self.scene, self.session, self.head = scene, scene.session, scene.session.head
-        self.map, self.log_panel = MapPanel(scene, colours), LogPanel(scene, is_virtual)
-        self.inspector, self.time_bar = Inspector(scene), TimeBar(scene)
-        self.footer = Footer(scene, self.hints)
+        self.map, self.log_panel = MapPanel(scene), LogPanel(scene, is_virtual)
+        self.time_bar, self.footer = TimeBar(scene, is_virtual), Footer(scene, self.hints)
+        self._side: list[Framed] = [kind(scene) for kind in SIDE_PANELS]
+        self.inspector = next(panel for panel in self._side if isinstance(panel, Inspector))
+        self._roster = RosterPanel(scene)
         self._top, self._tabs = TopBar(scene), Tabs(scene, self._panels, self.turn_to)
         self._everybody = EverybodyPanel(scene, id="everybody")
-        self._side = [
-            StatsPanel(scene, id="stats"),
-            GoalsPanel(scene, id="goals"),
-            GaugePanel(scene),
-        ]
         self._below = Horizontal(self.log_panel, self._everybody, id="below")
-        self._left = Vertical(self.map, self._below, id="left")
-        self._right = Vertical(*self._side, self.inspector, id="right")
+        self._left = Vertical(self.map, self._roster, self._below, id="left")
+        self._right = Vertical(*self._side, id="right")
         self.panel: Framed = self.map  # has the keys, unless a sheet is open
         self.sheet: Sheet | None = None
+        self.card: Card | None = None
         self.is_inspecting = self.is_maximised = False
+        self.has_map = True
+        self._arranged: object = None
         self._fault_shown: tuple[object, Sheet | None] = None, None
 
     def compose(self) -> ComposeResult:
         yield self._top
         yield self._tabs
         yield Horizontal(self._left, self._right, id="body")
-        yield Vertical(self.time_bar, self.footer, id="foot")
+        yield self.time_bar
+        yield self.footer
+        if self.card:
+            yield self.card
 
     def on_mount(self) -> None:
         self.arrange_panels()
 
     def on_resize(self) -> None:
-        self.arrange_panels()
         self.draw()
 
     def on_click(self, event: events.Click) -> None:
+        self.dismiss_card()
         if isinstance(event.widget, Framed) and event.widget in self._panels():
             self.close_sheet()
             self.turn_to(event.widget)
@@ -84,26 +90,36 @@ class Workbench(Screen[None]):
     def current(self) -> Framed:
         return self.sheet or self.panel
 
+    @property
+    def main_panel(self) -> Framed:
+        """The map, or the roster in a game whose actors have no positions."""
+        return self.map if self.has_map else self._roster
+
+    @property
+    def working(self) -> list[Lines]:
+        """The widgets that have reading left to do."""
+        return [widget for widget in self._widgets() if widget.display and widget.is_working]
+
     def draw(self) -> None:
         with self.session.reporting():
             self._settle_sheet()
             self.inspector.follow_playhead()
-        panels = [self.map, self.log_panel, *self._side, self.inspector, self._everybody]
-        for widget in (self._top, self._tabs, *panels, self.time_bar, self.sheet, self.footer):
-            if widget is not None:
-                widget.draw()
+        self.arrange_panels()
+        for widget in self._widgets():
+            widget.draw()
+        self.arrange_panels()  # drawing can bring a message, or show that a panel needs more rows
 
     def turn_to(self, panel: Framed) -> None:
         self.panel = panel
         self.arrange_panels()
 
     def turn(self, step: int) -> None:
-        ring = self._panels() + [self.time_bar] * (not self._is_solo)
+        ring = self._panels() if self._is_solo else [*self._panels(), self.time_bar]
         self.turn_to(ring[(ring.index(self.panel) + step) % len(ring)])
 
     def inspect(self, is_inspecting: bool) -> None:
         self.is_inspecting = is_inspecting
-        self.turn_to(self.inspector if is_inspecting else self.map)
+        self.turn_to(self.inspector if is_inspecting else self.main_panel)
 
     def open_sheet(self, sheet: Sheet) -> None:
         self.close_sheet()
@@ -120,46 +136,111 @@ class Workbench(Screen[None]):
             sheet.remove()
         return sheet is not None
 
+    def show_card(self, content: Content) -> None:
+        """Call it before the app starts."""
+        self.card = Card(self.scene, content)
+
+    def dismiss_card(self) -> None:
+        card, self.card = self.card, None
+        if card and card.is_attached:
+            card.display = False
+            card.remove()
+
     def arrange_panels(self) -> None:
-        columns, rows = self.app.size
-        if self._is_solo and self.panel is self.time_bar:
-            self.panel = self.map
-        if self.panel not in (*self._panels(), self.time_bar):
-            self.panel = self.inspector  # the terminal has shrunk, and it has taken their place
-        shown = [self.panel] if self._is_solo else self._panels()
-        for panel in (self.map, self.log_panel, *self._side, self.inspector):
+        """Show, hide and size the panels. It does nothing unless one of those has changed."""
+        room, side_rows = self._room, self._side_rows()
+        with suppress(InputError):  # the panels themselves report a frame that cannot be read
+            self.has_map = self.head.game.board(self.head.frame) is not None
+        panels = self._panels()
+        if self.panel not in panels and (self._is_solo or self.panel is not self.time_bar):
+            self.panel = self.inspector if self.is_inspecting else self.main_panel
+        footer_rows = self.footer.rows_needed(room.columns)
+        state = room, side_rows, panels, self.panel, self.sheet, self._is_solo, footer_rows
+        if state == self._arranged:
+            return
+        self._arranged = state
+        shown = [self.panel] if self._is_solo else panels
+        for panel in (self.map, self._roster, self.log_panel, *self._side):
             panel.display = panel in shown
-        has_room = columns >= _ROOM_FOR_EVERYBODY[0] and rows >= _ROOM_FOR_EVERYBODY[1]
-        self._everybody.display = has_room and not self._is_solo
+        self._everybody.display = room.holds_everybody and not self._is_solo
         self._below.display = self.log_panel.display
-        self._left.display = self.map.display or self.log_panel.display
-        self._right.display = any(panel.display for panel in (*self._side, self.inspector))
+        self._left.display = self.main_panel.display or self.log_panel.display
+        self._right.display = any(panel.display for panel in self._side)
         self._tabs.display = self._is_solo
-        self.set_class(self._is_solo, "-solo")
-        self.set_class(self.is_inspecting and not self._is_solo, "-inspecting")
-        for panel in (self.map, self.log_panel, *self._side, self.inspector, self.time_bar):
-            panel.set_class(panel is self.current, "-current")
+        self._size_panels(room, side_rows, footer_rows)
+        for widget in self._widgets():
+            widget.set_class(widget is self.current, "-current")
+            is_behind = widget not in (self._top, self.time_bar, self.footer, self.sheet)
+            is_spared = self.sheet is not None and self.sheet.SHOWS_MAP and widget is self.map
+            widget.dim(self.sheet is not None and is_behind and not is_spared)
         self.set_focus(self.current, scroll_visible=False)
+
+    def _size_panels(self, room: Room, side_rows: list[int], footer_rows: int) -> None:
+        is_solo = self._is_solo
+        # A short terminal has little room for the log, until that has the focus.
+        least_log = 10 if self.panel is self.log_panel else 5
+        log_rows = room.pick({0: least_log, 25: max(8, least_log), 33: 11, 41: 13, 49: 17})
+        # The log gives up the rows that a long message takes, so that the map stays as it is.
+        log_rows = max(LEAST_ROWS, log_rows - (footer_rows - 1))
+        self.footer.styles.height = footer_rows
+        self._below.styles.height = "1fr" if is_solo else log_rows
+        self._right.styles.width = "1fr" if is_solo else room.side_columns
+        for panel, rows in zip(self._side, side_rows, strict=True):
+            is_stretched = panel.FILLS and (panel is self.inspector or not self.is_inspecting)
+            panel.styles.height = "1fr" if is_solo or is_stretched else rows
+        if self.card:
+            columns = room.columns if is_solo else room.columns - room.side_columns
+            rows = room.rows if is_solo else room.rows - log_rows - (footer_rows - 1)
+            width, height = self.card.size_within(columns - 2, rows - 2)
+            self.card.styles.width, self.card.styles.height = width, height
+            self.card.styles.offset = 1, max(1, rows - height)
+
+    @property
+    def _room(self) -> Room:
+        columns, rows = self.app.size
+        return Room(columns, rows - BAR_ROWS, self.is_inspecting)
 
     @property
     def _is_solo(self) -> bool:
         columns, rows = self.app.size
         return self.is_maximised or columns < SMALLEST[0] or rows < SMALLEST[1]
 
+    def _side_rows(self) -> list[int]:
+        """What each side panel wants, less what the tallest must give for the rest to fit."""
+        room, rows = self._room, []
+        for panel in self._side:
+            try:
+                rows.append(panel.wanted_rows(room))
+            except InputError:
+                rows.append(LEAST_ROWS)
+        for _ in range(sum(rows) + LEAST_ROWS - max(room.rows, SMALLEST[1] - BAR_ROWS)):
+            rows[rows.index(max(rows))] -= 1
+        return rows
+
     def _panels(self) -> list[Framed]:
-        stats, goals, gauge = self._side
-        if not self.is_inspecting:
-            return [self.map, self.log_panel, stats, goals, gauge]
-        if self.app.size.height >= _ROWS_BESIDE_INSPECTOR:
-            return [self.map, self.log_panel, stats, goals, self.inspector]
-        return [self.map, self.log_panel, self.inspector]
+        """Those that can have the focus, in the order in which tab visits them."""
+        side = [panel for panel, rows in zip(self._side, self._side_rows(), strict=True) if rows]
+        return [self.main_panel, self.log_panel, *side]
+
+    def _widgets(self) -> list[Lines]:
+        panels = [self.map, self._roster, self.log_panel, *self._side, self._everybody]
+        widgets = [
+            self._top,
+            self._tabs,
+            *panels,
+            self.time_bar,
+            self.sheet,
+            self.card,
+            self.footer,
+        ]
+        return [widget for widget in widgets if widget is not None]
 
     def _settle_sheet(self) -> None:
         fault, (shown, its_sheet) = self.session.fault, self._fault_shown
         if self.sheet and (self.sheet.is_done or (self.sheet is its_sheet and not fault)):
             self.close_sheet()
         if fault and fault is not shown and fault.traceback:
-            advice = "Nothing is lost. Mend the file and save it, and it is loaded again."
+            advice = "Nothing is lost. Fix the file and save it, and it is loaded again."
             lines = [fault.message, "", *fault.traceback.splitlines(), "", advice]
             self.open_sheet(ReportSheet(self.scene, Report("Paused by an error", lines)))
             self._fault_shown = fault, self.sheet
@@ -167,10 +248,9 @@ class Workbench(Screen[None]):
             self._size_sheet(self.sheet)
 
     def _size_sheet(self, sheet: Sheet) -> None:
-        columns, rows = self.app.size
-        rows = max(3, rows - _BAR_ROWS)
+        columns, rows, _ = self._room
+        rows = max(LEAST_ROWS, rows - (self.footer.rows_needed(columns) - 1))
         width, height = sheet.wanted_size(columns, rows)
-        # A sliver of the panels on each side would only be clutter.
-        width, height = width if width < columns - 16 else columns, min(height, rows)
+        width, height = sheet.fitted_width(width, columns), min(height, rows)
         sheet.styles.width, sheet.styles.height = width, height
         sheet.styles.offset = (columns - width) // 2, 1 + (rows - height) // 2

@@ -94,10 +94,10 @@ async def test_ctrl_c_cancels_and_then_quits():
 
 async def test_help_and_the_manual_list_every_key_and_command():
     manual = (DOCS / "app.md").read_text() + (DOCS / "reference" / "app-commands.md").read_text()
-    async with opened(size=(120, 140)) as user:
+    async with opened(size=(120, 190)) as user:
         await user.press("?")
         screen = user.screen
-        assert "Five things to try" in screen.splitlines()[2]
+        assert "Five things to try" in screen.splitlines()[4]
         for binding in (binding for group in KEYS.values() for binding in group):
             assert re.search(f"{re.escape(key_name(binding))} +{binding.description}", screen)
             assert f"`{key_name(binding)}`" in manual
@@ -184,7 +184,7 @@ async def test_a_diff_is_laid_out_again_when_the_terminal_shrinks():
         await user.command("goto 20", "goto 1t", "remove witch", "diff")
         await user.pilot.resize_terminal(80, 23)
         await user.wait(0)
-        assert re.search(r"timeline 1 +│ timeline 2", user.screen)
+        assert re.search(r"timeline 1 +the original +│ +timeline 2", user.screen)
         assert "first event" not in user.screen
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.app import opened
 from tests.support.scenario import draw_world
 
-PANELS = ["Decisions", "Maren Holt #1", "Goals", "Kite budget"]
+PANELS = ["Decisions", "Maren Holt #1", "Goals", "Fight"]
 
 
 @pytest.mark.parametrize("size", [(80, 23), (100, 30), (120, 36), (200, 55)])
@@ -18,34 +18,20 @@ async def test_the_map_and_four_panels_are_complete(size):
         assert all(title in user.screen for title in PANELS)
         assert "@" in user.panel("#map")
         stats = user.panel("#stats")
-        for word in [
-            "HP",
-            "XP",
-            "Rest",
-            "swing",
-            "speed",
-            "reach",
-            "detect",
-            "gold",
-            "rested",
-            "cooldown",
-            "fight",
-            "gear",
-        ]:
-            assert word in stats
+        assert all(word in stats for word in ("health", "XP", "tired", "damage", "speed"))
         assert "…" not in stats
 
 
 async def test_a_newcomer_sees_every_panel_move_within_20_seconds():
     async with opened("archipelago") as user:
-        seen = {name: set() for name in ("#map", "#stats", "#goals", "#log", "#gauge")}
+        seen = {name: set() for name in ("#map", "#stats", "#goals", "#log", "#fight")}
         await user.press("space")
         for _ in range(20):
             await user.wait(1)
             for name, pictures in seen.items():
                 pictures.add(user.panel(name))
         assert all(len(pictures) > 5 for pictures in seen.values())
-        assert all(state in "".join(seen["#gauge"]) for state in ("READY", "KITING", "HOLDING"))
+        assert all(state in "".join(seen["#fight"]) for state in ("READY", "KITING", "HOLDING"))
 
 
 async def test_below_the_smallest_size_the_panels_become_tabs():
@@ -79,10 +65,10 @@ async def test_the_focused_panel_has_a_heavy_border_and_can_fill_the_screen():
         await user.press("tab")
         assert (user.panel("#log")[0], user.panel("#map")[0]) == ("┏", "╭")
         await user.press("m")
-        assert "Goals ·" not in user.screen
+        assert "Goals" not in user.screen
         assert user.bench.log_panel.region.size == (120, 32)
         await user.press("escape")
-        assert "Goals ·" in user.screen
+        assert "Goals" in user.screen
 
 
 async def test_the_top_line_keeps_the_clock_when_it_is_narrow():
@@ -128,8 +114,11 @@ async def test_a_panel_that_was_hidden_comes_back_up_to_date(hide, show, panel):
 async def test_a_tall_terminal_keeps_the_stats_above_the_inspector():
     async with opened(size=(160, 45)) as user:
         await user.press("n", "i", "shift+tab")
-        assert all(words in user.screen for words in ("HP", "━ Goals · kill", "not reached"))
+        assert all(
+            words in user.screen
+            for words in ("━ Maren Holt #1 · level", "not reached", "Kite budget")
+        )
         await user.pilot.resize_terminal(120, 36)
         await user.press("up")
-        assert "Goals ·" not in user.screen
+        assert not user.bench.query_one("#stats").display
         assert "▸✗ pvp" in user.panel("#inspector")

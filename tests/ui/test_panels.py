@@ -1,11 +1,6 @@
 import re
 
-import pytest
-
-from mmos_tui.sources.opening import replay_session
-from mmos_tui.ui.panels.gauge import Start, budget_curve
 from tests.support.app import opened
-from tests.support.debugger import Debugger
 from tests.support.scenario import draw_world
 
 
@@ -15,7 +10,7 @@ def underlined(user):
 
 
 async def test_every_panel_shows_the_past_as_it_was():
-    names = ("#stats", "#goals", "#log", "#gauge")
+    names = ("#stats", "#goals", "#log", "#fight")
     async with opened() as user:
         await user.press("space")
         then = {}
@@ -44,46 +39,13 @@ async def test_the_goal_stack_times_the_running_goal():
         assert re.search(r"attack +witch #2 +60 s", goals)
 
 
-async def test_the_gauge_goes_through_its_states_and_dims_after_the_fight():
-    async with opened(draw_world("@.......w" + "." * 30, mobs={"caster": {"leash": 50}})) as user:
-        assert "No kiting opponent" in user.panel("#gauge")
-        await user.command('break kind == "kite"')
-        await user.press("c")
-        assert re.search(r"KITING .* 2\.4/2\.5 s", user.panel("#gauge"))
-        assert "inside comfort 3: back off" in user.panel("#gauge")
-        await user.press("c", ".")
-        assert re.search(r"HOLDING .* 4\.9 s hold", user.panel("#gauge"))
-        await user.press("c", ".", ".")
-        await user.command("teleport 1 0 0")
-        await user.press(".")
-        assert "REFUNDING" in user.panel("#gauge")
-        await user.command("select 1", "remove 2")
-        assert "last fight" in user.panel("#gauge")
-
-
-@pytest.mark.parametrize("mob", [2, 3])
-def test_the_curve_is_the_budget_that_the_frames_had(mob):
-    user = Debugger.on()
-    user("goto 30")
-    timeline = user.head.timeline
-    death = next(event.tick for event in user.events("death") if event.actor == mob)
-    events = list(timeline.events(0, death - 1, kinds=["kite", "fight"], actor=mob))
-    shares = [
-        share for share, _ in budget_curve(events, Start(0, "READY", 2.5), 2.5, 0.5, death - 1, 130)
-    ]
-    ticks = [*range(death - 129, death), death - 1]
-    stored = [timeline.frame(t).actor(mob).kite.remaining.at(t) / 2.5 for t in ticks]
-    assert shares == pytest.approx(stored)
-    assert min(shares) == 0
-
-
 async def test_a_selected_mob_has_its_own_stats_and_its_plans_as_the_log():
     async with opened() as user:
         await user.command("goto 4")
         await user.press("t")
         assert "comfort 3" in user.panel("#stats")
-        assert "▶ back_away" in user.panel("#goals")
-        assert re.search(r"Plans.*back_away .* inside comfort 3", user.panel("#log"), re.DOTALL)
+        assert "✓ back_away" in user.panel("#goals")
+        assert re.search(r"Plans.*back_away .*too close", user.panel("#log"), re.DOTALL)
 
 
 async def test_a_log_line_opens_to_its_branches_and_leads_to_its_moment():
@@ -93,8 +55,8 @@ async def test_a_log_line_opens_to_its_branches_and_leads_to_its_moment():
         await user.press("down", "right")
         log = user.panel("#log")
         assert re.search(r"▸00:00\.2 combat +→ kill witch #2 +done 13\.\d s", log)
-        roll = next(user.head.timeline.events(kinds=["decision"])).trace[0].roll
-        assert f"✗ logout  rolled {int(roll * 100) / 100:.2f}, needs < 0" in log
+        logout = next(user.head.timeline.events(kinds=["decision"])).trace[0]
+        assert re.search(f"✗ logout +{re.escape(logout.reason)}", log)
         await user.press("enter")
         assert user.head.tick == 2
         await user.press("backspace")
@@ -133,9 +95,9 @@ async def test_the_inspector_steps_through_branches_and_lights_the_candidates():
     async with opened(world) as user:
         await user.press("n", "i")
         inspector = user.panel("#inspector")
-        assert re.search(r"✓ dummy #2 +4\.0 tiles", inspector)
-        assert re.search(r"✗ dummy #3 +6\.0 tiles, unreachable", inspector)
-        assert re.search(r"✗ dummy #4 +12\.0 tiles, out of range", inspector)
+        assert re.search(r"✓ dummy #2 +level 1, 4\.0 tiles", inspector)
+        assert re.search(r"✗ dummy #3\W+level 1, 6\.0 tiles, unreachable", inspector)
+        assert re.search(r"✗ dummy #4\W+level 1, 12\.0 tiles, out of sight", inspector)
         x, y, width, height = user.bench.map.content_region
         cells = [c for row in user.app.screen_grid()[y : y + height] for c in row[x : x + width]]
         chosen, *rejected = [cell.background for cell in cells if cell.text == "d"]
@@ -143,7 +105,7 @@ async def test_the_inspector_steps_through_branches_and_lights_the_candidates():
         await user.press("up", "up")
         assert re.search(r"logout roll .* 0\.\d{3} ≥ 0\.001", user.panel("#inspector"))
         await user.press("down", "down", "down")
-        assert "rest was never reached" in user.panel("#inspector")
+        assert "never tried, as combat won first" in user.panel("#inspector")
 
 
 async def test_the_time_bar_marks_moments_and_seeks_by_key_and_mouse():
@@ -161,10 +123,11 @@ async def test_the_time_bar_marks_moments_and_seeks_by_key_and_mouse():
 
 
 async def test_an_open_line_that_is_taller_than_the_log_scrolls():
-    async with opened(draw_world("@...."), size=(80, 23)) as user:
+    async with opened(draw_world("@...."), size=(70, 10)) as user:
         await user.press("n", "tab", "right")
-        assert "↓ 3 more" in user.panel("#log")
-        await user.press("down", "down", "down")
+        more = int(re.search(r"↓ (\d) more", user.panel("#log"))[1])
+        assert "✓ wander" not in user.panel("#log")
+        await user.press(*["down"] * more)
         assert "✓ wander" in user.panel("#log")
 
 
@@ -178,13 +141,3 @@ async def test_after_going_to_a_line_the_later_ones_stay_in_reach():
         assert user.head.tick == ticks[2]
         await user.press("end")
         assert user.panel("#log").count("→") == 3
-
-
-async def test_the_curve_shows_nothing_from_before_an_excerpt(tmp_path):
-    async with opened() as user:
-        await user.command("goto 4.5", f"save {tmp_path}/part 3.5")
-        whole = [row[1:-1] for row in user.panel("#gauge").splitlines()[2:-2]]
-    async with opened(session=replay_session(tmp_path / "part.mmos")) as user:
-        part = [row[1:-1] for row in user.panel("#gauge").splitlines()[2:-2]]
-    assert [row[-5:] for row in part] == [row[-5:] for row in whole]
-    assert "".join(row[:-6] for row in part).isspace()

@@ -18,16 +18,18 @@ async def test_an_id_can_be_something_else_on_another_timeline():
         await user.command("timeline 1")
         assert "rat #4" in user.panel("#stats")
         await user.command("timeline 2")
-        assert "Drives" in user.panel("#stats")
+        assert "explore" in user.panel("#stats")
 
 
 async def test_the_inspector_answers_for_the_timeline_that_is_shown():
     async with opened() as user:
         await user.command("goto 1", "goto 1t", "set rest_need 0.95")
-        await user.press(".", "i", "down")
-        assert "0.95" in user.panel("#inspector")
+        await user.press(".", "i", "down", "enter")
+        assert "95% tired" in user.screen
         await user.command("timeline 1")
-        assert "0.95" not in user.panel("#inspector")
+        await user.press("escape", "enter")
+        assert "Why not rest?" in user.screen
+        assert "95% tired" not in user.screen
 
 
 async def test_a_branch_that_is_newer_than_the_decision_can_be_inspected(tmp_path):
@@ -35,8 +37,8 @@ async def test_a_branch_that_is_newer_than_the_decision_can_be_inspected(tmp_pat
     async with opened() as user:
         await user.command("goto 1")
         user.session.source.use(run_brain_source(source, tmp_path / "mine.py"))
-        await user.press("i", "down")
-        assert "mine was not on the brain's" in user.panel("#inspector")
+        await user.press("i", "down", "enter")
+        assert "mine was not in the brain" in user.screen
 
 
 async def test_the_log_lets_go_of_what_the_cap_has_dropped(monkeypatch):

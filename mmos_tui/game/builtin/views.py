@@ -191,10 +191,10 @@ class MobView(_BuiltInView[Mob]):
         return [_goal_view(self.actor.action, self.tick)] if self.actor.action else ()
 
     @property
-    def fight_words(self) -> str:
+    def fight_words(self) -> Sequence[str]:
         mob = self.actor
         if not mob.plan:
-            return "It has not noticed anybody yet." if mob.state == "calm" else self.idle_words
+            return ["It has not noticed anybody yet." if mob.state == "calm" else self.idle_words]
         deed = plan_wording(mob.plan).phrase
         if mob.action:
             deed = f"performs {mob.action.label}"
@@ -206,7 +206,8 @@ class MobView(_BuiltInView[Mob]):
             deed = "stands and fires"
         # In release 0.1.0 a reason ended with the plan, as in "inside comfort 3: back off".
         reason = mob.reason if mob.planned_at is not None else mob.reason.partition(":")[0]
-        return f"{reason[0].upper()}{reason[1:]}, so it {deed}." if reason else f"It {deed}."
+        cause, brief = reason[:1].upper() + reason[1:], f"It {deed}."
+        return [f"{cause}, so it {deed}.", f"{cause}: {deed}.", brief] if cause else [brief]
 
     @property
     def decided_at(self) -> int | None:

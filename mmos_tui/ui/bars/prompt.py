@@ -4,11 +4,15 @@ from os.path import commonprefix
 
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.ui.editor import Editor
-from mmos_tui.ui.ink import Line, flow, ink
-from mmos_tui.ui.theme import DIM, KEY, ON_CURSOR, STRONG, TEXT
+from mmos_tui.ui.ink import Line, fit, flow, ink, width_of
+from mmos_tui.ui.theme import DIM, FAINT, KEY, ON_CURSOR, STRONG, TEXT
+
+_HELP_COLUMN = 24  # help starts here while the text is short, so that it does not slide
 
 
 class Prompt:
+    """One line that is being typed after `:`."""
+
     def __init__(self, commands: CommandLine, text: str = "") -> None:
         self._commands = commands
         self.editor = Editor(text)
@@ -26,8 +30,11 @@ class Prompt:
         elif self.editor.press(key, character):
             self._recalled = []
 
-    def lines(self, width: int) -> list[Line]:
-        return [self._help(width), [ink(" :", KEY), *self.editor.line(width - 2)]]
+    def line(self, width: int) -> Line:
+        """The text, and in the room that it leaves, what could come next."""
+        line = [ink(" :", KEY), *self.editor.line(width - 2)]
+        start = max(width_of(line) + 2, min(_HELP_COLUMN, width // 4))
+        return [*fit(line, start), *self._help(width - start)] if start + 8 < width else line
 
     def _help(self, width: int) -> Line:
         typed = self.editor.before
@@ -35,13 +42,13 @@ class Prompt:
         command = self._commands.commands.get(typed.partition(" ")[0])
         is_mid_word = not typed.endswith(" ") and words != [typed.rpartition(" ")[2]]
         if command and not (words and " " in typed and (is_mid_word or self._cycle)):
-            more = [ink("  tab completes", DIM)] if words and " " in typed else []
-            return [ink(f" {command.synopsis}  ", TEXT), ink(command.help, DIM), *more]
+            more = [ink("  tab completes", FAINT)] if words and " " in typed else []
+            return [ink(f"{command.usage}  ".lstrip(), TEXT), ink(command.help, DIM), *more]
         items = [
             [ink(word, STRONG + ON_CURSOR if index == chosen else DIM)]
             for index, word in enumerate(words)
         ]
-        return [ink(" "), *next(iter(flow(items[max(0, chosen - 2) :][:40], width - 1)), [])]
+        return next(iter(flow(items[max(0, chosen - 2) :][:40], width)), [])
 
     def _complete(self, step: int) -> None:
         if self._cycle:
@@ -51,7 +58,7 @@ class Prompt:
             stem, words = self._commands.completions(self.editor.before)
             shared = stem + commonprefix(words)  # noqa: RUF071 (these are words, not paths)
             if len(words) == 1 or len(shared) > len(self.editor.before):
-                self.editor.before = shared + " " * (len(words) == 1)
+                self.editor.before = f"{shared} " if len(words) == 1 else shared
                 return
             self._cycle = (stem, words, min(0, step) % len(words)) if words else None
         if self._cycle:

@@ -11,6 +11,8 @@ from mmos_tui.ui.theme import DIM, GOLD, badge
 
 
 class Tabs(Lines):
+    """A row of the panels' names, of which a click chooses one."""
+
     def __init__(
         self, scene: Scene, panels: Callable[[], list[Framed]], choose: Callable[[Framed], None]
     ) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+from time import perf_counter
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -9,11 +11,13 @@ from textual import events
 from textual.binding import BindingType
 
 from mmos_tui.history.format.schema import Mark
-from mmos_tui.model.ticks import format_time
+from mmos_tui.model.frame import Frame
+from mmos_tui.query.samples import Samples
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import Framed
+from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, KEY
 
 # Where several share a cell, the last here wins.
@@ -24,10 +28,17 @@ MARKS = {
     Mark.DEATH: (ink("×", theme.RED + theme.BOLD), "death"),
 }
 BOOKMARK, FORK = ink("◆", theme.CYAN), ink("┳", theme.VIOLET)
-_PLAYHEAD, _PAST, _FUTURE = ink("●", KEY), ink("━", theme.BLUE), ink("─", theme.RULE)
+_PLAYHEAD = ink("●", KEY)
+_READ_SECONDS = 0.002  # of a frame; the rest of the strip is read between frames
 
 
 class TimeBar(Framed):
+    """A line from the oldest tick to the newest, coloured by what the selected actor was doing."""
+
+    ABOUT = (
+        "All the time that is kept, with ● at the present. Each stretch has the colour of what "
+        "the selected actor was doing then, as in the roster, and its notable moments are marked."
+    )
     HINTS = ("scrub(1)", "move(1)")
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("left,h", "scrub(-1)", "Scrub back", "←"),
@@ -38,19 +49,64 @@ class TimeBar(Framed):
     _left, _cells = 0, 1
     _span = 0, 0  # the first and last tick, as drawn
 
+    def __init__(self, scene: Scene, is_virtual: bool) -> None:
+        super().__init__(scene, id="time")
+        self._activities = Samples[str]()
+        self._read_seconds = inf if is_virtual else _READ_SECONDS
+
+    @property
+    def is_working(self) -> bool:
+        # While the clock is behind, the strip gets only its share of each frame.
+        return self._activities.is_reading and not self.session.clock.is_behind
+
+    def work(self) -> None:
+        self._activities.work()
+
     def lines(self, width: int, height: int) -> list[Line]:
         timeline, is_current = self.head.timeline, self.has_class("-current")
-        first, last = format_time(timeline.oldest)[:-2], format_time(timeline.newest)[:-2]
+        times = self.head.game.times
+        first, last = (
+            times.format(t).partition(".")[0] for t in (timeline.oldest, timeline.newest)
+        )
         start = [ink("▸" if is_current else " ", KEY), ink(f"{first} ", KEY if is_current else DIM)]
         self._left = len(first) + 2
         self._cells = max(1, width - self._left - len(last) - 2)
         self._span = timeline.oldest, timeline.newest
         now = self._cell(self.head.tick)
-        cells = [_PAST] * now + [_FUTURE] * (self._cells - now)
+        cells = [
+            ink("━" if cell < now else "─", theme.intent_style(word) if word else theme.RULE)
+            for cell, word in enumerate(self._strip())
+        ]
         for tick, glyph, _ in self._moments():
             cells[self._cell(tick)] = glyph
         cells[now] = _PLAYHEAD
         return [[*start, *Segment.simplify(cells), ink(f" {last}", KEY if is_current else DIM)]]
+
+    def _strip(self) -> list[str | None]:
+        """The selected actor's activity in each cell, as far as that has been read."""
+        head, (oldest, newest) = self.head, self._span
+        game, selected = head.game, head.selected
+
+        def activity_in(frame: Frame) -> str | None:
+            view = game.view(frame, selected)
+            return view.activity if view else None
+
+        # Samples stand on multiples of a power of two, so that they stay of use as the run grows.
+        per_cell = (newest - oldest) / max(1, self._cells - 1)
+        stride = 1 << int(per_cell).bit_length()
+        spots = (oldest + round(cell * per_cell) for cell in range(self._cells))
+        ticks = [max(oldest, tick - tick % stride) for tick in spots]
+        self._activities.aim(head.timeline, selected, ticks if selected else [], activity_in)
+        deadline = perf_counter() + self._read_seconds
+        with self.session.reporting(pause=False):
+            while self._activities.is_reading and perf_counter() < deadline:
+                self.work()
+        words = self._activities.known(ticks)
+        # Deciding takes one tick, and says nothing of the stretch around it.
+        return [
+            old if new == "deciding" else new
+            for old, new in zip([None, *words], words, strict=False)
+        ]
 
     def action_scrub(self, cells: int) -> None:
         timeline = self.head.timeline
@@ -65,7 +121,7 @@ class TimeBar(Framed):
             return
         tick, _, meaning = min(reversed(ahead), key=lambda moment: abs(moment[0] - now))
         self._go(tick)
-        self.session.say(f"{format_time(tick)}: {meaning}")
+        self.session.say(f"{self.head.game.times.format(tick)}: {meaning}")
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()
@@ -86,6 +142,7 @@ class TimeBar(Framed):
         marked = [moment[0] for moment in self._moments() if self._cell(moment[0]) == cell]
         with self.session.reporting():
             if is_drag:
+                self.session.set_off()
                 self.head.move(tick)
             else:
                 self._go(marked[-1] if marked else tick)

@@ -1,7 +1,7 @@
 """The top line: the world, the clock, and who is about."""
 
 from mmos_tui.debug.clock import format_speed
-from mmos_tui.model.ticks import format_time
+from mmos_tui.debug.describe import counted
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink, spread, width_of
 from mmos_tui.ui.panel import Lines
@@ -9,26 +9,42 @@ from mmos_tui.ui.theme import DIM, STRONG, badge
 
 
 class TopBar(Lines):
+    """Names the run, and says where the clock is and what the app is doing."""
+
     BACKDROP = theme.ON_SHELF
 
     def lines(self, width: int, height: int) -> list[Line]:
-        session, frame = self.session, self.head.frame
-        online = sum(me.state not in ("offline", "joining") for me in frame.adventurers())
-        mobs = sum(mob.state != "dead" for mob in frame.mobs())
+        game = self.head.game
+        seed = [] if game.is_open_ended else [ink(f" · seed {self.session.journal.seed}", DIM)]
         # In order of place, each with its rank: the highest is the first to go when room is short.
         parts: list[tuple[int, Line]] = [
             (3, [ink(" MMOS ", badge(theme.GOLD))]),
-            (4, [ink(f" {session.journal.world.name}", STRONG)]),
-            (5, [ink(f" · seed {session.journal.seed}", DIM)]),
+            (4, [ink(f" {game.name}", STRONG)]),
+            (5, seed),
             (0, self._clock(is_tight=width < 60)),
             *((1, [ink(" "), *flag]) for flag in self._flags()),
+            (6, self._bookmark()),
         ]
         room = width - width_of(_joined(parts)) - 3
-        counts = (f"{online} online · {mobs} mob{'s' * (mobs != 1)} ", f"{online} online ")
-        right = [ink(words, DIM) for words in counts if len(words) <= room][:1]
+        right = [ink(words, DIM) for words in self._counts() if len(words) <= room][:1]
         while width_of(_joined(parts)) > width and len(parts) > 1:
             parts.remove(max(reversed(parts), key=lambda part: part[0]))
         return [spread(_joined(parts), right, width)]
+
+    def _counts(self) -> list[str]:
+        """Who is about, in its longer form and then its shorter one."""
+        if self.head.game.is_open_ended:
+            return [f"{counted(len(self.scene.views), 'actor')} "]
+        online = self.head.frame.census().online
+        mobs = sum(not (view.is_principal or view.is_dead) for view in self.scene.views)
+        return [f"{online} online · {counted(mobs, 'mob')} ", f"{online} online "]
+
+    def _bookmark(self) -> Line:
+        head = self.head
+        here = (
+            m for m in self.session.bookmarks if m.tick == head.tick and head.timeline.passes(m)
+        )
+        return next(([ink(f"  ◆ {mark.name}", theme.CYAN)] for mark in here), [])
 
     def _clock(self, is_tight: bool) -> Line:
         clock, tick, gap = self.session.clock, self.head.tick, " " * (1 if is_tight else 2)
@@ -38,14 +54,17 @@ class TopBar(Lines):
         if clock.is_behind and clock.reached is not None and not self.session.source.is_self_paced:
             digits = 0 if clock.reached >= 10 else 1
             line.append(ink(f" (at {clock.reached:.{digits}f}×)", theme.ORANGE))
-        return [*line, ink(f"{gap}{format_time(tick)}", STRONG), ink(f"{gap}tick {tick}", DIM)]
+        if (times := self.head.game.times).tick_seconds is None:
+            return [*line, ink(f"{gap}tick {tick}", STRONG)]
+        return [*line, ink(f"{gap}{times.format(tick)}", STRONG), ink(f"{gap}tick {tick}", DIM)]
 
     def _flags(self) -> list[Line]:
         session, flags = self.session, []
-        if self.scene.is_casting:
-            flags.append([ink("● REC", theme.RED + theme.BOLD)])
+        if session.director.is_on:
+            flags.append([ink(" "), ink(" AUTO ", badge(theme.CYAN))])
         if len(session.journal.timelines_by_id) > 1:
-            flags.append([ink(f" timeline {self.head.timeline.id}", theme.VIOLET)])
+            word = "episode" if self.head.game.is_open_ended else "timeline"
+            flags.append([ink(f" {word} {self.head.timeline.id}", theme.VIOLET)])
         if session.status:
             flags.append([ink(f" {session.status}", theme.BLUE)])
         return flags

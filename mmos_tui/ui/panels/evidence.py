@@ -1,20 +1,19 @@
-"""Lines for the evidence behind a decision or a death, shared by the log and the inspector."""
+"""Lines for the evidence behind a choice or a death, shared by the log, inspector and sheets."""
 
 from collections.abc import Mapping
 from functools import lru_cache
 
-from rich.segment import Segment
-
 from mmos_tui.debug.deaths import Attacker, death_story
-from mmos_tui.debug.describe import aim_words, number, value_words
+from mmos_tui.debug.describe import aim_words, counted, number, value_words
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import Death, Decision, IntentEnd
-from mmos_tui.model.evidence import Check
+from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, flow, ink, wrap
-from mmos_tui.ui.theme import DIM, FAINT, TEXT
+from mmos_tui.ui.ink import Line, flow, ink, meter, spread, width_of, wrap
+from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
 
+TICK, CROSS = ink("✓ ", theme.GREEN + theme.BOLD), ink("✗ ", FAINT)
 OUTCOME_STYLES = {
     "done": theme.GREEN,
     "timeout": theme.RED,
@@ -25,23 +24,44 @@ OUTCOME_STYLES = {
 }
 
 
-def branch_name(name: str, width: int = 8) -> Segment:
-    return column(name, max(width, len(name) + 1), theme.BRANCHES.get(name, theme.USERS_OWN))
-
-
-def check_lines(check: Check, width: int, name_width: int = 8) -> list[Line]:
-    mark = ink("✓ ", theme.GREEN + theme.BOLD) if check.taken else ink("✗ ", FAINT)
-    name = branch_name(check.branch, name_width)
-    lead = [mark, name if check.taken else ink(name.text, DIM)]
-    return wrap(check.reason, width, TEXT if check.taken else DIM, lead)
-
-
 def value_lines(values: Mapping[str, object], width: int) -> list[Line]:
     return flow(([ink(f"{k} ", DIM), ink(value_words(v))] for k, v in values.items()), width)
 
 
 def outcome_words(end: IntentEnd) -> Line:
     return [ink(end.outcome, OUTCOME_STYLES[end.outcome]), ink(f" {end.seconds:.1f} s", DIM)]
+
+
+def figure_lines(check: Check, width: int) -> list[Line]:
+    """The numbers that a branch used: its roll against its chance, and its inputs."""
+    lines = []
+    if check.roll is not None and check.chance is not None:
+        passed = check.roll < check.chance
+        style = theme.GREEN if passed else theme.RED
+        verdict = ink(f"{check.roll:.3f} {'<' if passed else '≥'} {check.chance:.3f}", style)
+        purpose = ink(f"{check.purpose} roll " if check.purpose else "roll ", DIM)
+        bar = meter(check.roll, min(24, width - purpose.cell_length - 14), style, check.chance)
+        lines.append([purpose, *bar, ink(" "), verdict])
+    return lines + value_lines(check.inputs or {}, width)
+
+
+def candidate_lines(found: Candidate, width: int, level: int | None = None) -> list[Line]:
+    """`level` is for a candidate that was stored without its own, as release 0.1.0 did."""
+    level = level if found.level is None else found.level
+    if found.chosen:
+        mark, style = TICK, STRONG
+    else:
+        mark, style = (CROSS, DIM) if found.rejected else (ink("○ ", theme.BLUE), TEXT)
+    name = [mark, ink(found.name, style), ink(f" #{found.id}" if found.id else "", DIM)]
+    facts = [f"level {level}"] if level is not None else []
+    facts += [f"{found.distance:.1f} tiles"] if found.distance is not None else []
+    # A weight that only repeats the distance says nothing.
+    if found.weight is not None and abs(found.weight - (found.distance or -1)) > 0.1:
+        facts.append(f"weight {found.weight:g}")
+    words = ", ".join([*facts, found.rejected] if found.rejected else facts)
+    if width_of(name) + len(words) < width:
+        return [spread(name, [ink(words, DIM)], width)]
+    return [name, *wrap(words, width, DIM, [ink("    ")])]
 
 
 @lru_cache(maxsize=16)
@@ -56,9 +76,9 @@ def death_lines(timeline: Timeline, death: Death, width: int) -> list[Line]:
     attackers, decision = _story(timeline, death.tick, death.actor, death.killer)
     lines: list[Line] = []
     for foe in attackers:
-        blows = f"{foe.blows} blow{'s' * (foe.blows != 1)}"
         lead = [ink(f"{number(foe.damage):>4} ", theme.RED)]
-        lines += wrap(f"from {foe.name} #{foe.id}, in {blows}", width, TEXT, lead)
+        words = f"from {foe.name} #{foe.id}, in {counted(foe.blows, 'blow')}"
+        lines += wrap(words, width, TEXT, lead)
     if decision:
         led = f"{format_time(decision.tick)} {decision.branch} → {aim_words(decision)}"
         lines += wrap(f"{led}: {decision.trace[-1].reason}", width, TEXT, [ink("after ", DIM)])

@@ -1,89 +1,146 @@
-"""The selected adventurer's intent and goal stack, or the rows of a mob's planner."""
+"""The selected actor's goals: those it has finished, the running one, and those to come."""
 
-from mmos_tui.debug.describe import number
-from mmos_tui.model.entities import Adventurer, Goal, Mob
-from mmos_tui.model.ticks import to_seconds
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.style import Style
+
+from mmos_tui.debug import why
+from mmos_tui.debug.describe import span_words
+from mmos_tui.game.view import ActorView, GoalView
+from mmos_tui.model.events import AnyEvent, Decision, GoalDone, IntentEnd
+from mmos_tui.model.frame import Frame
+from mmos_tui.query.choices import Choice, latest_choice
+from mmos_tui.query.recent import Recent
+from mmos_tui.query.samples import Samples
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, ink, meter, spread, wrap
+from mmos_tui.ui.ink import Line, column, heading, ink, meter, spread, wrap
+from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import TextPanel
+from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, TICK, outcome_words
+from mmos_tui.ui.panels.trace import name_width, trace_rows, unreached, unreached_row
+from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
-from mmos_tui.world.spec import MobSpec
 
-_MOB_STATES = {
-    "calm": "Calm: it strolls near its home, and plans only in a fight.",
-    "returning": "It is walking home, and cannot be hit on the way.",
-    "dead": "Dead.",
-}
+_MEMORY_TICKS = 1200
 
 
 class GoalsPanel(TextPanel):
+    """The goal stack. For an actor that has none, such as a mob, the branches of its plan."""
+
     TAB = "Goals"
+    ABOUT = (
+        "What the selected actor means to do, as a list of goals. Finished ones are ticked, and ▶ "
+        "is the running one, with its time against its timeout. For an actor with no goals, such "
+        "as a mob, it shows the branches that were tried for its latest choice."
+    )
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene, id="goals")
+        self._events = Recent(("decision", "goal_done", "intent_end"), _MEMORY_TICKS)
+        self._finished = Samples[GoalView]()
+        self._most_lines = 0
+
+    def wanted_rows(self, room: Room) -> int:
+        if room.is_inspecting:
+            return room.pick({0: 0, 49: 7})
+        usual = room.pick({0: 4, 21: 5, 25: 6, 41: 7, 49: 9})
+        if not self.head.game.is_open_ended:
+            return usual
+        # Another game's stacks and trees can be of any size. The panel grows, and never shrinks.
+        return max(usual, min(self._most_lines + 2, room.rows * 3 // 5))
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
-        actor = self.head.actor
-        if actor is None:
+        title, lines = self._content(width, height)
+        self._most_lines = max(self._most_lines, len(lines))
+        return title, lines
+
+    def _content(self, width: int, height: int) -> tuple[str, list[Line]]:
+        head, me = self.head, self.head.view
+        if me is None:
             return "Goals", []
-        if isinstance(actor, Mob):
-            if actor.state != "fighting":
-                return "Plan", wrap(_MOB_STATES[actor.state], width, DIM)
-            target = self.head.frame.actor(actor.target)
-            rows = planner_rows(actor, self.head.world.spec.mobs[actor.species], width)
-            skipped = 0 if height >= len(rows) or actor.plan != "close_in" else len(rows) - height
-            return f"Plan · against {target.name if target else ''} #{actor.target}", rows[skipped:]
-        if not actor.goals:
-            return "Goals · none", wrap(_waiting(actor, self.head.tick), width, DIM)
-        return f"Goals · {actor.intent}", self._stack(actor.goals, width, height)
+        events = [
+            e for e in self._events.up_to(head.timeline, me.id, head.tick) if e.actor == me.id
+        ]
+        if goals := me.goals:
+            lines = self._stack(goals, self._finished_goals(me, events), width, height)
+            title = f"Goals · {me.activity}" if me.activity else "Goals"
+        elif not me.idle_words and (choice := latest_choice(head.timeline, me)) and choice.trace:
+            return self._ladder(choice, width, height)
+        else:
+            title = "Goals" if me.is_principal else "Plan"
+            lines = wrap(me.idle_words or me.activity or "It has no goals.", width, DIM)
+        return title, lines + self._earlier(me, events, width, height - len(lines))
 
-    def _stack(self, goals: tuple[Goal, ...], width: int, height: int) -> list[Line]:
-        top, *rest = goals
-        elapsed = self.head.tick - (top.started or self.head.tick)
-        share = elapsed / max(1, top.timeout_ticks)
+    def _ladder(self, choice: Choice, width: int, height: int) -> tuple[str, list[Line]]:
+        if choice.decision:
+            return f"Decision · {choice.name}", [row for _, row in trace_rows(choice.trace, width)]
+        later = unreached(choice, why.branch_names(self.session))
+        names = name_width([*(check.branch for check in choice.trace), *later], width)
+        # The winner is the last that was tried, and must stay in view.
+        lines = [row for _, row in trace_rows(choice.trace, width, names)][-height:]
+        lines += [unreached_row(name, names) for name in later]
+        return f"Plan · {choice.name}", lines[:height]
+
+    def _finished_goals(self, me: ActorView, events: Sequence[AnyEvent]) -> list[GoalView]:
+        """Each as it was on its last tick, since only the frames hold a goal's label and time."""
+        game, since = self.head.game, me.decided_at or 0
+        ticks = [e.tick - 1 for e in events if type(e) is GoalDone and e.tick > since]
+
+        def running_goal(frame: Frame) -> GoalView | None:
+            view = game.view(frame, me.id)
+            return next(iter(view.goals), None) if view else None
+
+        goals = self._finished.read(self.head.timeline, me.id, ticks, running_goal)
+        return [goal for goal in goals if goal]
+
+    def _stack(
+        self, goals: Sequence[GoalView], finished: list[GoalView], width: int, height: int
+    ) -> list[Line]:
+        times, (top, *rest) = self.head.game.times, goals
+        kinds = min(width // 2, max(len(goal.kind) for goal in (*finished, *goals)) + 2)
+
+        def row(mark: Line, goal: GoalView, styles: tuple[Style, Style], time: Line) -> Line:
+            kind = column(goal.kind, kinds, styles[0]) if goal.label else ink(goal.kind, styles[0])
+            target = f" #{goal.target}" if goal.target and width > 32 else ""
+            return spread([*mark, kind, ink(goal.label, styles[1]), ink(target, DIM)], time, width)
+
+        def limit(goal: GoalView) -> str:
+            return span_words(times, times.ticks(goal.timeout), True) if goal.timeout else ""
+
+        lines = []
+        for goal in finished[max(0, len(finished) + min(len(goals), 2) - height) :]:
+            took = span_words(times, times.ticks(goal.elapsed or 0) + 1)
+            lines.append(row([TICK], goal, (DIM, DIM), [ink(took, DIM)]))
+        share = (top.elapsed or 0) / top.timeout if top.timeout else 0.0
         style = theme.RED if share > 0.8 else theme.GOLD if share > 0.6 else theme.GREEN
-        time = [ink(f"{to_seconds(elapsed):.1f}", style), ink(f"/{_timeout(top)}", DIM)]
-        lines = [spread([ink("▶ ", KEY), column(top.kind, 9, STRONG), *_aim(top)], time, width)]
-        if height > len(goals):
+        spent = "" if top.elapsed is None else span_words(times, times.ticks(top.elapsed))
+        time = [ink(spent, style)]
+        if top.timeout:
+            time = [ink(spent.rstrip(" st") or "0", style), ink(f"/{limit(top)}", DIM)]
+        lines.append(row([ink("▶ ", KEY)], top, (STRONG, TEXT), time))
+        if top.timeout and len(lines) + len(rest) < height:
             lines.append([ink("  "), *meter(share, width - 2, style)])
-        for goal in rest:
-            waiting = [ink("  "), column(goal.kind, 9, DIM), *_aim(goal, is_running=False)]
-            lines.append(spread(waiting, [ink(_timeout(goal), FAINT)], width))
-        return lines
+        waiting = [ink("○ ", FAINT)]
+        return lines + [row(waiting, g, (DIM, DIM), [ink(limit(g), FAINT)]) for g in rest]
 
-
-def planner_rows(mob: Mob, species: MobSpec, width: int) -> list[Line]:
-    """The first row that fits is the plan."""
-    rows = {
-        "back_away": f"inside comfort {number(species.comfort)}, with budget",
-        "attack": f"within reach {number(species.reach)}",
-        "hold": "the budget is spent",
-        "close_in": "otherwise",
-    }
-    lines, is_past = [], False
-    for plan, when in rows.items():
-        if plan == mob.plan:
-            lines.append([ink("▶ ", KEY), column(plan, 10, STRONG), ink(when)])
-            is_past = True
-        elif mob.kite or plan in ("attack", "close_in"):
-            mark = ink("  ") if is_past else ink("✗ ", FAINT)
-            lines.append([mark, column(plan, 10, DIM), ink(when, FAINT)])
-    return lines
-
-
-def _aim(goal: Goal, is_running: bool = True) -> Line:
-    name = ink(goal.label, TEXT if is_running else DIM)
-    return [name, ink(f" #{goal.target}", DIM)] if goal.target and goal.to is None else [name]
-
-
-def _timeout(goal: Goal) -> str:
-    return f"{to_seconds(goal.timeout_ticks):.0f} s" if goal.timeout_ticks else ""
-
-
-def _waiting(me: Adventurer, tick: int) -> str:
-    left = to_seconds(max(0, me.until - tick))
-    if me.state == "dead":
-        return f"Dead. Wakes in {left:.1f} s."
-    if me.state == "offline":
-        return f"Logged out. Back in {left:.0f} s."
-    if me.state == "joining":
-        return f"Logs in after {max(left, 0.1):.1f} s."
-    cooldown = me.cooldown.at(tick)
-    return f"The brain runs {f'in {cooldown:.1f} s' if cooldown else 'on the next tick'}."
+    def _earlier(
+        self, me: ActorView, events: Sequence[AnyEvent], width: int, room: int
+    ) -> list[Line]:
+        """Fill the spare rows with the intents before this one, latest first."""
+        times, label = self.head.game.times, ""
+        lines: list[Line] = []
+        for event in events:
+            if type(event) is Decision:
+                label = event.label
+                if self.head.game.is_open_ended and event.tick != me.decided_at:
+                    line = [ink(f"{times.format(event.tick)} ", FAINT), ink(event.intent, DIM)]
+                    lines += [] if lines and lines[-1][1] == line[1] else [line]
+            elif type(event) is IntentEnd:
+                mark = ink("✓ " if event.outcome == "done" else "✗ ", OUTCOME_STYLES[event.outcome])
+                what = [mark, ink(f"{event.intent} {label}", FAINT)]
+                lines.append(spread(what, [ink(outcome_words(event)[1].text, FAINT)], width))
+        if room < 2 or not lines:
+            return []
+        return [heading("before", width, style=FAINT), *lines[::-1][: room - 1]]

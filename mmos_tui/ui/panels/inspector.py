@@ -1,4 +1,4 @@
-"""One decision, branch by branch: the inputs, the roll, and the candidates that were weighed."""
+"""One choice, branch by branch: the inputs, the roll, and the candidates that were weighed."""
 
 from __future__ import annotations
 
@@ -7,31 +7,45 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from mmos_tui.debug import why
-from mmos_tui.debug.deaths import decision_of
-from mmos_tui.debug.describe import aim_words
-from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.events import Death, Decision, IntentEnd
-from mmos_tui.model.evidence import Candidate, Check
-from mmos_tui.model.ticks import format_time, to_ticks
+from mmos_tui.game.view import ActorView
+from mmos_tui.model.events import Death, IntentEnd
+from mmos_tui.model.evidence import Check
+from mmos_tui.model.frame import Frame
+from mmos_tui.query.choices import Choice, latest_choice
 from mmos_tui.query.recent import Recent
+from mmos_tui.query.samples import Samples
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, heading, ink, meter, spread, wrap
+from mmos_tui.ui.ink import Line, heading, ink, spread, wrap
 from mmos_tui.ui.keys import bind
+from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
+from mmos_tui.ui.panels.actors import health_share, health_style, health_words, who
 from mmos_tui.ui.panels.evidence import (
     OUTCOME_STYLES,
-    branch_name,
+    candidate_lines,
     death_lines,
+    figure_lines,
     outcome_words,
     value_lines,
 )
-from mmos_tui.ui.panels.goals import planner_rows
-from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
+from mmos_tui.ui.panels.trace import name_width, trace_rows, unreached, unreached_row
+from mmos_tui.ui.scene import Inspected, Scene
+from mmos_tui.ui.theme import DIM, FAINT, STRONG
+
+_OUTCOME_TICKS = 2000  # how far back it looks for the end of an intent
+_LEAST_DETAIL_ROWS = 3
 
 
 class Inspector(Framed):
+    """Shows the stored evidence for the selected actor's latest decision or plan."""
+
     TAB = "Inspector"
+    ABOUT = (
+        "The selected actor's latest choice. Its branches are listed as they were tried, and ✓ "
+        "marks the one that won. Below is the evidence of the branch under the cursor, and the "
+        "map lights up the candidates that it weighed."
+    )
+    FILLS = True
     HINTS = ("why_not",)
     BINDINGS: ClassVar[list[BindingType]] = [
         *MOVES[:2],
@@ -42,112 +56,143 @@ class Inspector(Framed):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="inspector")
-        self._decision: Decision | None = None
-        self._names: list[str] = []
-        self._index = self._detail_top = self._list_top = 0
-        self._ends = Recent(("intent_end", "death"), to_ticks(200))
-        self._answer: tuple[object, str] = None, ""
+        self._choice: Choice | None = None
+        self._rows: list[tuple[str, Check | None]] = []  # a branch that was not reached has None
+        self._index = self._detail_top = 0
+        self._list_y = self._list_top = 0  # where the list starts, and its first row in view
+        self._ends = Recent(("intent_end", "death"), _OUTCOME_TICKS)
+        self._seen = Samples[dict[int, ActorView]]()
 
     @property
     def branch(self) -> str:
-        return self._names[self._index] if self._decision else ""
+        return self._rows[self._index][0] if self._rows else ""
+
+    @property
+    def _check(self) -> Check | None:
+        return self._rows[self._index][1] if self._rows else None
+
+    def wanted_rows(self, room: Room) -> int:
+        return 1 if room.is_inspecting else 0
 
     def follow_playhead(self) -> None:
         """Called before the map is drawn, which lights up what this shows."""
-        me = self.head.actor if self.display else None
-        decision = decision_of(self.head.timeline, me) if type(me) is Adventurer else None
-        if decision != self._decision:
-            self._decision, self._detail_top = decision, 0
-            tried = [check.branch for check in decision.trace] if decision else []
-            self._names = list(dict.fromkeys([*tried, *why.branch_names(self.session)]))
-            self._index = len(tried) - 1
-        self.scene.inspected = (decision, self._check()) if decision else None
+        me = self.head.view if self.display else None
+        choice = latest_choice(self.head.timeline, me) if me else None
+        if choice != self._choice:
+            self._choice, self._detail_top = choice, 0
+            self._list_branches(choice)
+        self.scene.inspected = choice and Inspected(choice, self._check, self._seen_at(choice))
 
     def lines(self, width: int, height: int) -> list[Line]:
         self.follow_playhead()
-        me, decision = self.head.actor, self._decision
-        if decision is None or me is None:
+        me, choice = self.head.view, self._choice
+        if choice is None or me is None:
             self.label("Inspector")
-            if type(me) is Mob and me.plan:
-                rows = planner_rows(me, self.head.world.spec.mobs[me.species], width)
-                return [*wrap(f"{me.name} #{me.id}: {me.reason}", width, STRONG), [], *rows]
-            if type(me) is Adventurer:
-                return wrap(
-                    why.no_choice_words(self.session, self.head.view) if self.head.view else "",
-                    width,
-                    DIM,
-                )
-            return wrap("Select an adventurer, or a mob that is fighting.", width, DIM)
-        lines = wrap(aim_words(decision), width, STRONG, [ink("→ ", FAINT)])
-        lines += self._outcome(decision, width) + [[]] * (height > 20)
-        self._list_top = len(lines)
-        lines += [self._branch_row(index, width) for index in range(len(self._names))]
-        lines += [*[[]] * (height > 20), heading(self.branch, width)]
-        detail = self._detail(width) + self._memory(width) + self._death(decision, width)
+            return wrap(_nothing_words(me), width, DIM)
+        seen = self._actors_seen(choice)
+        blank: list[Line] = [[]] if height > 20 else []
+        lines = self._summary(choice, seen.get(me.id, me), width) + blank
+        self._list_y = len(lines)
+        lines += self._list(choice, width, height - len(lines) - 1 - _LEAST_DETAIL_ROWS)
+        lines += [*blank, heading(self.branch or "reason", width)]
+        detail = self._detail(choice, seen, width) + _memory(me, width) + self._death(choice, width)
         room = height - len(lines)
         self._detail_top = max(0, min(self._detail_top, len(detail) - room))
         below = len(detail) - self._detail_top - room
-        title = f"{me.name} #{me.id} at {format_time(decision.tick)}"
+        title = f"{who(me)} at {self.head.game.times.format(choice.tick)}"
         self.label(title, f"→ {below} more" if below > 0 else "")
         return lines + detail[self._detail_top :]
 
     def action_move(self, steps: int) -> None:
-        self._index = max(0, min(self._index + steps, len(self._names) - 1))
+        self._index = max(0, min(self._index + steps, len(self._rows) - 1))
         self._detail_top = 0
 
     def action_scroll_detail(self, lines: int) -> None:
         self._detail_top = max(0, self._detail_top + lines)
 
     def action_why_not(self) -> None:
-        self.session.say(why.ask(self.session, self.branch).verdict)
+        if self.branch:
+            self.scene.run_command(f"why-not {self.branch}")
 
     def clicked(self, x: int, y: int) -> None:
-        if 0 <= y - self._list_top < len(self._names):
-            self.action_move(y - self._list_top - self._index)
+        index = self._list_top + y - self._list_y
+        if y >= self._list_y and index < len(self._rows):
+            self.action_move(index - self._index)
 
-    def _check(self, index: int | None = None) -> Check | None:
-        trace, index = (
-            self._decision.trace if self._decision else (),
-            self._index if index is None else index,
-        )
-        return trace[index] if 0 <= index < len(trace) else None
+    def _list_branches(self, choice: Choice | None) -> None:
+        trace = choice.trace if choice else ()
+        self._rows = [(check.branch, check) for check, _ in trace_rows(trace, 40)]
+        winners = [index for index, (_, check) in enumerate(self._rows) if check and check.taken]
+        self._index = winners[-1] if winners else 0
+        if choice:
+            later = unreached(choice, why.branch_names(self.session))
+            self._rows += [(name, None) for name in later]
 
-    def _branch_row(self, index: int, width: int) -> Line:
-        check, name = self._check(index), self._names[index]
-        named = branch_name(name, max(map(len, self._names)) + 1)
+    def _seen_at(self, choice: Choice) -> int:
+        """An adventurer decides from the frame before. A mob plans after the others have moved."""
+        is_early = choice.decision is not None and not self.head.game.is_open_ended
+        return choice.tick - 1 if is_early else choice.tick
+
+    def _actors_seen(self, choice: Choice) -> dict[int, ActorView]:
+        """The chooser and its candidates, as they were when it chose."""
+        game, timeline = self.head.game, self.head.timeline
+        ids = [choice.actor, *(c.id for check in choice.trace for c in check.candidates if c.id)]
+
+        def views_in(frame: Frame) -> dict[int, ActorView]:
+            return {view.id: view for actor in ids if (view := game.view(frame, actor))}
+
+        return self._seen.read(timeline, tuple(ids), [self._seen_at(choice)], views_in)[0] or {}
+
+    def _summary(self, choice: Choice, me: ActorView, width: int) -> list[Line]:
+        target = f" #{choice.target}" if choice.target else ""
+        aim = f"{choice.name} {choice.label}".strip() + target
+        lines = wrap(aim, width, STRONG, [ink("→ ", FAINT)])
+        if choice.decision and choice.decision.interrupted:
+            words = f"interrupts {choice.decision.interrupted}"
+            lines += wrap(words, width, theme.VIOLET, [ink("  ")])
+        health: Line = []
+        if me.health:
+            health = [ink("had ", DIM), ink(health_words(me), health_style(health_share(me)))]
+            health.append(ink(" health" if me.level is None else f" health, level {me.level}", DIM))
+        end = next((e for e in self._later_events(choice) if type(e) is IntentEnd), None)
+        now = self.head.view
+        outcome = [ink("running", theme.GOLD)] if now and now.goals else []
+        if health or outcome or end:
+            lines.append(
+                spread([ink("  "), *health], outcome_words(end) if end else outcome, width)
+            )
+        if end and end.reason:
+            lines += wrap(end.reason, width, OUTCOME_STYLES[end.outcome], [ink("  ")])
+        return lines
+
+    def _list(self, choice: Choice, width: int, room: int) -> list[Line]:
+        """The branches, scrolled to keep the cursor in view."""
+        names = name_width([name for name, _ in self._rows], width)
+        rows = [line for _, line in trace_rows(choice.trace, width - 1, names)]
+        rows += [unreached_row(name, names) for name, _ in self._rows[len(rows) :]]
+        room = max(3, room)
+        top = min(self._list_top, self._index, len(rows) - room)
+        self._list_top = top = max(0, top, self._index - room + 1)
+        shown = enumerate(rows[top : top + room], top)
+        return [pointed_at(row, width, index == self._index) for index, row in shown]
+
+    def _detail(self, choice: Choice, seen: dict[int, ActorView], width: int) -> list[Line]:
+        check = self._check
+        if not self._rows:
+            return wrap(choice.reason or "The game sent no trace with this decision.", width, DIM)
         if check is None:
-            row = [ink("  "), ink(named.text, FAINT), ink("not reached", FAINT)]
-        elif check.taken:
-            row = [ink("✓ ", theme.GREEN + theme.BOLD), named, ink(check.reason)]
-        else:
-            row = [ink("✗ ", FAINT), ink(named.text, DIM), ink(check.reason, DIM)]
-        return pointed_at(row, width, index == self._index)
+            words = f"It was never tried, as {choice.branch} won first."
+            return wrap(f"{words} Press enter to ask whether it would have applied.", width, DIM)
+        reason = check.reason or (choice.reason if check.taken else "") or check.status or ""
+        lines = wrap(reason, width) + figure_lines(check, width)
+        for found in check.candidates:
+            other = seen.get(found.id or 0)
+            lines += candidate_lines(found, width, other.level if other else None)
+        return lines
 
-    def _detail(self, width: int) -> list[Line]:
-        check = self._check()
-        if check is None:
-            question = self.head.timeline, self._decision, self.branch
-            if self._answer[0] != question:
-                self._answer = question, why.ask(self.session, self.branch).verdict
-            return wrap(self._answer[1], width)
-        lines = wrap(check.reason, width)
-        if check.roll is not None and check.chance is not None:
-            passed = check.roll < check.chance
-            style = theme.GREEN if passed else theme.RED
-            verdict = ink(f"{check.roll:.3f} {'<' if passed else '≥'} {check.chance:.3f}", style)
-            purpose = ink(f"{check.purpose} roll ", DIM)
-            bar = meter(check.roll, width - len(purpose.text) - 14, style, mark=check.chance)
-            lines.append(spread([purpose, *bar], [verdict], width))
-        lines += value_lines(check.inputs or {}, width)
-        return lines + [line for found in check.candidates for line in _candidate(found, width)]
-
-    def _memory(self, width: int) -> list[Line]:
-        me = self.head.actor
-        if type(me) is not Adventurer or not me.memory:
+    def _later_events(self, choice: Choice) -> list[IntentEnd | Death]:
+        if (decision := choice.decision) is None:
             return []
-        return [[], heading("memory", width), *value_lines(dict(me.memory), width)]
-
-    def _later_events(self, decision: Decision) -> list[IntentEnd | Death]:
         events = self._ends.up_to(self.head.timeline, decision.actor, self.head.tick)
         return [
             event
@@ -156,34 +201,25 @@ class Inspector(Framed):
             if (event.tick, event.seq) > (decision.tick, decision.seq)
         ]
 
-    def _outcome(self, decision: Decision, width: int) -> list[Line]:
-        end = next((e for e in self._later_events(decision) if isinstance(e, IntentEnd)), None)
-        if end is None:
-            me = self.head.actor
-            is_running = type(me) is Adventurer and me.intent
-            return [[ink("  running", theme.GOLD)]] if is_running else []
-        if not end.reason:
-            return [[ink("  "), *outcome_words(end)]]
-        return wrap(end.reason, width, OUTCOME_STYLES[end.outcome], [ink("  ")])
-
-    def _death(self, decision: Decision, width: int) -> list[Line]:
-        death = next((e for e in self._later_events(decision) if isinstance(e, Death)), None)
+    def _death(self, choice: Choice, width: int) -> list[Line]:
+        death = next((e for e in self._later_events(choice) if isinstance(e, Death)), None)
         if death is None:
             return []
-        title = heading(f"death at {format_time(death.tick)}", width)
+        title = heading(f"death at {self.head.game.times.format(death.tick)}", width)
         return [[], title, *death_lines(self.head.timeline, death, width)]
 
 
-def _candidate(found: Candidate, width: int) -> list[Line]:
-    if found.chosen:
-        mark, style = ink("✓ ", theme.GREEN + theme.BOLD), STRONG
-    else:
-        mark, style = (ink("✗ ", FAINT), DIM) if found.rejected else (ink("○ ", theme.BLUE), TEXT)
-    name = [mark, ink(found.name, style), ink(f" #{found.id}" if found.id else "", DIM)]
-    facts = [f"{found.distance:.1f} tiles"] if found.distance is not None else []
-    facts += [f"weight {found.weight:g}"] if found.weight is not None else []
-    facts += [found.rejected] if found.rejected else []
-    words, used = ", ".join(facts), sum(len(part.text) for part in name)
-    if used + len(words) < width:
-        return [spread(name, [ink(words, DIM)], width)]
-    return [name, *wrap(words, width, DIM, [column("", 4)])]
+def _nothing_words(me: ActorView | None) -> str:
+    if me is None:
+        return "Select an actor to inspect its choices."
+    if not me.is_principal:
+        return f"{me.idle_words} n goes to its next plan.".strip()
+    when = "has not decided yet" if me.decided_at is None else "last decided before what is kept"
+    return f"{me.name} {when}. n goes to its next decision."
+
+
+def _memory(me: ActorView, width: int) -> list[Line]:
+    memory = me.fields["memory"].get(me) if "memory" in me.fields else None
+    if not memory or not isinstance(memory, dict):
+        return []
+    return [[], heading("memory", width), *value_lines(memory, width)]

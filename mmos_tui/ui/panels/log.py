@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from textual.binding import BindingType
 
 from mmos_tui.debug.describe import command_words
-from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.events import CommandEvent, Death, Decision, IntentEnd
-from mmos_tui.model.ticks import format_time
+from mmos_tui.model.events import CommandEvent, Death, Decision, IntentEnd, Plan
+from mmos_tui.query.choices import choice_in
 from mmos_tui.query.log import Entry, Log, Topic
 from mmos_tui.ui.ink import Line, ink, plain, width_of, wrap
 from mmos_tui.ui.keys import bind
@@ -29,7 +28,13 @@ _READ_SECONDS = 0.004  # of a frame; the rest of a long search is done between f
 
 
 class LogPanel(Framed):
+    """Lists what the selected actor, or everybody, decided and what happened to them."""
+
     TAB = "Log"
+    ABOUT = (
+        "Each decision of the selected actor and how it ended, with what others did to it. A "
+        "fight's blows share one line. Open a line to see the branches that were tried."
+    )
     HINTS = ("open(True)", "visit")
     BINDINGS: ClassVar[list[BindingType]] = [
         *MOVES,
@@ -41,7 +46,7 @@ class LogPanel(Framed):
     def __init__(self, scene: Scene, is_virtual: bool) -> None:
         super().__init__(scene, id="log")
         self.shows_everybody = self.is_verbose = False
-        self.reader = Log(self.session.journal.world, self._topic())
+        self.reader = Log(self.head.game, self._topic())
         self._read_seconds = inf if is_virtual else _READ_SECONDS
         self._cursor: Key | None = None
         self._is_open: dict[Key, bool] = {}
@@ -51,6 +56,13 @@ class LogPanel(Framed):
         self._overflow = self._scrolled = 0  # lines of an open row that is taller than the panel
         self._visited = (-1, -1)  # the tick that enter led to, and the one that it left
         self._hit: object = None
+
+    @property
+    def is_working(self) -> bool:
+        return self.reader.is_reading
+
+    def work(self) -> None:
+        self.reader.work()
 
     def lines(self, width: int, height: int) -> list[Line]:
         rows = self._read(height)
@@ -117,14 +129,11 @@ class LogPanel(Framed):
     def visit_decision(self) -> None:
         """Go to the line under the cursor, if it is a decision other than the current one."""
         row = self._current_row() if self._cursor else None
-        me = self.head.actor
-        if row and type(event := row.entry.event) is Decision:
-            is_current = type(me) is Adventurer and (me.id, me.decided_at) == (
-                event.actor,
-                event.tick,
-            )
-            if not is_current:
-                self.action_visit()
+        me = self.head.view
+        is_choice = row and isinstance(row.entry.event, Decision | Plan)
+        current = (me.id, me.decided_at) if me else None
+        if row and is_choice and (row.entry.event.actor, row.entry.tick) != current:
+            self.action_visit()
 
     def clicked(self, x: int, y: int) -> None:
         if y < len(self._keys_shown):
@@ -180,22 +189,20 @@ class LogPanel(Framed):
         is_hit = hit is not None and hit.event is event
         end = self._end_of(event) if type(event) is Decision else None
         outcome = outcome_words(end) if end else []
-        me = self.head.frame.actor(event.actor)
-        if type(me) is Adventurer and me.intent and me.decided_at == event.tick:
+        me = self.head.game.view(self.head.frame, event.actor) if type(event) is Decision else None
+        if me and me.decided_at == event.tick and me.goals:
             outcome = [ink("running", GOLD)]
         if type(event) is CommandEvent:
             text = command_words(event.text, self.session.journal.brains)
             row = Row(row.entry._replace(event=replace(event, text=text)))
-        line = summary(row, self.reader.topic.actor, outcome, width - 2)
+        line = summary(row, self.reader.topic.actor, outcome, self.head.game.times, width - 2)
         if event.tick > self.head.tick:
             line = [ink(plain(line), FAINT)]
         is_current = row.key == self._cursor if self._cursor else is_hit
         lines = [pointed_at(line, width, is_current)]
-        has_more = type(event) in (Decision, Death) or width_of(line) >= width
-        if is_open or self._is_open.get(row.key, is_hit and has_more):
-            lines += [
-                [ink(" "), *more] for more in details(row, self.head.timeline, end, width - 2)
-            ]
+        has_more = type(event) is Death or choice_in(event) or width_of(line) >= width
+        if is_open or self._is_open.get(row.key, is_hit and bool(has_more)):
+            lines += [[ink(" "), *more] for more in details(row, self.head, end, width - 2)]
         return lines
 
     def _end_of(self, decision: Decision) -> IntentEnd | None:
@@ -213,6 +220,7 @@ class LogPanel(Framed):
             row
             and self.reader.topic.actor == row.entry.event.actor
             and row.key not in self._is_open
+            and not row.entry.repeats
         ):
             opened = self._row_lines(row, width, is_open=True)
             later = sum(len(block) for key, block in blocks.items() if key > row.key)
@@ -221,15 +229,16 @@ class LogPanel(Framed):
 
     def _title(self) -> str:
         topic = self.reader.topic
-        kind = "Plans" if type(self.head.actor) is Mob and topic.actor else "Decisions"
+        me = self.head.view
+        kind = "Plans" if me and not me.is_principal and topic.actor else "Decisions"
         parts = ["Events" if topic.verbose or topic.condition else kind]
-        parts += ["everybody"] * (topic.actor is None)
+        parts += ["everybody"] if topic.actor is None else []
         return " · ".join(parts + ([topic.condition.text] if topic.condition else []))
 
     def _footnote(self) -> str:
         first = self.reader.first
         if self.reader.is_reading and self.head.tick - first > 600:
-            return f"searching {format_time(first - first % 100)}"
+            return f"searching {self.head.game.times.format(first - first % 100)}"
         if self._cursor and self._scrolled < self._overflow:
             return f"↓ {self._overflow - self._scrolled} more"
         return "end: back to now" if self._cursor else ""

@@ -5,26 +5,30 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from msgspec.structs import asdict
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from mmos_tui.debug.describe import event_sentence, event_words, named, number
-from mmos_tui.history.timeline import Timeline
+from mmos_tui.debug.playhead import Playhead
 from mmos_tui.model import events as e
-from mmos_tui.model.ticks import format_time
+from mmos_tui.model.feed import GameEvent, LogLine
+from mmos_tui.model.ticks import TimeScale
+from mmos_tui.query.choices import choice_in
 from mmos_tui.query.log import Entry
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, spread, width_of, wrap
-from mmos_tui.ui.panels.evidence import (
-    OUTCOME_STYLES,
-    branch_name,
-    check_lines,
-    death_lines,
-    value_lines,
-)
+from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, death_lines, value_lines
+from mmos_tui.ui.panels.trace import trace_lines
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
 
+_STREAM_STYLES = {"stdout": DIM, "stderr": theme.PINK, "mmos": theme.ORANGE}
+_GAME_STYLES = {"death": theme.RED, "hit": DIM}
+# These come in the middle of a fight, and do not end its row of blows.
+_PART_OF_A_FIGHT = (e.KitePhase, e.RetreatPhase, e.Fight, e.Plan, e.Heal, e.Hit)
 _STYLES = {
     e.Kill: theme.GREEN,
+    e.Heal: theme.GREEN,
+    e.RetreatPhase: theme.PINK,
     e.Death: theme.RED,
     e.LevelUp: theme.GOLD,
     e.CommandEvent: theme.VIOLET,
@@ -38,6 +42,8 @@ _STYLES = {
 
 @dataclass(slots=True)
 class Row:
+    """What one line of the log stands for."""
+
     entry: Entry
     blows: list[Entry] = field(default_factory=list)  # a run of hits that it stands for
 
@@ -51,9 +57,9 @@ def fold_blows(entries: list[Entry]) -> list[Row]:
     rows: list[Row] = []
     fight: Row | None = None
     for entry in entries:
-        if type(entry.event) is not e.Hit:
+        if type(entry.event) is not e.Hit or entry.event.action:
             rows.append(Row(entry))
-            fight = fight if type(entry.event) in (e.KitePhase, e.Fight, e.Plan) else None
+            fight = fight if type(entry.event) in _PART_OF_A_FIGHT else None
         elif fight:
             fight.blows.append(entry)
         else:
@@ -61,40 +67,48 @@ def fold_blows(entries: list[Entry]) -> list[Row]:
     return rows
 
 
-def summary(row: Row, subject: int | None, outcome: Line, width: int) -> Line:
+def summary(row: Row, subject: int | None, outcome: Line, times: TimeScale, width: int) -> Line:
     """`subject` is the actor whose log this is, and who therefore goes unnamed."""
     event, names = row.entry.event, row.entry.names
-    line = [ink(f"{format_time(event.tick)} ", FAINT)]
     if len(row.blows) > 1:
-        return [*line, *_blows(row.blows, subject)]
-    if event.actor != subject and type(event) is not e.CommandEvent:
+        span = f"{times.format(event.tick)}–{times.format(row.blows[-1].tick)} "
+        return [ink(span, FAINT), *_blows(row.blows, subject)]
+    line = [ink(f"{times.format(event.tick)} ", FAINT)]
+    if type(event) is LogLine:
+        return [*line, ink("│ ", FAINT), ink(event.text, _STREAM_STYLES[event.stream])]
+    if event.actor not in (subject, None) and type(event) is not e.CommandEvent:
         line += [ink(names.get(event.actor or 0, ""), TEXT), ink(f" #{event.actor} ", FAINT)]
     if type(event) is e.Decision:
-        line += [branch_name(event.branch, 8 if width > 56 else 0), ink("→ ", FAINT)]
-        line += [ink(event.intent, theme.STRONG), ink(f" {event.label}".rstrip())]
-        line += [ink(f" #{event.target}", DIM)] if event.target else []
-        return spread(
-            line, outcome if width > 56 else [_brief(word) for word in outcome[:1]], width
-        )
+        if (repeats := row.entry.repeats) and len(repeats) > 1:
+            until = f" to {times.format(repeats[-1])}" if width > 56 else ""
+            outcome = [ink(f"×{len(repeats)}", theme.GOLD), ink(until, FAINT)]
+        outcome = outcome if width > 56 else [_brief(word) for word in outcome[:1]]
+        return spread([*line, *_decision(event, width)], outcome, width)
     if type(event) is e.Plan:
-        return [*line, column(event.plan, 10, theme.STRONG), ink(event.reason)]
+        branch = event.mob_branch or event.plan
+        if branch != event.plan:
+            line += [ink(branch, theme.branch_style(branch)), ink(" → ", FAINT)]
+        return [*line, ink(f"{event.plan:9} ", theme.STRONG), ink(event.reason)]
+    if type(event) is GameEvent:
+        return [*line, ink(event_words(event, names), _GAME_STYLES.get(event.kind, TEXT))]
     style = OUTCOME_STYLES[event.outcome] if type(event) is e.IntentEnd else DIM
     return [*line, ink(event_words(event, names), _STYLES.get(type(event), style))]
 
 
-def details(row: Row, timeline: Timeline, end: e.IntentEnd | None, width: int) -> list[Line]:
+def details(row: Row, head: Playhead, end: e.IntentEnd | None, width: int) -> list[Line]:
     event, room = row.entry.event, width - 2
-    if type(event) is e.Decision:
-        names = max(8, *(len(check.branch) + 1 for check in event.trace))
-        lines = [line for check in event.trace for line in check_lines(check, room, names)]
+    if (choice := choice_in(event)) and choice.trace:
+        lines = trace_lines(choice.trace, room)
         if end and end.reason:
             lines += wrap(end.reason, room, OUTCOME_STYLES[end.outcome])
+    elif type(event) is e.Decision:
+        lines = wrap(choice.reason, room, DIM) if choice and choice.reason else []
     elif type(event) is e.Death:
-        lines = death_lines(timeline, event, room)
+        lines = death_lines(head.timeline, event, room)
     elif len(row.blows) > 1:
         lines = [
             [
-                ink(f"{format_time(blow.tick)} ", FAINT),
+                ink(f"{head.game.times.format(blow.tick)} ", FAINT),
                 ink(event_sentence(blow.event, blow.names), DIM),
             ]
             for blow in row.blows
@@ -102,10 +116,30 @@ def details(row: Row, timeline: Timeline, end: e.IntentEnd | None, width: int) -
     else:
         sentence = event_sentence(event, row.entry.names)
         lines = wrap(sentence, room) if len(sentence) > width - 10 else []
-        # As an expression would name them.
-        fields = {"kind": event.kind, **asdict(event), "reason": None, "text": None}
-        lines += value_lines({k: v for k, v in fields.items() if v is not None}, room)
+        lines += value_lines(_fields_of(event), room)
     return [[ink("  "), *line] for line in lines]
+
+
+def _fields_of(event: e.AnyEvent) -> dict[str, object]:
+    """Its fields as an expression names them, without those that its sentence has said."""
+    fields = {"kind": event.kind, **asdict(event), "reason": None, "text": None}
+    if type(event) is GameEvent:
+        fields |= {"word": None, "fields": None, **event.fields}
+    return {name: value for name, value in fields.items() if value not in (None, ())}
+
+
+def _decision(event: e.Decision, width: int) -> Line:
+    line: Line = []
+    if event.branch not in ("", event.intent) or event.branch in theme.BRANCHES:
+        room = max(8 if width > 56 else 0, cell_len(event.branch) + 1)
+        line = [column(event.branch, room, theme.branch_style(event.branch)), ink("→ ", FAINT)]
+    line += [ink(event.intent, theme.STRONG), ink(f" {event.label}".rstrip())]
+    line += [ink(f" #{event.target}", DIM)] if event.target else []
+    if event.interrupted:
+        line.append(ink(f", interrupting {event.interrupted}", theme.VIOLET))
+    elif not event.trace and (choice := choice_in(event)) and choice.reason:
+        line.append(ink(f"  {choice.reason}", DIM))
+    return line
 
 
 def _brief(outcome: Segment) -> Segment:
@@ -115,8 +149,8 @@ def _brief(outcome: Segment) -> Segment:
 
 def _blows(blows: list[Entry], subject: int | None) -> Line:
     hits = [(entry.event, entry.names) for entry in blows if type(entry.event) is e.Hit]
-    dealt = [hit.damage for hit, _ in hits if hit.actor == subject]
-    taken = [hit.damage for hit, _ in hits if hit.actor != subject]
+    dealt = [hit.damage for hit, _ in hits if hit.target != subject]
+    taken = [hit.damage for hit, _ in hits if hit.target == subject]
     foes = dict.fromkeys(named(n, h.target if h.actor == subject else h.actor) for h, n in hits)
     line = [ink("deals ", DIM), ink(number(sum(dealt)), theme.ORANGE)] if dealt else []
     if taken:

@@ -1,236 +1,185 @@
-"""The selected actor's numbers."""
+"""The selected actor's fields, drawn from its game's table, and the actors near it."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable
-from math import ceil
-from typing import Generic, TypeVar
+from collections import defaultdict
+from collections.abc import Sequence
+from math import ceil, inf
 
 from rich.segment import Segment
-from rich.style import Style
 
 from mmos_tui.debug.describe import number, value_words
-from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Mob
-from mmos_tui.model.frame import Frame
+from mmos_tui.game.fields import Field, with_parts
+from mmos_tui.game.view import ActorView
 from mmos_tui.model.motion import distance
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, spread, wrap
-from mmos_tui.ui.map.picture import look_of
+from mmos_tui.ui.ink import Line, column, flow, grid, heading, ink, meter, spread, wrap
+from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import TextPanel
-from mmos_tui.ui.panels.doing import doing
-from mmos_tui.ui.theme import CHANGED, DIM, FAINT, STRONG, TEXT
-from mmos_tui.world.world import World
+from mmos_tui.ui.panels.actors import (
+    activity_of,
+    glyph_of,
+    health_share,
+    health_style,
+    health_words,
+    who,
+)
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.theme import CHANGED, DIM, FAINT, TEXT
 
-A = TypeVar("A", Adventurer, Mob)
+_BAR_STYLES = (theme.VIOLET, theme.BLUE, theme.CYAN, theme.GOLD)
+_LONGEST_VALUE = 400  # characters
+_ROOMY_ROWS = 22  # from which each group of fields has a heading
 
-_SHORT_DRIVES = ("fight", "expl", "craft", "trade")
-_DRIVE_STYLES = (theme.ORANGE, theme.CYAN, theme.GREEN, theme.GOLD)
+
+def field_words(field: Field, view: ActorView) -> str:
+    """A field's value as the screen writes it."""
+    if field.describe:
+        return field.describe(view)[:_LONGEST_VALUE]
+    value = field.get(view)
+    if isinstance(value, float) or type(value) is int:
+        gap = "" if field.unit[:1] in ("", "/") else " "
+        return f"{number(value)}{gap}{field.unit}"
+    return "" if value in (None, {}, []) else value_words(value)[:_LONGEST_VALUE]
 
 
-class Figures(Generic[A]):
-    """Words for an actor's values. Those that the last step changed are marked."""
+class Figures:
+    """Lays out one actor's fields. The values that the last step changed are marked."""
 
-    def __init__(self, actor: A, tick: int, previous: Frame | None) -> None:
-        self.actor: A = actor
-        self.tick, self._previous = tick, previous
-
-    def value(self, words: Callable[[A, int], object], style: Style = TEXT) -> Segment:
-        now, previous = words(self.actor, self.tick), self._previous
-        before = previous.entities.get(self.actor.id) if previous else None
+    def __init__(self, view: ActorView, before: ActorView | None, width: int) -> None:
+        self._view, self._width = view, width
         # On another timeline, the same id can belong to something else.
-        is_same = isinstance(before, type(self.actor)) and before.name == self.actor.name
-        has_changed = previous and is_same and words(before, previous.tick) != now  # type: ignore[arg-type]
-        return ink(now, CHANGED if has_changed else style)
+        is_same = before and (before.name, before.kind) == (view.name, view.kind)
+        self._before = before if is_same else None
 
-    def pair(self, name: str, words: Callable[[A, int], object]) -> Line:
-        return [ink(f"{name} ", DIM), self.value(words)]
+    def lines(self, is_roomy: bool) -> list[Line]:
+        groups: dict[str, list[Field]] = defaultdict(list)
+        for field in with_parts(self._view.fields.values()):
+            if field.group:
+                groups[field.group].append(field)
+        blank: list[Line] = [[]] if is_roomy else []
+        lines = self._bars(groups.pop("Bars", []))
+        if figures := groups.pop("Figures", []):
+            lines += (blank if lines else []) + grid(list(map(self._pair, figures)), self._width)
+        for title, fields in groups.items():
+            lines += [*blank, heading(title, self._width)] if is_roomy and lines else []
+            lines += self._section(fields, is_roomy)
+        return lines
 
-    def gauge(self, name: str, bar: Line, words: Callable[[A, int], object]) -> Line:
-        value = self.value(words)
-        return [column(name, 5, DIM), *bar, ink(" " * max(1, 10 - len(value.text))), value]
+    def _value(self, field: Field, words: str = "", was: str = "") -> Segment:
+        before = self._before
+        words = words or field_words(field, self._view)
+        if before:
+            was = was or field_words(field, before)
+        return ink(words, CHANGED if before and was != words else TEXT)
 
-    def health(self, width: int) -> Line:
-        share = self.actor.hp.at(self.tick) / self.actor.max_hp
-        style = theme.GREEN if share > 0.6 else theme.GOLD if share > 0.3 else theme.RED
-        return self.gauge(
-            "HP",
-            meter(share, width - 15, style),
-            lambda a, t: f"{ceil(a.hp.at(t))}/{ceil(a.max_hp)}",
-        )
+    def _pair(self, field: Field) -> Line:
+        return [ink(f"{field.title} ", DIM), self._value(field)]
+
+    def _bars(self, fields: Sequence[Field]) -> list[Line]:
+        view, before, lines = self._view, self._before, []
+        names = min(self._width // 3, max((len(field.title) for field in fields), default=0) + 1)
+        for index, field in enumerate(fields):
+            value, full = field.get(view), field.maximum(view) if field.maximum else 0
+            share = value / full if full else 1.0
+            mark = field.threshold(view) / full if field.threshold and full else None
+            style = _BAR_STYLES[(index - 1) % len(_BAR_STYLES)]
+            if field.name == "hp":
+                style = health_style(health_share(view))
+            elif mark is not None and share > mark:
+                style = theme.ORANGE
+            was = _bar_words(field, before) if before and field.name in before.fields else ""
+            words = self._value(field, _bar_words(field, view), was)
+            bar = meter(share, self._width - names - max(8, words.cell_length + 1), style, mark)
+            lines.append(spread([column(field.title, names, DIM), *bar], [words], self._width))
+        return lines
+
+    def _section(self, fields: Sequence[Field], is_roomy: bool) -> list[Line]:
+        if all(field.maximum for field in fields):
+            return self._small_bars(fields, is_roomy)
+        lines: list[Line] = []
+        names = min(self._width // 2, max(len(field.title) for field in fields) + 2)
+        for field in fields:
+            text, style, _ = self._value(field)
+            if text or is_roomy or style is CHANGED:
+                lead = [column(field.title, names, DIM)]
+                lines += wrap(text or "none", self._width, style if text and style else FAINT, lead)
+        return lines
+
+    def _small_bars(self, fields: Sequence[Field], is_roomy: bool) -> list[Line]:
+        half, items = (self._width - 2) // 2, []
+        for index, field in enumerate(fields):
+            assert field.maximum
+            share = field.get(self._view) / (field.maximum(self._view) or 1)
+            words = self._value(field)
+            words = words._replace(text=f"{share:.0%}")
+            style = _BAR_STYLES[index % len(_BAR_STYLES)]
+            bar = meter(share, half - 13, style)
+            items.append(spread([column(field.title, 8, DIM), *bar], [words], half))
+        return flow(items, self._width)
+
+
+def _bar_words(field: Field, view: ActorView) -> str:
+    if field.name == "hp" and view.health:
+        return health_words(view)
+    value, full = field.get(view), field.maximum(view) if field.maximum else 0
+    if full == 1:
+        return f"{value:.0%}"
+    words = number(value if full < 10 else ceil(value))
+    return f"{words}/{number(full)}" if full else words
 
 
 class StatsPanel(TextPanel):
+    """The selected actor's numbers. It takes the rows that the other panels leave."""
+
     TAB = "Stats"
+    ABOUT = (
+        "The selected actor's values. While the clock is paused, those that the last step changed "
+        "are underlined. Where there is room, the actors near it follow, nearest first."
+    )
+    FILLS = True
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene, id="stats")
+
+    def wanted_rows(self, room: Room) -> int:
+        return room.pick({0: 0, 41: 7, 49: 9}) if room.is_inspecting else 1
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
-        head, actor = self.head, self.head.actor
-        if actor is None:
-            who = (
-                "Nobody is selected." if head.selected is None else "Not in the world at this tick."
-            )
+        head, me = self.head, self.head.view
+        if me is None:
+            why = "Nobody is selected." if head.selected is None else "Not here at this tick."
             title = "Stats" if head.selected is None else f"#{head.selected}"
-            return title, wrap(f"{who} Press ] or / to pick somebody.", width, DIM)
+            return title, wrap(f"{why} Press ] or / to pick somebody.", width, DIM)
         previous = None if self.session.clock.running else head.previous
-        title = f"{actor.name} #{actor.id} · Lv {actor.level}"
-        if isinstance(actor, Mob):
-            lines = _mob_lines(Figures(actor, head.tick, previous), head.world, width)
-            title += f" · {actor.style}"
-        else:
-            lines = _adventurer_lines(
-                Figures(actor, head.tick, previous), head.world, width, height
-            )
-            title += f" · {actor.faction}" * bool(actor.faction)
-        return title, lines + self._nearby(actor, width, height - len(lines))
+        before = head.game.view(previous, me.id) if previous else None
+        lines = Figures(me, before, width).lines(is_roomy=height >= _ROOMY_ROWS)
+        return _title(me, width), lines + self._nearby(me, width, height - len(lines))
 
-    def _nearby(self, me: Actor, width: int, room: int) -> list[Line]:
-        if room < 4 or not me.present:
+    def _nearby(self, me: ActorView, width: int, room: int) -> list[Line]:
+        if room < 3 or not me.is_present or (here := me.at) is None:
             return []
-        tick, world = self.head.tick, self.head.world
-        here = me.walk.at(tick)
-        sight = me.detection if isinstance(me, Adventurer) else world.rules.detection_range
-        gaps = ((distance(here, a.walk.at(tick)), a) for a in self.head.frame.actors() if a.present)
-        lines = [[], heading("Nearby", width)]
-        # In order of id: sorted by distance, the rows would keep swapping.
-        for gap, other in [pair for pair in gaps if pair[0] <= sight and pair[1] is not me]:
-            look = look_of(other, world)
-            glyph = ink(f"{look.glyph} ", Style(color=f"rgb{look.ink}".replace(" ", "")))
-            who = [glyph, ink(other.name), ink(f" #{other.id} Lv {other.level}", DIM)]
-            lines.append(spread(who, [doing(other), ink(f"{gap:3.0f}", DIM)], width))
-        return (lines if len(lines) > 2 else [*lines, [ink("nobody", FAINT)]])[:room]
+        sight = (me.ranges.sight if me.is_principal else None) or inf
+        others = (v for v in self.scene.views if v.id != me.id and v.is_present and not v.is_dead)
+        gaps = ((distance(here, at), view) for view in others if (at := view.at))
+        # Whole tiles and then ids, or rows at nearly the same distance would keep swapping.
+        near = sorted(((g, v) for g, v in gaps if g <= sight), key=lambda p: (round(p[0]), p[1].id))
+        lines: list[Line] = [[]] if room > 4 else []
+        room -= len(lines) + 1
+        cut = f"{len(near) - room} more" if len(near) > room else ""
+        lines.append(heading("Nearby", width, cut))
+        for gap, other in near[:room]:
+            level = "" if other.level is None or width < 40 else f" level {other.level}"
+            name = [*glyph_of(other, self.head), ink(f" {other.name}")]
+            name.append(ink(f" #{other.id}{level}", DIM))
+            lines.append(spread(name, [activity_of(other), ink(f" {gap:2.0f}", DIM)], width))
+        return lines if near else [*lines, [ink("nobody in sight", FAINT)]]
 
 
-def _adventurer_lines(
-    show: Figures[Adventurer], world: World, width: int, height: int
-) -> list[Line]:
-    me, tick, rules = show.actor, show.tick, world.rules
-    need, is_top = me.rest_need.at(tick), me.level >= rules.max_level
-    rest_style = theme.ORANGE if need > rules.rest_threshold else theme.BLUE
-    gauges = [
-        show.health(width),
-        show.gauge(
-            "XP",
-            meter(
-                1 if is_top else me.xp / (rules.xp_per_level * me.level), width - 15, theme.VIOLET
-            ),
-            lambda a, t: (
-                "top level" if is_top else f"{a.xp:.0f}/{rules.xp_per_level * a.level:.0f}"
-            ),
-        ),
-        show.gauge(
-            "Rest",
-            meter(need, width - 15, rest_style, mark=rules.rest_threshold),
-            lambda a, t: f"{a.rest_need.at(t):.2f}",
-        ),
-    ]
-    is_roomy = height >= 18
-    figures = [
-        show.pair("damage" if is_roomy else "dmg", lambda a, t: number(a.damage)),
-        show.pair("swing", lambda a, t: f"{number(a.attack_speed)}/s"),
-        show.pair("speed", lambda a, t: number(a.speed)),
-        show.pair("reach", lambda a, t: number(a.reach)),
-        show.pair("detect", lambda a, t: number(a.detection)),
-        show.pair("gold", lambda a, t: a.gold),
-        show.pair("rested", lambda a, t: a.rested_kills),
-        show.pair("cooldown", lambda a, t: f"{a.cooldown.at(t):.1f}"),
-        show.pair("fun", lambda a, t: number(a.fun)),
-    ]
-    tally = [
-        show.pair("kills", lambda a, t: a.kills),
-        show.pair("deaths", lambda a, t: a.deaths),
-        show.pair("timeouts", lambda a, t: a.timeouts),
-    ]
-
-    def drive(name: str) -> Callable[[Adventurer, int], str]:
-        is_short = width < 48 and not is_roomy
-        return lambda a, t: _share(getattr(a.drives, name), is_short)
-
-    belongings = _belongings(show, world, width, is_roomy)
-    if not is_roomy:
-        names = [name + " " * (width >= 38) for name in (DRIVES if width >= 44 else _SHORT_DRIVES)]
-        drives = [
-            [ink(short, DIM), show.value(drive(name))]
-            for short, name in zip(names, DRIVES, strict=True)
-        ]
-        grid = _grid(figures, width)
-        return [*gauges, *grid, *flow(drives, width, 1), *belongings, *_grid(tally, width)]
-    half = (width - 2) // 2
-    bars = [
-        [
-            column(name, 8, DIM),
-            *meter(getattr(me.drives, name), half - 13, style),
-            ink(" "),
-            show.value(drive(name)),
-        ]
-        for name, style in zip(DRIVES, _DRIVE_STYLES, strict=True)
-    ]
-    return [
-        *(*gauges, [], *_grid(figures + tally, width), []),
-        *(heading("Drives", width), *flow(bars, width), []),
-        *(heading("Belongings", width), *belongings),
-    ]
-
-
-def _share(value: float, is_short: bool) -> str:
-    """`0.80`, or in three characters `.80`."""
-    return f"{value:.2f}".removeprefix("0")[:3] if is_short else f"{value:.2f}"
-
-
-def _belongings(show: Figures[Adventurer], world: World, width: int, is_roomy: bool) -> list[Line]:
-    def gear(me: Adventurer, tick: int) -> str:
-        worn = [key for key in (me.weapon, me.armour) if key]
-        items = world.spec.items
-        return ", ".join(f"{world.item_name(key)} +{number(items[key].bonus)}" for key in worn)
-
-    def bag(me: Adventurer, tick: int) -> str:
-        return ", ".join(f"{n} {world.item_name(key)}" for key, n in Counter(me.bag).items())
-
-    rows: dict[str, Callable[[Adventurer, int], str]] = {
-        "gear": gear,
-        "bag": bag,
-        "skills": lambda me, t: ", ".join(f"{s.profession} {s.level}" for s in me.skills),
-    }
-    if show.actor.memory:
-        rows["memory"] = lambda me, t: value_words(dict(me.memory))
-    lines = []
-    for name, words in rows.items():
-        text, style, _ = show.value(words)
-        lead = [column(name, 8 if is_roomy else 7, DIM)]
-        lines += wrap(text or "none", width, style if text and style else FAINT, lead)
-    return lines
-
-
-def _mob_lines(show: Figures[Mob], world: World, width: int) -> list[Line]:
-    mob = show.actor
-    species = world.spec.mobs[mob.species]
-    figures = [
-        show.pair("dmg", lambda a, t: number(a.damage)),
-        show.pair("swing", lambda a, t: f"{number(species.attack_speed)}/s"),
-        show.pair("speed", lambda a, t: number(a.speed)),
-        show.pair("reach", lambda a, t: number(species.reach)),
-        show.pair("aggro", lambda a, t: number(species.aggro)),
-        show.pair("leash", lambda a, t: number(species.leash)),
-    ]
-    if species.kites:
-        figures += [
-            show.pair("comfort", lambda a, t: number(species.comfort)),
-            show.pair("budget", lambda a, t: number(species.kite_budget)),
-            show.pair("hold", lambda a, t: number(species.kite_recovery)),
-        ]
-    state = [ink("state ", DIM), show.value(lambda a, t: a.state, STRONG)]
-    away = show.pair("from home", lambda a, t: f"{distance(a.walk.at(t), a.home):.1f}")
-    kind = [ink("type ", DIM), ink(f"mobs.{mob.species}")]
-    return [show.health(width), *flow([state, away], width), *_grid(figures, width), kind]
-
-
-def _grid(items: list[Line], width: int) -> list[Line]:
-    """Three to a line, in columns."""
-    starts = (0, (width + 1) // 3 - 1, 2 * (width + 1) // 3 + 1)
-    lines: list[Line] = []
-    for index in range(0, len(items), 3):
-        line: Line = []
-        for start, item in zip(starts, items[index : index + 3], strict=False):
-            used = sum(len(segment.text) for segment in line)
-            line += [ink(" " * max(start - used, 1 if line else 0)), *item]
-        lines.append(line)
-    return lines
+def _title(me: ActorView, width: int) -> str:
+    title = who(me)
+    kind = me.kind if me.level is None and me.kind != me.name else ""
+    for more in (kind, "" if me.level is None else f"level {me.level}", me.group):
+        if more and len(title) + len(more) + 5 <= width:
+            title += f" · {more}"
+    return title

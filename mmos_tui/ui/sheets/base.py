@@ -12,21 +12,30 @@ from mmos_tui.ui.ink import Line, ink, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, Framed, TextPanel, pointed_at
 from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.theme import GOLD, TEXT
 
 T = TypeVar("T")
 
 
 class Sheet(Framed):
+    """A panel that opens over the others, which are dimmed until it closes."""
+
     DEFAULT_CLASSES = "sheet"
+    SHOWS_MAP = False  # whether the map stays bright behind it
     is_done = False  # then the workbench closes it
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         """With its border, given the room that there is."""
         return 116, rows
 
+    @staticmethod
+    def fitted_width(width: int, columns: int) -> int:
+        """The width that it gets. A sliver of the panels on each side would only be clutter."""
+        return width if width < columns - 16 else columns
+
 
 class ReportSheet(TextPanel, Sheet):
+    """Shows a command's answer that is too long for the footer."""
+
     def __init__(self, scene: Scene, report: Report) -> None:
         super().__init__(scene)
         self._report = report
@@ -37,20 +46,17 @@ class ReportSheet(TextPanel, Sheet):
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         lines: list[Line] = []
-        title, texts, for_width = self._report
-        for text in for_width(width) if for_width else texts:
-            style = GOLD if for_width and "≠" in text else TEXT
+        for text in self._report.lines:
             indent = " " * min(len(text) - len(text.lstrip(" ")), width // 2)
-            lines += (
-                [[ink(text, style)]]
-                if len(text) <= width
-                else wrap(text.lstrip(), width, lead=[ink(indent)])
-            )
-        return title, lines
+            if len(text) <= width:
+                lines.append([ink(text)])
+            else:
+                lines += wrap(text.lstrip(), width, lead=[ink(indent)])
+        return self._report.title, lines
 
 
 class Menu(Sheet, Generic[T]):
-    """Only the rows in view are drawn, so a list of thousands costs no more than a short one."""
+    """A list to choose from. Only the rows in view are drawn, so a long one costs no more."""
 
     HINTS: ClassVar[tuple[str, ...]] = ("choose",)
     BINDINGS: ClassVar[list[BindingType]] = [*MOVES, bind("enter", "choose", "Choose")]

@@ -7,12 +7,12 @@ from typing import ClassVar, NamedTuple
 
 from textual.binding import BindingType
 
-from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
-from mmos_tui.debug.commands.stopping import add_breakpoint
-from mmos_tui.debug.why import branch_names
+from mmos_tui.debug.breakpoints import Breakpoint
+from mmos_tui.debug.commands.stopping import add_breakpoint, branch_conditions
+from mmos_tui.debug.describe import counted
 from mmos_tui.history.format.schema import Bookmark
-from mmos_tui.model.ticks import format_time
-from mmos_tui.query.expressions import READY
+from mmos_tui.model.errors import InputError
+from mmos_tui.query.vocabulary import vocabulary_of
 from mmos_tui.ui import theme
 from mmos_tui.ui.bars.time import BOOKMARK
 from mmos_tui.ui.ink import Line, column, ink, spread
@@ -24,6 +24,8 @@ _NAMES = {"exhausted": "kite exhausted", "failure": "failed intent"}
 
 
 class Ready(NamedTuple):
+    """A breakpoint that is offered, and not yet added."""
+
     name: str
     text: str
 
@@ -32,6 +34,8 @@ Item = Breakpoint | Bookmark | Ready
 
 
 class BreakpointsSheet(Menu[Item]):
+    """The user's breakpoints, then the bookmarks, then ready breakpoints to add."""
+
     HINTS = ("choose", "delete", "scope")
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("enter", "choose", "Add, or switch on and off"),
@@ -44,17 +48,19 @@ class BreakpointsSheet(Menu[Item]):
         return 96, len(self.items()) + 4
 
     def items(self) -> Sequence[Item]:
-        ready = [Ready(_NAMES.get(name, name), text) for name, text in READY.items()]
-        ready += [Ready(f"{name} taken", branch_taken(name)) for name in branch_names(self.session)]
+        named = vocabulary_of(self.head.game).named_conditions
+        ready = [Ready(_NAMES.get(name, name), text) for name, text in named.items()]
+        taken = branch_conditions(self.session)
+        ready += [Ready(f"{name} taken", text) for name, text in taken.items()]
         if self._only_selected and (actor := self.head.selected):
             ready = [Ready(name, f"{text} and involves({actor})") for name, text in ready]
         points = list(self.session.breakpoints)
         unused = [one for one in ready if all(one.text != point.test.text for point in points)]
-        return [*points, *self.session.bookmarks, *unused]
+        return [*points, *sorted(self.session.bookmarks, key=lambda mark: mark.tick), *unused]
 
     def above(self, items: Sequence[Item], width: int) -> list[Line]:
         self.label("Breakpoints", "or write your own with :break EXPR")
-        me = self.head.actor
+        me = self.head.view
         whom = f"{me.name} #{me.id}" if me and self._only_selected else "anybody"
         return [[ink(" Ready ones, marked +, apply to ", DIM), ink(whom, STRONG)], []]
 
@@ -62,15 +68,18 @@ class BreakpointsSheet(Menu[Item]):
         if isinstance(item, Ready):
             return [ink("+ ", KEY), column(item.name, 18), ink(item.text, FAINT)]
         if isinstance(item, Bookmark):
-            return [BOOKMARK, ink(f" {format_time(item.tick)} ", DIM), ink(item.name)]
+            when = self.head.game.times.format(item.tick)
+            return [BOOKMARK, ink(f" {when} ", DIM), ink(item.name)]
         mark = ink("● ", theme.RED) if item.enabled else ink("○ ", DIM)
         label = [
             mark,
             column(item.number, 3, STRONG),
             ink(item.label, TEXT if item.enabled else DIM),
         ]
-        hits = f"{'off · ' * (not item.enabled)}{item.hits} hit{'s' * (item.hits != 1)}"
-        return spread(label, [ink(hits, DIM)], width)
+        if item.problem:
+            return spread(label, [ink("has a mistake: enter says which", theme.PINK)], width)
+        hits = counted(item.hits, "hit")
+        return spread(label, [ink(hits if item.enabled else f"off · {hits}", DIM)], width)
 
     def choose(self, item: Item) -> None:
         if isinstance(item, Ready):
@@ -79,6 +88,8 @@ class BreakpointsSheet(Menu[Item]):
         elif isinstance(item, Bookmark):
             self.session.go_to_bookmark(item)
             self.is_done = True
+        elif item.problem:
+            raise InputError(item.problem)
         else:
             item.enabled = not item.enabled
 

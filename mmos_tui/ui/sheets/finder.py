@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from mmos_tui.model.entities import Actor, Mob
+from mmos_tui.game.view import ActorView
 from mmos_tui.ui.editor import Editor
 from mmos_tui.ui.ink import Line, column, ink, spread
-from mmos_tui.ui.panels.doing import doing
+from mmos_tui.ui.panels.actors import activity_of
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Menu
 from mmos_tui.ui.theme import DIM, KEY
 
 
-class Finder(Menu[Actor]):
+class Finder(Menu[ActorView]):
+    """A search box over the list of every actor."""
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self._editor = Editor()
@@ -19,36 +21,41 @@ class Finder(Menu[Actor]):
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         return 60, 16
 
+    @property
+    def is_taking_text(self) -> bool:
+        return True
+
     def type(self, key: str, character: str | None) -> bool:
         if is_edit := self._editor.press(key, character):
             self.index = 0
         return is_edit
 
-    def items(self) -> Sequence[Actor]:
+    def items(self) -> Sequence[ActorView]:
         """An exact id, then names that begin so, then adventurers before mobs."""
         wanted = self._editor.text.strip().casefold().removeprefix("#")
         found = [
             (
                 str(actor.id) != wanted,
                 not name.startswith(wanted),
-                type(actor) is Mob,
+                not actor.is_principal,
                 actor.id,
                 actor,
             )
-            for actor in self.head.frame.actors()
+            for actor in self.scene.views
             if wanted in (name := actor.name.casefold()) or str(actor.id).startswith(wanted)
         ]
         return [ranked[-1] for ranked in sorted(found)]
 
-    def above(self, items: Sequence[Actor], width: int) -> list[Line]:
+    def above(self, items: Sequence[ActorView], width: int) -> list[Line]:
         self.label("Find by name or id", f"{len(items)} found")
         return [[ink("/ ", KEY), *self._editor.line(width - 2)], []]
 
-    def row(self, item: Actor, width: int) -> Line:
-        who = [column(f"#{item.id}", 7, DIM), ink(item.name), ink(f"  Lv {item.level}", DIM)]
-        return spread(who, [doing(item)], width)
+    def row(self, item: ActorView, width: int) -> Line:
+        level = "" if item.level is None else f"  level {item.level}"
+        who = [column(f"#{item.id}", 7, DIM), ink(item.name), ink(level, DIM)]
+        return spread(who, [activity_of(item)], width)
 
-    def choose(self, item: Actor) -> None:
+    def choose(self, item: ActorView) -> None:
         self.scene.select(item.id)
         self.is_done = True
 

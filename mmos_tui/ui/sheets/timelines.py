@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from mmos_tui.debug.describe import command_words
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.ticks import format_time
 from mmos_tui.ui.ink import Line, column, ink
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Menu
@@ -12,6 +11,8 @@ from mmos_tui.ui.theme import DIM, STRONG, VIOLET
 
 
 class TimelinesSheet(Menu[Timeline]):
+    """Lists each timeline with where it came from."""
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.index = self.items().index(self.head.timeline)
@@ -27,14 +28,14 @@ class TimelinesSheet(Menu[Timeline]):
         return []
 
     def row(self, item: Timeline, width: int) -> Line:
-        origin = item.origin
+        origin, format_time = item.origin, self.head.game.times.format
         line = [
             ink("● " if item is self.head.timeline else "  ", VIOLET),
             column(item.id, 4, STRONG),
         ]
         line.append(ink(f"to {format_time(item.newest)}  ", DIM))
         if origin.parent is None:
-            return [*line, ink("the original")]
+            return [*line, ink(origin.cause or "the original")]
         fork = f"from {origin.parent} at {format_time(origin.fork_tick)}  "
         return [
             *line,

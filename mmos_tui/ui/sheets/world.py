@@ -3,71 +3,91 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable
-from itertools import zip_longest
 
 from rich.style import Style
 
 from mmos_tui.model.frame import Census
 from mmos_tui.model.ticks import format_time
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, curve, fit, heading, ink, spread
+from mmos_tui.ui.ink import Line, column, curve, heading, ink, meter, side_by_side, spread
 from mmos_tui.ui.panel import TextPanel
-from mmos_tui.ui.panels.doing import activity_bars
+from mmos_tui.ui.panels.activities import activity_bars
+from mmos_tui.ui.panels.actors import glyph_of
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG
 
-_CHARTS: dict[str, tuple[Callable[[Census], float], Style]] = {
+Chart = tuple[Callable[[Census], float], Style]
+
+_ONLINE: Chart = (lambda census: census.online, Style(color="#5f875f"))
+_CHARTS: dict[str, Chart] = {
     "mean level": (lambda census: census.mean_level, Style(color="#875faf")),
     "deaths": (lambda census: census.deaths, Style(color="#af5f5f")),
     "timeouts": (lambda census: census.timeouts, Style(color="#d7875f")),
-    "online": (lambda census: census.online, Style(color="#5f875f")),
+    "online": _ONLINE,
 }
+_MOST_KINDS = 8
 
 
 class WorldSheet(TextPanel, Sheet):
+    """The present on the left, and charts of the run on the right, stretched to fill the sheet."""
+
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        return 116, 40
+        return 130, 20 if self.head.game.is_open_ended else 42
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         half = (width - 3) // 2 if width >= 64 else width
-        everyone = list(self.head.frame.adventurers())
-        now = [heading("Doing now", half), *activity_bars([*everyone], half)]
-        charts = self._charts(half, rows=3 if height > 26 else 2)
-        if half < width:
-            pairs = zip_longest(now, charts, fillvalue=Line())
-            top = [[*fit(left, half), ink("   "), *right] for left, right in pairs]
-        else:
-            top = [*now, [], *charts]
-        return self.head.world.name, [*top, [], *self._auction(width)]
+        now = [heading("Doing now", half), *activity_bars(self.scene, half)]
+        now += [[], *self._kinds(half)]
+        if not self.head.game.is_open_ended:
+            now += [[], *self._auction(half)]
+        if half == width:
+            return self.head.game.name, [*now, [], *self._charts(width, 13)]
+        charts = self._charts(width - half - 3, height)
+        return self.head.game.name, side_by_side(now, charts, half, [ink("   ")])
 
-    def _charts(self, width: int, rows: int) -> list[Line]:
-        timeline, tick = self.head.timeline, self.head.tick
+    def _kinds(self, width: int) -> list[Line]:
+        alive = [view for view in self.scene.views if not view.is_dead]
+        if not self.head.game.is_open_ended:
+            alive = [view for view in alive if not view.is_principal]
+        counts, one_of = Counter(view.kind for view in alive), {v.kind: v for v in alive}
+        title = "Kinds" if self.head.game.is_open_ended else "Mobs alive"
+        shown, cut = dict(counts.most_common(_MOST_KINDS)), len(counts) - _MOST_KINDS
+        lines = [heading(title, width, f"{cut} more" if cut > 0 else "")]
+        for kind, count in sorted(shown.items()):
+            glyph = glyph_of(one_of[kind], self.head)
+            bar = meter(count / max(shown.values()), width - 21, glyph[0].style or DIM)
+            name = column(f" {kind or 'actor'}", 16 - glyph[0].cell_length)
+            lines.append([*glyph, name, *bar, ink(f"{count:5}")])
+        return lines
+
+    def _charts(self, width: int, height: int) -> list[Line]:
+        timeline, tick, game = self.head.timeline, self.head.tick, self.head.game
         censuses = [*timeline.censuses(tick), self.head.frame.census()]
         ticks, first = [census.tick for census in censuses], censuses[0].tick
         moments = (first + (tick - first) * (x + 1) / width for x in range(width))
         samples = [censuses[bisect_right(ticks, moment) - 1] for moment in moments]
-        lines = [heading(f"From {format_time(first)[:-2]} to {format_time(tick)[:-2]}", width)]
-        for name, (value, style) in _CHARTS.items():
+        span = " to ".join(game.times.format(end).partition(".")[0] for end in (first, tick))
+        lines = [heading(f"From {span}", width)]
+        charts = {"actors": _ONLINE} if game.is_open_ended else _CHARTS
+        for index, (name, (value, style)) in enumerate(charts.items()):
+            rows = max(2, (height - len(lines)) // (len(charts) - index) - 1)
             top = max(map(value, samples), default=0) or 1
             figure = f"{round(value(censuses[-1]), 1):g}"
             lines.append(spread([ink(name, DIM)], [ink(figure, STRONG)], width))
-            lines += curve([(value(census) / top, style) for census in samples], rows)
+            lines += curve([(0.9 * value(census) / top, style) for census in samples], rows)
         return lines
 
     def _auction(self, width: int) -> list[Line]:
         frame, world = self.head.frame, self.head.world
         listings = frame.listings()
-        lines = [heading(f"Auction house · {len(listings)} listed", width)]
+        lines = [heading("Auction house", width, f"{len(listings)} listed")]
         for listing in listings:
-            seller, left = (
-                frame.actor(listing.seller),
-                format_time(listing.expires - frame.tick)[:-2],
-            )
-            lot = [
-                column(world.item_name(listing.item), 20),
-                ink(f"{listing.price:4} gold  ", theme.GOLD),
-            ]
+            seller = frame.actor(listing.seller)
+            lot = [column(world.item_name(listing.item), 16)]
+            lot.append(ink(f"{listing.price:4} gold  ", theme.GOLD))
             lot.append(ink(f"{seller.name if seller else ''} #{listing.seller}", DIM))
-            lines.append(spread(lot, [ink(f"{left} left", FAINT)], width))
-        return lines + [[ink("Nothing is for sale.", DIM)]] * (not listings)
+            left = format_time(listing.expires - frame.tick)[:-2]
+            lines.append(spread(lot, [ink(f"{left} left", FAINT)] if width > 50 else [], width))
+        return lines if listings else [*lines, [ink("Nothing is for sale.", DIM)]]

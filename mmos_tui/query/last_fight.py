@@ -1,0 +1,84 @@
+"""How an actor's latest fight went, worked out from its recent events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mmos_tui.model.events import AnyEvent, Fight, KitePhase, other_id
+
+FIGHT_KINDS = ("fight", "hit", "death", "kite")
+
+
+@dataclass
+class Bout:
+    """A fight between the actor and one other."""
+
+    other: int
+    start: int
+    end: int
+    is_declared: bool = False  # a `fight` event began it, and so another will end it
+    outcome: str = ""  # won, lost, or the reason of the event that ended it
+    dealt: float = 0.0
+    taken: float = 0.0
+    kite_ticks: int = 0
+    exhaustions: int = 0
+    kiting_since: int | None = None
+
+
+def last_fight(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> Bout | None:
+    """Return the fight that ended last. One that no event ends is over after `lull` quiet ticks."""
+    going: dict[int, Bout] = {}
+    ended: list[Bout] = []
+
+    def bout_with(other: int, tick: int) -> Bout:
+        bout = going.get(other)
+        if bout is None or (not bout.is_declared and tick - bout.end > lull):
+            bout = going[other] = Bout(other, tick, tick)
+        bout.end = tick
+        return bout
+
+    def finish(other: int, tick: int, outcome: str) -> None:
+        if bout := going.pop(other, None):
+            _stop_kiting(bout, tick)
+            bout.end, bout.outcome = tick, outcome
+            ended.append(bout)
+
+    for event in events:
+        other = other_id(event) if event.actor == actor else event.actor
+        if event.kind == "death" and event.actor == actor:
+            # The killer's fight ends last, so that it is the one that is shown.
+            for foe in sorted(going, key=lambda foe: foe == other):
+                finish(foe, event.tick, "lost")
+        elif other is None or other == actor:
+            continue
+        elif event.kind == "death":
+            finish(other, event.tick, "won")
+        elif event.kind == "hit":
+            bout, damage = bout_with(other, event.tick), getattr(event, "damage", None) or 0.0
+            if event.actor == actor:
+                bout.dealt += damage
+            else:
+                bout.taken += damage
+        elif type(event) is Fight and event.phase == "start":
+            bout_with(other, event.tick).is_declared = True
+        elif type(event) is Fight:
+            finish(other, event.tick, event.reason)
+        elif type(event) is KitePhase and other in going:
+            _count_kiting(going[other], event)
+    ended += [bout for bout in going.values() if not bout.is_declared and now - bout.end > lull]
+    return max(reversed(ended), key=lambda bout: bout.end, default=None)
+
+
+def _count_kiting(bout: Bout, event: KitePhase) -> None:
+    if event.phase == "start":
+        bout.kiting_since = event.tick
+    elif event.phase == "exhausted":
+        bout.exhaustions += 1
+        _stop_kiting(bout, event.tick + 1)  # it still backed away on this tick
+    else:
+        _stop_kiting(bout, event.tick)
+
+
+def _stop_kiting(bout: Bout, tick: int) -> None:
+    if bout.kiting_since is not None:
+        bout.kite_ticks += tick - bout.kiting_since
+        bout.kiting_since = None

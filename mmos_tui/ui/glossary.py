@@ -1,0 +1,47 @@
+"""The one glossary. Help shows it, and `python -m tests.ui.glossary_page` makes its page."""
+
+# The words that apply to any game.
+DEBUGGER_WORDS = {
+    "actor": "Anybody who acts in the game. Each has an id, written as #12.",
+    "tick": "One step of the game. In the built-in game, ten ticks make a second.",
+    "frame": "The state of every actor after one tick.",
+    "event": "Something that happened in a tick, such as a decision, a hit or a death.",
+    "branch": "One rule that an actor can decide by. The first branch that applies wins.",
+    "decision": "The moment at which an actor tries its branches and commits to an intent.",
+    "intent": "What an actor has decided to do, such as kill or gather.",
+    "goal": "One step of an intent, such as walking to the target. A goal can time out.",
+    "trace": "The stored evidence of a decision: each branch that was tried, with its reason.",
+    "gauge": "A budget or meter that an actor has. The Fight panel draws it with its past.",
+    "breakpoint": "A condition on events. The clock stops at an event that meets it.",
+    "watch": "A breakpoint that stops when one of an actor's values changes.",
+    "pin": "An expression whose value stays on the screen, with a small chart of its past.",
+    "bookmark": "A name for a moment. It is saved with the run, so it can be a note to others.",
+    "timeline": "One history of a run. A fork, or a new episode of a feed, begins another.",
+    "recording": "A .mmos file that holds a run, to replay, search or export.",
+    "director": "Selects whoever is most worth watching. AUTO shows while it is on.",
+    "feed": "The JSON lines that another game prints so that mmos can debug its actors.",
+}
+# The words of the game that mmos comes with.
+GAME_WORDS = {
+    "world": "A map with its mobs, places and settings, described in a TOML file.",
+    "seed": "The number that all dice rolls come from. The same seed gives the same run.",
+    "tile": "One square of the map, and the unit of distance.",
+    "adventurer": "A simulated player, drawn as @. It fights, rests, gathers, trades and sails.",
+    "mob": "A monster, drawn as a letter. It fights adventurers that come near or hit it.",
+    "brain": "A list of branches. You can write your own in Python, for adventurers or mobs.",
+    "plan": "What a mob does on one tick of a fight, such as attack or back_away.",
+    "interrupt": "A branch that is tried while an intent is running, and can cut it short.",
+    "kiting": "Backing away from an opponent while firing at it, so that it cannot hit back.",
+    "comfort": "The distance inside which an archer or a caster starts to kite.",
+    "reach": "How far an attack carries. The Fight panel calls a long reach a range.",
+    "kite budget": "The seconds for which a mob may kite. It refills while the mob does not.",
+    "hold": "The wait after a budget is spent, in which the mob must stand its ground.",
+    "retreat budget": "The seconds for which a wounded mob may flee in one fight.",
+    "aggro": "The distance within which a calm mob notices an adventurer and attacks.",
+    "leash": "How far a mob follows from its home before it gives up and walks back.",
+    "drive": "How much an adventurer likes fighting, exploring, crafting or trading.",
+    "errand": "An adventurer's peaceful work: gathering, learning, shopping or auctions.",
+    "PvP": "Player versus player: adventurers of rival factions fight on marked ground.",
+    "fork": "A change made in the past. It begins a new timeline, and the old one is kept.",
+    "sweep": "Many runs over a range of seeds or settings, to measure what a change does.",
+}

@@ -1,0 +1,37 @@
+"""How many actors are doing each thing."""
+
+from collections import Counter
+
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, column, ink, meter
+from mmos_tui.ui.panel import TextPanel
+from mmos_tui.ui.scene import Scene
+
+_FULL_BAR = 0.6  # the share of all actors that fills a bar
+_MOST_ROWS = 40
+
+
+def activity_bars(scene: Scene, width: int) -> list[Line]:
+    """The rows keep their order, so that the eye can stay on one."""
+    game = scene.session.head.game
+    counts = Counter(view.activity for view in scene.views if view.is_principal)
+    if game.is_open_ended:
+        words = sorted(word for word, _ in counts.most_common(_MOST_ROWS))
+    else:
+        # Deciding takes one tick, and a row for it would only flicker.
+        users_own = sorted(counts.keys() - theme.INTENTS)
+        words = list(dict.fromkeys([*game.intents, *users_own, "dead", "offline"]))
+    lines = []
+    for word in words:
+        count, style = counts[word], theme.intent_style(word)
+        bar = meter(count / max(1, counts.total()) / _FULL_BAR, width - 21, style)
+        figure = ink(f"{count:5}", theme.TEXT if count else theme.FAINT)
+        lines.append([column(word, 16, style if count else theme.FAINT), *bar, figure])
+    return lines
+
+
+class EverybodyPanel(TextPanel, can_focus=False):
+    """A glance at the world view, for a terminal with room to spare."""
+
+    def content(self, width: int, height: int) -> tuple[str, list[Line]]:
+        return "Everybody", activity_bars(self.scene, width)

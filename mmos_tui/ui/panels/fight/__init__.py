@@ -1,0 +1,1 @@
+"""The fight panel, and the figures that it is made of."""

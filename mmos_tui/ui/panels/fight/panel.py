@@ -1,0 +1,270 @@
+"""The fight panel: both healths, the distance between the fighters, and their gauges."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+from mmos_tui.debug.describe import named, span_words
+from mmos_tui.game.view import ActorView, Gauge
+from mmos_tui.model.events import other_id
+from mmos_tui.model.frame import Frame
+from mmos_tui.model.motion import Point
+from mmos_tui.query.last_fight import FIGHT_KINDS, Bout, last_fight
+from mmos_tui.query.recent import Recent
+from mmos_tui.query.samples import Samples, column_ticks
+from mmos_tui.ui.ink import Line, ink, wrap
+from mmos_tui.ui.layout import Room
+from mmos_tui.ui.panel import Framed
+from mmos_tui.ui.panels.actors import glyph_of
+from mmos_tui.ui.panels.fight.fighters import Blow, Fighter, attacker_line, health_lines
+from mmos_tui.ui.panels.fight.result import kiting_words, result_lines, result_words
+from mmos_tui.ui.panels.fight.strip import Strip
+from mmos_tui.ui.panels.gauges import AXIS_WIDTH, gauge_chart, gauge_line, phase_badge
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
+
+_MEMORY_TICKS = 1200  # for which the last fight is remembered
+_CHART_TICKS = 100
+_BLOW_TICKS = 6  # for which a blow's damage is shown
+_LULL_TICKS = 100
+_NEWS_TICKS = 60  # for which the border gives the last result, if a new fight has begun
+_TALLEST_CHART = 6
+_WHAT_KITING_IS = (
+    "Archers and casters kite: they back away while they fire, until this budget runs out."
+)
+
+
+class Moment(NamedTuple):
+    """What is kept of one fighter for each column of the chart."""
+
+    at: Point | None
+    gauges: Sequence[Gauge]
+
+
+class Part(NamedTuple):
+    """Some lines of the panel. When rows are short, the highest rank is the first to go."""
+
+    rank: int
+    lines: list[Line]
+
+
+class FightPanel(Framed):
+    """Shows the selected actor's fight while it lasts, and then how it ended."""
+
+    TAB = "Fight"
+    ABOUT = (
+        "The selected actor and its opponent, each with its health. The strip shows the distance "
+        "between them to scale: » is a step, ✦ is a shot, and the tinted part is closer than the "
+        "opponent likes. Below are their gauges, such as the kite budget, with the recent past."
+    )
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene, id="fight")
+        self._events = Recent(FIGHT_KINDS, _MEMORY_TICKS)
+        self._past = Samples[dict[int, Moment]]()
+        self._is_needed = not self.head.game.is_open_ended
+
+    def wanted_rows(self, room: Room) -> int:
+        # Many games have no fights or gauges. The panel stays once it has had something to show.
+        if not self._is_needed and (me := self.head.view):
+            self._is_needed = bool(me.gauges or self._opponents(me))
+        if not self._is_needed:
+            return 0
+        if room.is_inspecting:
+            return room.pick({0: 7, 25: 8, 33: 9, 41: 12, 49: 14})
+        return room.pick({0: 9, 25: 11, 31: 14, 41: 16, 49: 18})
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        head, me = self.head, self.head.view
+        if me is None or width < 12:
+            return self._idle(width, height)
+        events = self._events.up_to(head.timeline, me.id, head.tick)
+        last = last_fight(events, me.id, head.tick, _LULL_TICKS)
+        if opponents := self._opponents(me):
+            blows = [
+                Blow(event.actor, other_id(event), getattr(event, "damage", None) or 0.0, age)
+                for event in events
+                if event.kind == "hit" and (age := head.tick - event.tick) < _BLOW_TICKS
+            ]
+            is_news = last and head.tick - last.end < _NEWS_TICKS
+            news = f"last: {result_words(last, head.game.times)}" if last and is_news else ""
+            return self._fight(me, opponents, blows, news, width, height)
+        if me.gauges and not (last and head.tick - last.end < _NEWS_TICKS):
+            return self._gauges_alone(me, width, height)
+        return self._result(me, last, width, height) if last else self._idle(width, height)
+
+    def _opponents(self, me: ActorView) -> list[ActorView]:
+        """Its target and those who are after it. The first is the one to show in full."""
+        if me.is_dead or not me.is_present:
+            return []
+        target = me.target
+        after_me = [v for v in self.scene.views if v.target_id == me.id and v.id != me.target_id]
+        others = [target, *after_me] if target else after_me
+        alive = [view for view in others if view.is_present and not view.is_dead]
+        # The sort is stable, so the target leads unless another has more to show.
+        return sorted(alive, key=lambda view: not (view.gauges and view.target_id == me.id))
+
+    def _fight(
+        self,
+        me: ActorView,
+        opponents: list[ActorView],
+        blows: list[Blow],
+        news: str,
+        width: int,
+        height: int,
+    ) -> list[Line]:
+        foe, *further = opponents
+        if foe.is_principal and not me.is_principal:
+            me, foe = foe, me  # the sides do not swap when the selection does
+            further = [view for view in self._opponents(me) if view.id != foe.id]
+        left, right = (Fighter.of(view, glyph_of(view, self.head), blows) for view in (me, foe))
+        past = self._recent_past((foe, me), width)
+        is_brief = height < 8
+        parts = [Part(0, health_lines([left, right], width, is_brief))]
+        if me.at and foe.at:
+            strip = Strip(left, right, (me.at, foe.at), width)
+            were_at = [past[-1][v.id].at if v.id in past[-1] else None for v in (me, foe)]
+            if not is_brief:
+                parts += [Part(9, [[]]), Part(1, [strip.bracket()])]
+            parts += [Part(0, [strip.line(blows, were_at)]), Part(1, [strip.labels(is_brief)])]
+        more = [attacker_line(view, glyph_of(view, self.head), me, width) for view in further[:4]]
+        gauges, badge = self._gauge_parts((foe, me), past, width)
+        if not gauges and not self.head.game.is_open_ended:
+            gauges = [Part(2, [[ink("Kite budget "), ink("none: it fights in melee", FAINT)]])]
+        sentence = _sentence(foe.fight_words or me.fight_words, badge, width, height)
+        parts += [Part(8, [[]]), *gauges]
+        after = [Part(3, sentence), *(Part(4, [line]) for line in more)]
+        lines, shown = self._fitted(parts, after, (foe, me), past, height)
+        hidden = len(further) - sum(line in shown for line in more)
+        self.label(_title(foe, width), f"+{hidden} more fighting" if hidden else news)
+        return lines
+
+    def _gauges_alone(self, me: ActorView, width: int, height: int) -> list[Line]:
+        self.label(f"Gauges · {me.name} #{me.id}")
+        past = self._recent_past((me,), width)
+        gauges, badge = self._gauge_parts((me,), past, width)
+        after = [Part(3, _sentence(me.fight_words, badge, width, height))]
+        return self._fitted(gauges, after, (me,), past, height)[0]
+
+    def _gauge_parts(
+        self, owners: Sequence[ActorView], past: list[dict[int, Moment]], width: int
+    ) -> tuple[list[Part], Line]:
+        """A line for each gauge, and the first one's badge if its line has no room for that."""
+        parts, badge = [], []
+        for index, (owner, gauge) in enumerate(_by_interest(owners)):
+            before = _gauge_in(past[-1], owner, gauge.name)
+            parts.append(
+                Part(2 if index < 2 else 6, [gauge_line(gauge, before, width, width >= 40)])
+            )
+            if not index and width < 40 and gauge.phase:
+                badge = [*phase_badge(gauge, before), ink(" ")]
+        return parts, badge
+
+    def _fitted(
+        self,
+        above: list[Part],
+        below: list[Part],
+        owners: Sequence[ActorView],
+        past: list[dict[int, Moment]],
+        height: int,
+    ) -> tuple[list[Line], list[Line]]:
+        """Fit the parts into the rows, with the chart between. Also returns the lines below it."""
+        gauges = _by_interest(owners)
+        chart = Part(7, [[]] * 3 if gauges else [])
+        kept: list[Part] = []
+        for part in sorted([*above, chart, *below], key=lambda part: part.rank):
+            if len(part.lines) <= height:
+                kept.append(part)
+                height -= len(part.lines)
+        top, bottom = (
+            [line for part in parts if any(part is k for k in kept) for line in part.lines]
+            for parts in (above, below)
+        )
+        if gauges and any(part is chart for part in kept):
+            (owner, gauge), times = gauges[0], self.head.game.times
+            samples = [_gauge_in(moment, owner, gauge.name) for moment in past[:-1]]
+            ago = span_words(times, _stride(len(samples)) * len(samples), is_round=True)
+            rows = min(_TALLEST_CHART, len(chart.lines) + height)
+            named_end = f"{gauge.name.lower()}, now" if len(gauges) > 1 else "now"
+            top += gauge_chart(samples, rows, (f"-{ago}", named_end))
+        return top + bottom, bottom
+
+    def _recent_past(self, views: Sequence[ActorView], width: int) -> list[dict[int, Moment]]:
+        """A sample for each column of the chart, and lastly one for the tick before this."""
+        now, columns = self.head.tick, width - AXIS_WIDTH
+        has_gauges = any(view.gauges for view in views)
+        ticks = column_ticks(now, _stride(columns), columns) if has_gauges else []
+        return self._moments([view.id for view in views], [*ticks, now - 1])
+
+    def _moments(self, ids: list[int], ticks: list[int]) -> list[dict[int, Moment]]:
+        game = self.head.game
+
+        def moments_in(frame: Frame) -> dict[int, Moment]:
+            views = (game.view(frame, actor) for actor in ids)
+            return {view.id: Moment(view.at, view.gauges) for view in views if view}
+
+        found = self._past.read(self.head.timeline, tuple(ids), ticks, moments_in)
+        return [moments or {} for moments in found]
+
+    def _result(self, me: ActorView, bout: Bout, width: int, height: int) -> list[Line]:
+        times = self.head.game.times
+        self.label("Fight · over", f"ended at {times.format(bout.end)}")
+        lines = result_lines(bout, named(self._events.names, bout.other), times, width)
+        if not self.head.game.is_open_ended:
+            lead = [ink("Kite budget ")]
+            lines += [[]] if height > 8 else []
+            lines += wrap(kiting_words(bout, times), width, DIM, lead, hanging=False)
+        columns = width - AXIS_WIDTH
+        last = max(bout.start, bout.end - 1)
+        ticks = [bout.start + (last - bout.start) * x // (columns - 1) for x in range(columns)]
+        past = self._moments([bout.other, me.id], ticks)
+        owner = next((actor for actor, then in past[-1].items() if then.gauges), None)
+        if owner is not None and height - len(lines) >= 3:
+            name = past[-1][owner].gauges[0].name
+            samples = [_gauge_in(moments, owner, name) for moments in past]
+            ends = times.format(bout.start), times.format(bout.end)
+            lines += gauge_chart(samples, min(height - len(lines), 5), ends, is_over=True)
+        return lines
+
+    def _idle(self, width: int, height: int) -> list[Line]:
+        self.label("Fight")
+        if self.head.game.is_open_ended:
+            return wrap("No target, and no gauges.", width, DIM)
+        lines = [[ink("No fight just now.", TEXT)], *([[]] if height > 5 else [])]
+        return [*lines, [ink("Kite budget", DIM)], *wrap(_WHAT_KITING_IS, width, FAINT)]
+
+
+def _title(foe: ActorView, width: int) -> str:
+    title = f"{'Fight' if foe.health else 'Target'} · {foe.name} #{foe.id}"
+    level = "" if foe.level is None else f"level {foe.level}"
+    for more in (", ".join(filter(None, (foe.group, level))), level):
+        if more and len(title) + len(more) + 5 <= width:
+            return f"{title} · {more}"
+    return title
+
+
+def _sentence(forms: Sequence[str], badge: Line, width: int, height: int) -> list[Line]:
+    """The longest form that fits. It always has as many rows, so that the chart stays put."""
+    if not forms:
+        return [badge] if badge else []
+    rows = 1 if height < 6 else 3 if width < 34 and height > 6 else 2
+    wrapped = [wrap(form, width, STRONG, badge, hanging=False) for form in forms]
+    lines = next((lines for lines in wrapped if len(lines) <= rows), wrapped[-1])
+    return [*lines, [], []][:rows]
+
+
+def _stride(columns: int) -> int:
+    return ceil(_CHART_TICKS / max(1, columns))
+
+
+def _by_interest(owners: Sequence[ActorView]) -> list[tuple[int, Gauge]]:
+    """Every gauge with its owner's id. One that is draining leads, and gets the chart."""
+    gauges = [(view.id, gauge) for view in owners for gauge in view.gauges]
+    return sorted(gauges, key=lambda pair: not pair[1].is_draining)
+
+
+def _gauge_in(moments: dict[int, Moment], owner: int, name: str) -> Gauge | None:
+    gauges = moments[owner].gauges if owner in moments else ()
+    return next((gauge for gauge in gauges if gauge.name == name), None)

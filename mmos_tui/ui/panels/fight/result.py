@@ -1,0 +1,35 @@
+"""How a fight that is over went, in words."""
+
+from mmos_tui.debug.describe import counted, fight_end_words, number, span_words
+from mmos_tui.model.ticks import TimeScale
+from mmos_tui.query.last_fight import Bout
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, ink, wrap
+from mmos_tui.ui.theme import DIM, TEXT
+
+_STYLES = {"won": theme.GREEN, "lost": theme.RED}
+
+
+def result_words(bout: Bout, times: TimeScale) -> str:
+    """Return words such as `won in 9.4 s`."""
+    length = span_words(times, bout.end - bout.start)
+    return f"{bout.outcome} in {length}" if bout.outcome in _STYLES else f"ended after {length}"
+
+
+def result_lines(bout: Bout, other: str, times: TimeScale, width: int) -> list[Line]:
+    word, _, rest = result_words(bout, times).partition(" ")
+    lead = [ink(f" {word.upper()} ", theme.badge(_STYLES.get(word, DIM))), ink(" ")]
+    cause = f": {fight_end_words(bout.outcome)}" if word == "ended" and bout.outcome else ""
+    blows = [ink("dealt ", DIM), ink(number(bout.dealt), theme.ORANGE)]
+    blows += [ink(", took ", DIM), ink(number(bout.taken), theme.RED)]
+    return [*wrap(f"{rest} against {other}{cause}", width, TEXT, lead), blows]
+
+
+def kiting_words(bout: Bout, times: TimeScale) -> str:
+    if not bout.kite_ticks:
+        return "not used"
+    kited = f"kited for {span_words(times, bout.kite_ticks)}"
+    if not bout.exhaustions:
+        return kited
+    often = {1: "once", 2: "twice"}.get(bout.exhaustions, counted(bout.exhaustions, "time"))
+    return f"{kited}, spent {often}"

@@ -1,0 +1,110 @@
+"""Draws any gauge: its bar and phase now, and a chart of its past."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.segment import Segment
+from rich.style import Style
+
+from mmos_tui.debug.describe import number
+from mmos_tui.game.view import Gauge
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, column, curve, ink, spread, tank, width_of
+from mmos_tui.ui.theme import DIM, FAINT, RULE, TEXT
+
+# The bright colour is for the bar, and the muted one for the chart.
+_SPENT = theme.RED, Style(color="#d75f5f")
+_FALLING = theme.ORANGE, Style(color="#d7875f")
+_RISING = theme.BLUE, Style(color="#5f87af")
+_STEADY = theme.GREEN, Style(color="#5f875f")
+_HEADROOM = 0.8  # keeps a full chart clear of the bar above it
+AXIS_WIDTH = 4
+
+
+def _share(gauge: Gauge) -> float:
+    return max(0.0, min(1.0, gauge.value / gauge.maximum)) if gauge.maximum > 0 else 1.0
+
+
+def _styles(gauge: Gauge, before: Gauge | None) -> tuple[Style, Style]:
+    if gauge.wait is not None:
+        return _SPENT
+    if gauge.is_draining or (before and gauge.value < before.value):
+        return _FALLING
+    return _RISING if before and gauge.value > before.value and _share(gauge) < 1 else _STEADY
+
+
+def phase_badge(gauge: Gauge, before: Gauge | None = None) -> Line:
+    """`before` is the same gauge a moment earlier, which tells whether it is rising or falling."""
+    if not gauge.phase:
+        return []
+    return [ink(f" {gauge.phase[:12].upper()} ", theme.badge(_styles(gauge, before)[0]))]
+
+
+def _figure(gauge: Gauge, is_brief: bool) -> Segment:
+    unit = f" {gauge.unit}" if gauge.unit else ""
+    if gauge.wait is not None:
+        return ink(f"{gauge.wait:.1f} s" if is_brief else f"{gauge.wait:.1f} s hold", theme.RED)
+    if gauge.maximum <= 0:
+        return ink("no limit" if gauge.unit else number(gauge.value))
+    now = f"{gauge.value:.1f}" if gauge.unit else number(gauge.value)
+    return ink(f"{now}{unit}" if is_brief else f"{now}/{number(gauge.maximum)}{unit}")
+
+
+def gauge_line(gauge: Gauge, before: Gauge | None, width: int, has_badge: bool) -> Line:
+    """A gauge on one line. The parts keep their places as its phase changes."""
+    is_brief = width < 36
+    line = [column(gauge.name, min(len(gauge.name) + 1, width // 2 + 1), TEXT)]
+    if has_badge and (badge := phase_badge(gauge, before)):
+        line += [*badge, ink(" " * max(1, 11 - width_of(badge)))]
+    figure = _figure(gauge, is_brief)
+    room = width - width_of(line) - max(6 if is_brief else 11, figure.cell_length + 1)
+    return spread([*line, *tank(_share(gauge), room, _styles(gauge, before)[0])], [figure], width)
+
+
+def gauge_chart(
+    past: Sequence[Gauge | None], height: int, ends: tuple[str, str], is_over: bool = False
+) -> list[Line]:
+    """A column for each sample, with the values on the left and the times (`ends`) below."""
+    known = [gauge for gauge in past if gauge]
+    if not known or height < 2:
+        return []
+    top = max(gauge.maximum or gauge.value for gauge in known)
+    points = [
+        (gauge.value / top * _HEADROOM if top > 0 else 0.0, _styles(gauge, before)[1])
+        if gauge
+        else None
+        for before, gauge in zip([None, *past], past, strict=False)
+    ]
+    if is_over:
+        points = [point and (point[0], RULE) for point in points]
+    rows = curve(points, height - 1)
+    rows[-1] = _with_waits_named(rows[-1], past)
+    labels = ["0" if row == len(rows) - 1 else "" for row in range(len(rows))]
+    labels[0] = _axis_number(top)
+    lines = [
+        [ink(label.rjust(AXIS_WIDTH - 1), DIM), ink("┤" if label else "│", RULE), *row]
+        for label, row in zip(labels, rows, strict=True)
+    ]
+    times = spread([ink(ends[0], FAINT)], [ink(ends[1], FAINT)], len(past))
+    return [*lines, [ink(" " * AXIS_WIDTH), *times]]
+
+
+def _axis_number(value: float) -> str:
+    """At most three characters."""
+    forms = f"{value:.3g}", f"{value:.2g}".removeprefix("0"), f"{value / 1000:.0f}k"
+    return next((form for form in forms if len(form) < AXIS_WIDTH and form != "0k"), "max")
+
+
+def _with_waits_named(row: Line, past: Sequence[Gauge | None]) -> Line:
+    """Write `hold` on each stretch of the chart in which the gauge was spent."""
+    cells = [Segment(glyph, part.style) for part in row for glyph in part.text]
+    word, start = " hold ", 0
+    for is_spent, run in groupby(past, lambda gauge: bool(gauge and gauge.wait is not None)):
+        length = len(list(run))
+        if is_spent and length >= len(word) + 2:
+            at = start + (length - len(word)) // 2
+            cells[at : at + len(word)] = [Segment(letter, cells[at].style) for letter in word]
+        start += length
+    return list(Segment.simplify(cells))

@@ -1,0 +1,115 @@
+"""Draws a trace: as a ladder of branches, as a behaviour tree, or as ranked utility scores."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from mmos_tui.debug.describe import number
+from mmos_tui.model.evidence import Check
+from mmos_tui.query.choices import Choice
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, column, ink, meter, spread, width_of, wrap
+from mmos_tui.ui.panels.evidence import CROSS, TICK
+from mmos_tui.ui.theme import DIM, FAINT, KEY, RULE, STRONG, TEXT
+
+_DEEPEST = 12  # levels of a tree that are indented
+_RUNNING, _IDLE = ink("▶ ", KEY), ink("· ", FAINT)
+_STATUS_MARKS = {"success": TICK, "failure": ink("✗ ", theme.RED), "running": _RUNNING}
+
+
+def is_ladder(trace: Sequence[Check]) -> bool:
+    """Whether it is a plain list of branches, of which the first that applies wins."""
+    return all(c.depth is None and c.status is None and c.score is None for c in trace)
+
+
+def trace_rows(trace: Sequence[Check], width: int, names: int = 0) -> list[tuple[Check, Line]]:
+    """One line for each check, in the order to show them. `names` is a least width for names."""
+    if any(check.depth is not None or check.status for check in trace):
+        return list(zip(trace, _tree(trace, width), strict=True))
+    names = max(names, name_width([check.branch for check in trace], width))
+    if is_ladder(trace):
+        return [(c, [*rung_lead(c, names), ink(c.reason, TEXT if c.taken else DIM)]) for c in trace]
+    return _scores(trace, width, names)
+
+
+def trace_lines(trace: Sequence[Check], width: int) -> list[Line]:
+    """Like `trace_rows`, but a long reason in a ladder is wrapped instead of cut."""
+    if not is_ladder(trace):
+        return [line for _, line in trace_rows(trace, width)]
+    names = name_width([check.branch for check in trace], width)
+    return [
+        line
+        for check in trace
+        for line in wrap(check.reason, width, TEXT if check.taken else DIM, rung_lead(check, names))
+    ]
+
+
+def unreached(choice: Choice, branches: Sequence[str]) -> list[str]:
+    """Those of a brain's branches that come after the winner of a ladder."""
+    if choice.branch not in branches or not is_ladder(choice.trace):
+        return []
+    tried = {check.branch for check in choice.trace}
+    return [name for name in branches[branches.index(choice.branch) :] if name not in tried]
+
+
+def unreached_row(branch: str, names: int) -> Line:
+    return [ink("  "), column(branch, names, FAINT), ink("not reached", FAINT)]
+
+
+def name_width(names: Sequence[str], width: int) -> int:
+    return min(width // 2, max(map(cell_len, names), default=0) + 2)
+
+
+def rung_lead(check: Check, names: int) -> Line:
+    """The mark and the name that begin a row of a ladder."""
+    if check.taken:
+        return [TICK, column(check.branch, names, theme.branch_style(check.branch))]
+    return [CROSS, column(check.branch, names, DIM)]
+
+
+def _status_mark(check: Check) -> Segment:
+    if check.status is None:
+        return TICK if check.taken else CROSS
+    return _STATUS_MARKS.get(check.status.lower(), _IDLE)
+
+
+def _tree(trace: Sequence[Check], width: int) -> list[Line]:
+    depths = [max(0, min(_DEEPEST, check.depth or 0)) for check in trace]
+    lines: list[Line] = []
+    has_more: set[int] = set()  # the depths at which a later sibling follows
+    for check, depth in zip(reversed(trace), reversed(depths), strict=True):
+        limbs = "".join("│ " if level in has_more else "  " for level in range(1, depth))
+        if depth:
+            limbs += "├ " if depth in has_more else "└ "
+        has_more = {level for level in has_more if level < depth} | {depth}
+        mark = _status_mark(check)
+        style = STRONG if mark is _RUNNING or check.taken else FAINT if mark is _IDLE else TEXT
+        line = [ink(limbs, RULE), mark, ink(check.branch, style)]
+        facts = check.status.lower() if check.status else ""
+        facts = facts if check.score is None else f"{number(check.score)} {facts}".strip()
+        status = [ink(facts, mark.style or DIM)] if width_of(line) + len(facts) < width else []
+        reason = "" if check.reason.lower() == facts else f"  {check.reason}"
+        lines.append(spread([*line, ink(reason, DIM)], status, width))
+    return lines[::-1]
+
+
+def _scores(trace: Sequence[Check], width: int, names: int) -> list[tuple[Check, Line]]:
+    ranked = sorted(trace, key=lambda check: (check.score is None, -(check.score or 0)))
+    scores = [check.score for check in ranked if check.score is not None]
+    low, high = min(0.0, *scores), max(0.0, *scores)
+    high = 1.0 if low == 0 and high <= 1 else high
+    figures = max(len(number(score)) for score in scores) + 1
+    room = width - names - 2 - figures
+    bar = min(room, 16) if any(check.reason for check in trace) and room > 28 else room
+    rows = []
+    for check in ranked:
+        line = [TICK if check.taken else ink("  ")]
+        line.append(column(check.branch, names, STRONG if check.taken else TEXT))
+        if check.score is not None:
+            share = (check.score - low) / (high - low or 1)
+            line += meter(share, bar, theme.GREEN if check.taken else theme.BLUE)
+            line.append(ink(number(check.score).rjust(figures), STRONG if check.taken else TEXT))
+        has_room = check.score is None or bar < room
+        rows.append((check, [*line, ink(f" {check.reason}" if has_room else "", DIM)]))
+    return rows

@@ -1,0 +1,163 @@
+"""The answer to `:diff` and `:try`: where two timelines part, and how each turns out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from rich.style import Style
+from textual.binding import BindingType
+
+from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
+from mmos_tui.analysis.diff.text import comparison_lines
+from mmos_tui.analysis.outcomes import OUTCOMES
+from mmos_tui.debug.describe import command_words, event_sentence, number, value_words
+from mmos_tui.history.timeline import Timeline
+from mmos_tui.query.choices import choice_in
+from mmos_tui.ui import theme
+from mmos_tui.ui.ink import Line, column, heading, ink, meter, side_by_side, wrap
+from mmos_tui.ui.keys import bind
+from mmos_tui.ui.panel import TextPanel
+from mmos_tui.ui.panels.evidence import figure_lines
+from mmos_tui.ui.panels.trace import name_width, rung_lead
+from mmos_tui.ui.scene import Scene
+from mmos_tui.ui.sheets.base import Sheet
+from mmos_tui.ui.theme import DIM, FAINT, RULE, STRONG, TEXT, badge
+
+_WIDTH = 116
+_SIDE_STYLES = (theme.BLUE, theme.VIOLET)
+_LABELS = {"xp": "XP", "level_ups": "level-ups", "pvp_kills": "PvP kills"}
+
+
+class ComparisonSheet(TextPanel, Sheet):
+    """The first differing choice as two ladders side by side, above a table of outcomes."""
+
+    HINTS = ("switch(0)", "switch(1)")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("left,h", "switch(0)", "Watch the left one", "←"),
+        bind("right,l", "switch(1)", "Watch the right one", "→"),
+    ]
+
+    def __init__(
+        self, scene: Scene, comparison: Comparison, timelines: tuple[Timeline, Timeline]
+    ) -> None:
+        super().__init__(scene)
+        self._comparison, self._timelines = comparison, timelines
+
+    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
+        width = self.fitted_width(_WIDTH, columns)
+        return width, len(self.content(width - 4, rows)[1]) + 2
+
+    def content(self, width: int, height: int) -> tuple[str, list[Line]]:
+        found, (first, second) = self._comparison, self._timelines
+        half = max(8, (width - 3) // 2)
+        lines = wrap(comparison_lines(found, ("one", "other"), 9999)[0], width, STRONG)
+        lines += [[], *_pair([self._origin(0)], [self._origin(1)], half, is_same=True)]
+        if found.decision:
+            lines += _divergence_lines(found.decision, half)
+        event = found.event
+        if event and (found.decision is None or event.tick < found.decision.tick):
+            when = self.head.game.times.format(event.tick)
+            lines += [heading(f"The first event that differs, at {when}", width, style=DIM)]
+            lines += _divergence_lines(event, half)
+        if (field := found.field) and (event is None or field.tick < event.tick):
+            when = self.head.game.times.format(field.tick)
+            title = f"The first field that differs: {field.field} of {field.name}, at {when}"
+            one, other = (wrap(value_words(value), half) for value in field.values)
+            lines += [heading(title, width, style=DIM), *_pair(one, other, half, is_same=False)]
+        if found.spans:
+            lines += [[], *self._totals(width, half)]
+        return f"Timeline {first.id} against timeline {second.id}", lines
+
+    def action_switch(self, side: int) -> None:
+        self.session.switch_to(self._timelines[side])
+        self.is_done = True
+
+    def _origin(self, side: int) -> Line:
+        timeline = self._timelines[side]
+        cause = command_words(timeline.origin.cause, self.session.journal.brains)
+        origin = f":{cause}" if timeline.parent else cause or "the original"
+        return [ink(f" timeline {timeline.id} ", badge(_SIDE_STYLES[side])), ink(f" {origin}", DIM)]
+
+    def _totals(self, width: int, half: int) -> list[Line]:
+        found, times = self._comparison, self.head.game.times
+        span = f"{times.format(found.spans[0][0])} to {times.format(found.spans[-1][1])}"
+        room = half if half >= 36 else width
+        outcomes = [heading("Outcomes", room, span), *_table(found.outcomes, room, OUTCOMES)]
+        intents = [heading("Intents chosen", room), *_table(found.intents, room, {})]
+        if room == width:
+            return [*outcomes, [], *intents]
+        return side_by_side(outcomes, intents, half, [ink("   ")])
+
+
+def _pair(left: list[Line], right: list[Line], half: int, is_same: bool) -> list[Line]:
+    """One row of the two columns. A row whose halves differ is marked in the middle."""
+    rule = [ink(" │ ", RULE)]
+    mark = rule if is_same else [ink(" ≠ ", theme.KEY)]
+    first = side_by_side(left[:1], right[:1], half, mark)
+    return first + side_by_side(left[1:], right[1:], half, rule)
+
+
+def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
+    """A branch that both tried stands on one row."""
+    choices = [choice_in(side.event) if side.event else None for side in parting.sides]
+    left, right = ({c.branch: c for c in choice.trace} if choice else {} for choice in choices)
+    order = list(left)
+    for index, name in enumerate(right):
+        if name not in left:
+            later = [order.index(other) for other in list(right)[index:] if other in order]
+            order.insert(min(later, default=len(order)), name)
+    names, lines = name_width(order, half), []
+    for name in order:
+        is_same = left.get(name) == right.get(name)
+        cells: list[list[Line]] = []
+        for check in (left.get(name), right.get(name)):
+            if check is None:
+                cells.append([[ink("  "), column(name, names, FAINT), ink("not tried", FAINT)]])
+                continue
+            cell = wrap(check.reason, half, DIM if is_same else TEXT, rung_lead(check, names))
+            figures = [] if is_same else figure_lines(check, half - 4)
+            cells.append(cell + [[ink("    "), *line] for line in figures])
+        lines += _pair(cells[0], cells[1], half, is_same)
+    one, other = (_result(side, parting, half) for side in parting.sides)
+    return lines + _pair(one, other, half, one == other)
+
+
+def _result(side: Side, parting: Divergence, width: int) -> list[Line]:
+    event = side.event
+    if event is None:
+        words = f"nothing on this tick: {side.doing}" if side.doing else "nothing"
+        return wrap(words, width, DIM)
+    if (choice := choice_in(event)) is None:
+        return wrap(event_sentence(event, {parting.actor or 0: parting.name}), width)
+    aim = f"{choice.name} {choice.label}".strip() + (f" #{choice.target}" if choice.target else "")
+    lines = wrap(aim, width, STRONG, [ink("→ ", theme.KEY)])
+    goals = ", then ".join(f"{goal.kind} {goal.label}".strip() for goal in side.goals)
+    return lines + (wrap(goals, width, DIM, [ink("  ")]) if goals else [])
+
+
+def _table(
+    counts: tuple[Mapping[str, float], Mapping[str, float]], width: int, better: Mapping[str, int]
+) -> list[Line]:
+    """Both figures and their difference. `better` is 1 if more is better, and -1 if less is."""
+    lines = []
+    bar = (width - 16 - 3 * 7) // 2
+    for name in {**counts[0], **counts[1]}:
+        values = [side.get(name, 0) for side in counts]
+        change = values[1] - values[0]
+        line = [column(_LABELS.get(name, name), 16, TEXT if change else DIM)]
+        for value, style in zip(values, _SIDE_STYLES, strict=True):
+            line.append(ink(f"{number(value):>6} ", style if change else DIM))
+            if bar > 3:
+                line += meter(value / (max(values) or 1), bar, style if change else FAINT)
+        words = f"{'+' if change > 0 else ''}{number(change)}" if change else "="
+        lines.append([*line, ink(f"{words:>7}", _change_style(change, better.get(name, 0)))])
+    return lines
+
+
+def _change_style(change: float, better: int) -> Style:
+    if not change:
+        return FAINT
+    if not better:
+        return STRONG
+    return (theme.GREEN if change * better > 0 else theme.RED) + theme.BOLD
