@@ -7,6 +7,7 @@ import shlex
 import sys
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from mmos_tui.debug.session import Session
-    from mmos_tui.ui.casting import CastWriter
+    from mmos_tui.ui.app import MmosApp
+    from mmos_tui.ui.screencast import Capture
 
 DEFAULT_FPS = 20
 
@@ -157,13 +159,22 @@ def run_app(
     if os.environ.get("PYTHONBREAKPOINT") != "0":
         sys.breakpointhook = refuse_breakpoint
     _prepare_for_the_worst(session)
-    app = MmosApp(session, fps=fps, ascii_only=ascii_only, colours=colors, open_cast=_open_cast)
+    app = MmosApp(
+        session,
+        fps=fps,
+        ascii_only=ascii_only,
+        colours=colors,
+        welcome=welcome,
+        start_capture=partial(_start_capture, origin),
+    )
     try:
         app.run()
     finally:
         with closing(session.source):
             if not app.is_ending:
                 app.save_before_exit()
+    if app.screencast.saved_at_exit:
+        print(app.screencast.saved_at_exit, file=sys.stderr)
     file = session.journal.also
     if file and file.was_displaced:
         print(f"The recording's file was replaced, so it is in {file.name}.", file=sys.stderr)
@@ -188,7 +199,7 @@ def _prepare_for_the_worst(session: Session) -> None:
             advise_on_death(printable(f"Mend it, and then carry on with: {command}"))
 
 
-def _open_cast(path: Path, columns: int, rows: int, force: bool) -> CastWriter:
-    from mmos_tui.export.cast import LiveCast
+def _start_capture(origin: Origin, app: MmosApp, path: Path | None, force: bool) -> Capture:
+    from mmos_tui.export.capture import LiveCapture
 
-    return LiveCast(path, columns, rows, force)
+    return LiveCapture(origin, app, path, force)

@@ -12,7 +12,6 @@ from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.entities import Actor
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.feed import FeedActor
 from mmos_tui.model.frame import Frame
@@ -104,21 +103,6 @@ class Playhead:
             return None
         others = self.game.views(self.frame) if me.target is None else []
         return me.target or next((v for v in others if v.target and v.target.id == me.id), None)
-
-    @property
-    def actor(self) -> Actor | None:
-        """The selected actor. A mob that has been replaced is as it was when it died."""
-        return view.frame.actor(view.id) if (view := self.view) else None
-
-    @property
-    def opponent(self) -> Actor | None:
-        """Whom the selected actor is after, or else the first mob that is after it."""
-        frame, actor = self.frame, self.frame.actor(self.selected)
-        if actor is None:
-            return None
-        return frame.actor(actor.target) or next(
-            (mob for mob in frame.mobs() if mob.target == actor.id), None
-        )
 
     def move(self, tick: int, timeline: Timeline | None = None) -> None:
         """Go to the nearest tick that is kept."""

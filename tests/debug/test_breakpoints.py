@@ -20,7 +20,7 @@ def test_a_hit_stops_on_its_very_tick_and_selects_its_actor(speed, is_past):
     user.session.advance(100)
     assert user.head.tick == ticks_of(user, "kite", phase="exhausted")[0]
     assert not user.session.clock.running
-    assert user.head.actor.name == "witch"
+    assert user.head.view.name == "witch"
     assert user.said == "Breakpoint 1: witch #2 has spent its kite budget"
 
 
@@ -129,7 +129,7 @@ def test_a_mob_that_has_been_replaced_stays_selectable():
     user = Debugger.on()
     user("goto 60", "select 2")
     assert user.head.frame.actor(2) is None
-    assert (user.head.actor.name, user.head.actor.state) == ("witch", "dead")
+    assert (user.head.view.name, user.head.view.actor.state) == ("witch", "dead")
 
 
 def test_a_search_notices_that_its_breakpoints_have_changed():

@@ -41,7 +41,7 @@ async def test_the_speed_reached_shows_when_the_clock_falls_behind():
 async def test_a_burst_of_keys_keeps_its_order():
     async with opened() as user:
         await user.press(*"/arch", "enter", *":set hp 9", "enter", *"r/q", "enter", *"q.")
-        assert (user.head.actor.name, user.head.actor.hp.value) == ("archer", 9)
+        assert (user.head.view.name, user.head.view.actor.hp.value) == ("archer", 9)
         assert (user.head.tick, user.bench.sheet) == (1, None)
 
 
@@ -141,7 +141,7 @@ async def test_the_world_view_counts_intents_and_lists_the_auction_house():
 async def test_the_breakpoint_menu_adds_counts_switches_and_deletes():
     async with opened() as user:
         await user.press("b", "down", "down", "enter", "c")
-        assert user.head.actor.state == "dead"
+        assert user.head.view.actor.state == "dead"
         await user.press("b", "enter")
         assert "off · 1 hit" in user.screen
         await user.press("d")

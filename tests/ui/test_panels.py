@@ -114,7 +114,7 @@ async def test_the_time_bar_marks_moments_and_seeks_by_key_and_mouse():
         bar = user.screen.splitlines()[-2]
         assert all(mark in bar for mark in "×▲◇◆")
         await user.pilot.click(offset=(bar.index("×"), 34))
-        assert user.head.actor.state == "dead"
+        assert user.head.view.actor.state == "dead"
         await user.press("g", "shift+tab", "down")
         assert "kite budget exhausted" in user.screen
         before = user.head.tick
