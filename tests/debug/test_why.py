@@ -26,10 +26,10 @@ def deciding(drawing, **options):
         (
             "rest",
             0.9,
-            "as combat won first (best of 1, 3.0 tiles). It would have applied: need 0.90",
+            "3.0 tiles away: the only one). It would have applied: 90% tired",
         ),
-        ("rest", 0.2, "It would not have applied either: need 0.20, needs > 0.7."),
-        ("visitSettlement", 0.9, "logout was tried and did not apply: rolled"),
+        ("rest", 0.2, "It would not have applied either: 20% tired; rests above 70%."),
+        ("visitSettlement", 0.9, "logout was tried and did not apply: never"),
         ("gather", 0, "It would not have applied either: gather was closed ("),
     ],
 )
@@ -43,7 +43,7 @@ def test_why_not_answers_and_changes_nothing(name, need, answer):
 def test_why_not_is_about_the_decision_and_not_about_now():
     user = deciding("I..@......m", marks={"@": {"rest_need": 0.2}})
     user("goto 1", "set rest_need 1")
-    assert "would not have applied either: need 0.20" in user("why-not rest")
+    assert "would not have applied either: 20% tired" in user("why-not rest")
 
 
 def test_a_branch_that_the_rules_leave_out_says_so():
