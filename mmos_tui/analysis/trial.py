@@ -1,23 +1,29 @@
 """One run with no screen: it counts events, and notices the one that it waits for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec import Struct
 
 from mmos_tui.analysis.outcomes import Tally
+from mmos_tui.analysis.sweep.measures import Measure
+from mmos_tui.game.builtin.game import BuiltInGame
+from mmos_tui.game.builtin.views import view_of
+from mmos_tui.game.description import Game
+from mmos_tui.game.view import ActorView
 from mmos_tui.model.as_json import plain_event
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
-from mmos_tui.model.frame import Frame
 from mmos_tui.model.text import printable
+from mmos_tui.query.checking import check_condition
 from mmos_tui.query.expressions import Condition
-from mmos_tui.query.syntax import check_built_in_names
 from mmos_tui.sources.live.brains import BrainFault
 from mmos_tui.sources.live.runner import Runner
+from mmos_tui.world.file.load import load_world
 
-_COUNT = re.compile(r"\s*(\w[\w .-]{0,39}?)\s*=(?!=)(.*)", re.DOTALL)
+_NAMED = re.compile(r"\s*(\w[\w .-]{0,39}?)\s*=(?!=)(.*)", re.DOTALL)
 
 
 class Question(Struct, frozen=True):
@@ -26,40 +32,74 @@ class Question(Struct, frozen=True):
     ticks: int
     until: tuple[str, ...] = ()  # any one of them ends the run
     counts: tuple[tuple[str, str], ...] = ()
+    measures: tuple[tuple[str, str], ...] = ()  # only a sweep takes these
 
 
 def read_question(
-    ticks: int, until: Iterable[str], count_flags: Iterable[str], has_brain: bool = True
+    ticks: int,
+    until: Iterable[str],
+    count_flags: Iterable[str],
+    measure_flags: Iterable[str] = (),
+    *,
+    game: Game | None = None,  # OBSOLETE default
+    has_brain: bool,
+    warn: Callable[[str], object] = lambda warning: None,  # OBSOLETE default
 ) -> Question:
-    """Raises InputError for a mistake in any expression."""
-    counts: dict[str, str] = {}
-    for flag in count_flags:
-        if not (match := _COUNT.fullmatch(flag)):
-            example = "'hits=kind == \"hit\"'"
-            raise InputError(printable(f"--count: {flag} is not NAME=EXPR, such as {example}."))
-        if match[1] in counts:
-            raise InputError(f'--count: the name "{match[1]}" is used twice.')
-        counts[match[1]] = read_condition(match[2], f"--count {match[1]}", has_brain).text
-    endings = tuple(read_condition(text, "--until", has_brain).text for text in until)
-    return Question(ticks, endings, tuple(counts.items()))
+    """Check the flags of `run` or `sweep`. Raises InputError for a mistake in any of them."""
+
+    def checked(text: str, flag: str) -> str:
+        with _about(flag):
+            condition, warning = check_condition(
+                text, game or BuiltInGame(load_world("duel")), has_brain=has_brain
+            )
+        if warning:
+            warn(f"{flag}: {warning}")
+        return condition.text
+
+    counts = _named(count_flags, "--count", "NAME=EXPR, such as 'hits=kind == \"hit\"'")
+    measures = _named(
+        measure_flags, "--measure", "NAME=MEASURE, such as 'length=mean(fight.seconds)'"
+    )
+    for name, text in measures.items():
+        with _about(f"--measure {name}"):
+            measure = Measure(text)
+        if measure.where and measure.kind != "fight":
+            checked(measure.condition.text, f"--measure {name}")
+    return Question(
+        ticks,
+        tuple(checked(text, "--until") for text in until),
+        tuple((name, checked(text, f"--count {name}")) for name, text in counts.items()),
+        tuple(measures.items()),
+    )
 
 
-def read_condition(text: str, flag: str, has_brain: bool = True) -> Condition:
-    """With a user's brain, a branch or an intent may have any name."""
+def _named(flags: Iterable[str], option: str, form: str) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for flag in flags:
+        if not (match := _NAMED.fullmatch(flag)):
+            raise InputError(printable(f"{option}: {flag} is not {form}."))
+        if match[1] in named:
+            raise InputError(f'{option}: the name "{match[1]}" is used twice.')
+        named[match[1]] = match[2].strip()
+    return named
+
+
+@contextmanager
+def _about(flag: str) -> Iterator[None]:
     try:
-        if not has_brain:
-            check_built_in_names(text)
-        return Condition(text)
+        yield
     except InputError as error:
         raise InputError(f"{flag}: {error}") from None
 
 
 def deciding(fault: BrainFault) -> int | None:
-    """The adventurer whose decision failed."""
+    """The actor whose decision failed."""
     return getattr(fault.__cause__, "actor", None)
 
 
 class Summary(Struct):
+    """What a run came to, as `mmos run --json` prints it."""
+
     seed: int
     ticks: int
     events: int
@@ -70,6 +110,8 @@ class Summary(Struct):
 
 
 class Trial:
+    """Steps a runner until a question is answered, and keeps the totals."""
+
     def __init__(self, runner: Runner, question: Question) -> None:
         self.runner, self.question = runner, question
         self.tick = runner.frame.tick
@@ -107,8 +149,7 @@ class Trial:
         )
 
     def _matches(self, condition: Condition, events: list[AnyEvent]) -> list[AnyEvent]:
-        world = self.runner.world
-        return [event for event in events if condition.matches(event, self._frame_at, world)]
+        return [event for event in events if condition.holds(event, self._view_at)]
 
-    def _frame_at(self, tick: int) -> Frame:
-        return self.runner.frame
+    def _view_at(self, tick: int, actor: int | None) -> ActorView | None:
+        return view_of(self.runner.frame, actor, lambda frame: self.runner.world)

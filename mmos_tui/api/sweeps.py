@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from mmos_tui.analysis.sweep import jobs as jobs
+from mmos_tui.analysis.sweep.measures import Measure
 from mmos_tui.analysis.sweep.pools import core_count, sweep_here
 from mmos_tui.analysis.sweep.seeds import MAX_SEEDS, checked_seed
 from mmos_tui.analysis.trial import Question
@@ -24,11 +25,13 @@ def sweep(
     *,
     until: str | None = None,
     counts: Mapping[str, str] | None = None,
+    measures: Mapping[str, str] | None = None,
     brain: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
 ) -> list[Record]:
-    """One record for each seed, in their order. With no executor it uses every core.
+    """Return one record for each seed, in their order. With no executor it uses every core.
 
+    `counts` holds conditions by name, and `measures` texts such as `mean(fight.seconds)`.
     `brain` is a file, since its text has to travel to the workers.
     """
     check_world(world)
@@ -39,10 +42,16 @@ def sweep(
         ticks_of(duration),
         () if until is None else (Condition(until).text,),
         tuple((name, Condition(text).text) for name, text in (counts or {}).items()),
+        tuple((measures or {}).items()),
     )
+    for _, text in question.measures:
+        Measure(text)  # so that a mistake is raised here, and not in every run
     user_brain = load_brain(Path(brain)) if brain else None
-    planned = jobs.plan_jobs([world], list(dict.fromkeys(chosen)), question, user_brain)
+    planned = jobs.plan_jobs([(world, user_brain)], list(dict.fromkeys(chosen)), question)
     results = {job.seed: jobs.failure(job, "The executor broke.") for job in planned}
-    stream = jobs.sweep(planned, executor) if executor else sweep_here(planned, core_count())
+    if executor:
+        stream: Iterable[jobs.Result] = jobs.sweep(planned, executor, is_borrowed=True)
+    else:
+        stream = sweep_here(planned, core_count())
     results |= {result.seed: result for result in stream}
-    return [record_of(results[seed].fields()) for seed in chosen]
+    return [record_of(results[seed].fields(question)) for seed in chosen]

@@ -38,7 +38,8 @@ def check(
     findings, hints = finish(work, "Checking", timeline.oldest, timeline.newest)
 
     def command_for(found: "Finding | Hint") -> str:
-        return opening(replay_words(file, timeline_id), found.tick, found.actor)
+        words = replay_words(file, timeline_id)
+        return opening(words, found.tick, found.actor, is_feed=journal.game.is_open_ended)
 
     status = 1 if findings else 0
     if as_json:

@@ -52,8 +52,13 @@ def diff(
     parting = comparison.decision or comparison.event or comparison.field
     status = 0 if comparison.same else 1
     commands = [
-        opening(replay_words(file, wanted), parting.tick, parting.actor)
-        for file, wanted in zip(files, ids, strict=True)
+        opening(
+            replay_words(file, wanted),
+            parting.tick,
+            parting.actor,
+            is_feed=journal.game.is_open_ended,
+        )
+        for file, wanted, journal in zip(files, ids, journals, strict=True)
         if parting
     ]
     setups = _setup_differences(_setup(journals[0], one), _setup(journals[1], other))

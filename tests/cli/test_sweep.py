@@ -6,7 +6,7 @@ import subprocess
 from statistics import fmean
 
 import pytest
-from distributed import LocalCluster
+from distributed import Event, LocalCluster
 
 from tests.support.headless import MMOS, brain_file, mmos, mmos_json
 
@@ -109,3 +109,35 @@ def test_a_dask_cluster_gives_the_same_results_without_the_files(tmp_path, monke
         remote = mmos(*words, "--json", "--scheduler", cluster.scheduler_address)
     assert remote.exit_code == 0 and "nap" in remote.stdout
     assert remote.stdout == mmos(*words, "--json").stdout
+
+
+def test_ctrl_c_stops_the_jobs_on_a_dask_cluster(tmp_path):
+    with (
+        LocalCluster(
+            n_workers=1,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            local_directory=tmp_path / "dask",
+        ) as cluster,
+        cluster.get_client() as client,
+    ):
+        body = "from distributed import Event\nEvent('started').set()"
+        brain = brain_file(tmp_path, f"import sys\nif 'sweep' not in sys.argv:\n    exec({body!r})")
+        words = ["--for", "9999h", "--brain", brain, "--scheduler", cluster.scheduler_address]
+        with subprocess.Popen(
+            [*MMOS, "sweep", "duel", *words],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
+            try:
+                assert Event("started", client).wait(60)
+                process.send_signal(signal.SIGINT)
+                errors = process.communicate(timeout=60)[1]
+            finally:
+                process.kill()
+        assert (process.returncode, errors) == (130, "Stopped after 0 of 20 runs.\n")
+        # The worker has one thread, so this runs only if that thread has been set free.
+        assert client.submit(abs, -1).result(timeout=60) == 1

@@ -46,6 +46,7 @@ class _Fight:
         self.branch: str | None = None
         self.counted = tick  # the stopwatches are right up to this tick
         self.idle_since = tick  # since then it has neither attacked nor been busy otherwise
+        self.stood_until = tick  # the last tick up to which it is known not to have moved
         self.uncaught, self.retreated, self.fled = _Stopwatch(), _Stopwatch(), _Stopwatch()
 
 
@@ -158,7 +159,7 @@ class MobFights:
             if fight.plan == "attack" or not all(self._is_in_reach(mob, fight, t) for t in seconds):
                 return
             where = "within reach of"
-        elif idle_ticks >= _STANDING and not fight.is_spent and self._has_stood(mob, tick):
+        elif idle_ticks >= _STANDING and not fight.is_spent and self._has_stood(mob, fight, tick):
             where = f"{self._gap(mob, tick):.1f} tiles from"
         else:
             return
@@ -190,6 +191,15 @@ class MobFights:
         world = self._scan.game.world(frame) if distance(here, there) <= found[1].reach else None
         return world is not None and world.land.sight.clear(here, there)
 
-    def _has_stood(self, mob: int, tick: int) -> bool:
+    def _has_stood(self, mob: int, fight: _Fight, tick: int) -> bool:
+        """Whether it could have moved lately, and has not."""
         found = self._look_up(mob, tick)
-        return found is not None and found[0].speed > 0 and found[0].walk.end <= tick - _STANDING
+        if found is None or not found[0].speed:
+            return False
+        here = found[0].walk.at(tick)
+        unchecked = range(tick, max(tick - _STANDING, fight.stood_until), -7)
+        views = (self._scan.view(past, mob) for past in [*unchecked, unchecked.stop])
+        if not all(view is not None and view.at == here for view in views):
+            return False
+        fight.stood_until = tick
+        return True

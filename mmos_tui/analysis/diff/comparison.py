@@ -71,9 +71,3 @@ class Comparison:
     def same(self) -> bool:
         covers_both = self.spans == [self.extents[0]] == [self.extents[1]]
         return covers_both and self.same_end and not (self.event or self.decision or self.field)
-
-
-def comparison_lines(*arguments: Any) -> list[str]:  # OBSOLETE: it is in `text`
-    from importlib import import_module
-
-    return list(import_module("mmos_tui.analysis.diff.text").comparison_lines(*arguments))

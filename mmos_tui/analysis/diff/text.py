@@ -17,8 +17,8 @@ def comparison_lines(comparison: Comparison, names: tuple[str, str], width: int)
     width = max(width, _NARROWEST)
     event, decision, times = comparison.event, comparison.decision, comparison.times
     if not comparison.spans:
-        return wrapped(f"The runs have no tick in common. {_extents(comparison, names)}", width)
-    lines = wrapped(_verdict(comparison), width)
+        return wrapped(f"{verdict(comparison)} {_extents(comparison, names)}", width)
+    lines = wrapped(verdict(comparison), width)
     if decision:
         lines += ["", *_side_by_side([names, *_decision_rows(decision)], width)]
     if event and (decision is None or event.tick < decision.tick or comparison.same_choices):
@@ -41,7 +41,10 @@ def comparison_lines(comparison: Comparison, names: tuple[str, str], width: int)
     return [*lines, "", *wrapped(heading, width), *_outcome_lines(comparison, names, width)]
 
 
-def _verdict(comparison: Comparison) -> str:
+def verdict(comparison: Comparison) -> str:
+    """Say in a sentence how the runs differ."""
+    if not comparison.spans:
+        return "The runs have no tick in common."
     if decision := comparison.decision:
         where = f"{who(decision.name, decision.actor)} at {moment(decision.tick, comparison.times)}"
         if comparison.same_choices:
@@ -89,12 +92,16 @@ def _decision_rows(parting: Divergence) -> list[tuple[str, str]]:
             rows.append((left.pop(ours, ""), right.pop(theirs, "")))
     one, other = parting.sides
     rows.append((_choice_cell(one), _choice_cell(other)))
-    if all(ours == theirs for ours, theirs in rows):
-        # What differs is a value that the words round off, or leave out.
-        details = ({"goals": [*map(asdict, s.goals)], "event": s.event} for s in parting.sides)
-        if found := first_mismatch(*map(plain, details)):
-            rows.append((f"{found.path} {shown(found.one)}", f"{found.path} {shown(found.other)}"))
+    if all(ours == theirs for ours, theirs in rows) and (hidden := hidden_difference(parting)):
+        rows.append(hidden)
     return rows
+
+
+def hidden_difference(parting: Divergence) -> tuple[str, str] | None:
+    """The first value that differs, for when the words round it off or leave it out."""
+    details = ({"goals": [*map(asdict, s.goals)], "event": s.event} for s in parting.sides)
+    found = first_mismatch(*map(plain, details))
+    return found and (f"{found.path} {shown(found.one)}", f"{found.path} {shown(found.other)}")
 
 
 def _trace_cells(side: Side) -> dict[str, str]:

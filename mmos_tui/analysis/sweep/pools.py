@@ -7,19 +7,23 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from types import ModuleType
+from typing import Any, TypeVar
 
 from mmos_tui.analysis.sweep.jobs import Job, Pulse, Result, failure, sweep
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+from mmos_tui.sources.live.watchdog import own_this_process
 
 CONNECT_SECONDS = 5
 
+T = TypeVar("T")
+
 
 def core_count() -> int:
-    """Those that this process may use."""
+    """The number of cores that this process may use."""
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -32,7 +36,7 @@ def sweep_here(
     while jobs:
         with _pool(min(workers, len(jobs))) as pool:
             lost = yield from sweep(jobs, pool, pulse)
-        # One of those that were running did it. Alone, each shows whether it was the one.
+        # One of the jobs that were running killed the pool. Each runs alone, to find which.
         suspects, jobs = lost[:workers], lost[workers:]
         for job in suspects:
             with _pool(1) as pool:
@@ -40,10 +44,25 @@ def sweep_here(
                     yield failure(job, "Its process died.")
 
 
+class _Pool(ProcessPoolExecutor):
+    """A pool whose workers do not run the user's script again as they start.
+
+    Unless it forks, multiprocessing imports `__main__` in each worker, which breaks a script that
+    has no `if __name__ == "__main__"`. A job needs nothing from there, so it is hidden.
+    """
+
+    def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            return super().submit(function, *args, **kwargs)  # which starts the workers
+        finally:
+            sys.modules["__main__"] = main
+
+
 @contextmanager
 def _pool(workers: int) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, initializer=_become_worker) as pool:
+    with _Pool(workers, initializer=_become_worker) as pool:
         try:
             yield pool
         except BaseException:
@@ -57,6 +76,7 @@ def _become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    own_this_process()
     sys.stdout = sys.stderr  # for a brain that prints
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -89,7 +109,7 @@ def sweep_on_cluster(
     except (OSError, ValueError) as error:
         message = f"Cannot reach a Dask scheduler at {address}: {error}"
         raise InputError(printable(message)) from None
-    with client:
+    with client:  # closing it cancels the jobs that are left
         if not client.nthreads():
             warn("The scheduler has no workers yet. Waiting for one; Ctrl-C gives up.")
         executor = client.get_executor(pure=False)

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from mmos_tui.analysis.outcomes import OUTCOMES
 from mmos_tui.analysis.sweep.jobs import Result
-from mmos_tui.analysis.trial import Summary
 
 Interval = tuple[float, float] | None  # 95%, of the mean; None with a single seed
 
@@ -16,7 +15,7 @@ _FEW_DEGREES = (12.706, 4.303, 3.182, 2.776)
 
 
 class Change(Struct):
-    """Against the first value, seed by seed."""
+    """How a figure differs from that of the first variant, compared seed by seed."""
 
     mean: float
     interval: Interval
@@ -28,6 +27,8 @@ class Change(Struct):
 
 
 class Spread(Struct):
+    """How one figure varies over the seeds."""
+
     mean: float
     interval: Interval
     min: float
@@ -37,36 +38,49 @@ class Spread(Struct):
 
 
 class Overview(Struct):
-    """All the seeds that finished in one of the worlds."""
+    """The figures of all the seeds that finished in one variant."""
 
     runs: int
     matched: int
     outcomes: dict[str, Spread]
     counts: dict[str, Spread]
+    measures: dict[str, Spread | None]  # None if no run had anything to measure
 
 
 def overviews(results: Iterable[Result], variants: int) -> list[Overview]:
-    by_seed: list[dict[int, Summary]] = [{} for _ in range(variants)]
+    by_seed: list[dict[int, Result]] = [{} for _ in range(variants)]
     for result in results:
         if result.summary:
-            by_seed[result.variant][result.seed] = result.summary
+            by_seed[result.variant][result.seed] = result
     return [_overview(runs, by_seed[0] if index else {}) for index, runs in enumerate(by_seed)]
 
 
-def _overview(runs: dict[int, Summary], base: dict[int, Summary]) -> Overview:
-    def spread(group: str, name: str, sense: int) -> Spread:
-        values = {seed: getattr(run, group)[name] for seed, run in runs.items()}
-        steps = [values[s] - getattr(base[s], group)[name] for s in values if s in base]
+def _overview(runs: dict[int, Result], base: dict[int, Result]) -> Overview:
+    def spread(group: str, name: str, sense: int = 0) -> Spread:
+        values, before = _figures(runs, group, name), _figures(base, group, name)
+        steps = [values[seed] - before[seed] for seed in values if seed in before]
         return _spread(list(values.values()), _change(steps, sense) if steps else None)
 
-    if not runs:
-        return Overview(0, 0, {}, {})
+    first = next(iter(runs.values()), None)
+    if first is None or first.summary is None:
+        return Overview(0, 0, {}, {}, {})
     return Overview(
         len(runs),
-        sum(run.match is not None for run in runs.values()),
+        sum(1 for run in runs.values() if run.summary and run.summary.match),
         {name: spread("outcomes", name, sense) for name, sense in OUTCOMES.items()},
-        {name: spread("counts", name, 0) for name in next(iter(runs.values())).counts},
+        {name: spread("counts", name) for name in first.summary.counts},
+        {
+            name: spread("measures", name) if _figures(runs, "measures", name) else None
+            for name in first.measures
+        },
     )
+
+
+def _figures(runs: dict[int, Result], group: str, name: str) -> dict[int, float]:
+    """One figure by seed, for the seeds that have it."""
+    holders = {seed: run if group == "measures" else run.summary for seed, run in runs.items()}
+    figures = {seed: getattr(holder, group)[name] for seed, holder in holders.items()}
+    return {seed: figure for seed, figure in figures.items() if figure is not None}
 
 
 def _spread(values: list[float], change: Change | None) -> Spread:
@@ -82,7 +96,7 @@ def _change(steps: list[float], sense: int) -> Change:
 
 
 def interval(values: Sequence[float]) -> Interval:
-    """Student's."""
+    """Student's 95% confidence interval of the mean."""
     if len(values) < 2:
         return None
     mean, margin = fmean(values), _t(len(values) - 1) * stdev(values) / sqrt(len(values))

@@ -70,4 +70,4 @@ def _section_lines(section: Section, width: int) -> list[Line]:
 
 
 def _style(section: Section, label: str) -> Style:
-    return _BAR_STYLES.get(section.title.split()[0]) or theme.INTENTS.get(label, theme.USERS_OWN)
+    return _BAR_STYLES.get(section.title.split()[0]) or theme.intent_style(label)

@@ -3,7 +3,6 @@ from collections import Counter
 import pytest
 
 from mmos_tui.analysis.outcomes import Tally
-from mmos_tui.analysis.stats.activities import ActivityHistory
 from mmos_tui.analysis.stats.scan import gather_stats
 from tests.support.headless import Tape, finish
 from tests.support.scenario import STILL, draw_world
@@ -55,16 +54,3 @@ def test_a_mobs_time_goes_by_its_plans():
     found = stats(Tape().run(400), 2)
     assert found.name == "witch" and {"back_away", "attack", "not fighting"} <= set(found.time)
     assert found.deaths_by_killer == {"adventurers": 1}
-
-
-def test_the_strip_keeps_up_with_a_growing_run():
-    tape = Tape().run(150)
-    history = ActivityHistory(tape.journal, tape.timeline)
-    finish(history.catch_up())
-    finish(history.catch_up())
-    tape.command("drop 1").run(450)
-    assert history.strip(1, 0, 600, 4)[2:] == [None, None]
-    finish(history.catch_up())
-    assert history.strip(1, 0, 600, 600) == [activities(tape, tick)[1] for tick in range(600)]
-    assert history.strip(1, 0, 600, 1) == [next(iter(stats(tape, 1).time))]
-    assert history.strip(999, 0, 600, 2) == [None, None]

@@ -1,4 +1,6 @@
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+import sys
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 from msgspec.structs import replace
@@ -23,8 +25,8 @@ COUNTS_IN_A_GLOBAL = """
 
 
 def jobs(seeds, brain=None, ticks=300, rules=({},)):
-    worlds = [load_world("duel", own) for own in rules]
-    return plan_jobs(worlds, seeds, Question(ticks, (), (("hits", "kind == 'hit'"),)), brain)
+    setups = [(load_world("duel", own), brain) for own in rules]
+    return plan_jobs(setups, seeds, Question(ticks, (), (("hits", "kind == 'hit'"),)))
 
 
 def in_order(results):
@@ -42,7 +44,7 @@ def test_every_executor_gives_the_same_results():
 
 def test_outcomes_agree_with_the_last_frame():
     world = load_world("frontier")
-    [job] = plan_jobs([world], [3], Question(1500), None)
+    [job] = plan_jobs([(world, None)], [3], Question(1500))
     outcomes, everyone = run_job(job).summary.outcomes, Tape(world, seed=3).run(1500).runner.frame
     total = {
         name: sum(getattr(me, name) for me in everyone.adventurers())
@@ -110,4 +112,32 @@ def test_bad_seeds(text):
 @pytest.mark.parametrize("flags", [['kind=="hit"'], ["hp<=3"], ["=1"], ["a="], ["a=1", "a=2"]])
 def test_bad_counts(flags):
     with pytest.raises(InputError, match="--count"):
-        read_question(1, (), flags)
+        read_question(1, (), flags, game=Tape().journal.game, has_brain=False, warn=print)
+
+
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_script_needs_no_main_guard(method, tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, mmos_tui\n"
+        f"multiprocessing.set_start_method({method!r})\n"
+        "runs = mmos_tui.sweep(mmos_tui.load_world('duel'), [1, 2], 50)\n"
+        "print([(run.ticks, run.error) for run in runs])\n"
+    )
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[(50, None), (50, None)]\n", "")
+
+
+def test_an_interrupted_sweep_cancels_its_jobs_on_a_borrowed_executor():
+    class Idle(Executor):
+        def submit(self, function, job):
+            submitted.append(Future())
+            return submitted[-1]
+
+    def pulse():
+        if submitted:
+            raise KeyboardInterrupt
+
+    submitted = []
+    with pytest.raises(KeyboardInterrupt):
+        next(sweep(jobs(range(3)), Idle(), pulse, is_borrowed=True))
+    assert [future.cancelled() for future in submitted] == [True] * 3
