@@ -47,11 +47,19 @@ def run(
 ) -> None:
     """Run a world with no screen, and print a summary."""
     from mmos_tui.analysis.trial import Trial, deciding, read_question
+    from mmos_tui.game.builtin.game import BuiltInGame
     from mmos_tui.sources.live.brains import BrainFault
 
     ticks = options.read_time(duration, "--for")
-    question = read_question(ticks, until or (), count or (), has_brain=brain is not None)
     loaded = options.read_world(world, rule)
+    question = read_question(
+        ticks,
+        until or (),
+        count or (),
+        game=BuiltInGame(loaded),
+        has_brain=brain is not None,
+        warn=lambda line: print(line, file=sys.stderr),
+    )
     seed = options.read_seed(seed, loaded)
     _check_files(events, record, [Path(world), *filter(None, [brain])], force)
     user_brain = options.read_brain(brain)
