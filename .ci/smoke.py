@@ -32,7 +32,7 @@ def check_worlds_and_recordings() -> None:
     assert "No problems" in mmos("world", "check", "archipelago", "--rule", "reach=2")
     mmos("run", "duel", "--for", "30s", "--record", "duel.mmos")
     mmos("verify", "duel.mmos")
-    assert "witch" in mmos("events", "duel.mmos", "--where", 'kind == "kite" and me.hp > 0')
+    assert "kite" in mmos("events", "duel.mmos", "--where", 'kind == "kite" and me.hp > 0')
 
 
 def check_the_state_folder() -> None:

@@ -21,6 +21,7 @@ from mmos_tui.ui.controls import _KEY_OF
 from mmos_tui.ui.controls import _SHEETS as SHEETS
 from mmos_tui.ui.scene import Scene
 from mmos_tui.world.file.load import load_world, parse_rule, shipped_worlds
+from mmos_tui.world.file.write import tuned_text
 
 key_for = _KEY_OF.__getitem__
 # The stored commands whose text can be typed as it is. A reload, for one, cannot.
@@ -68,7 +69,7 @@ class Prelude:
                     world = name if name in shipped else self._named(Path(name))
                     return [f"world {world}", seed, *(f"rule {rule}" for rule in origin.rules)]
         with replacing(path := beside(self._script, ".toml")) as part:
-            part.write_text(journal.world.source, "utf-8")
+            part.write_text(tuned_text(journal.world, ()), "utf-8")
         return [f"world {self._named(path)}", seed]
 
     def _save(self, path: Path, force: bool) -> None:

@@ -11,11 +11,11 @@ from mmos_tui.world.checks.consistency import check_entries, check_settings
 from mmos_tui.world.checks.geography import check_geography
 from mmos_tui.world.checks.limits import check_bulk, check_size
 from mmos_tui.world.checks.warnings import find_warnings
-from mmos_tui.world.file.overrides import Edit, apply_settings, parse_rule
+from mmos_tui.world.file.overrides import apply_settings, parse_rule
 from mmos_tui.world.file.problems import KeyPath, Problem, WorldError, unread_paths
 from mmos_tui.world.file.report import placed, report
 from mmos_tui.world.file.resolve import Draft, resolve
-from mmos_tui.world.file.schema import Data, read_file
+from mmos_tui.world.file.schema import read_file
 from mmos_tui.world.file.shipped import shipped_worlds
 from mmos_tui.world.file.syntax import parse_toml
 from mmos_tui.world.file.write import edited
@@ -100,7 +100,3 @@ def _as_written(found: Iterable[Problem], draft: Draft, unread: set[KeyPath]) ->
         enclosing = (one[: length + 1] for one in paths for length in range(len(one)))
         if holders.isdisjoint(paths) and unread.isdisjoint(enclosing):
             yield Problem(path, problem.message, tuple(also))
-
-
-def override(data: Data, rules: Mapping[str, object]) -> tuple[list[Edit], dict[KeyPath, str]]:
-    return apply_settings(data, rules)[:2]

@@ -185,9 +185,3 @@ def _plain(value: object, depth: int = 0) -> object:
     if depth < _DEEPEST_VALUE and isinstance(value, list | tuple):
         return [_plain(part, depth + 1) for part in value]
     return value
-
-
-def write(text: str, edits: Iterable[Edit]) -> str:
-    from mmos_tui.world.file.write import edited
-
-    return edited(text, edits)
