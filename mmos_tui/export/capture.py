@@ -46,6 +46,7 @@ class LiveCapture:
             formats = f"{', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}"
             raise InputError(printable(f"Cannot record {self.path}: name a {formats}."))
         check_free(self.path, force)
+        app.workbench.dismiss_card()
         self._screen: _Cast | _Film | None = None
         self._script: Transcript | None = None
         if suffix == ".demo":

@@ -187,7 +187,7 @@ class _Player:
                 scene.zoom = ZOOMS[text]
             case "camera":
                 scene.is_following, scene.cursor = True, None
-                vars(scene)["camera_on"] = None if text.lower() == "follow" else self._subject(text)
+                scene.camera_on = None if text.lower() == "follow" else self._subject(text)
             case "director" if text == "on":
                 scene.select(self._head.selected)
                 self._session.director.turn_on()

@@ -17,13 +17,11 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.ui.app import MmosApp
-from mmos_tui.ui.controls import _KEY_OF
-from mmos_tui.ui.controls import _SHEETS as SHEETS
+from mmos_tui.ui.controls import SHEETS, key_for
 from mmos_tui.ui.scene import Scene
 from mmos_tui.world.file.load import load_world, parse_rule, shipped_worlds
 from mmos_tui.world.file.write import tuned_text
 
-key_for = _KEY_OF.__getitem__
 # The stored commands whose text can be typed as it is. A reload, for one, cannot.
 _TYPABLE = "spawn", "remove", "set", "teleport", "rule", "drop", "roll"
 

@@ -26,7 +26,10 @@ KEYS = (
 )
 # Any letter may follow ctrl+ or alt+, except for the keys that would leave the app's own screen.
 _CHORD = re.compile(r"ctrl\+(?![pqz]$)(?:[a-z]|left|right)|alt\+(?:[a-z]|backspace)")
-PANELS = "map", "log", "stats", "goals", "fight", "inspector", "pinned", "everybody", "time"
+PANELS = (
+    *("map", "roster", "log", "everybody", "time"),
+    *("stats", "goals", "fight", "inspector", "pinned"),
+)
 ZOOMS: dict[str, Zoom] = {
     "in": "close",
     "close": "close",

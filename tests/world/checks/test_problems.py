@@ -47,7 +47,7 @@ def test_every_problem_is_told_at_once_in_the_order_of_the_file():
         ),
         ("[mobs.witch]\nreach = 3\ncomfort = 3", 13, "comfort (3) must be below its reach (3)"),
         ("[mobs.witch]\nreach = 1", 12, "must be below its reach (1)"),
-        ("[mobs.imp]\nstyle = 'archer'", 12, "comfort distance, which is 0"),
+        ("[mobs.imp]\nstyle = 'archer'\nreach = 5", 12, "comfort distance, which is 0"),
         ("[mobs.imp]\nglyph = '猫'", 12, "fills one cell"),
         ("[rules]\npvp_chance = -0.1", 12, "from 0 to 1, not -0.1"),
         ("[rules]\npvp_chance = 25", 12, "For 25%, write 0.25."),

@@ -75,7 +75,9 @@ def test_text_that_does_not_read_back_is_refused(spoil, monkeypatch):
 def test_a_rule_that_an_old_recording_implies_is_written():
     world = tuned(load(ISLES), [("intent_names_matter", True)])
     assert load(write.tuned_text(world, [])).rules.intent_names_matter
-    assert not load(write.tuned_text(world, [("intent_names_matter", False)])).rules.intent_names_matter
+    assert not load(
+        write.tuned_text(world, [("intent_names_matter", False)])
+    ).rules.intent_names_matter
 
 
 def test_rules_may_be_numpy_values():
