@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mmos_tui.debug.clock import VIRTUAL_MAX_SPEED
@@ -13,8 +13,10 @@ from mmos_tui.model.events import other_id
 
 # These are seconds as the viewer feels them, so they cover more ticks at a higher speed.
 SHORTEST_STAY_SECONDS = 8.0
-_AFTERMATH_SECONDS = 1.5  # long enough to read how a fight ended
-_LOOK_SECONDS = 0.3
+_AFTERMATH_SECONDS = 1.0  # long enough to read how a fight ended
+_LOOK_SECONDS = 0.2
+# A cut ties the director down, so it first waits this long for a story with this much interest.
+_PATIENCE_SECONDS, _GRIPPING = 10.0, 5.4
 
 _LULL_SECONDS = 3.0  # of game time: with no blow for this long, an exchange of blows is over
 _NEAR_DEATH_SHARE = 0.25
@@ -67,7 +69,8 @@ class Director:
         self._is_on, self._subject, self.cut = True, head.selected, None
         self._arrived = self._looked = self._fought = head.tick
         cast = _Cast(head)
-        self._cut_to_best(cast, only=head.selected if cast.foes_of(head.selected) else None)
+        must_stay = bool(cast.foes_of(head.selected))
+        self._cut_to_best(s for s in cast.stories() if s.actor == head.selected or not must_stay)
 
     def turn_off(self) -> None:
         self._is_on = False
@@ -86,22 +89,23 @@ class Director:
         def seconds_since(tick: int) -> float:
             return head.game.times.seconds(head.tick - tick) / pace
 
-        if seconds_since(self._looked) < _LOOK_SECONDS and pace > 1:
-            return None
         has_left = _has_left(head.view)
         if seconds_since(self._looked) < _LOOK_SECONDS and not has_left:
             return None
         self._looked, cast = head.tick, _Cast(head)
         if cast.foes_of(self._subject):
             self._fought = head.tick
-        is_free = (
-            seconds_since(self._arrived) >= SHORTEST_STAY_SECONDS
-            and seconds_since(self._fought) >= _AFTERMATH_SECONDS
+        free_seconds = min(
+            seconds_since(self._arrived) - SHORTEST_STAY_SECONDS,
+            seconds_since(self._fought) - _AFTERMATH_SECONDS,
         )
-        return self._cut_to_best(cast) if is_free or has_left else None
+        if has_left or free_seconds >= _PATIENCE_SECONDS:
+            return self._cut_to_best(cast.stories())
+        if free_seconds >= 0:
+            return self._cut_to_best(s for s in cast.stories() if s.interest >= _GRIPPING)
+        return None
 
-    def _cut_to_best(self, cast: _Cast, only: int | None = None) -> Cut | None:
-        stories = [story for story in cast.stories() if only in (None, story.actor)]
+    def _cut_to_best(self, stories: Iterable[_Story]) -> Cut | None:
         # Among equals it stays where it is, and otherwise the lowest id wins.
         best = max(stories, key=lambda s: (s.interest, s.actor == self._subject), default=None)
         if best is None or (best.actor == self._subject and (self.cut or not best.interest)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,7 @@ Cell = tuple[int, int]  # column and row
 BOLD, UNDERLINE = 1, 2
 _TINT_SHARE = 0.2
 _CHANNELS = np.array([1 << 16, 1 << 8, 1], np.int64)
-_SHADE_GLYPHS = ord("░"), ord("▒")
+_SHADE = ord("░")
 
 
 class Canvas:
@@ -64,7 +65,7 @@ class Canvas:
     def light(self, cell: Cell, paper: RGB, ink: RGB = DARK) -> None:
         if self.holds(cell):
             at = cell[::-1]
-            if self.glyphs[at] in _SHADE_GLYPHS:
+            if self.glyphs[at] == _SHADE:
                 self.glyphs[at] = ord(" ")
             self.papers[at], self.inks[at] = paper, ink
             self.emphasis[at] |= BOLD
@@ -95,16 +96,14 @@ class Canvas:
         # A cell holds one character, so a wide one would shift the rest of its row.
         if any(cell_len(glyph) != 1 for glyph in printable(text)):
             return None
-        for column, row in starts:
-            if self.is_free((column, row), len(text)):
+        # If it can, it keeps clear of other letters, which would read as part of the same word.
+        for gap, (column, row) in product((1, 0), starts):
+            if self.is_free((column - gap, row), len(text) + 2 * gap):
                 span = row, slice(column, column + len(text))
                 self.glyphs[span], self.inks[span] = [ord(glyph) for glyph in printable(text)], ink
-                self.emphasis[span] = emphasis
-                padded = row, slice(max(0, column - 1), column + len(text) + 1)
-                self.claimed[span] = True
-                if self.palette == "few":  # only a gap can set it apart from the ground
-                    self.glyphs[padded][~self.claimed[padded]] = ord(" ")
-                self.claimed[padded] = True
+                self.emphasis[span], self.claimed[span] = emphasis, True
+                if gap and self.palette == "few":  # only blanks can set it apart from the ground
+                    self.glyphs[row, [column - 1, column + len(text)]] = ord(" ")
                 return span
         return None
 

@@ -72,16 +72,16 @@ _TRUE_COLOUR = _NOTHING | {
     ),
     Kind.ROAD: _Texture("·:··:·:·", (0x9A8058,), (0x3C3222,)),
 }
-# xterm's palette has no dark green or brown, and its one dark blue is harsh. So land is dark grey
-# under coloured glyphs, and shade characters thin the blues. Coloured backgrounds mean overlays.
+# xterm's palette has no dark green or brown, and its one dark blue is harsh. So open ground and deep
+# water are a light shade character over dark grey. That leaves coloured backgrounds to overlays.
 _XTERM = _NOTHING | {
     Kind.DEEP: _Texture("░░░░░░░░", (0x00005F,), (0x080808,)),
-    Kind.SEA: _Texture("░░░░░░░░", (0x005FAF,), (0x080808,)),
-    Kind.COASTAL: _Texture("▒▒▒▒▒▒▒▒", (0x005F87,), (0x121212,)),
+    Kind.SEA: _Texture("░░░░░░░░", (0x005F87,), (0x080808,)),
+    Kind.COASTAL: _Texture("░░░░░░░░", (0x0087D7,), (0x1C1C1C,)),
     Kind.SHALLOWS: _Texture("   ~~~~~", (0x5FAFD7,), (0x005F87,)),
-    Kind.SAND: _Texture("░░░░░░░░", (0xD7AF5F,), (0x444444,)),
-    Kind.GRASS: _Texture(" .,\",,'.", (0x5F8700, 0x5F875F, 0x5F8700), (0x1C1C1C,)),
-    Kind.FOREST: _Texture("♣♣♣♣♠♣♣♠", (0x00875F, 0x008700, 0x008700), (0x121212,)),
+    Kind.SAND: _Texture("░░░░░░░░", (0xD7AF5F,), (0x3A3A3A,)),
+    Kind.GRASS: _Texture("░░░░░░░░", (0x005F00, 0x008700, 0x5F8700), (0x1C1C1C,)),
+    Kind.FOREST: _Texture("♣♣♣♣♠♣♣♠", (0x00875F, 0x008700, 0x008700), (0x1C1C1C,)),
     Kind.HILL: _Texture("∩∩∩ ∩∩.∩", (0x87875F,), (0x262626,)),
     Kind.MOUNTAIN: _Texture("▲▲▲^▲▲▲▲", (0x8A8A8A, 0xA8A8A8, 0xC6C6C6), (0x3A3A3A,)),
     Kind.ROAD: _Texture("·:··:·:·", (0xAF875F,), (0x303030,)),

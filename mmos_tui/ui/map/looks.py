@@ -39,7 +39,7 @@ BOAT = Thing("Δ", rgb(0xFFFFFF), "adventurer's boat")
 CORPSE = Thing("×", rgb(0xAF5F5F), "dead")
 STEP = Thing("•", rgb(0xFFD75F), "path")
 
-MOB_INKS = {"melee": rgb(0xFF875F), "archer": rgb(0xD7FF5F), "caster": rgb(0xFF87FF)}
+MOB_INKS = {"melee": rgb(0xFF875F), "archer": rgb(0xAFFF5F), "caster": rgb(0xFF87FF)}
 _FACTION_GLYPHS = "@&§¥£"
 _FACTION_INKS = tuple(map(rgb, (0x87FFFF, 0xFFFFAF, 0xFFFFFF, 0xAFFFAF, 0xD7D7FF)))
 _KIND_INKS = tuple(
@@ -54,7 +54,7 @@ WOUNDED_SHARE, WOUNDED = 0.7, rgb(0x5F0000)
 NEAR_DEATH_SHARE, NEAR_DEATH = 0.35, rgb(0xAF0000)
 
 RANGE = Tint(rgb(0x9FB8C8), rgb(0x5F5F87), ":", is_outline=True)
-COMFORT = Tint(rgb(0xD75FFF), rgb(0x5F005F), "○")
+COMFORT = Tint(rgb(0xD71FFF), rgb(0x5F005F), "○")
 PVP = Tint(rgb(0xFF2A2A), rgb(0x5F0000), "!")
 ZONES = (Tint(rgb(0x30C0C0), rgb(0x005F5F), "+"), Tint(rgb(0x9090FF), rgb(0x444444), "+"))
 

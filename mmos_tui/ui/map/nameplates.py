@@ -9,7 +9,9 @@ from mmos_tui.ui.map.paint import rgb
 from mmos_tui.ui.map.picture import Picture, health_share
 
 _LONGEST_NAME = 12
-_PLATE, _HEALTH, _DRAINING, _SPENT = map(rgb, (0x262626, 0x870000, 0xFFAF5F, 0xFF5F5F))
+_PLATE, _DRAINING, _SPENT = map(rgb, (0x262626, 0xFFAF5F, 0xFF5F5F))
+# The colour of a health bar, from each share of health upwards.
+_HEALTH = {0.0: rgb(0x870000), looks.NEAR_DEATH_SHARE: rgb(0x875F00), looks.WOUNDED_SHARE: rgb(0x005F00)}
 
 
 def add_nameplates(picture: Picture, me: ActorView, opponent: ActorView | None) -> None:
@@ -36,9 +38,9 @@ def _add_plate(picture: Picture, view: ActorView, cell: Cell, extends_left: bool
     row, columns = span
     canvas.papers[span] = _PLATE
     if view.health:
-        filled = ceil(len(name) * min(1.0, max(0.0, health_share(view))))
-        bar = row, slice(columns.start, columns.start + filled)
-        canvas.papers[bar] = _HEALTH
+        share = min(1.0, max(0.0, health_share(view)))
+        bar = row, slice(columns.start, columns.start + ceil(len(name) * share))
+        canvas.papers[bar] = _HEALTH[max(least for least in _HEALTH if least <= share)]
         if canvas.palette == "few":
             canvas.emphasis[bar] = UNDERLINE
     for gauge in view.gauges:
@@ -56,11 +58,11 @@ def _gauge_words(gauge: Gauge) -> str:
         return f"{gauge.name.lower()} spent"
     if not gauge.is_draining:
         return ""
-    return f"{gauge.phase} {gauge.value:.1f} {gauge.unit}" if gauge.maximum else gauge.phase
+    return f"{gauge.phase}, {gauge.value:.1f} {gauge.unit} left" if gauge.maximum else gauge.phase
 
 
 def _starts(cell: Cell, length: int, extends_left: bool) -> list[Cell]:
     column, row = cell
     left, right = column - length, column + 1
     sides = (left, right) if extends_left else (right, left)
-    return [(start, row + down) for start in sides for down in (1, 2, -1)]
+    return [(start, row + down) for start in sides for down in (1, 2, 3, -1)]
