@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mmos_tui.debug.clock import VIRTUAL_MAX_SPEED
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.game.view import ActorView
-from mmos_tui.model.events import other_id
+from mmos_tui.model import events
 
 # These are seconds as the viewer feels them, so they cover more ticks at a higher speed.
 SHORTEST_STAY_SECONDS = 8.0
@@ -89,8 +89,10 @@ class Director:
         def seconds_since(tick: int) -> float:
             return head.game.times.seconds(head.tick - tick) / pace
 
-        has_left = _has_left(head.view)
-        if seconds_since(self._looked) < _LOOK_SECONDS and not has_left:
+        is_due = seconds_since(self._looked) >= _LOOK_SECONDS
+        # Decoding every tick's frame would hold back a fast clock, which draws few of them.
+        has_left = (is_due or pace == 1) and _has_left(head.view)
+        if not (is_due or has_left):
             return None
         self._looked, cast = head.tick, _Cast(head)
         if cast.foes_of(self._subject):
@@ -124,11 +126,11 @@ class _Cast:
         self._foes: dict[int | None, dict[int, ActorView]] = defaultdict(dict)
         for view in self._views.values():
             # A principal may stalk its target for a long time before there is a fight.
-            if not view.is_principal and (target := view.target):
-                self._pair(view.id, target.id)
+            if not view.is_principal:
+                self._pair(view.id, view.target_id)
         first = head.tick - head.game.times.ticks(_LULL_SECONDS)
         for hit in head.timeline.events(first, head.tick, kinds=("hit",)):
-            self._pair(hit.actor, other_id(hit))
+            self._pair(hit.actor, events.other_id(hit))
 
     def foes_of(self, actor_id: int | None) -> list[ActorView]:
         return list(self._foes.get(actor_id, {}).values())
@@ -139,8 +141,8 @@ class _Cast:
                 foes = self.foes_of(me.id)
                 yield max(_fight_stories(me, foes)) if foes else _quiet_story(me)
 
-    def _pair(self, one_id: int | None, other: int | None) -> None:
-        one, two = self._views.get(one_id or 0), self._views.get(other or 0)
+    def _pair(self, one_id: int | None, other_id: int | None) -> None:
+        one, two = self._views.get(one_id or 0), self._views.get(other_id or 0)
         if (
             one
             and two
@@ -151,8 +153,7 @@ class _Cast:
 
 
 def _fight_stories(me: ActorView, foes: list[ActorView]) -> Iterator[_Story]:
-    target = me.target
-    foe = next((foe for foe in foes if target and foe.id == target.id), foes[0])
+    foe = next((foe for foe in foes if foe.id == me.target_id), foes[0])
     # Of two like fights, the one that has only just begun is the better to watch.
     to_come = _health_share(foe)
     yield _Story(2 + to_come, me.id, f"{me.name} is fighting {_called(foe)}.")

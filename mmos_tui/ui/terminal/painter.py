@@ -21,11 +21,9 @@ _SHORTEST_MOVE = len("\x1b[2C")
 class Painter:
     """Remembers what a terminal shows. Everything that it returns must be sent, in order."""
 
-    def __init__(
-        self, colours: Colours = "truecolor", glyphs: Glyphs = "all", *, ascii_only: bool = False
-    ) -> None:
+    def __init__(self, colours: Colours = "truecolor", glyphs: Glyphs = "all") -> None:
         self._colours: Colours = colours
-        self._glyphs: Glyphs = "ascii" if ascii_only else glyphs
+        self._glyphs: Glyphs = glyphs
         self._glyph = lru_cache(maxsize=16384)(self._make_glyph)
         self.is_behind = False
         """Whether a budget left some rows of the last grid unpainted."""

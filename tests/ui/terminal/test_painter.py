@@ -117,7 +117,7 @@ def test_a_wide_character_cut_in_two_becomes_a_space():
 
 
 def test_ascii_keeps_every_cell_in_its_column():
-    text = Painter(ascii_only=True).paint(grid_of("Zoë漢e\u0301█▌░→ж|"))
+    text = Painter(glyphs="ascii").paint(grid_of("Zoë漢e\u0301█▌░→ж|"))
     assert text.isascii()
     assert emulate(text, (12, 1)).display == ["Zoe??e#=.>?|"]
 
