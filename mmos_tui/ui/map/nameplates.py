@@ -11,7 +11,11 @@ from mmos_tui.ui.map.picture import Picture, health_share
 _LONGEST_NAME = 12
 _PLATE, _DRAINING, _SPENT = map(rgb, (0x262626, 0xFFAF5F, 0xFF5F5F))
 # The colour of a health bar, from each share of health upwards.
-_HEALTH = {0.0: rgb(0x870000), looks.NEAR_DEATH_SHARE: rgb(0x875F00), looks.WOUNDED_SHARE: rgb(0x005F00)}
+_HEALTH = {
+    0.0: rgb(0x870000),
+    looks.NEAR_DEATH_SHARE: rgb(0x875F00),
+    looks.WOUNDED_SHARE: rgb(0x005F00),
+}
 
 
 def add_nameplates(picture: Picture, me: ActorView, opponent: ActorView | None) -> None:

@@ -54,9 +54,11 @@ def test_successive_paints_leave_the_last_grid_on_screen(frames, budget):
 @settings(max_examples=40, deadline=None)
 @given(grids, grids, st.sampled_from(["truecolor", "256", "16", "none"]), st.booleans())
 def test_a_second_terminal_can_join_at_a_snapshot(first, second, colours, ascii_only):
-    painter = Painter(colours, ascii_only=ascii_only)
+    painter = Painter(colours, "ascii" if ascii_only else "all")
     before, snapshot, after = painter.paint(first), painter.snapshot(), painter.paint(second)
-    full = appearance(emulate(Painter(colours, ascii_only=ascii_only).paint(second), SIZE))
+    full = appearance(
+        emulate(Painter(colours, "ascii" if ascii_only else "all").paint(second), SIZE)
+    )
     assert appearance(emulate(before + after, SIZE)) == full
     assert appearance(emulate(snapshot + after, SIZE)) == full
 
