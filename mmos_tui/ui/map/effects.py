@@ -126,16 +126,17 @@ class Effects:
             canvas.papers[span] = looks.DARK
 
     def _cell_of(self, picture: Picture, actor: int | None, tick: int) -> Cell | None:
-        """Where an actor is drawn, or where it last stood if it has left the game since."""
-        head = self._head
-        if actor in picture.cell_of or head.game.view(head.frame, actor):
-            return picture.cell_of.get(actor)
-        with suppress(InputError):
-            before = head.timeline.frame(head.timeline.nearest(tick - 1, True), self._reader)
-            view = head.game.view(before, actor)
-            if view and view.at and picture.camera.shows(cell := picture.camera.cell_of(view.at)):
-                return cell
-        return None
+        """Where an actor is drawn or hidden, or where it last stood if it has left the game."""
+        if actor in picture.cell_of:
+            return picture.cell_of[actor]
+        head, camera = self._head, picture.camera
+        view = head.game.view(head.frame, actor)
+        if view is None and actor is not None:
+            with suppress(InputError):
+                before = head.timeline.nearest(tick - 1, backwards=True)
+                view = head.game.view(head.timeline.frame(before, self._reader), actor)
+        cell = camera.cell_of(view.at) if view and view.at else None
+        return cell if cell and camera.shows(cell) else None
 
 
 def _mark_for(event: events.AnyEvent) -> Mark | None:

@@ -72,8 +72,9 @@ _TRUE_COLOUR = _NOTHING | {
     ),
     Kind.ROAD: _Texture("·:··:·:·", (0x9A8058,), (0x3C3222,)),
 }
-# xterm's palette has no dark green or brown, and its one dark blue is harsh. So open ground and deep
-# water are a light shade character over dark grey. That leaves coloured backgrounds to overlays.
+# xterm's palette has no dark green or brown, and its one dark blue is harsh. So open ground and
+# deep water are a light shade character over dark grey, which leaves coloured backgrounds free for
+# overlays.
 _XTERM = _NOTHING | {
     Kind.DEEP: _Texture("░░░░░░░░", (0x00005F,), (0x080808,)),
     Kind.SEA: _Texture("░░░░░░░░", (0x005F87,), (0x080808,)),

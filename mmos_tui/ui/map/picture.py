@@ -9,7 +9,6 @@ import numpy as np
 import tcod.los
 
 from mmos_tui.game.view import ActorView
-from mmos_tui.model.entities import Actor, Mob
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, centre
@@ -66,7 +65,7 @@ class Picture:
             elif looks.is_on_the_map(view, world):
                 self._place(view, steps_aside=not is_far and len(self.cell_of) < _CROWD)
         for view in () if is_far else dead:
-            self._place(view, steps_aside=False)
+            self._place(view, steps_aside=len(self.cell_of) < _CROWD)
         if self.actor_at:
             self._draw_actors({view.id for view in first})
 
@@ -137,10 +136,3 @@ def line_of_cells(start: Cell, end: Cell) -> list[Cell]:
     if max(map(abs, (*start, *end))) > _LONGEST_LINE:
         return []
     return [(column, row) for column, row in tcod.los.bresenham(start, end).tolist()]
-
-
-def look_of(actor: Actor, world: World) -> looks.Thing:
-    """OBSOLETE: use looks.look_of."""
-    if isinstance(actor, Mob):
-        return looks.mob_look(actor.species, world)
-    return looks.faction_look(actor.faction, world)

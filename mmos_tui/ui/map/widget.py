@@ -37,6 +37,10 @@ class MapPanel(Framed):
     """Shows the board around the selected actor, and lets the user look around and select."""
 
     TAB = "Map"
+    ABOUT = (
+        "The world around the selected actor, which is lit in gold. Click an actor to select it, "
+        "drag to look around, and turn the wheel to zoom."
+    )
     HINTS = ("pick",)
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("left,h", "nudge(-1, 0)", "Cursor left", "← h"),
@@ -50,11 +54,11 @@ class MapPanel(Framed):
         bind("enter", "pick", "Select under the cursor"),
     ]
 
-    def __init__(self, scene: Scene, colours: object = None) -> None:
+    def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="map")
-        self._is_rgb = colours == "truecolor"  # OBSOLETE
         self.camera = Camera()
         self.shows_reason = True  # for the director's cuts; an export has captions for them
+        self._centred_on: int | Point | None = None
         self._landscape: Landscape | None = None
         self._backdrop: tuple[object, Backdrop] | None = None
         self._picture: Picture | None = None
@@ -77,6 +81,9 @@ class MapPanel(Framed):
             self._landscape = Landscape(board)
         me = head.game.view(frame, head.selected) or head.view
         opponent = None if self.scene.inspected else head.opponent_view
+        if self.scene.camera_on not in (None, self._centred_on):
+            self.camera = Camera()  # a new camera starts with its subject in the middle
+        self._centred_on = self.scene.camera_on
         subjects = self._subjects(frame, me, opponent)
         self.camera = self.camera.aimed(width, height, board, self.scene.zoom, subjects)
         self._picture = picture = self._paint(self._landscape, frame, me, opponent)
@@ -181,14 +188,14 @@ class MapPanel(Framed):
     def _frame(self) -> Frame:
         """With the inspector open, this is the frame that the decision was made on."""
         timeline, inspected = self.head.timeline, self.scene.inspected
-        if inspected and timeline.block_at(seen := inspected[0].tick - 1):
-            return timeline.frame(seen, self._reader)
+        if inspected and timeline.block_at(inspected.seen_at):
+            return timeline.frame(inspected.seen_at, self._reader)
         return self.head.frame
 
     def _subjects(self, frame: Frame, *fighters: ActorView | None) -> list[Point]:
         """The points that the camera should keep in view, most important first."""
         scene = self.scene
-        camera_on = getattr(scene, "camera_on", None)
+        camera_on = scene.camera_on
         if scene.cursor:
             return [centre(scene.cursor)]
         if not scene.is_following:
@@ -206,7 +213,7 @@ class MapPanel(Framed):
             backdrop = Backdrop(
                 landscape,
                 self.camera,
-                "truecolor" if self._is_rgb else palette_for(app.colours),
+                palette_for(app.colours),
                 not app.ascii_only,
             )
             if world:
@@ -234,12 +241,13 @@ class MapPanel(Framed):
             picture.add_path(me)
         if picture.world:
             picture.add_nodes(frame, picture.world)
-        picture.add_actors(fighters, self.head.game.views(frame))
+        is_now = frame.tick == self.head.tick
+        picture.add_actors(fighters, scene.views if is_now else self.head.game.views(frame))
 
         if opponent and "path" in overlays:
             picture.light_actor(opponent, looks.look_of(opponent, picture.world).ink)
-        if scene.inspected and scene.inspected[1]:
-            picture.add_candidates(scene.inspected[1])
+        if scene.inspected and scene.inspected.check:
+            picture.add_candidates(scene.inspected.check)
         if me:
             picture.light_actor(me, looks.SELECTED)
         if "effects" in overlays and not scene.inspected:
@@ -265,7 +273,7 @@ class MapPanel(Framed):
         scene = self.scene
         parts = captions.whereabouts(None if scene.zoom == "world" else me, self.head)
         if scene.inspected:
-            parts[1:] = [f"as seen at {self.head.game.times.format(scene.inspected[0].tick)}"]
+            parts[1:] = [f"as seen at {self.head.game.times.format(scene.inspected.choice.tick)}"]
         if not scene.is_following:
             parts.append("not following")
         return " · ".join(parts)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
@@ -36,10 +34,8 @@ class LegendSheet(TextPanel, Sheet):
         return "Legend", legend(self.head, width)
 
 
-def legend(head: Any, width: int) -> list[Line]:
+def legend(head: Playhead, width: int) -> list[Line]:
     """The legend for the running app, as its terminal shows things."""
-    if not isinstance(head, Playhead):  # OBSOLETE: a World
-        head = TerminalApp.running().session.head  # type: ignore[attr-defined]
     sections: dict[str, list[Entry]] = {}
     if board := head.game.board(head.frame):
         sections["Actors"] = _actors(head, board)
