@@ -2,11 +2,16 @@
 
 import json
 import math
+import time
+from contextlib import closing, contextmanager
 
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.reader import FeedReader
+from mmos_tui.sources.feed.source import feed_session
+from mmos_tui.sources.feed.started_game import StartedGame
 
 SMALLEST = [{"tick": 7, "id": "orc", "x": 1, "y": 2, "hp": 4, "state": "flee"}]
 
@@ -108,3 +113,39 @@ def utility():
                 yield {"tick": tick, "id": key, "x": round(x, 2), "y": round(y, 2)}
                 intent = max(scores, key=scores.get)
                 yield {"type": "decision", "id": key, "intent": intent, "trace": trace}
+
+
+def wait_until(condition, work):
+    """Keep calling `work`, which must wait a little itself, until another process has got there."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        work()
+
+
+def take_until(intake, condition):
+    wait_until(condition, lambda: intake.take(0, patience=0.02))
+
+
+@contextmanager
+def started(*command):
+    """A paused session on a game that has been started, and has sent its first tick."""
+    intake = Intake(StartedGame([str(word) for word in command]))
+    with closing(intake.input):
+        take_until(intake, lambda: intake.reader.tick_count or intake.is_over)
+        assert intake.reader.tick_count, intake.reader.last_output
+        yield feed_session(intake)
+
+
+def advance_until(session, condition):
+    def work():
+        session.source.intake.take(0, patience=0.002)
+        session.advance(0.05, 0.05)
+
+    wait_until(condition, work)
+
+
+def step(session):
+    """Press the key for one tick forwards, and wait for the game to answer."""
+    session.step(1)
+    advance_until(session, lambda: session.task is None)

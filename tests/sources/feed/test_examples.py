@@ -1,0 +1,149 @@
+"""Each example feed is stepped in lockstep, and compared with a separate run of the real game."""
+
+import runpy
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from mmos_tui.model.motion import tile_of
+from tests.support.feeds import started, step
+from tests.support.headless import DOCS
+
+EXAMPLES = DOCS / "examples" / "feeds"
+
+
+def decisions(session):
+    tick = session.head.tick
+    return list(session.head.timeline.events(tick, tick, kinds=["decision"]))
+
+
+def views(session):
+    return {view.values()["key"]: view for view in session.head.game.views(session.head.frame)}
+
+
+def look_at(session, x, y):
+    board = session.head.game.board(session.head.frame)
+    return board.looks[board.terrain[y, x]]
+
+
+def assert_no_bad_line(session):
+    assert not session.source.intake.reader.problems.by_cause
+
+
+def test_the_babyai_bot():
+    import gymnasium
+    from minigrid.utils.baby_ai_bot import BabyAIBot
+
+    level, deepest = "BabyAI-UnlockPickup-v0", 0
+    env = gymnasium.make(level)
+    with started(sys.executable, EXAMPLES / "babyai.py", level, 3) as session:
+        for episode, seed in enumerate([3, 4], 1):
+            env.reset(seed=seed)
+            world, bot, has_won = env.unwrapped, BabyAIBot(env), False
+            while not has_won:
+                action, me = bot.replan(), views(session)["bot"]
+                assert (session.head.timeline.id, session.head.tick) == (episode, world.step_count)
+                assert tile_of(me.at) == tuple(world.agent_pos)
+                assert [decision.intent for decision in decisions(session)] == [action.name]
+                stack = [type(subgoal).__name__ for subgoal in reversed(bot.stack)]
+                assert [f"{goal.kind}Subgoal" for goal in me.goals] == stack
+                if ahead := world.grid.get(*world.front_pos):
+                    look = look_at(session, *world.front_pos)
+                    assert look.color == ahead.color or look.ground == "mountain"
+                deepest, has_won = max(deepest, len(stack)), env.step(action)[2]
+                step(session)
+            assert len(list(session.head.timeline.events(kinds=["success"]))) == 1
+            step(session)
+        assert deepest > 3
+        assert_no_bad_line(session)
+
+
+def test_mesas_wolves_and_sheep():
+    from mesa.examples.advanced.wolf_sheep.agents import GrassPatch, Sheep, Wolf
+    from mesa.examples.advanced.wolf_sheep.model import WolfSheep
+    from mesa.experimental.devs import ABMSimulator
+
+    simulator = ABMSimulator()
+    model = WolfSheep(initial_sheep=60, initial_wolves=10, seed=2, simulator=simulator)
+    with started(sys.executable, EXAMPLES / "wolf_sheep.py", 2) as session:
+        meals = 0
+        for tick in range(1, 21):
+            before = {a: a.energy for kind in (Wolf, Sheep) for a in model.agents_by_type[kind]}
+            simulator.run_for(1)
+            step(session)
+            seen, animals = views(session), [a for a in model.agents if type(a) is not GrassPatch]
+            assert session.head.tick == tick
+            assert {key: (tile_of(v.at), v.values()["energy"]) for key, v in seen.items()} == {
+                animal.unique_id: (animal.cell.coordinate, animal.energy) for animal in animals
+            }
+            # A step costs 1, and a birth halves what is left.
+            survivors = [animal for animal in animals if animal in before]
+            fed = {a for a in survivors if a.energy not in (before[a] - 1, (before[a] - 1) / 2)}
+            assert {a for a in survivors if seen[a.unique_id].activity != "search"} == fed
+            killers = {e.killer for e in session.head.timeline.events(tick, tick, kinds=["death"])}
+            assert killers == {seen[a.unique_id].id for a in fed if type(a) is Wolf}
+            meals += len(killers)
+            for patch in model.agents_by_type[GrassPatch]:
+                is_green = look_at(session, *patch.cell.coordinate).ground == "grass"
+                assert is_green == patch.fully_grown
+        assert meals > 5
+        assert_no_bad_line(session)
+
+
+def test_a_py_trees_behaviour_tree():
+    example = runpy.run_path(EXAMPLES / "behaviour_tree.py")
+    tree, intents = example["make_tree"](), set()
+    with started(sys.executable, EXAMPLES / "behaviour_tree.py") as session:
+        for _ in range(50):
+            ticked = {node.name: node.status.name.lower() for node in tree.root.tick()}
+            (decision,) = decisions(session)
+            assert {row.branch: row.status for row in decision.trace if row.status} == ticked
+            assert [row.depth for row in decision.trace] == [0, 1, 2, 2, 1, 2, 2, 1]
+            assert decision.intent == decision.branch == tree.root.tip().name
+            assert session.head.view.values()["battery"] == example["robot"]["battery"]
+            intents.add(decision.intent)
+            step(session)
+        assert intents == {"sweep", "charge", "empty bin"}
+        assert session.head.game.board(session.head.frame) is None
+        assert_no_bad_line(session)
+
+
+# Prints the game's own state, with no JSON.
+WITNESS = """
+class Witness {
+    static void Main() {
+        Feed.Output = System.IO.TextWriter.Null;
+        var game = new Game();
+        while (game.Tick < 120) {
+            game.Update();
+            foreach (var g in game.Guards)
+                System.Console.WriteLine(
+                    $"{g.Name} {g.Action} {(int)(g.X * 1e6)} {(int)(g.Y * 1e6)}");
+        }
+    }
+}
+"""
+
+
+@pytest.mark.skipif(not shutil.which("mcs"), reason="Mono is not installed")
+def test_a_game_in_c_sharp_under_a_locale_with_decimal_commas(tmp_path, monkeypatch):
+    game, witness, source = tmp_path / "Guards.exe", tmp_path / "W.exe", EXAMPLES / "Guards.cs"
+    (tmp_path / "W.cs").write_text(WITNESS)
+    subprocess.run(["mcs", f"-out:{game}", source], check=True)
+    subprocess.run(["mcs", f"-out:{witness}", f"-r:{game}", tmp_path / "W.cs"], check=True)
+    expected = subprocess.check_output(["mono", witness], text=True).splitlines()
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    with started("mono", game) as session:
+        seen = []
+        for _ in range(120):
+            for decision in decisions(session):
+                me = session.head.game.view(session.head.frame, decision.actor).values()
+                best = max(decision.trace, key=lambda row: row.score)
+                assert (best.branch, best.taken) == (decision.intent, True)
+                seen.append(f"{me['key']} {best.branch} {int(me['x'] * 1e6)} {int(me['y'] * 1e6)}")
+            step(session)
+        assert seen == expected
+        assert {line.split()[1] for line in seen} == {"chase", "rest", "watch"}
+        assert_no_bad_line(session)

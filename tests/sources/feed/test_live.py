@@ -1,0 +1,204 @@
+"""Games that mmos starts, pipes, and files that are still growing."""
+
+import os
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from mmos_tui.debug.commands.stopping import add_breakpoint
+from mmos_tui.model.errors import InputError
+from mmos_tui.sources.feed import relay
+from mmos_tui.sources.feed.inputs import open_input
+from mmos_tui.sources.feed.intake import Intake
+from mmos_tui.sources.feed.started_game import StartedGame
+from tests.support.feeds import advance_until, as_bytes, started, step, take_until, wait_until
+
+# None of these games flushes its output, as real ones do not.
+PRELUDE = """
+import json, os, signal, subprocess, sys, time
+def send(**line): print(json.dumps(line))
+"""
+LOCKSTEP = """
+for tick in range(10**9):
+    send(tick=tick % 50, id="orc", state="flee" if tick % 50 > 6 else "hunt", ran=tick)
+    print("thinking at", tick, file=sys.stderr)
+    send(type="wait")
+    assert input() == "step"
+"""
+FREE = """
+for tick in range(10**9):
+    send(tick=tick, id="orc", x=tick)
+    time.sleep(0.005)
+"""
+
+
+def game(code):
+    return sys.executable, "-I", "-c", PRELUDE + code
+
+
+def logged(session):
+    return [(e.tick, e.stream, e.text) for e in session.head.timeline.events(kinds=["log"])]
+
+
+def wait_for_end_of(process):
+    def has_ended():
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(has_ended, lambda: psutil.wait_procs([process], timeout=0.02))
+
+
+def test_a_waiting_game_runs_one_tick_for_each_step_and_none_for_the_past():
+    with started(*game(LOCKSTEP)) as session:
+        for _ in range(3):
+            step(session)
+        session.step(-1)
+        step(session)
+        session.advance(5, 0.05)
+        assert (session.head.tick, session.source.intake.game.steps_sent) == (3, 3)
+        assert session.status == "lockstep"
+        advance_until(session, lambda: len(logged(session)) == 4)
+        assert logged(session) == [(t, "stderr", f"thinking at {t}") for t in range(4)]
+
+
+def test_a_breakpoint_stops_the_game_itself_in_each_episode():
+    with started(*game(LOCKSTEP)) as session:
+        add_breakpoint(session, 'intent == "flee"')
+        session.clock.set(speed=float("inf"))
+        for episode, steps in [(1, 7), (2, 57)]:
+            session.run()
+            advance_until(session, lambda: not session.clock.running)
+            assert (session.head.timeline.id, session.head.tick) == (episode, 7)
+            assert session.source.intake.game.steps_sent == steps
+
+
+def test_pausing_holds_only_the_view_of_a_game_that_does_not_wait():
+    with started(*game(FREE)) as session:
+        advance_until(session, lambda: session.head.timeline.newest > 5)
+        assert session.head.tick == 0
+        assert session.status == f"{session.head.timeline.newest}t behind"
+        session.run(keep_up=True)
+        session.advance(0, 10)
+        assert session.head.is_at_newest
+
+
+def test_a_game_is_not_blocked_while_nothing_is_read(tmp_path):
+    flood = f"""
+for tick in range(400): send(tick=tick, id=1, note="x" * 5000)
+open({str(tmp_path / "done")!r}, "w")
+"""
+    intake = Intake(StartedGame(game(flood)))
+    with closing(intake.input):
+        wait_until((tmp_path / "done").exists, lambda: psutil.cpu_percent(0.02))
+        take_until(intake, lambda: intake.is_over)
+    assert (intake.reader.tick_count, intake.reader.problems.line_count) == (400, 0)
+
+
+def test_the_spool_keeps_its_order_across_files_and_a_full_disk(monkeypatch):
+    def full_disk(**options):
+        raise OSError
+
+    monkeypatch.setattr(relay, "_FILE_BYTES", 10)
+    spool, pieces = relay.Spool(), [f"piece {number},".encode() for number in range(20)]
+    for number, piece in enumerate(pieces):
+        with monkeypatch.context() as patch:
+            if number % 7 > 3:
+                patch.setattr(relay.tempfile, "TemporaryFile", full_disk)
+            spool.put(piece)
+    source, sink = os.pipe()
+    with open(source, "rb") as received:
+        with open(sink, "wb"):
+            spool.send(sink)
+        assert (received.read(), bool(spool)) == (b"".join(pieces), False)
+
+
+@pytest.mark.parametrize(
+    ("death", "words"),
+    [("sys.exit(3)", "exited with status 3"), ("os.kill(os.getpid(), 9)", "killed by signal 9")],
+)
+def test_a_game_that_dies_in_mid_line_keeps_its_ticks_and_says_how(death, words):
+    code = f"""
+send(tick=0, id=1); send(tick=1, id=1)
+print("out of memory", file=sys.stderr)
+print('{{"tick": 2, "id', end="", flush=True)
+{death}
+"""
+    with started(*game(code)) as session:
+        advance_until(session, lambda: session.notice and session.notice.tone == "error")
+        assert words in session.notice.text
+        assert session.notice.text.endswith("Its last output: out of memory")
+        assert session.head.timeline.newest == 1
+        assert session.status == "game failed, 1 bad line"
+        assert words in logged(session)[-1][2]
+
+
+STUBBORN = """
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+child = subprocess.Popen(["sleep", "600"])
+send(id=1, pids=[os.getpid(), child.pid]); send(type="wait")
+time.sleep(600)
+"""
+
+
+def test_a_game_and_its_children_end_with_mmos_even_if_they_ignore_the_request():
+    with started(*game(STUBBORN)) as session:
+        processes = list(map(psutil.Process, session.head.view.values()["pids"]))
+    for process in processes:
+        wait_for_end_of(process)
+
+
+def test_a_game_ends_even_if_mmos_is_killed():
+    code = f"""
+from tests.support.feeds import started
+with started(*{game(STUBBORN)!r}) as session:
+    print(*session.head.view.values()["pids"], flush=True)
+    input()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as mmos:
+        processes = [psutil.Process(int(pid)) for pid in mmos.stdout.readline().split()]
+        mmos.kill()
+    assert len(processes) == 2
+    for process in processes:
+        wait_for_end_of(process)
+
+
+def test_a_command_that_cannot_start_says_why(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my-game").touch()
+    with pytest.raises(InputError, match=r"Cannot start my-game: No such file.*write \./my-game"):
+        StartedGame(["my-game"])
+
+
+def test_a_named_pipe_is_read_from_a_writer_that_comes_later(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    intake = Intake(open_input(tmp_path / "pipe"))
+    intake.take(0, patience=0.1)
+    (tmp_path / "pipe").write_bytes(as_bytes([{"id": 1}, {"type": "wait"}, {"id": 2}]))
+    take_until(intake, lambda: intake.is_over)
+    assert (intake.reader.tick_count, intake.is_in_lockstep) == (2, False)
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_followed_file_grows_by_half_lines_and_may_be_begun_afresh(tmp_path, is_replaced):
+    log = tmp_path / "game.jsonl"
+    log.write_bytes(b'{"tick": 0, "id": 1}\n{"tick": 1, "i')
+    intake = Intake(open_input(log, follow=True))
+    with closing(intake.input):
+        intake.take(None)
+        with log.open("ab") as more:
+            more.write(b'd": 1}\n{"tick": 2}\n')
+        intake.take(None)
+        assert (intake.reader.tick_count, intake.is_over) == (2, False)
+        if is_replaced:
+            log.unlink()
+        log.write_bytes(as_bytes({"tick": tick, "id": "new"} for tick in range(5, 10)))
+        intake.take(None)
+    timelines = intake.reader.recorder.journal.timelines
+    assert [list(timeline.ticks()) for timeline in timelines] == [[0, 1, 2], [5, 6, 7, 8]]
+    assert intake.reader.problems.line_count == 0
