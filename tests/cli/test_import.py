@@ -28,7 +28,7 @@ def test_state_and_events_use_the_games_own_names(tmp_path):
     orc = json.loads(mmos("state", "run.mmos", "--at", "2.5s").stdout)["actors"][1]
     assert (orc["key"], orc["name"], orc["hp"], orc["target"]) == (7, "Grub", 16, "hero")
     where = 'kind == "loot" and gold > 2 and me.weapon == "axe"'
-    (loot,) = json_rows(mmos("events", "run.mmos", "--where", where, "--json").stdout)
+    (loot,) = json_rows(mmos("events", "run.mmos", "--where", where).stdout)
     assert (loot["tick"], loot["items"]) == (44, ["tooth"])
     assert len(list(open_recording("run.mmos").events(where="damage == 4"))) == 5
 
@@ -69,7 +69,7 @@ def test_with_no_usable_line_an_old_recording_is_left_alone(tmp_path, lines, wor
         ("feed --follow -- game", "--follow is for a file"),
         ("feed --break 1,2 -- game", "comma"),
         ("feed game.jsonl", "needs a terminal"),
-        ("verify run.mmos", "another game"),
+        ("verify run.mmos", "comes from a feed"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, words, message):
@@ -99,7 +99,6 @@ def test_episodes_are_timelines(tmp_path):
     "words",
     [
         "events run.mmos",
-        "events run.mmos --json",
         "state run.mmos",
         "stats run.mmos",
         "stats run.mmos --select 1",

@@ -46,11 +46,12 @@ class Intake:
         """
         started = perf_counter()
         while not self.is_over:
-            if not self.input.read_into(self.reader, patience):
-                if self.input.is_over:
-                    self.finish()
-                elif self.is_waiting_for_step:
-                    self.reader.record_late_log()
+            has_read = self.input.read_into(self.reader, patience)
+            if self.input.is_over:
+                self.finish()
+            elif self.is_waiting_for_step:
+                self.reader.record_late_log()
+            if self.is_over or not has_read:
                 return False
             if seconds is not None and perf_counter() - started >= seconds:
                 return True

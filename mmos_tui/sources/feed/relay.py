@@ -24,6 +24,7 @@ from typing import IO
 HEAD = struct.Struct("<BI")  # the stream (0 for output, 1 for errors) and the piece's length
 
 _FROM_MMOS, _TO_MMOS = 0, 1
+_ERRORS = 1
 _PIECE_BYTES = 2**15
 _FILE_BYTES = 2**26  # the spool is in several files, so that it shrinks as mmos reads it
 _GRACE_SECONDS = 1.0
@@ -91,7 +92,8 @@ def _relay(streams: dict[int, int], spool: Spool) -> None:
         if _FROM_MMOS in ready:
             return
         pieces = []
-        for descriptor in sorted(ready, key=streams.__getitem__):
+        # Errors are always looked for, and last, so that none lags behind the output after it.
+        for descriptor in [d for d in wanted if d in ready or streams[d] == _ERRORS]:
             try:
                 data = os.read(descriptor, _PIECE_BYTES)
             except BlockingIOError:
@@ -108,7 +110,8 @@ def _relay(streams: dict[int, int], spool: Spool) -> None:
 
 def main(group: int, *descriptors: int) -> None:
     spool = Spool()
-    os.set_blocking(_TO_MMOS, False)
+    for descriptor in (_TO_MMOS, *descriptors[_ERRORS:]):
+        os.set_blocking(descriptor, False)
     with suppress(BrokenPipeError):
         try:
             _relay({descriptor: number for number, descriptor in enumerate(descriptors)}, spool)
