@@ -35,7 +35,9 @@ def test_state_and_events_use_the_games_own_names(tmp_path):
 
 @pytest.mark.parametrize(("flags", "status"), [((), 0), (("--strict",), 2)])
 def test_bad_lines_are_reported_and_the_rest_is_kept(tmp_path, flags, status):
-    result = imported(tmp_path, [*SMALLEST, *['{"id": "orc", "ok": True}'] * 3, {"tick": 9}], *flags)
+    result = imported(
+        tmp_path, [*SMALLEST, *['{"id": "orc", "ok": True}'] * 3, {"tick": 9}], *flags
+    )
     assert result.exit_code == status
     assert [line[:19] for line in result.stderr.splitlines()] == [
         "Line 2: JSON writes",

@@ -14,12 +14,19 @@ LEVEL = sys.argv[1] if len(sys.argv) > 1 else "BabyAI-BossLevel-v0"
 SEED = int(sys.argv[2]) if len(sys.argv) > 2 else 1
 EPISODES = 5
 
-COLORS = ["red", "green", "blue", "purple", "yellow", "grey"]
+COLORS = {
+    "red": "tomato",
+    "green": "limegreen",
+    "blue": "dodgerblue",
+    "purple": "orchid",
+    "yellow": "gold",
+    "grey": "silver",
+}
 GLYPHS = {"key": "k", "ball": "o", "box": "b", "closed": "+", "locked": "L", "open": "/"}
 # A map has one character for each cell, so each thing gets a letter of its own in each colour.
 THINGS = [(thing, color) for thing in GLYPHS for color in COLORS]
 LETTERS = {pair: chr(ord("A") + number) for number, pair in enumerate(THINGS)}
-LEGEND = {letter: {"glyph": GLYPHS[t], "color": color} for (t, color), letter in LETTERS.items()}
+LEGEND = {key: {"glyph": GLYPHS[t], "color": COLORS[c]} for (t, c), key in LETTERS.items()}
 
 
 def send(**line):
@@ -75,7 +82,7 @@ def wait():
 
 env = gymnasium.make(LEVEL)
 send(type="hello", name=LEVEL)
-send(type="map", legend={"#": "mountain", **LEGEND})
+send(type="map", legend={"#": {"glyph": "█", "color": "#4a4f5a"}, **LEGEND})
 for seed in range(SEED, SEED + EPISODES):
     env.reset(seed=seed)
     bot, tick, is_over = BabyAIBot(env), 0, False

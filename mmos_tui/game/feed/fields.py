@@ -68,7 +68,10 @@ def _table(names: tuple[str, ...], types: tuple[type, ...]) -> Mapping[str, Fiel
 
 
 def _row(name: str, type: FieldType, is_bar: bool, is_hidden: bool) -> Field:
-    get, is_number = _sent(name), type == "number"
+    get, is_number = _sent(name), type == "number" and name != "target"
+    describe: Getter | None = None if is_number else lambda view: words_for(get(view))
+    if name == "target":
+        describe = _target_words
     if is_bar:
         group = "Bars"
     elif is_hidden:
@@ -83,9 +86,13 @@ def _row(name: str, type: FieldType, is_bar: bool, is_hidden: bool) -> Field:
         label=name,  # exactly as an expression must spell it
         group=group,
         maximum=_sent(f"max_{name}") if is_bar else None,
-        describe=None if is_number else lambda view: words_for(get(view)),
+        describe=describe,
         in_roster=is_number and not is_hidden,
     )
+
+
+def _target_words(view: Any) -> str:
+    return str(view.target.name) if view.target else words_for(view.actor.fields.get("target"))
 
 
 def words_for(value: object) -> str:

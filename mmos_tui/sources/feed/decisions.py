@@ -62,10 +62,10 @@ class ChangeWatcher:
         (old_state, old_goal), goal = before, now[1]
         if state is not None and state != old_state:
             intent, label = as_name(state), ""
-            reason = _change("state", None if old_state is None else as_name(old_state))
+            reason = None if old_state is None else f"was {as_name(old_state)}"
         elif goal and goal != old_goal:
             intent, label = goal
-            reason = _change("top goal", " ".join(old_goal).strip() if old_goal else None)
+            reason = f"was {' '.join(old_goal).strip()}" if old_goal else None
         else:
             return None
         return Decision(
@@ -78,10 +78,6 @@ class ChangeWatcher:
             target=actor.target,
             reason=reason,
         )
-
-
-def _change(what: str, before: str | None) -> str:
-    return f"it had no {what}" if before is None else f"its {what} was {before}"
 
 
 def _goal(sent: str | dict[str, Any]) -> _Goal:

@@ -97,7 +97,7 @@ class FeedSource(SavingSource):
     def _place_words(self, head: Playhead, clock: Clock) -> str:
         intake, latest = self.intake, max(self.journal.timelines_by_id)
         if not intake.input.is_live:
-            return "log" if intake.is_over else "log, loading"
+            return "log file" if intake.is_over else "loading"
         if intake.is_over:
             status = intake.game.exit_status if intake.game else None
             return "game failed" if status else "ended"

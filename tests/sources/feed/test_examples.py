@@ -37,6 +37,7 @@ def test_the_babyai_bot():
     from minigrid.utils.baby_ai_bot import BabyAIBot
 
     level, deepest = "BabyAI-UnlockPickup-v0", 0
+    glyphs = {None: "·", "wall": "█", "key": "k", "box": "b", "door": "+L/"}
     env = gymnasium.make(level)
     with started(sys.executable, EXAMPLES / "babyai.py", level, 3) as session:
         for episode, seed in enumerate([3, 4], 1):
@@ -49,9 +50,8 @@ def test_the_babyai_bot():
                 assert [decision.intent for decision in decisions(session)] == [action.name]
                 stack = [type(subgoal).__name__ for subgoal in reversed(bot.stack)]
                 assert [f"{goal.kind}Subgoal" for goal in me.goals] == stack
-                if ahead := world.grid.get(*world.front_pos):
-                    look = look_at(session, *world.front_pos)
-                    assert look.color == ahead.color or look.ground == "mountain"
+                ahead = getattr(world.grid.get(*world.front_pos), "type", None)
+                assert look_at(session, *world.front_pos).glyph in glyphs[ahead]
                 deepest, has_won = max(deepest, len(stack)), env.step(action)[2]
                 step(session)
             assert len(list(session.head.timeline.events(kinds=["success"]))) == 1

@@ -111,8 +111,8 @@ def test_the_spool_keeps_its_order_across_files_and_a_full_disk(monkeypatch):
                 patch.setattr(relay.tempfile, "TemporaryFile", full_disk)
             spool.put(piece)
     source, sink = os.pipe()
-    with open(source, "rb") as received:
-        with open(sink, "wb"):
+    with os.fdopen(source, "rb") as received:
+        with os.fdopen(sink, "wb"):
             spool.send(sink)
         assert (received.read(), bool(spool)) == (b"".join(pieces), False)
 
