@@ -13,7 +13,7 @@ from mmos_tui.game.fields import Field, with_parts
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.motion import distance
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, flow, grid, heading, ink, meter, spread, wrap
+from mmos_tui.ui.ink import Line, column, flow, grid, heading, ink, meter, spread, width_of, wrap
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.actors import (
@@ -25,7 +25,7 @@ from mmos_tui.ui.panels.actors import (
     who,
 )
 from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.theme import CHANGED, DIM, FAINT, TEXT
+from mmos_tui.ui.theme import CHANGED, DIM, FAINT, STRONG, TEXT
 
 _BAR_STYLES = (theme.VIOLET, theme.BLUE, theme.CYAN, theme.GOLD)
 _LONGEST_VALUE = 400  # characters
@@ -62,7 +62,9 @@ class Figures:
         if figures := groups.pop("Figures", []):
             lines += (blank if lines else []) + grid(list(map(self._pair, figures)), self._width)
         for title, fields in groups.items():
-            lines += [*blank, heading(title, self._width)] if is_roomy and lines else []
+            # Small bars say nothing without their heading. Other sections can do without.
+            if lines and (is_roomy or all(field.maximum for field in fields)):
+                lines += [*blank, heading(title, self._width, style=STRONG if is_roomy else DIM)]
             lines += self._section(fields, is_roomy)
         return lines
 
@@ -96,23 +98,26 @@ class Figures:
 
     def _section(self, fields: Sequence[Field], is_roomy: bool) -> list[Line]:
         if all(field.maximum for field in fields):
-            return self._small_bars(fields, is_roomy)
+            return self._small_bars(fields)
         lines: list[Line] = []
+        if not is_roomy:
+            pairs = [pair for pair in map(self._pair, fields) if pair[1].text]
+            if all(width_of(pair) <= self._width for pair in pairs):
+                return flow(pairs, self._width)
         names = min(self._width // 2, max(len(field.title) for field in fields) + 2)
         for field in fields:
             text, style, _ = self._value(field)
-            if text or is_roomy or style is CHANGED:
+            if text or is_roomy:
                 lead = [column(field.title, names, DIM)]
                 lines += wrap(text or "none", self._width, style if text and style else FAINT, lead)
         return lines
 
-    def _small_bars(self, fields: Sequence[Field], is_roomy: bool) -> list[Line]:
+    def _small_bars(self, fields: Sequence[Field]) -> list[Line]:
         half, items = (self._width - 2) // 2, []
         for index, field in enumerate(fields):
             assert field.maximum
             share = field.get(self._view) / (field.maximum(self._view) or 1)
-            words = self._value(field)
-            words = words._replace(text=f"{share:.0%}")
+            words = self._value(field)._replace(text=f"{share:.0%}")
             style = _BAR_STYLES[index % len(_BAR_STYLES)]
             bar = meter(share, half - 13, style)
             items.append(spread([column(field.title, 8, DIM), *bar], [words], half))

@@ -9,24 +9,24 @@ from textual.binding import BindingType
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.why import Answer, Rung
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, ink, spread, wrap
+from mmos_tui.ui.ink import Line, column, heading, ink, plain, spread, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, pointed_at
 from mmos_tui.ui.panels.evidence import CROSS, TICK, candidate_lines, figure_lines
 from mmos_tui.ui.panels.trace import name_width
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
-from mmos_tui.ui.theme import DIM, FAINT, RULE, STRONG, TEXT, badge
+from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT, badge
 
 _WIDTH = 100
-_VERDICT_WIDTH = 15
+_VERDICT_WIDTH = 16
 _MOST_CANDIDATES = 6
 # For each state of a rung: its mark, its words, and their style.
 _STATES = {
     "won": (TICK, "WON", badge(theme.GREEN)),
     "failed": (CROSS, "did not apply", DIM),
     "would_win": (ink("○ ", theme.BLUE), "would apply", theme.BLUE),
-    "would_fail": (CROSS, "would not", FAINT),
+    "would_fail": (CROSS, "would not apply", DIM),
     "raised": (ink("! ", theme.RED), "would raise", theme.RED),
     "skipped": (ink("· ", FAINT), "not tried", FAINT),
     "unreached": (ink("· ", FAINT), "not reached", FAINT),
@@ -86,7 +86,9 @@ class WhyNotSheet(Sheet):
             self._index = index
 
     def _verdict(self, width: int) -> list[Line]:
-        return [*wrap(self._answer.verdict, width, STRONG), []]
+        # The ladder gives the winner's reason, so the sentence can do without it.
+        verdict = self._answer.verdict.replace(f" ({self._answer.choice.reason})", "")
+        return [*wrap(verdict, width, STRONG), []]
 
     def _ladder(self, width: int) -> list[tuple[int | None, Line]]:
         """Each line, with the index of the rung that it belongs to."""
@@ -95,9 +97,9 @@ class WhyNotSheet(Sheet):
         is_past_winner = False
         for index, rung in enumerate(self._rungs):
             if rung.state in _LATER and not is_past_winner:
-                is_past_winner, words = True, " the rest were never reached "
-                rule = [ink(" ──", RULE), ink(words, FAINT), ink("─" * (width - 32), RULE)]
-                lines.append((None, rule))
+                is_past_winner = True
+                rule = heading("never reached", width - 1, style=FAINT)
+                lines.append((None, [ink(" "), *rule]))
             first, *rest = self._rung_lines(rung, names, width - 1)
             lines.append((index, pointed_at(first, width, index == self._index)))
             lines += [(index, [ink(" "), *line]) for line in rest]
@@ -108,7 +110,7 @@ class WhyNotSheet(Sheet):
         is_key = rung.is_asked or rung.state == "won"
         name = theme.branch_style(rung.branch) + theme.BOLD if is_key else DIM
         lead = [mark, column(rung.branch, names, name)]
-        check, room = rung.check, width - _VERDICT_WIDTH - (8 if width > 60 else 0)
+        check, room = rung.check, width - _VERDICT_WIDTH - (8 if rung.is_asked else 0)
         reason = check.reason if check else ""
         reason = f"{reason} → {rung.choice}" if rung.choice not in (None, rung.branch) else reason
         first, *rest = wrap(reason, room, TEXT if is_key else DIM, lead)
@@ -118,6 +120,7 @@ class WhyNotSheet(Sheet):
         if check:
             indent, room = ink(" " * (names + 2)), width - names - 2
             evidence = figure_lines(check, room)
+            evidence = evidence if is_key else [[ink(plain(line), FAINT)] for line in evidence]
             for found in check.candidates[:_MOST_CANDIDATES] if is_key else ():
                 evidence += candidate_lines(found, min(room, 56))
             if is_key and (more := len(check.candidates) - _MOST_CANDIDATES) > 0:

@@ -11,15 +11,15 @@ from mmos_tui.game.view import ActorView, Gauge
 from mmos_tui.model.events import other_id
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point
-from mmos_tui.query.last_fight import FIGHT_KINDS, Bout, last_fight
+from mmos_tui.query.bouts import FIGHT_KINDS, Bout, ended_bouts
 from mmos_tui.query.recent import Recent
 from mmos_tui.query.samples import Samples, column_ticks
-from mmos_tui.ui.ink import Line, ink, wrap
+from mmos_tui.ui.ink import Line, heading, ink, wrap
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import Framed
-from mmos_tui.ui.panels.actors import glyph_of
+from mmos_tui.ui.panels.actors import glyph_of, who
 from mmos_tui.ui.panels.fight.fighters import Blow, Fighter, attacker_line, health_lines
-from mmos_tui.ui.panels.fight.result import kiting_words, result_lines, result_words
+from mmos_tui.ui.panels.fight.result import earlier_line, kiting_words, result_lines, result_words
 from mmos_tui.ui.panels.fight.strip import Strip
 from mmos_tui.ui.panels.gauges import AXIS_WIDTH, gauge_chart, gauge_line, phase_badge
 from mmos_tui.ui.scene import Scene
@@ -81,7 +81,8 @@ class FightPanel(Framed):
         if me is None or width < 12:
             return self._idle(width, height)
         events = self._events.up_to(head.timeline, me.id, head.tick)
-        last = last_fight(events, me.id, head.tick, _LULL_TICKS)
+        bouts = ended_bouts(events, me.id, head.tick, _LULL_TICKS)
+        last = bouts[-1] if bouts else None
         if opponents := self._opponents(me):
             blows = [
                 Blow(event.actor, other_id(event), getattr(event, "damage", None) or 0.0, age)
@@ -93,7 +94,7 @@ class FightPanel(Framed):
             return self._fight(me, opponents, blows, news, width, height)
         if me.gauges and not (last and head.tick - last.end < _NEWS_TICKS):
             return self._gauges_alone(me, width, height)
-        return self._result(me, last, width, height) if last else self._idle(width, height)
+        return self._result(bouts, width, height) if last else self._idle(width, height)
 
     def _opponents(self, me: ActorView) -> list[ActorView]:
         """Its target and those who are after it. The first is the one to show in full."""
@@ -133,7 +134,10 @@ class FightPanel(Framed):
         gauges, badge = self._gauge_parts((foe, me), past, width)
         if not gauges and not self.head.game.is_open_ended:
             gauges = [Part(2, [[ink("Kite budget "), ink("none: it fights in melee", FAINT)]])]
-        sentence = _sentence(foe.fight_words or me.fight_words, badge, width, height)
+        forms = foe.fight_words or me.fight_words
+        if forms and foe.target_id != me.id and (busy_with := foe.target):
+            forms = [f"It is fighting somebody else: {who(busy_with)}."]
+        sentence = _sentence(forms, badge, width, height)
         parts += [Part(8, [[]]), *gauges]
         after = [Part(3, sentence), *(Part(4, [line]) for line in more)]
         lines, shown = self._fitted(parts, after, (foe, me), past, height)
@@ -208,25 +212,29 @@ class FightPanel(Framed):
         found = self._past.read(self.head.timeline, tuple(ids), ticks, moments_in)
         return [moments or {} for moments in found]
 
-    def _result(self, me: ActorView, bout: Bout, width: int, height: int) -> list[Line]:
-        times = self.head.game.times
+    def _result(self, bouts: list[Bout], width: int, height: int) -> list[Line]:
+        times, names, (*earlier, bout) = self.head.game.times, self._events.names, bouts
         self.label("Fight · over", f"ended at {times.format(bout.end)}")
-        lines = result_lines(bout, named(self._events.names, bout.other), times, width)
+        lines = result_lines(bout, named(names, bout.other), times, width)
+        blank: list[Line] = [[]] if height > 9 else []
         if not self.head.game.is_open_ended:
             lead = [ink("Kite budget ")]
-            lines += [[]] if height > 8 else []
-            lines += wrap(kiting_words(bout, times), width, DIM, lead, hanging=False)
-        columns = width - AXIS_WIDTH
-        last = max(bout.start, bout.end - 1)
-        ticks = [bout.start + (last - bout.start) * x // (columns - 1) for x in range(columns)]
-        past = self._moments([bout.other, me.id], ticks)
-        owner = next((actor for actor, then in past[-1].items() if then.gauges), None)
-        if owner is not None and height - len(lines) >= 3:
-            name = past[-1][owner].gauges[0].name
-            samples = [_gauge_in(moments, owner, name) for moments in past]
-            ends = times.format(bout.start), times.format(bout.end)
-            lines += gauge_chart(samples, min(height - len(lines), 5), ends, is_over=True)
+            lines += blank + wrap(kiting_words(bout, times), width, DIM, lead, hanging=False)
+        if bout.kite_ticks and height - len(lines) >= 3:
+            lines += self._whole_chart(bout, width, min(height - len(lines), 4))
+        if earlier and height - len(lines) - len(blank) >= 2:
+            lines += [*blank, heading("before", width, style=FAINT)]
+            lines += [earlier_line(b, named(names, b.other), times, width) for b in earlier[::-1]]
         return lines
+
+    def _whole_chart(self, bout: Bout, width: int, height: int) -> list[Line]:
+        """The opponent's first gauge from the start of a fight to its end."""
+        columns, length = width - AXIS_WIDTH, max(0, bout.end - 1 - bout.start)
+        ticks = [bout.start + length * x // (columns - 1) for x in range(columns)]
+        past = (moments.get(bout.other) for moments in self._moments([bout.other], ticks))
+        samples = [then.gauges[0] if then and then.gauges else None for then in past]
+        written = self.head.game.times.format
+        return gauge_chart(samples, height, (written(bout.start), written(bout.end)), is_over=True)
 
     def _idle(self, width: int, height: int) -> list[Line]:
         self.label("Fight")

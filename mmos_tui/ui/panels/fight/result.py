@@ -2,10 +2,10 @@
 
 from mmos_tui.debug.describe import counted, fight_end_words, number, span_words
 from mmos_tui.model.ticks import TimeScale
-from mmos_tui.query.last_fight import Bout
+from mmos_tui.query.bouts import Bout
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, ink, wrap
-from mmos_tui.ui.theme import DIM, TEXT
+from mmos_tui.ui.ink import Line, ink, spread, wrap
+from mmos_tui.ui.theme import DIM, FAINT, TEXT
 
 _STYLES = {"won": theme.GREEN, "lost": theme.RED}
 
@@ -23,6 +23,12 @@ def result_lines(bout: Bout, other: str, times: TimeScale, width: int) -> list[L
     blows = [ink("dealt ", DIM), ink(number(bout.dealt), theme.ORANGE)]
     blows += [ink(", took ", DIM), ink(number(bout.taken), theme.RED)]
     return [*wrap(f"{rest} against {other}{cause}", width, TEXT, lead), blows]
+
+
+def earlier_line(bout: Bout, other: str, times: TimeScale, width: int) -> Line:
+    word, _, rest = result_words(bout, times).partition(" ")
+    line = [ink(word, _STYLES.get(word, DIM)), ink(f" {rest} · {other}", DIM)]
+    return spread(line, [ink(times.format(bout.end), FAINT)] if width >= 40 else [], width)
 
 
 def kiting_words(bout: Bout, times: TimeScale) -> str:

@@ -1,4 +1,4 @@
-"""How an actor's latest fight went, worked out from its recent events."""
+"""How an actor's latest fights went, worked out from its recent events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,15 +24,16 @@ class Bout:
     kiting_since: int | None = None
 
 
-def last_fight(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> Bout | None:
-    """Return the fight that ended last. One that no event ends is over after `lull` quiet ticks."""
+def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> list[Bout]:
+    """Return the fights that are over, in the order of their ends.
+
+    A fight that no event ends, as between two adventurers, is over after `lull` quiet ticks.
+    """
     going: dict[int, Bout] = {}
     ended: list[Bout] = []
 
     def bout_with(other: int, tick: int) -> Bout:
-        bout = going.get(other)
-        if bout is None or (not bout.is_declared and tick - bout.end > lull):
-            bout = going[other] = Bout(other, tick, tick)
+        bout = going.setdefault(other, Bout(other, tick, tick))
         bout.end = tick
         return bout
 
@@ -42,7 +43,12 @@ def last_fight(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> B
             bout.end, bout.outcome = tick, outcome
             ended.append(bout)
 
+    def finish_lulls(tick: int) -> None:
+        for bout in [b for b in going.values() if not b.is_declared and tick - b.end > lull]:
+            finish(bout.other, bout.end, "")
+
     for event in events:
+        finish_lulls(event.tick)
         other = other_id(event) if event.actor == actor else event.actor
         if event.kind == "death" and event.actor == actor:
             # The killer's fight ends last, so that it is the one that is shown.
@@ -64,8 +70,8 @@ def last_fight(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> B
             finish(other, event.tick, event.reason)
         elif type(event) is KitePhase and other in going:
             _count_kiting(going[other], event)
-    ended += [bout for bout in going.values() if not bout.is_declared and now - bout.end > lull]
-    return max(reversed(ended), key=lambda bout: bout.end, default=None)
+    finish_lulls(now)
+    return sorted(ended, key=lambda bout: bout.end)
 
 
 def _count_kiting(bout: Bout, event: KitePhase) -> None:
