@@ -161,9 +161,11 @@ class ActorView(ABC):
 
     @property
     def gap_to_target(self) -> float | None:
-        """The distance to its target, in tiles."""
-        here, target = self.at, self.target
-        there = target.at if target else None
+        return self.distance_to(target) if (target := self.target) else None
+
+    def distance_to(self, other: ActorView) -> float | None:
+        """In the game's own units of length, which for the built-in game are tiles."""
+        here, there = self.at, other.at
         return distance(here, there) if here and there else None
 
     def values(self) -> dict[str, Any]:

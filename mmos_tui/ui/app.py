@@ -50,7 +50,6 @@ class MmosApp(TerminalApp):
         ascii_only: bool = False,
         colours: Colours | None = None,
         start_capture: StartCapture | None = None,
-        open_cast: object = None,  # OBSOLETE
         welcome: bool = False,
     ) -> None:
         """With no `fps` the clock is virtual: time passes only when `advance` is called.

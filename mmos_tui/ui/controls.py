@@ -105,7 +105,6 @@ _HINTS = {
     ("find",): "find",
     ("open('overlays')",): "overlays",
 }
-_SHEETS = SHEETS  # OBSOLETE
 _NEEDS_A_MAP = ("follow", "zoom('world')", "zoom('close')", "open('overlays')", "open('legend')")
 _KEY_OF = {binding.action: key_name(binding) for group in KEYS.values() for binding in group}
 

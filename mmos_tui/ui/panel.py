@@ -100,7 +100,6 @@ class Framed(Lines, can_focus=True):
     FOCUS_ON_CLICK = False  # the workbench decides, and marks the one that it chose
     TAB = ""  # its name among the tabs of a small terminal
     ABOUT = ""  # what help says of it while it has the focus
-    FILLS = False  # whether it stretches over the rows that the other side panels leave
     HINTS: ClassVar[tuple[str, ...]] = ()  # the actions that the footer offers for it
     _labels = ("", "")
 
@@ -112,6 +111,10 @@ class Framed(Lines, can_focus=True):
     def wanted_rows(self, room: Room) -> int:
         """The rows that it wants among the side panels, border included. 0 hides it."""
         return 0
+
+    def fills(self, room: Room) -> bool:
+        """Whether it is the side panel that stretches over the rows that the others leave."""
+        return False
 
     def label(self, title: str, footnote: str = "") -> None:
         if (title, footnote) != self._labels:

@@ -44,7 +44,6 @@ class Scene:
     camera_on: int | Point | None = None  # an actor or a spot to centre on, without selecting it
     inspected: Inspected | None = None
     log_filter: Condition | None = None
-    is_casting: bool = False
     # Runs a line as if it had been typed after `:`, and shows its answer. The workbench sets it.
     run_command: Callable[[str], None] = field(init=False)
     _views: tuple[object, list[ActorView]] = (None, [])

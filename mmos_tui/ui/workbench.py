@@ -180,14 +180,14 @@ class Workbench(Screen[None]):
         # A short terminal has little room for the log, until that has the focus.
         least_log = 10 if self.panel is self.log_panel else 5
         log_rows = room.pick({0: least_log, 25: max(8, least_log), 33: 11, 41: 13, 49: 17})
+        log_rows = log_rows if self.has_map else max(log_rows, room.rows // 2)
         # The log gives up the rows that a long message takes, so that the map stays as it is.
         log_rows = max(LEAST_ROWS, log_rows - (footer_rows - 1))
         self.footer.styles.height = footer_rows
         self._below.styles.height = "1fr" if is_solo else log_rows
         self._right.styles.width = "1fr" if is_solo else room.side_columns
         for panel, rows in zip(self._side, side_rows, strict=True):
-            is_stretched = panel.FILLS and (panel is self.inspector or not self.is_inspecting)
-            panel.styles.height = "1fr" if is_solo or is_stretched else rows
+            panel.styles.height = "1fr" if is_solo or panel.fills(room) else rows
         if self.card:
             columns = room.columns if is_solo else room.columns - room.side_columns
             rows = room.rows if is_solo else room.rows - log_rows - (footer_rows - 1)

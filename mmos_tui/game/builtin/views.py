@@ -195,10 +195,12 @@ class MobView(_BuiltInView[Mob]):
         mob = self.actor
         if not mob.plan:
             return ["It has not noticed anybody yet." if mob.state == "calm" else self.idle_words]
+        if mob.plan == "back_away" and mob.kite and mob.kite.exhausted:
+            return ["That step used the last of its kite budget.", "Its budget has run out."]
         deed = plan_wording(mob.plan).phrase
         if mob.action:
             deed = f"performs {mob.action.label}"
-        elif mob.plan == "back_away" and mob.kite and not (mob.kite.kiting or mob.kite.exhausted):
+        elif mob.plan == "back_away" and mob.kite and not mob.kite.kiting:
             deed = "tries to back away, but is cornered"
         elif mob.mob_branch == "back_away":
             deed = "backs away and fires"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
 from rich.style import Style
 
@@ -18,12 +19,13 @@ from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, heading, ink, meter, spread, wrap
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import TextPanel
-from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, TICK, outcome_words
+from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, TICK
 from mmos_tui.ui.panels.trace import name_width, trace_rows, unreached, unreached_row
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
 _MEMORY_TICKS = 1200
+_MOST_EARLIER = 30
 
 
 class GoalsPanel(TextPanel):
@@ -40,38 +42,43 @@ class GoalsPanel(TextPanel):
         super().__init__(scene, id="goals")
         self._events = Recent(("decision", "goal_done", "intent_end"), _MEMORY_TICKS)
         self._finished = Samples[GoalView]()
-        self._most_lines = 0
 
     def wanted_rows(self, room: Room) -> int:
         if room.is_inspecting:
             return room.pick({0: 0, 49: 7})
-        usual = room.pick({0: 4, 21: 5, 25: 6, 41: 7, 49: 9})
-        if not self.head.game.is_open_ended:
-            return usual
-        # Another game's stacks and trees can be of any size. The panel grows, and never shrinks.
-        return max(usual, min(self._most_lines + 2, room.rows * 3 // 5))
+        return room.pick({0: 4, 21: 5, 25: 6, 41: 7, 49: 9})
+
+    def fills(self, room: Room) -> bool:
+        """Another game's stacks and trees can be of any height."""
+        return self.head.game.is_open_ended and not room.is_inspecting
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
-        title, lines = self._content(width, height)
-        self._most_lines = max(self._most_lines, len(lines))
-        return title, lines
-
-    def _content(self, width: int, height: int) -> tuple[str, list[Line]]:
         head, me = self.head, self.head.view
         if me is None:
             return "Goals", []
         events = [
             e for e in self._events.up_to(head.timeline, me.id, head.tick) if e.actor == me.id
         ]
+        is_feed = head.game.is_open_ended
+        # Between two intents, an adventurer's last trace would only flicker past.
+        shows_trace = not me.goals and (is_feed or not me.idle_words)
+        choice = latest_choice(head.timeline, me) if shows_trace else None
         if goals := me.goals:
             lines = self._stack(goals, self._finished_goals(me, events), width, height)
             title = f"Goals · {me.activity}" if me.activity else "Goals"
-        elif not me.idle_words and (choice := latest_choice(head.timeline, me)) and choice.trace:
-            return self._ladder(choice, width, height)
+        elif choice and choice.trace:
+            title, lines = self._ladder(choice, width, height)
+        elif choice and is_feed:
+            title, lines = "Goals", [[ink("▶ ", KEY), ink(choice.name, STRONG)]]
         else:
             title = "Goals" if me.is_principal else "Plan"
-            lines = wrap(me.idle_words or me.activity or "It has no goals.", width, DIM)
-        return title, lines + self._earlier(me, events, width, height - len(lines))
+            lines = wrap(me.idle_words or "It has no goals.", width, DIM)
+        room = height - len(lines)
+        earlier = (self._earlier_intents if is_feed else _ended_intents)(events, width)
+        if room < 2 or not earlier:
+            return title, lines
+        lines += [[]] if room > len(earlier) + 1 else []
+        return title, [*lines, heading("before", width, style=FAINT), *earlier[::-1]][:height]
 
     def _ladder(self, choice: Choice, width: int, height: int) -> tuple[str, list[Line]]:
         if choice.decision:
@@ -125,22 +132,29 @@ class GoalsPanel(TextPanel):
         waiting = [ink("○ ", FAINT)]
         return lines + [row(waiting, g, (DIM, DIM), [ink(limit(g), FAINT)]) for g in rest]
 
-    def _earlier(
-        self, me: ActorView, events: Sequence[AnyEvent], width: int, room: int
-    ) -> list[Line]:
-        """Fill the spare rows with the intents before this one, latest first."""
-        times, label = self.head.game.times, ""
-        lines: list[Line] = []
-        for event in events:
-            if type(event) is Decision:
-                label = event.label
-                if self.head.game.is_open_ended and event.tick != me.decided_at:
-                    line = [ink(f"{times.format(event.tick)} ", FAINT), ink(event.intent, DIM)]
-                    lines += [] if lines and lines[-1][1] == line[1] else [line]
-            elif type(event) is IntentEnd:
-                mark = ink("✓ " if event.outcome == "done" else "✗ ", OUTCOME_STYLES[event.outcome])
-                what = [mark, ink(f"{event.intent} {label}", FAINT)]
-                lines.append(spread(what, [ink(outcome_words(event)[1].text, FAINT)], width))
-        if room < 2 or not lines:
-            return []
-        return [heading("before", width, style=FAINT), *lines[::-1][: room - 1]]
+    def _earlier_intents(self, events: Sequence[AnyEvent], width: int) -> list[Line]:
+        """A feed does not say how an intent ended, so each lasts until a different one begins."""
+        times, decisions = self.head.game.times, (e for e in events if type(e) is Decision)
+        starts = [next(run) for _, run in groupby(decisions, lambda decision: decision.intent)]
+        lines = []
+        for start, end in list(pairwise(starts))[-_MOST_EARLIER:]:
+            what = [ink(f"{times.format(start.tick)} ", FAINT), ink(start.intent, DIM)]
+            lines.append(
+                spread(what, [ink(span_words(times, end.tick - start.tick), FAINT)], width)
+            )
+        return lines
+
+
+def _ended_intents(events: Sequence[AnyEvent], width: int) -> list[Line]:
+    label, ended = "", []
+    for event in events:
+        if type(event) is Decision:
+            label = event.label
+        elif type(event) is IntentEnd:
+            ended.append((event, label))
+    lines = []
+    for end, label in ended[-_MOST_EARLIER:]:
+        mark = ink("✓ " if end.outcome == "done" else "✗ ", OUTCOME_STYLES[end.outcome])
+        what = [mark, ink(f"{end.intent} {label}", DIM)]
+        lines.append(spread(what, [ink(f"{end.seconds:.1f} s", FAINT)], width))
+    return lines

@@ -45,7 +45,6 @@ class Inspector(Framed):
         "marks the one that won. Below is the evidence of the branch under the cursor, and the "
         "map lights up the candidates that it weighed."
     )
-    FILLS = True
     HINTS = ("why_not",)
     BINDINGS: ClassVar[list[BindingType]] = [
         *MOVES[:2],
@@ -73,6 +72,9 @@ class Inspector(Framed):
 
     def wanted_rows(self, room: Room) -> int:
         return 1 if room.is_inspecting else 0
+
+    def fills(self, room: Room) -> bool:
+        return True
 
     def follow_playhead(self) -> None:
         """Called before the map is drawn, which lights up what this shows."""

@@ -130,7 +130,7 @@ def _fields_of(event: e.AnyEvent) -> dict[str, object]:
 
 def _decision(event: e.Decision, width: int) -> Line:
     line: Line = []
-    if event.branch not in ("", event.intent) or event.branch in theme.BRANCHES:
+    if event.branch not in ("", event.intent) or (event.trace and event.branch in theme.BRANCHES):
         room = max(8 if width > 56 else 0, cell_len(event.branch) + 1)
         line = [column(event.branch, room, theme.branch_style(event.branch)), ink("→ ", FAINT)]
     line += [ink(event.intent, theme.STRONG), ink(f" {event.label}".rstrip())]

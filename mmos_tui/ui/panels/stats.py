@@ -11,7 +11,6 @@ from rich.segment import Segment
 from mmos_tui.debug.describe import number, value_words
 from mmos_tui.game.fields import Field, with_parts
 from mmos_tui.game.view import ActorView
-from mmos_tui.model.motion import distance
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, grid, heading, ink, meter, spread, width_of, wrap
 from mmos_tui.ui.layout import Room
@@ -29,6 +28,7 @@ from mmos_tui.ui.theme import CHANGED, DIM, FAINT, STRONG, TEXT
 
 _BAR_STYLES = (theme.VIOLET, theme.BLUE, theme.CYAN, theme.GOLD)
 _LONGEST_VALUE = 400  # characters
+_USUAL_NEARBY = 3  # the rows that it asks for
 _ROOMY_ROWS = 22  # from which each group of fields has a heading
 
 
@@ -135,20 +135,28 @@ def _bar_words(field: Field, view: ActorView) -> str:
 
 
 class StatsPanel(TextPanel):
-    """The selected actor's numbers. It takes the rows that the other panels leave."""
+    """The selected actor's fields, and in the rows that are left, the actors near it."""
 
     TAB = "Stats"
     ABOUT = (
         "The selected actor's values. While the clock is paused, those that the last step changed "
         "are underlined. Where there is room, the actors near it follow, nearest first."
     )
-    FILLS = True
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="stats")
+        self._most_lines = 0
 
     def wanted_rows(self, room: Room) -> int:
-        return room.pick({0: 0, 41: 7, 49: 9}) if room.is_inspecting else 1
+        if room.is_inspecting:
+            return room.pick({0: 0, 41: 7, 49: 9})
+        if self.fills(room):
+            return 1
+        # Another game's actors can have any number of fields. The panel grows, and never shrinks.
+        return min(max(1, self._most_lines) + 2, room.rows * 2 // 5)
+
+    def fills(self, room: Room) -> bool:
+        return not (room.is_inspecting or self.head.game.is_open_ended)
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         head, me = self.head, self.head.view
@@ -159,16 +167,19 @@ class StatsPanel(TextPanel):
         previous = None if self.session.clock.running else head.previous
         before = head.game.view(previous, me.id) if previous else None
         lines = Figures(me, before, width).lines(is_roomy=height >= _ROOMY_ROWS)
-        return _title(me, width), lines + self._nearby(me, width, height - len(lines))
+        others = min(len(self.scene.views) - 1, _USUAL_NEARBY) if me.at else 0
+        nearby_lines = max(3, others + 1) if others > 0 else 0
+        self._most_lines = max(self._most_lines, len(lines) + nearby_lines)
+        nearby = self._nearby(me, width, height - len(lines)) if nearby_lines else []
+        return _title(me, width), lines + nearby
 
     def _nearby(self, me: ActorView, width: int, room: int) -> list[Line]:
-        if room < 3 or not me.is_present or (here := me.at) is None:
+        if room < 3 or not me.is_present or me.at is None:
             return []
         sight = (me.ranges.sight if me.is_principal else None) or inf
         others = (v for v in self.scene.views if v.id != me.id and v.is_present and not v.is_dead)
-        gaps = ((distance(here, at), view) for view in others if (at := view.at))
-        # Whole tiles and then ids, or rows at nearly the same distance would keep swapping.
-        near = sorted(((g, v) for g, v in gaps if g <= sight), key=lambda p: (round(p[0]), p[1].id))
+        gaps = ((gap, view) for view in others if (gap := me.distance_to(view)) is not None)
+        near = sorted(((g, v) for g, v in gaps if g <= sight), key=lambda pair: pair[0])
         lines: list[Line] = [[]] if room > 4 else []
         room -= len(lines) + 1
         cut = f"{len(near) - room} more" if len(near) > room else ""
@@ -177,13 +188,13 @@ class StatsPanel(TextPanel):
             level = "" if other.level is None or width < 40 else f" level {other.level}"
             name = [*glyph_of(other, self.head), ink(f" {other.name}")]
             name.append(ink(f" #{other.id}{level}", DIM))
-            lines.append(spread(name, [activity_of(other), ink(f" {gap:2.0f}", DIM)], width))
+            lines.append(spread(name, [activity_of(other), ink(f" {gap:4.1f}", DIM)], width))
         return lines if near else [*lines, [ink("nobody in sight", FAINT)]]
 
 
 def _title(me: ActorView, width: int) -> str:
     title = who(me)
-    kind = me.kind if me.level is None and me.kind != me.name else ""
+    kind = me.kind if me.level is None and me.kind not in (me.name, "actor") else ""
     for more in (kind, "" if me.level is None else f"level {me.level}", me.group):
         if more and len(title) + len(more) + 5 <= width:
             title += f" · {more}"

@@ -11,7 +11,7 @@ from mmos_tui.query.choices import Choice
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, meter, spread, width_of, wrap
 from mmos_tui.ui.panels.evidence import CROSS, TICK
-from mmos_tui.ui.theme import DIM, FAINT, KEY, RULE, STRONG, TEXT
+from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
 _DEEPEST = 12  # levels of a tree that are indented
 _RUNNING, _IDLE = ink("▶ ", KEY), ink("· ", FAINT)
@@ -68,29 +68,35 @@ def rung_lead(check: Check, names: int) -> Line:
     return [CROSS, column(check.branch, names, DIM)]
 
 
-def _status_mark(check: Check) -> Segment:
-    if check.status is None:
-        return TICK if check.taken else CROSS
-    return _STATUS_MARKS.get(check.status.lower(), _IDLE)
+def _status_mark(check: Check, has_statuses: bool) -> Segment:
+    """In a tree that gives statuses, a node without one was not reached."""
+    if check.status is not None:
+        return _STATUS_MARKS.get(check.status.lower(), _IDLE)
+    if check.taken:
+        return TICK
+    return _IDLE if has_statuses else CROSS
 
 
 def _tree(trace: Sequence[Check], width: int) -> list[Line]:
     depths = [max(0, min(_DEEPEST, check.depth or 0)) for check in trace]
     lines: list[Line] = []
+    has_statuses = any(check.status for check in trace)
     has_more: set[int] = set()  # the depths at which a later sibling follows
     for check, depth in zip(reversed(trace), reversed(depths), strict=True):
         limbs = "".join("│ " if level in has_more else "  " for level in range(1, depth))
         if depth:
             limbs += "├ " if depth in has_more else "└ "
         has_more = {level for level in has_more if level < depth} | {depth}
-        mark = _status_mark(check)
+        mark = _status_mark(check, has_statuses)
         style = STRONG if mark is _RUNNING or check.taken else FAINT if mark is _IDLE else TEXT
-        line = [ink(limbs, RULE), mark, ink(check.branch, style)]
+        line = [ink(limbs, FAINT), mark, ink(check.branch, style)]
         facts = check.status.lower() if check.status else ""
         facts = facts if check.score is None else f"{number(check.score)} {facts}".strip()
+        if check.reason.lower() not in ("", facts):
+            line.append(ink(f"  {check.reason}", DIM))
+        # The mark already tells the status, so its word gives way to the reason.
         status = [ink(facts, mark.style or DIM)] if width_of(line) + len(facts) < width else []
-        reason = "" if check.reason.lower() == facts else f"  {check.reason}"
-        lines.append(spread([*line, ink(reason, DIM)], status, width))
+        lines.append(spread(line, status, width))
     return lines[::-1]
 
 

@@ -9,13 +9,13 @@ from rich.style import Style
 from textual.binding import BindingType
 
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
-from mmos_tui.analysis.diff.text import comparison_lines
+from mmos_tui.analysis.diff.text import hidden_difference, verdict
 from mmos_tui.analysis.outcomes import OUTCOMES
 from mmos_tui.debug.describe import command_words, event_sentence, number, value_words
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.query.choices import choice_in
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, heading, ink, meter, side_by_side, wrap
+from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_side, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.evidence import figure_lines
@@ -51,7 +51,7 @@ class ComparisonSheet(TextPanel, Sheet):
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         found, (first, second) = self._comparison, self._timelines
         half = max(8, (width - 3) // 2)
-        lines = wrap(comparison_lines(found, ("one", "other"), 9999)[0], width, STRONG)
+        lines = wrap(verdict(found), width, STRONG) + self._changes(width)
         lines += [[], *_pair([self._origin(0)], [self._origin(1)], half, is_same=True)]
         if found.decision:
             lines += _divergence_lines(found.decision, half)
@@ -78,6 +78,17 @@ class ComparisonSheet(TextPanel, Sheet):
         cause = command_words(timeline.origin.cause, self.session.journal.brains)
         origin = f":{cause}" if timeline.parent else cause or "the original"
         return [ink(f" timeline {timeline.id} ", badge(_SIDE_STYLES[side])), ink(f" {origin}", DIM)]
+
+    def _changes(self, width: int) -> list[Line]:
+        """The outcomes that differ, up here because the table may be out of sight."""
+        first, second = self._comparison.outcomes
+        items = [
+            [ink(f"{_signed(change)} {_label(name)}", _change_style(change, OUTCOMES.get(name, 0)))]
+            for name in {**first, **second}
+            if (change := second.get(name, 0) - first.get(name, 0))
+        ]
+        lead = [ink(f"Timeline {self._timelines[1].id} has", DIM)]
+        return flow([lead, *items], width) if items else [[ink("The totals are the same.", DIM)]]
 
     def _totals(self, width: int, half: int) -> list[Line]:
         found, times = self._comparison, self.head.game.times
@@ -107,20 +118,26 @@ def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
         if name not in left:
             later = [order.index(other) for other in list(right)[index:] if other in order]
             order.insert(min(later, default=len(order)), name)
-    names, lines = name_width(order, half), []
+    names, lines, reads_alike = name_width(order, half), [], True
     for name in order:
         is_same = left.get(name) == right.get(name)
+        both = [figure_lines(side[name], half) for side in (left, right) if name in side]
+        has_other_figures = len(both) == 2 and both[0] != both[1]
         cells: list[list[Line]] = []
         for check in (left.get(name), right.get(name)):
             if check is None:
                 cells.append([[ink("  "), column(name, names, FAINT), ink("not tried", FAINT)]])
                 continue
             cell = wrap(check.reason, half, DIM if is_same else TEXT, rung_lead(check, names))
-            figures = [] if is_same else figure_lines(check, half - 4)
+            figures = figure_lines(check, half - 4) if has_other_figures else []
             cells.append(cell + [[ink("    "), *line] for line in figures])
+        reads_alike = reads_alike and cells[0] == cells[1]
         lines += _pair(cells[0], cells[1], half, is_same)
     one, other = (_result(side, parting, half) for side in parting.sides)
-    return lines + _pair(one, other, half, one == other)
+    lines += _pair(one, other, half, one == other)
+    if reads_alike and one == other and (hidden := hidden_difference(parting)):
+        lines += _pair(wrap(hidden[0], half), wrap(hidden[1], half), half, is_same=False)
+    return lines
 
 
 def _result(side: Side, parting: Divergence, width: int) -> list[Line]:
@@ -141,18 +158,27 @@ def _table(
 ) -> list[Line]:
     """Both figures and their difference. `better` is 1 if more is better, and -1 if less is."""
     lines = []
-    bar = (width - 16 - 3 * 7) // 2
+    names = 16 if width > 36 else 15
+    bar = (width - names - 3 * 7) // 2
     for name in {**counts[0], **counts[1]}:
         values = [side.get(name, 0) for side in counts]
         change = values[1] - values[0]
-        line = [column(_LABELS.get(name, name), 16, TEXT if change else DIM)]
+        line = [column(_label(name), names, TEXT if change else DIM)]
         for value, style in zip(values, _SIDE_STYLES, strict=True):
             line.append(ink(f"{number(value):>6} ", style if change else DIM))
             if bar > 3:
                 line += meter(value / (max(values) or 1), bar, style if change else FAINT)
-        words = f"{'+' if change > 0 else ''}{number(change)}" if change else "="
+        words = _signed(change) if change else "="
         lines.append([*line, ink(f"{words:>7}", _change_style(change, better.get(name, 0)))])
     return lines
+
+
+def _label(name: str) -> str:
+    return _LABELS.get(name, name)
+
+
+def _signed(change: float) -> str:
+    return f"+{number(change)}" if change > 0 else number(change)
 
 
 def _change_style(change: float, better: int) -> Style:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 
@@ -67,7 +67,7 @@ class WorldSheet(TextPanel, Sheet):
         censuses = [*timeline.censuses(tick), self.head.frame.census()]
         ticks, first = [census.tick for census in censuses], censuses[0].tick
         moments = (first + (tick - first) * (x + 1) / width for x in range(width))
-        samples = [censuses[bisect_right(ticks, moment) - 1] for moment in moments]
+        samples = [censuses[bisect_left(ticks, min(moment, tick))] for moment in moments]
         span = " to ".join(game.times.format(end).partition(".")[0] for end in (first, tick))
         lines = [heading(f"From {span}", width)]
         charts = {"actors": _ONLINE} if game.is_open_ended else _CHARTS

@@ -9,7 +9,6 @@ from rich.style import Style
 
 from mmos_tui.debug.describe import number
 from mmos_tui.game.view import ActorView
-from mmos_tui.model.motion import distance
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, fit, ink, meter, spread, tank
 from mmos_tui.ui.panels.actors import health_share, health_style, health_words
@@ -62,6 +61,8 @@ def _bar(fighter: Fighter, width: int) -> Line:
 
 
 def _brief(fighter: Fighter, width: int) -> Line:
+    if (view := fighter.view).health is None:
+        return [*fighter.glyph, ink(f" {view.name} ", STRONG), ink(view.activity, DIM)]
     now = health_words(fighter.view).partition("/")[0]
     figure = ink(f"{now:>3}", theme.RED + BOLD if fighter.lost else theme.TEXT)
     bar = _bar(fighter, width - 3 - figure.cell_length)
@@ -88,6 +89,6 @@ def attacker_line(attacker: ActorView, glyph: Line, victim: ActorView, width: in
     if attacker.health:
         share = health_share(attacker)
         facts += [ink(" "), *meter(share, 5, health_style(share))]
-    if attacker.at and victim.at:
-        facts.append(ink(f"{distance(attacker.at, victim.at):5.1f}", DIM))
+    if (gap := attacker.distance_to(victim)) is not None:
+        facts.append(ink(f" {gap:4.1f}", DIM))
     return spread(line, facts, width)

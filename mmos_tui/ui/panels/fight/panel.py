@@ -31,6 +31,7 @@ _BLOW_TICKS = 6  # for which a blow's damage is shown
 _LULL_TICKS = 100
 _NEWS_TICKS = 60  # for which the border gives the last result, if a new fight has begun
 _TALLEST_CHART = 6
+_BADGE_ROOM = 30  # the columns that a gauge's line needs beside its name to show its phase
 _WHAT_KITING_IS = (
     "Archers and casters kite: they back away while they fire, until this budget runs out."
 )
@@ -125,7 +126,9 @@ class FightPanel(Framed):
         is_brief = height < 8
         parts = [Part(0, health_lines([left, right], width, is_brief))]
         if me.at and foe.at:
-            strip = Strip(left, right, (me.at, foe.at), width)
+            unit = "apart" if self.head.game.is_open_ended else "tiles"
+            gap = f"{me.distance_to(foe) or 0:.1f} {unit}"
+            strip = Strip(left, right, (me.at, foe.at), gap, width)
             were_at = [past[-1][v.id].at if v.id in past[-1] else None for v in (me, foe)]
             if not is_brief:
                 parts += [Part(9, [[]]), Part(1, [strip.bracket()])]
@@ -137,7 +140,7 @@ class FightPanel(Framed):
         forms = foe.fight_words or me.fight_words
         if forms and foe.target_id != me.id and (busy_with := foe.target):
             forms = [f"It is fighting somebody else: {who(busy_with)}."]
-        sentence = _sentence(forms, badge, width, height)
+        sentence = _sentence(forms, badge, width, height - len(more[:1]) - len(gauges[1:2]))
         parts += [Part(8, [[]]), *gauges]
         after = [Part(3, sentence), *(Part(4, [line]) for line in more)]
         lines, shown = self._fitted(parts, after, (foe, me), past, height)
@@ -159,10 +162,9 @@ class FightPanel(Framed):
         parts, badge = [], []
         for index, (owner, gauge) in enumerate(_by_interest(owners)):
             before = _gauge_in(past[-1], owner, gauge.name)
-            parts.append(
-                Part(2 if index < 2 else 6, [gauge_line(gauge, before, width, width >= 40)])
-            )
-            if not index and width < 40 and gauge.phase:
+            has_room = width - len(gauge.name) >= _BADGE_ROOM
+            parts.append(Part(2 if index < 2 else 6, [gauge_line(gauge, before, width, has_room)]))
+            if not index and not has_room and gauge.phase:
                 badge = [*phase_badge(gauge, before), ink(" ")]
         return parts, badge
 
@@ -247,7 +249,8 @@ class FightPanel(Framed):
 def _title(foe: ActorView, width: int) -> str:
     title = f"{'Fight' if foe.health else 'Target'} · {foe.name} #{foe.id}"
     level = "" if foe.level is None else f"level {foe.level}"
-    for more in (", ".join(filter(None, (foe.group, level))), level):
+    group = "" if foe.group == foe.name else foe.group
+    for more in (", ".join(filter(None, (group, level))), level):
         if more and len(title) + len(more) + 5 <= width:
             return f"{title} · {more}"
     return title

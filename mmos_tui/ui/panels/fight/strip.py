@@ -22,7 +22,7 @@ from mmos_tui.ui.theme import BOLD, DIM, FAINT, STRONG
 _LEAST_TILES = 6.0  # that the strip spans
 _FLIGHT_TICKS = 3  # for which a shot is drawn on its way
 _ORIGIN = 1  # the column of the left fighter, which leaves room for an arrow behind it
-_GROUND, _TOO_CLOSE = Style(bgcolor=theme.SHELF), Style(bgcolor="#46305a")
+_GROUND, _TOO_CLOSE = Style(bgcolor=theme.SHELF), Style(bgcolor="#4e1f5f")
 _STILL_TILES = 0.02  # a step shorter than this shows no arrow
 
 
@@ -37,10 +37,14 @@ class Mark(NamedTuple):
 class Strip:
     """The left fighter stays put, and the ground slides under both of them as it moves."""
 
-    def __init__(self, left: Fighter, right: Fighter, ends: tuple[Point, Point], width: int):
+    def __init__(
+        self, left: Fighter, right: Fighter, ends: tuple[Point, Point], words: str, width: int
+    ) -> None:
+        """`ends` are the fighters' positions on the map, and `words` give their distance."""
+        self._words = words
         self._left, self._right, self._width = left, right, width
         self._here, self._there = ends
-        self.gap = distance(*ends)
+        self._gap = distance(*ends)
         own, theirs = left.view.ranges, right.view.ranges
         self._comfort = theirs.comfort
         # In the order in which they claim the room for their labels.
@@ -51,20 +55,20 @@ class Strip:
         ]
         self._marks = [Mark(word, tiles, style) for word, tiles, style in ranges if tiles]
         span = max([_LEAST_TILES, *(mark.tiles * 1.1 for mark in self._marks)])
-        while not self._marks and span < self.gap < 1e12:
+        while not self._marks and span < self._gap < 1e12:
             span *= 2  # a game that gives no ranges may measure in any unit
         self._per_tile = max(1, width - _ORIGIN - 2) / span
-        self._column = max(_ORIGIN + 1, self._column_of(self.gap))
+        self._column = max(_ORIGIN + 1, self._column_of(self._gap))
 
     def bracket(self) -> Line:
         """The line above the strip, which joins the fighters and gives their distance."""
-        words, inside = f" {self.gap:.1f} tiles ", self._column - _ORIGIN - 1
+        words, inside = f" {self._words} ", self._column - _ORIGIN - 1
         margin = ink(" " * _ORIGIN)
         if inside < len(words):
             return [margin, ink(f"╭{'─' * inside}╮", FAINT), ink(words, STRONG)]
         before = (inside - len(words)) // 2
         after = inside - len(words) - before
-        end = "→" if self._column_of(self.gap, limit=False) > self._column else "╮"
+        end = "→" if self._column_of(self._gap, limit=False) > self._column else "╮"
         line = [margin, ink(f"╭{'─' * before}", FAINT), ink(words, STRONG)]
         return [*line, ink(f"{'─' * after}{end}", FAINT)]
 
@@ -109,7 +113,7 @@ class Strip:
             return True
 
         if with_gap:
-            write(0, f"{self.gap:.1f} tiles", STRONG)
+            write(0, self._words, STRONG)
         named: set[str] = set()
         for word, tiles, style in self._marks:
             column, text = self._column_of(tiles), f"{word} {number(tiles)}"
@@ -133,10 +137,10 @@ class Strip:
 
     def _heading(self, was_at: Point | None, at: Point) -> int:
         """Return 1 for a step to the right along the strip, -1 for one to the left, or else 0."""
-        if was_at is None or not self.gap:
+        if was_at is None or not self._gap:
             return 0
         along = sum((at[i] - was_at[i]) * (self._there[i] - self._here[i]) for i in (0, 1))
-        if abs(along / self.gap) < _STILL_TILES:
+        if abs(along / self._gap) < _STILL_TILES:
             return 0
         return 1 if along > 0 else -1
 
