@@ -15,17 +15,6 @@ from mmos_tui.model.motion import Point, Ramp, Walk
 from mmos_tui.model.scalar import Scalar as Scalar
 
 DRIVES = ("fight", "explore", "craft", "trade")
-INTENTS = (
-    "kill",
-    "visitSettlement",
-    "travelDock",
-    "exploreDock",
-    "gather",
-    "shop",
-    "auction",
-    "learn",
-    "wander",
-)
 
 
 class Effect(Struct, frozen=True, array_like=True, gc=False):

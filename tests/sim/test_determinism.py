@@ -11,19 +11,21 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.sim import dice
 from mmos_tui.sim.brain.brain import Brain
-from mmos_tui.sim.brain.deciding import call_directly, decide
+from mmos_tui.sim.brain.calling import call_directly
+from mmos_tui.sim.brain.deciding import decide
 from mmos_tui.sim.engine import Engine
+from tests.support.busy_brains import with_busy_brains
 from tests.support.hunt import HUNT, generated_world, seeds, some_command
-from tests.support.invariants import snapshot
+from tests.support.invariants import CheckedEngine, snapshot
 from tests.support.scenario import Scene
 
 TICKS = 2500 if HUNT else 500
 
 
-def assert_in_step(seed, disturb):
+def assert_in_step(seed, disturb, equip=lambda engine: engine):
     """Run a world twice with the same commands. `disturb` meddles with the second engine."""
     world, random = generated_world(seed), Random(seed)
-    plain, other = Engine.start(world, seed), Engine.start(world, seed)
+    plain, other = equip(Engine.start(world, seed)), equip(Engine.start(world, seed))
     for _ in range(TICKS):
         expected = plain.step()
         assert other.step().events == expected.events, f"seed {seed}, tick {expected.tick}"
@@ -58,6 +60,31 @@ def test_waking_everybody_early_changes_nothing(seed):
         return engine
 
     assert_in_step(seed, wake)
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+def test_a_stored_frame_carries_on_under_users_brains(seed):
+    random = Random(seed)
+
+    def restore(engine, world, commanded):
+        if not commanded and random.random() > 0.1:
+            return engine
+        stored = msgspec.msgpack.decode(msgspec.msgpack.encode(engine.frame), type=Frame)
+        return with_busy_brains(Engine.restore(world, seed, stored, engine.state.next_seq))
+
+    assert_in_step(seed, restore, with_busy_brains)
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+def test_users_brains_break_no_invariant(seed):
+    engine, random = with_busy_brains(Engine.start(generated_world(seed), seed)), Random(seed)
+    checked, kinds = CheckedEngine(engine, f"seed {seed}"), set()
+    for _ in range(TICKS):
+        kinds |= {event.kind for event in checked.step().events}
+        if random.random() < 0.03:
+            with suppress(InputError):
+                checked.command(some_command(random, engine))
+    assert {"heal", "retreat"} & kinds
 
 
 def test_asking_a_brain_what_it_would_do_changes_nothing():

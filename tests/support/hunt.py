@@ -48,6 +48,10 @@ _VARIATIONS = {
     "mobs.witch.style": ("melee", "archer"),
     "mobs.archer.speed": (0, 8),
     "mobs.archer.aggro": (2, 15),
+    "mobs.archer.flee_below": (0.4, 1),
+    "mobs.archer.retreat_budget": (0, 0.5),
+    "mobs.witch.panic_fraction": (0.4, 1),
+    "mobs.wolf.flee_below": (0.5, 0.9),
     "mobs.rat.aggro": (0.5, 9),
     "mobs.boar.health": (1, 400),
 }
@@ -92,6 +96,7 @@ def some_command(random, engine):
             f"set {actor.id} {field} {random.choice((0, 0.5, 1, 2, 7, 300))}",
             f"teleport {actor.id} {x} {y}",
             f"drop {actor.id}",
+            f"try {actor.id} {random.choice(('rest', 'wander', 'attack', 'hold', 'duck'))}",
             f"roll {actor.id} {random.choice(dice.BRAIN_PURPOSES + dice.ADVENTURER_PURPOSES)} 0",
             f"rule {rule} {str(random.choice(_VARIATIONS[rule])).lower()}",
             f"rule {shlex.quote(f'zones.{zone}.pvp')} {random.choice(('true', 'false'))}",

@@ -155,7 +155,8 @@ def no_decision_falls_inside_an_intent(moment):
         if event.kind == "decision":
             if event.actor in moment.open_intents:
                 yield f"{event.actor} decided during {moment.open_intents[event.actor]}"
-            if event.tick - moment.decided_at.get(event.actor, -cooldown) < cooldown:
+            since = event.tick - moment.decided_at.get(event.actor, -cooldown)
+            if since < cooldown and not event.interrupted:
                 yield f"{event.actor} decided twice within the cooldown"
             moment.open_intents[event.actor] = event.intent
             moment.decided_at[event.actor] = event.tick

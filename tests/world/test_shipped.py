@@ -43,6 +43,12 @@ def test_duel_shows_a_budget_run_out_at_once():
     assert "exhausted" in [event.phase for event in events if isinstance(event, KitePhase)]
 
 
+def test_camp_shows_fleeing_and_panic_in_its_first_minutes():
+    _, events = run("camp", 180)
+    assert {"flee", "emergency_retreat"} <= {e.mob_branch for e in events if e.kind == "plan"}
+    assert "turn" in [event.phase for event in events if event.kind == "retreat"]
+
+
 def test_crowd_has_its_six_hundred_and_keeps_them_online():
     spec = load_world("crowd").spec
     assert [sum(e.count for e in group) for group in (spec.adventurers, spec.spawners)] == [

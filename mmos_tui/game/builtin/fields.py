@@ -186,7 +186,7 @@ _ADVENTURER = (
     _ramp(
         "cooldown",
         "Seconds until it may decide again",
-        label="thinks in",
+       
         unit="s",
         group="Figures",
     ),

@@ -83,16 +83,17 @@ def combat(turn: Turn) -> Intent | None:
         is_nearest = all(tiles <= choice[2] for choice in choices)
         rank = f"{'nearest' if is_nearest else 'best'} of {len(choices)}"
     words = f"level {mob.level} {mob.name}, {tiles:.1f} tiles away: {rank}"
-    turn.because(words, fight=me.drives.fight)
     work = 0.0
     for errand in turn.errands():
         if not errand.closed:
             work += errand.weight
             turn.consider(errand, weight=errand.weight)
-    if work:
-        turn.because("it rolls for a fight over an errand", errands=round(work, 6))
-        if not turn.chance("fight", me.drives.fight / (me.drives.fight + work)):
-            return None
+    if not work:
+        turn.because(words, fight=me.drives.fight)
+        return turn.kill(mob)
+    turn.because(words, fight=me.drives.fight, errands=round(work, 6))
+    if not turn.chance("fight", me.drives.fight / (me.drives.fight + work)):
+        return None
     return turn.kill(mob)
 
 

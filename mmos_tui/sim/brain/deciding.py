@@ -5,13 +5,9 @@ from dataclasses import dataclass
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.events import Decision
 from mmos_tui.model.evidence import Check
-from mmos_tui.sim.brain import selection
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.brain.branch_list import Named, Trigger
-from mmos_tui.sim.brain.calling import BrainError as BrainError
-from mmos_tui.sim.brain.calling import Branch
-from mmos_tui.sim.brain.calling import Caller as Caller
-from mmos_tui.sim.brain.calling import call_directly as call_directly
+from mmos_tui.sim.brain.calling import Caller
 from mmos_tui.sim.brain.intents import Intent, idle
 from mmos_tui.sim.brain.selection import select
 from mmos_tui.sim.brain.turn import Turn
@@ -65,11 +61,6 @@ def decide(state: State, me: Adventurer, brain: Brain, call: Caller) -> Choice:
         intent = Intent("idle", [idle(state.rules.idle_min)])
         return Choice(turn, intent, (*trace, Check("none", True, "no branch applies")), False)
     return Choice(turn, intent, trace, bool(trace) and trace[-1].branch in brain._triggered)
-
-
-def try_branch(turn: Turn, name: str, branch: Branch, call: Caller) -> tuple[Intent | None, Check]:
-    row = selection.try_branch(turn, name, branch, call)
-    return row.result, turn._close([row])[0]
 
 
 def enact(state: State, choice: Choice) -> None:

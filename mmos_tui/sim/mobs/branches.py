@@ -57,9 +57,12 @@ def back_away(turn: MobTurn) -> MobPlan | None:
 
 @built_in
 def attack(turn: MobTurn) -> MobPlan | None:
-    turn.because(_range_words(turn), distance=_short(turn.distance), reach=_short(turn.reach))
-    if turn.in_reach and turn.distance < turn.settings.comfort - TOLERANCE and turn.kite.exhausted:
-        turn.because("too close, but its kite budget is spent")
+    is_crowded = turn.in_reach and turn.distance < turn.settings.comfort - TOLERANCE
+    if is_crowded and turn.kite.exhausted:
+        words = "too close, but its kite budget is spent"
+    else:
+        words = _range_words(turn)
+    turn.because(words, distance=_short(turn.distance), reach=_short(turn.reach))
     return turn.attack() if turn.in_reach else None
 
 
@@ -93,7 +96,7 @@ def _range_words(turn: MobTurn) -> str:
 
 @lru_cache
 def _reach_words(side: str, now: float, usual: float) -> str:
-    return f"{side} reach {now:g}" if now == usual else f"{side} engaged reach {now:g}"
+    return f"{side} reach {now:g}" if now == usual else f"{side} reach ({now:g} once engaged)"
 
 
 @lru_cache

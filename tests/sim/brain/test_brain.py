@@ -1,7 +1,7 @@
 import pytest
 
 from mmos_tui.sim.brain.brain import Brain
-from mmos_tui.sim.brain.deciding import BrainError
+from mmos_tui.sim.brain.calling import BrainError
 from mmos_tui.sim.brain.intents import Intent, idle
 from tests.support.invariants import snapshot
 from tests.support.scenario import Scene, tried

@@ -1,0 +1,53 @@
+"""Each example in the manual has the effect that it claims, measured against a run without it."""
+
+from pathlib import Path
+from runpy import run_path
+
+from mmos_tui.sim.engine import Engine
+from mmos_tui.world.file.load import load_world
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+
+
+def run(example=None, world="camp", rules=None, seeds=(1, 2), ticks=1500):
+    events = []
+    for seed in seeds:
+        engine = Engine.start(load_world(world, rules), seed)
+        defined = run_path(str(EXAMPLES / example)) if example else {}
+        engine.brain = defined.get("brain", engine.brain)
+        engine.mob_brain = defined.get("mob_brain", engine.mob_brain)
+        events += [event for _ in range(ticks) for event in engine.step().events]
+    return events
+
+
+def count(events, kind, **fields):
+    return sum(
+        e.kind == kind and all(getattr(e, k) == v for k, v in fields.items()) for e in events
+    )
+
+
+def test_fleeing_saves_lives():
+    before, after = (run(name, "archipelago", seeds=[1]) for name in (None, "flee_when_hurt.py"))
+    assert count(after, "decision", intent="flee") > 20 and count(after, "heal")
+    assert count(after, "revive") < 0.8 * count(before, "revive")
+
+
+def test_a_healer_makes_each_kill_take_more_blows():
+    def blows_per_kill(events):
+        return (count(events, "hit", actor=1) + count(events, "hit", actor=2)) / count(
+            events, "kill"
+        )
+
+    healed = run("healer.py")
+    assert count(healed, "heal", action="mend") > 10
+    assert blows_per_kill(healed) > 1.05 * blows_per_kill(run())
+
+
+def test_a_pack_answers_a_call_for_help():
+    calm = {"mobs.archer.aggro": 0, "mobs.shaman.aggro": 0}
+    alone, together = run(None, rules=calm), run("pack.py", rules=calm)
+    assert count(alone, "fight", reason="aggro") == 0
+    assert count(together, "fight", mob_branch="answer_call") > count(
+        together, "fight", reason="hit"
+    )
+    assert count(together, "revive") > count(alone, "revive")
