@@ -186,7 +186,6 @@ _ADVENTURER = (
     _ramp(
         "cooldown",
         "Seconds until it may decide again",
-       
         unit="s",
         group="Figures",
     ),
