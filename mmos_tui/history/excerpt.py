@@ -27,7 +27,7 @@ def save_excerpt(
     last: int = NEVER,
     force: bool = False,
 ) -> None:
-    """Every timeline's share of those ticks, to be opened at that view."""
+    """Write those ticks of every timeline to a file, which will open at that view."""
     name, view = printable(str(path)), _view_within(journal, view, first, last)
     if any(segment and segment.is_file(path) for segment in (*journal.segments, journal.also)):
         raise InputError(f"{name} is the recording that is open. Choose another name.")
@@ -41,7 +41,7 @@ def save_excerpt(
 
 
 def _view_within(journal: Journal, view: SavedView, first: int, last: int) -> SavedView:
-    """The nearest to that view that the excerpt can show."""
+    """Move a view into the range of the excerpt, and drop the bookmarks outside it."""
     shown = journal.timeline(view.timeline)
     spans = [(max(a, first), min(b, last)) for a, b in shown.spans()]
     wanted = shown.newest if view.tick is None else view.tick
@@ -69,6 +69,7 @@ def _blocks_within(timeline: Timeline, first: int, last: int) -> list[Block]:
 
 
 def _records_of(timeline: Timeline, block: Block, first: int, last: int) -> Iterator[bytes]:
+    """A block that is wholly inside the range is copied. Any other is packed again."""
     if first > block.first or block.last > last or any(chunk.draft for chunk in block.chunks):
         yield from _repacked(timeline, block, max(first, block.first), last)
         return

@@ -67,6 +67,7 @@ class Journal:
         self.flaws: list[Flaw] = []
         self._followed: Segment | None = None  # the last segment that was read
         self._scanned = 0
+        self._reader = FrameReader()  # one for all timelines, since it holds a block in memory
         self._last_block: Block | None = None
 
     @staticmethod
@@ -116,7 +117,7 @@ class Journal:
 
     @cached_property
     def world(self) -> World:
-        """As it was at the start. A frame's `setup` has the changes since."""
+        """The world as it was at the start. A frame's `setup` lists the changes since."""
         if self.header.is_feed:
             raise InputError("This run comes from another game's feed, so it has no world file.")
         if self.packed_world is None:
@@ -136,7 +137,7 @@ class Journal:
 
     @property
     def timelines(self) -> list[Timeline]:
-        """Those of which something is kept."""
+        """The timelines that have at least one frame of their own."""
         return [timeline for timeline in self.timelines_by_id.values() if timeline.blocks]
 
     def timeline(self, timeline_id: int | None = None) -> Timeline:
@@ -150,6 +151,7 @@ class Journal:
 
     @property
     def warning(self) -> str | None:
+        """What is wrong with a recording that opened only in part."""
         if not self.flaws and self.packed_world:
             return None
         lost = "" if self.packed_world else ", and its world is lost"
@@ -167,16 +169,17 @@ class Journal:
 
     def add_timeline(self, origin: TimelineOrigin) -> Timeline:
         parent = self.timelines_by_id.get(origin.parent or 0)
-        timeline = Timeline(origin, parent, self.header.is_feed)
+        timeline = Timeline(origin, parent, self._reader, self.header.is_feed)
         return self.timelines_by_id.setdefault(origin.id, timeline)
 
     def forget(self, segment: Segment) -> None:
+        """Take a segment out of the index, when a saved run is trimmed."""
         self.segments.remove(segment)
         for timeline in self.timelines_by_id.values():
             timeline.forget(segment)
 
     def _newest_frame(self) -> Frame:
-        """That of the latest episode of a feed."""
+        """The last frame of a feed's latest episode."""
         timeline = max(self.timelines, key=lambda timeline: timeline.id, default=None)
         return timeline.frame(timeline.newest, FrameReader()) if timeline else Frame(0, {})
 
@@ -193,13 +196,13 @@ class Journal:
                 self.flaws.append(found)
                 if found.is_unfinished:
                     return
-            # One flaw says it all, where a lost record strands those that follow it.
+            # Records that depend on a lost one are unusable too, and are not reported again.
             elif not self._take(segment, found) and not self.flaws:
                 self.flaws.append(Flaw(segment.name, found.offset, found.end))
             self._scanned = found.end
 
     def _take(self, segment: Segment, record: Record) -> bool:
-        """Returns whether the record is sound."""
+        """Add a record to the index. Returns False if it is damaged or out of place."""
         if record.type not in _LAYOUTS:
             return True
         decoder, part_count = _LAYOUTS[record.type]
@@ -233,7 +236,7 @@ class Journal:
         return True
 
     def _take_keyframe(self, block: Block) -> bool:
-        # If the record of its timeline was lost, it stands alone.
+        # If the record of its timeline was lost, it gets a timeline with no parent.
         timeline = self.add_timeline(TimelineOrigin(block.keyframe.timeline))
         self._last_block = None
         if block.first < (timeline.newest if timeline.blocks else timeline.origin.fork_tick):
@@ -260,6 +263,7 @@ class Journal:
 
 
 def _follows(head: ChunkHead, block: Block) -> bool:
+    """Whether a chunk is the next one of that block, with none lost in between."""
     keyframe = block.keyframe
     expected = keyframe.timeline, keyframe.tick, len(block.chunks)
     in_place = (head.timeline, head.keyframe, head.number) == expected

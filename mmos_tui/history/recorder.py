@@ -69,7 +69,7 @@ class Recorder:
     """
 
     def __init__(self, journal: Journal, store: SegmentStore, also: Segment | None = None) -> None:
-        """`also` gets the same records, in one file."""
+        """`also` is a further file that gets every record, and is never trimmed."""
         self.journal, self.store = journal, store
         self._warnings: list[str] = []
         journal.also = also
@@ -86,10 +86,11 @@ class Recorder:
             also.append(opening(journal))
 
     def is_at_end_of(self, timeline: Timeline) -> bool:
+        """Whether `append` would add to that timeline."""
         return bool(timeline.blocks) and timeline.blocks[-1] is self._block
 
     def begin(self, timeline: Timeline, frame: Frame, next_seq: int = 0) -> None:
-        """Write a full frame. What is appended from now on follows it, on that timeline."""
+        """Write a keyframe on that timeline. The ticks that are appended next follow it."""
         assert not timeline.blocks or frame.tick >= timeline.newest, (
             "the past changes only by a fork"
         )
@@ -260,6 +261,7 @@ class Recorder:
         self.journal.active = timeline.id
 
     def _seal(self) -> None:
+        """Compress the chunk that is being drafted, and add it to the segment."""
         chunk = self._chunk
         if chunk is None or (draft := chunk.draft) is None:
             return
@@ -280,12 +282,13 @@ class Recorder:
 
 
 def opening(journal: Journal, view: SavedView | None = None) -> bytes:
-    """All that a file needs before its first frame, to be complete in itself."""
+    """The records that a file needs before its first keyframe, to be a recording on its own."""
     found = []
     if journal.packed_world:
         found.append(records.encode(RecordType.HEADER, journal.header, [journal.packed_world]))
     found += [
-        records.encode(RecordType.TIMELINE, h.origin) for h in journal.timelines_by_id.values()
+        records.encode(RecordType.TIMELINE, each.origin)
+        for each in journal.timelines_by_id.values()
     ]
     found += [records.encode(RecordType.BRAIN, brain) for brain in journal.brains.values()]
     if view := view or journal.view:

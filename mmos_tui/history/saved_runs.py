@@ -54,14 +54,14 @@ class SavedRun(NamedTuple):
 
     @property
     def is_live(self) -> bool:
-        """Whether its process still has it."""
+        """Whether a process is still writing to it."""
         descriptor = _lock(self.folder)
         if descriptor is not None:
             os.close(descriptor)
         return descriptor is None
 
     def open(self, newest_segments: int = 0) -> Journal:
-        """All of it, or for a quick look only its newest few segments."""
+        """Read all of it, or only its newest few segments for a quick look."""
         paths = _segments(self.folder)[-newest_segments:]
         if not paths:
             raise InputError(f"The run {self.name} is no longer kept.")
@@ -69,7 +69,7 @@ class SavedRun(NamedTuple):
 
 
 def list_saved_runs() -> list[SavedRun]:
-    """Newest first."""
+    """The runs in the state folder, newest first."""
     found = []
     for folder in runs_folder().glob("*"):
         # Another process may be deleting it.
@@ -88,8 +88,8 @@ class RunFolder(SegmentStore):
 
     @staticmethod
     def create(past: Journal | None = None) -> RunFolder:
-        """A new run. It takes a copy of the past that it carries on from."""
-        run_cap_bytes()
+        """Begin a run. If it carries on from a recording, that is copied into its folder."""
+        run_cap_bytes()  # refuses a bad setting before any folder is made
         home = runs_folder()
         try:
             home.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -120,7 +120,7 @@ class RunFolder(SegmentStore):
     @staticmethod
     def resume(saved: SavedRun) -> tuple[RunFolder, Journal]:
         """Take a run over. If its process is still alive, carry on in a copy."""
-        run_cap_bytes()
+        run_cap_bytes()  # refuses a bad setting before the lock is taken
         lock = _lock(saved.folder)
         if lock is None:
             journal = saved.open()
@@ -186,7 +186,7 @@ class RunFolder(SegmentStore):
 
 
 def _drop_old_runs() -> None:
-    """Make room for one more."""
+    """Delete the oldest runs that nobody has open, to make room for one more."""
     old = [run.folder for run in list_saved_runs()[MAX_RUNS - 1 :]]
     for folder in runs_folder().glob("*"):
         with suppress(OSError):
@@ -208,7 +208,7 @@ def _segments(folder: Path) -> list[Path]:
 
 
 def _lock(folder: Path) -> int | None:
-    """The system lets go of it when the process ends, however that happens."""
+    """Lock a folder until this process ends. Returns the descriptor, or None if it is taken."""
     try:
         descriptor = os.open(folder / "lock", os.O_RDWR | os.O_CREAT, 0o600)
     except OSError:

@@ -45,7 +45,7 @@ class Timeline:
     """
 
     def __init__(
-        self, origin: TimelineOrigin, parent: Timeline | None, is_feed: bool = False
+        self, origin: TimelineOrigin, parent: Timeline | None, reader: FrameReader, is_feed: bool
     ) -> None:
         self._is_feed = is_feed
         self.origin = origin
@@ -53,7 +53,7 @@ class Timeline:
         self.parent = parent
         self.blocks: list[Block] = []
         self._marks = array("q")  # tick, actor and Mark in turn
-        self._reader: FrameReader = parent._reader if parent else FrameReader()
+        self._reader = reader
 
     @property
     def oldest(self) -> int:
@@ -64,7 +64,7 @@ class Timeline:
     def newest(self) -> int:
         if self.blocks:
             return self.blocks[-1].last
-        # A run's cap has dropped its own ticks, perhaps while one of its parent's was in view.
+        # A saved run has been trimmed of all this timeline's own ticks, but its parent's remain.
         return max((last for _, last in self.spans()), default=self.origin.fork_tick)
 
     @property
@@ -90,6 +90,7 @@ class Timeline:
         return self.owner(mark.tick).id == mark.timeline
 
     def block_at(self, tick: int) -> Block | None:
+        """The block that holds a tick, or None if that tick is not kept."""
         blocks = self.owner(tick).blocks
         index = bisect_right(blocks, tick, key=_FIRST) - 1
         return blocks[index] if index >= 0 and tick <= blocks[index].last else None
@@ -123,7 +124,7 @@ class Timeline:
                     first = wanted[-1] + 1  # a tick can be in two chunks, or two blocks
 
     def spans(self) -> list[tuple[int, int]]:
-        """The runs of ticks that are kept. Only damage, or a run's cap, makes more than one."""
+        """The first and last tick of each unbroken stretch. Damage or trimming can make several."""
         spans: list[tuple[int, int]] = []
         for block, end in self._blocks_between(0, NEVER):
             first = spans.pop()[0] if spans and spans[-1][1] + 1 >= block.first else block.first
@@ -225,6 +226,7 @@ class Timeline:
         return max([counted, *(event.seq + 1 for event in self.events(tick, tick))])
 
     def marks(self, actor: int) -> list[tuple[int, Mark]]:
+        """The notable moments of one actor, each with its tick."""
         found: list[tuple[int, Mark]] = []
         for own, end in self._lineage:
             rows = np.frombuffer(own._marks, np.int64).reshape(-1, 3)
@@ -233,18 +235,19 @@ class Timeline:
         return found
 
     def censuses(self, last: int) -> list[Census]:
-        """One for each full frame up to that tick."""
+        """The census of each keyframe up to that tick."""
         by_tick = {block.first: block.keyframe.census for block, _ in self._blocks_between(0, last)}
         return list(by_tick.values())
 
     def add_marks(self, marks: Iterable[tuple[int, int, int]]) -> None:
-        """Those of its newest block."""
+        """Index marks, each a tick, an actor and a `Mark`, that belong to its newest block."""
         for mark in marks:
             if mark[2] in _MARKS:
                 self._marks += array("q", mark)
                 self.blocks[-1].mark_count += 1
 
     def forget(self, segment: Segment) -> None:
+        """Drop the blocks and the marks that a segment holds."""
         kept, start = array("q"), 0
         for block in self.blocks:
             end = start + 3 * block.mark_count

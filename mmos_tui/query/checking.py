@@ -21,6 +21,8 @@ _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 class CheckedCondition(NamedTuple):
+    """A condition that can be used, and any doubt about it."""
+
     condition: Condition
     warning: str | None  # one line for the user, if a part of it can never be true or never false
 

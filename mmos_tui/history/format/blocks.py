@@ -62,7 +62,7 @@ class Chunk:
     draft: Draft | None = None
 
     def keep(self, chunk_events: ChunkEvents) -> ChunkEvents:
-        """The events that were last read or written are the likeliest to be read next."""
+        """Cache its decoded events, since those last read or written are often read again."""
         _decoded[self] = chunk_events
         if len(_decoded) > _KEPT_DECODED:
             _decoded.popitem(last=False)
@@ -162,7 +162,7 @@ class _Stream:
         return self._unpacked[number]
 
     def unpack(self, offset: int, part: int) -> bytes:
-        if self._failure:  # the stream stands half way through a part
+        if self._failure:  # after an error, the decompressor cannot go on
             raise RecordingError(self._failure)
         parts = records.read_at(self._block.segment, offset).contents().parts
         try:

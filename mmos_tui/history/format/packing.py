@@ -23,11 +23,15 @@ class RecordingError(InputError):
 
 
 class Part(Struct, frozen=True, array_like=True, gc=False):
+    """One compressed value."""
+
     size: int  # unpacked
     packed: bytes
 
 
 class Packer:
+    """Encodes and compresses values as the parts of one stream."""
+
     def __init__(self) -> None:
         self._compressor = zstandard.ZstdCompressor()
         self.restart()
@@ -44,7 +48,7 @@ class Packer:
 
 
 class Unpacker:
-    """Takes the parts of one stream, in order."""
+    """Decompresses the parts of one stream, which must be given in order."""
 
     def __init__(self) -> None:
         self._stream = zstandard.ZstdDecompressor().decompressobj()

@@ -34,6 +34,8 @@ PREAMBLE = preamble(FORMAT_VERSION)
 
 
 class Contents(Struct, frozen=True, array_like=True):
+    """The body of a record: a small head, which opening reads, and compressed parts."""
+
     head: Raw
     parts: list[Part]
 
@@ -42,6 +44,8 @@ _CONTENTS = msgpack.Decoder(Contents)
 
 
 class Record(NamedTuple):
+    """A record whose checksums hold, and where it stands in its file."""
+
     type: int
     body: bytes
     offset: int
@@ -126,7 +130,7 @@ def _stops_in_prefix(segment: Segment, offset: int) -> bool:
 
 
 def _read(segment: Segment, offset: int) -> Record | Flaw | None:
-    """None if no record starts there."""
+    """Read the record at an offset. Returns None if none starts there."""
     prefix = _prefix(segment, offset)
     if prefix is None and not _stops_in_prefix(segment, offset):
         return None

@@ -78,6 +78,8 @@ class ChunkHead(Struct, frozen=True, array_like=True):
 
 
 class ChunkEvents(Struct, array_like=True):
+    """The events of a chunk, in order."""
+
     events: list[AnyEvent]
     names: dict[int, str]  # of each actor that they mention, which may be gone from the frame
 
@@ -90,12 +92,16 @@ Involved = dict[str, list[int]]  # for each kind of event, the actors that such 
 
 
 class Bookmark(Struct, frozen=True):
+    """A moment that the user has marked."""
+
     name: str
     tick: int
     timeline: int
 
 
 class SavedBreakpoint(Struct, frozen=True):
+    """A breakpoint or a watch, as the text that the user typed."""
+
     text: str
     selected: int | None = None  # who was selected when it was entered
     is_watch: bool = False

@@ -63,7 +63,7 @@ class Segment:
     """One file of records, to read or to append to. A writer holds a lock on it."""
 
     def __init__(self, path: Path | None = None) -> None:
-        """A new one. Its file is made by the first `sync`; with no path it stays in memory."""
+        """Begin a segment. The first `sync` makes its file; with no path it stays in memory."""
         self.path = path
         self.was_displaced = False  # whether another file took its name, so that it had to move
         self._descriptor: int | None = None
@@ -76,7 +76,7 @@ class Segment:
 
     @staticmethod
     def open(path: Path) -> Segment:
-        """An existing file, to read."""
+        """Open an existing file to read."""
         segment = Segment(path)
         try:
             # Without O_NONBLOCK, opening a named pipe would wait for a writer.
@@ -91,7 +91,7 @@ class Segment:
 
     @staticmethod
     def create(path: Path, force: bool = False) -> Segment:
-        """A file that the user named."""
+        """Create a file that the user named. With `force`, it replaces one that is there."""
         segment = Segment(path)
         check_free(path, force)
         try:
@@ -116,6 +116,7 @@ class Segment:
         return self._place if is_open and self._place and not self.is_file(self._place) else None
 
     def is_file(self, path: Path) -> bool:
+        """Whether that path leads to the file that it has open."""
         try:
             held = self._descriptor
             return held is not None and os.path.samestat(os.fstat(held), path.stat())
@@ -140,11 +141,12 @@ class Segment:
         return stored + self._tail[: start + length] if start + length > 0 else stored
 
     def append(self, data: bytes) -> int:
-        """Returns the offset at which it stands."""
+        """Add data in memory, and return its offset in the file."""
         self._tail += data
         return self.size - len(data)
 
     def sync(self) -> None:
+        """Write to the file whatever has been appended."""
         if self.path is None:
             return
         try:
@@ -180,7 +182,7 @@ class Segment:
         self._stored, self._tail = copy._stored, copy._tail
 
     def delete(self) -> None:
-        """It stays readable for whoever still holds it, and is never written again."""
+        """Remove its file. The contents stay readable through the open descriptor."""
         if self.path:
             with suppress(OSError):
                 self.path.unlink()
