@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 
 from mmos_tui.history.format.blocks import Block, States, states_of
 from mmos_tui.history.format.packing import RecordingError, damage, decode
@@ -13,15 +13,9 @@ from mmos_tui.model.frame import Frame
 ENTITY: "msgpack.Decoder[Entity]" = msgpack.Decoder(Entity)
 
 
-class _Found(Struct, gc=False):
-    """An entity as it was last looked up, in the frame that includes `count` changes."""
-
-    count: int
-    packed: bytes
-    entity: Entity | None
-
-
-_Decoded = dict[int, _Found]
+# By id: the count of changes in the frame where it was last looked up, its bytes, and the entity.
+_Decoded = dict[int, tuple[int, bytes | None, Entity | None]]
+_NOT_SEEN = (-1, None, None)
 
 
 class FrameReader:
@@ -110,19 +104,22 @@ class _LazyEntities(Mapping[int, Entity]):
         self._states, self._count, self._decoded = states, count, decoded
 
     def get(self, key: int, default: None = None) -> Entity | None:  # type: ignore[override]
+        count, changes = self._count, self._states.changes
+        seen_at, was_packed, entity = self._decoded.get(key, _NOT_SEEN)
         # What was found for an earlier frame still holds, unless it has changed since.
-        known, count, changes = self._decoded.get(key), self._count, self._states.changes
-        if known and known.count == count:
-            return known.entity
-        searched = known.count if known and known.count <= count else 0
-        for index in range(count - 1, searched - 1, -1):
-            if key in changes[index]:
-                packed = changes[index][key]
-                break
+        searched = seen_at if 0 <= seen_at <= count else 0
+        index = count - 1
+        while index >= searched and key not in changes[index]:
+            index -= 1
+        if index >= searched:
+            packed = changes[index][key]
+        elif searched and was_packed:
+            packed = was_packed
         else:
-            packed = known.packed if known and searched else self._states.keyframe.get(key, GONE)
-        entity = known.entity if known and known.packed is packed else unpack_entity(packed)
-        self._decoded[key] = _Found(count, packed, entity)
+            packed = self._states.keyframe.get(key, GONE)
+        if packed is not was_packed:
+            entity = None if packed == GONE else decode(ENTITY, packed)
+        self._decoded[key] = count, packed, entity
         return entity
 
     def __getitem__(self, key: int) -> Entity:

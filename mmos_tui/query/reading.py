@@ -78,9 +78,9 @@ def matching_pages(
         yield from timeline.pages(first, last)
         return
     views = views_on if where.needs_exact_frames else views_near
-    view_at, holds, traces = views(journal.game, timeline), where.holds, where.reads_traces
+    view_at, test, traces = views(journal.game, timeline), where.test_of_kind, where.reads_traces
     for page in timeline.pages(first, last, kinds=where.kinds, actor=where.actor, traces=traces):
-        found = [event for event in page.events if holds(event, view_at)]
+        found = [event for event in page.events if test(event, view_at)]
         yield page._replace(events=found if traces else timeline.with_traces(found))
 
 

@@ -1,6 +1,7 @@
 """Measures mmos, and prints the table of docs/speed.md."""
 
 import argparse
+import gc
 import os
 import platform
 import tempfile
@@ -34,6 +35,7 @@ def main():
     if unknown := [name for name in names if name not in ROWS]:
         parser.error(f"there is no row {unknown[0]}; there are {', '.join(ROWS)}")
 
+    gc.set_threshold(300_000)  # as the `mmos` command does
     load = os.getloadavg()[0]
     print(HEADING, flush=True)
     for name in names:

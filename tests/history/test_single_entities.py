@@ -23,8 +23,8 @@ def test_a_lazy_frame_equals_the_whole_one_in_any_order(forked):
 
 
 def test_only_what_is_looked_up_is_decoded(forked, monkeypatch):
-    decoded, unpack = [], frames.unpack_entity
-    monkeypatch.setattr(frames, "unpack_entity", lambda raw: decoded.append(raw) or unpack(raw))
+    decoded, decode = [], frames.decode
+    monkeypatch.setattr(frames, "decode", lambda *a: decoded.append(a) or decode(*a))
     frame = forked.timeline.frame(50, LazyFrameReader())
     assert frame.actor(1) is frame.actor(1)
     assert len(decoded) == 1

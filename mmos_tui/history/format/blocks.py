@@ -81,10 +81,10 @@ class Block:
     keyframe: Keyframe
     chunks: list[Chunk] = field(default_factory=list)
     mark_count: int = 0
+    first: int = field(init=False)
 
-    @property
-    def first(self) -> int:
-        return self.keyframe.tick
+    def __post_init__(self) -> None:
+        self.first = self.keyframe.tick
 
     @property
     def last(self) -> int:
