@@ -8,7 +8,6 @@ from functools import lru_cache
 from math import isnan
 from typing import Any
 
-from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.event_decoding import TRACE_FIELDS
@@ -18,7 +17,7 @@ from mmos_tui.model.feed import GameEvent
 from mmos_tui.query import shortcuts, syntax
 from mmos_tui.query.compiling import MISSING as MISSING
 from mmos_tui.query.compiling import Compiled, compile_tree, field_of, plain
-from mmos_tui.query.vocabulary import NAMED_CONDITIONS, Scope, vocabulary_of
+from mmos_tui.query.vocabulary import Scope, vocabulary_of
 
 # Gives an actor, by tick and id, as it is after that tick.
 ViewAt = Callable[[int, int | None], ActorView | None]
@@ -61,9 +60,6 @@ class Condition:
             return False
         return bool(self.test_of_kind(event, view_at))
 
-    def matches(self, event: AnyEvent, frame_at: Any, world: Any) -> bool:  # OBSOLETE
-        return self.holds(event, lambda tick, key: _game_of(world).view(frame_at(tick), key))
-
 
 class EventExpression:
     """A value that is computed from one event, such as `damage / other.max_hp`."""
@@ -101,9 +97,6 @@ class ActorExpression:
     def value_of(self, view: ActorView | None) -> Any:
         """Its value for an actor. That is MISSING if it cannot be worked out, or there is none."""
         return _result(self._compute(view or MISSING, None))
-
-    def value(self, frame: Any, world: Any) -> Any:  # OBSOLETE
-        return self.value_of(_game_of(world).view(frame, self.actor))
 
 
 class RowExpression:
@@ -218,8 +211,3 @@ def _row_reader(node: ast.expr) -> Compiled | None:
         case ast.Name(name):
             return lambda row, _: field_of(row, name)
     return None
-
-
-# OBSOLETE
-_game_of = lru_cache(2)(BuiltInGame)
-READY = NAMED_CONDITIONS

@@ -1,9 +1,8 @@
 """Finds the ticks on which conditions hold, or watched values change."""
 
 from collections.abc import Generator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.game.description import Game
 from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.timeline import Timeline
@@ -32,7 +31,7 @@ class Match(NamedTuple):
 
 
 # Yields each tick that it reaches, and returns what it found.
-Search = Generator[int, None, list[Any]]
+Search = Generator[int, None, list[Match]]
 
 
 class _Plan:
@@ -59,12 +58,11 @@ class _Plan:
 class Searcher:
     """Searches the timelines of one game. It keeps what it decoded for the next search."""
 
-    def __init__(self, game: Any) -> None:
-        game = game if isinstance(game, Game) else BuiltInGame(game)  # OBSOLETE
+    def __init__(self, game: Game) -> None:
         self._game, self._frames, self._plan = game, LazyFrameReader(), _Plan(())
 
     def nearest(
-        self, timeline: Timeline, tests: Sequence[Any], start: int, backwards: bool
+        self, timeline: Timeline, tests: Sequence[Test], start: int, backwards: bool
     ) -> Search:
         """All the matches of the first tick that has any, from `start` on or back."""
         tick = start
@@ -86,13 +84,12 @@ class Searcher:
     def between(
         self,
         timeline: Timeline,
-        tests: Sequence[Any],
+        tests: Sequence[Test],
         first: int,
         last: int,
         earliest_only: bool = False,
     ) -> Search:
         """The matches in a range of ticks, in order. It may stop after the earliest tick's."""
-        tests = [getattr(test, "test", test) for test in tests]  # OBSOLETE
         if list(tests) != self._plan.tests:
             self._plan = _Plan(tests)
         plan, found = self._plan, []

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
-from mmos_tui.game.builtin.names import BRANCHES, INTENTS
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.query.vocabulary import FUNCTIONS, Scope, text_of
@@ -212,11 +211,3 @@ def _name_hint(name: str, scope: Scope) -> str:
     if field := scope.field_with(name):
         return f' To mean the word, put it in quotes: {field} == "{name}".'
     return suggest(name, [*scope.names, "True", "False", "None"])
-
-
-# OBSOLETE
-def check_built_in_names(text: str) -> None:
-    for field, word in re.findall(r"""\b(branch|intent) *[=!]= *["']([^"']*)["']""", text):
-        known = BRANCHES if field == "branch" else INTENTS
-        if word not in known:
-            raise InputError(printable(f'{field} is never "{word}".{word_hint(word, known)}'))

@@ -8,7 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.bench import app, debugging, search, simulation
+from tests.bench import app, debugging, feed, search, simulation
 from tests.bench.figures import HEADING
 
 ROWS = {
@@ -20,8 +20,10 @@ ROWS = {
     "search": search.search,
     "breakpoints": debugging.breakpoints,
     "forks": debugging.forks,
+    "import": feed.importing,
     "output": app.output,
     "keys": app.keys,
+    "feed": feed.watching,
     "garbage": app.garbage,
     "start": app.start,
     "link": app.link,

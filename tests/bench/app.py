@@ -64,7 +64,7 @@ def output(folder):
 
 
 def keys(folder):
-    paused, running = map(_key_to_paint, ([*MMOS, "watch", "--at", "60"], AT_MAX_SPEED))
+    paused, running = map(key_to_paint, ([*MMOS, "watch", "--at", "60"], AT_MAX_SPEED))
     yield at_most(
         "Key to paint at max speed, 95th percentile, above the same key while paused",
         *(running - paused, " ms", 50, 33),
@@ -73,7 +73,7 @@ def keys(folder):
     )
 
 
-def _key_to_paint(command):
+def key_to_paint(command):
     """Milliseconds from `]` until the panel's title names the next adventurer."""
 
     def selected():
@@ -82,7 +82,7 @@ def _key_to_paint(command):
 
     dice, pressed, painted = random.Random(1), [], []
     with Tape(command) as terminal:
-        terminal.seconds_until("q quit", "Lv")
+        terminal.seconds_until("q quit", " #")
         seen = selected()
         terminal.listen(1)
         for _ in range(_KEY_PRESSES):
@@ -157,3 +157,6 @@ def _longest_pause(command):
             waits.append(perf_counter() - pressed)
             terminal.send(" ")
     return max(waits)
+
+
+_key_to_paint = key_to_paint  # OBSOLETE

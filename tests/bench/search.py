@@ -1,12 +1,8 @@
 """The rows that read a recording. Each is CPU time, against the time that it took to make it."""
 
 import shutil
-import subprocess
-from contextlib import suppress
 from functools import partial
-from time import process_time, sleep
-
-import psutil
+from time import process_time
 
 from mmos_tui.analysis.check.scan import check
 from mmos_tui.analysis.fights.scan import each_fight
@@ -21,6 +17,7 @@ from mmos_tui.query.search import finish
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.file.load import load_world
 from tests.bench.figures import at_least, flat_memory
+from tests.bench.usage import usage_of
 from tests.support.pty import MMOS
 
 HOUR = to_ticks(3600)
@@ -51,7 +48,7 @@ def search(folder):
     for name, scan in reports.items():
         yield figure(f"… `mmos {name}`", lambda *run, scan=scan: finish(scan(*run)), 12, 30, 2)
 
-    early, late = (_peak_bytes([*MMOS, "check", path]) for path in (short, long))
+    early, late = (usage_of([*MMOS, "check", path]).peak_bytes for path in (short, long))
     yield flat_memory("Memory of `mmos check` on a recording 10× as long", early, late)
 
 
@@ -77,16 +74,3 @@ def _seconds_to(read, path):
     journal = Journal.open(path)
     read(journal, journal.timeline())
     return process_time() - started
-
-
-def _peak_bytes(command):
-    """Poll for the peak, since the figure that `wait4` gives starts at this process's own size."""
-    peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
-        process = psutil.Process(child.pid)
-        while child.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            sleep(0.005)
-    assert child.returncode in (0, 1), command
-    return peak

@@ -51,5 +51,7 @@ def test_a_search_finds_each_matching_event_whole(rig, text):
 def test_events_can_be_read_without_their_traces(rig):
     light = list(Journal.open(rig.path).timeline(2).events(traces=False))
     assert [type(event) for event in light] == [type(event) for event in rig.events[2]]
-    decision, whole = next((a, b) for a, b in zip(light, rig.events[2], strict=True) if a != b)
+    decision, whole = next(
+        (a, b) for a, b in zip(light, rig.events[2], strict=True) if a.kind == "decision" and a != b
+    )
     assert (decision.trace, decision.branch) == ((), whole.branch)
