@@ -27,11 +27,7 @@ class Camera:
     y_scale: float = 1.0
     left: int = 0  # in cells, from the board's corner
     top: int = 0
-
-    @property
-    def is_far(self) -> bool:
-        """Whether several tiles share a cell, so that details would only be clutter."""
-        return self.y_scale < 1
+    is_far: bool = False  # whether a map is so shrunk that details would only be clutter
 
     def cell_of(self, point: Point) -> tuple[int, int]:
         return floor(point[0] * self.x_scale) - self.left, floor(point[1] * self.y_scale) - self.top
@@ -63,8 +59,8 @@ class Camera:
         x_scale, y_scale = _scales(columns, rows, board, zoom)
         middle = self.point_at(self.columns // 2, self.rows // 2) if self.columns else None
         camera = replace(self, columns=columns, rows=rows, x_scale=x_scale, y_scale=y_scale)
-        is_new = camera != self
-        if is_new:
+        camera = replace(camera, is_far=y_scale < 1 and not board.is_blank)
+        if camera != self:
             x, y = subjects[0] if subjects else middle or (world[0] / 2, world[1] / 2)
             camera = replace(
                 camera, left=int(x * x_scale - columns / 2), top=int(y * y_scale - rows / 2)
@@ -90,7 +86,7 @@ def _scales(columns: int, rows: int, board: Board, zoom: Zoom) -> tuple[float, f
     if zoom == "close":
         return 2.0, 1.0
     if zoom == "normal" and not board.is_blank:
-        return 1.0, 1.0
+        return 2.0 if 2 * width <= columns else 1.0, 1.0
     y_scale = min(1.0, rows / height, columns / width)
     return min(columns / width, 2 * y_scale), y_scale
 

@@ -44,6 +44,7 @@ FLASH = rgb(0xFF0000)
 _KINDS = ("hit", "heal", "death", "level_up", "login", "revive", "kite", "retreat")
 # How long each lasts, in seconds of game time.
 _FLASH_SECONDS, _SHOT_SECONDS, _NUMBER_SECONDS, _MARK_SECONDS = 0.15, 0.35, 0.75, 1.15
+_TURN_SECONDS = 0.3  # for ticks of no stated length, which are usually whole turns
 # The fastest clock at which blows show: in every fight, and in the selected actor's.
 _TOP_SPEED_FOR_ALL_BLOWS, _TOP_SPEED_FOR_OWN_BLOWS = 2, 8
 _MELEE_TILES = 1.6  # a blow from further away is a shot
@@ -62,12 +63,13 @@ class Effects:
         """`speed` is 0 while paused. The actors in `focus` get more detail than the rest."""
         if speed > max(mark.top_speed for mark in MARKS):
             return
-        head, times = self._head, self._head.game.times
-        recent = self._recent_events(head.tick - times.ticks(_MARK_SECONDS))
+        head = self._head
+        tick_seconds = head.game.times.tick_seconds or _TURN_SECONDS
+        recent = self._recent_events(head.tick - int(_MARK_SECONDS / tick_seconds))
         # When there is not room for all, the selected actor's come first, and then the newest.
         recent.sort(key=lambda event: not _concerns(event, focus))
         for event in recent[:_MOST_EVENTS]:
-            age, is_own = times.seconds(head.tick - event.tick), _concerns(event, focus)
+            age, is_own = (head.tick - event.tick) * tick_seconds, _concerns(event, focus)
             if mark := _mark_for(event):
                 if speed <= mark.top_speed and age < _MARK_SECONDS:
                     self._draw_mark(picture, event, mark, age, is_own)

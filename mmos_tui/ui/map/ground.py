@@ -107,7 +107,7 @@ _NAMES = {
     Kind.BLANK: "",
 }
 _GROUND_BY_NAME = {ground.name.lower(): ground for ground in Ground}
-_CUSTOM_INK = rgb(0x8A8A8A)
+_CUSTOM_INK = rgb(0x767676)
 
 
 class Landscape:
@@ -149,9 +149,8 @@ def ground_tiles(palette: Palette, looks: tuple[Look, ...], has_shades: bool) ->
             tiles[kind, tone] = 0, rgb(inks[tone % len(inks)]), rgb(papers[tone % len(papers)])
         tiles["ch"][kind] = [ord(glyph) for glyph in glyphs]
     for number, look in enumerate(looks, FIRST_CUSTOM):
-        # Dimmed a little, so that the actors stand out from it.
-        ink = mix(games_ink(look.color) or _CUSTOM_INK, DARK, 0.2)
-        paper = mix(DARK, ink, 0.2) if palette == "truecolor" else rgb(0x262626)
+        ink = games_ink(look.color) or _CUSTOM_INK
+        paper = mix(DARK, ink, 0.15) if palette == "truecolor" else rgb(0x262626)
         tiles[number] = ord(games_glyph(look.glyph) or "■"), ink, paper
     return tiles
 

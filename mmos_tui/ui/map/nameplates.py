@@ -6,9 +6,8 @@ from mmos_tui.game.view import ActorView, Gauge
 from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.canvas import UNDERLINE, Cell
 from mmos_tui.ui.map.paint import rgb
-from mmos_tui.ui.map.picture import Picture, health_share
+from mmos_tui.ui.map.picture import LONGEST_NAME, Picture, health_share
 
-_LONGEST_NAME = 12
 _PLATE, _DRAINING, _SPENT = map(rgb, (0x262626, 0xFFAF5F, 0xFF5F5F))
 # The colour of a health bar, from each share of health upwards.
 _HEALTH = {
@@ -35,7 +34,7 @@ def _add_plate(picture: Picture, view: ActorView, cell: Cell, extends_left: bool
     """The name is also a health bar: its background is filled as far as the actor's health."""
     canvas = picture.canvas
     name = view.name.partition(" ")[0] if picture.world and view.is_principal else view.name
-    name = name[:_LONGEST_NAME]
+    name = name[:LONGEST_NAME]
     span = canvas.write(name, _starts(cell, len(name), extends_left), looks.CURSOR)
     if span is None:
         return

@@ -11,7 +11,7 @@ from mmos_tui.ui.terminal import RGB, Colours
 # With "few" colours the terminal shows no dark backgrounds, so glyphs have to say everything.
 Palette = Literal["truecolor", "256", "few"]
 
-_DARKEST_INK = 0.3  # of full brightness; anything darker would vanish on the map
+_DARKEST_INK = 0.45  # of full brightness; anything darker would vanish on the map
 
 
 def palette_for(colours: Colours) -> Palette:
@@ -32,5 +32,8 @@ def games_ink(text: str | None) -> RGB | None:
     """The colour that a game asked for, if it is one, lightened if it is too dark to see."""
     with suppress(ColorParseError, ValueError):
         colour = Color.parse((text or "").strip().lower()).clamped
-        return mix(colour.rgb, (255, 255, 255), max(0.0, _DARKEST_INK - colour.brightness))
+        if colour.brightness >= _DARKEST_INK:
+            return colour.rgb
+        share = (_DARKEST_INK - colour.brightness) / (1 - colour.brightness)
+        return mix(colour.rgb, (255, 255, 255), share)
     return None

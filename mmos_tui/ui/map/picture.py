@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +22,8 @@ from mmos_tui.world.world import World
 
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _NO_FOOTING = frozenset((*WATERS, Kind.MOUNTAIN, Kind.VOID))
+LONGEST_NAME = 12
+_MOST_NAMED = 8
 _CROWD = 200  # once this many actors are drawn, the rest no longer step aside for each other
 _LONGEST_LINE = 2000  # in cells; a game may send a point that is absurdly far away
 
@@ -79,6 +81,17 @@ class Picture:
     def add_names(self) -> None:
         for name, spots in self._backdrop.names:
             self.canvas.write(name, spots, looks.NAME_INK)
+
+    def add_actors_names(self, besides: Collection[int]) -> None:
+        """A feed's glyphs may all look alike, so a few actors are worth naming."""
+        if len(self.actor_at) > _MOST_NAMED or self.camera.is_far:
+            return
+        for (column, row), view in self.actor_at.items():
+            if view.id not in besides:
+                name = view.name[:LONGEST_NAME]
+                left = column - len(name) // 2
+                starts = (column + 2, row), (column - len(name) - 1, row), (left, row + 1)
+                self.canvas.write(name, starts, looks.NAME_INK)
 
     def light_actor(self, actor: ActorView, paper: RGB) -> None:
         if cell := self.cell_of.get(actor.id):

@@ -250,14 +250,25 @@ class MapPanel(Framed):
             picture.add_candidates(scene.inspected.check)
         if me:
             picture.light_actor(me, looks.SELECTED)
-        if "effects" in overlays and not scene.inspected:
-            if me and (opponent or self._fresh_reason) and not self.camera.is_far:
-                add_nameplates(picture, me, opponent)
-            self._effects.draw(picture, self._speed, {view.id for view in fighters})
-        picture.add_names()
+        self._add_words(picture, me, opponent)
         if scene.cursor:
             picture.canvas.light(self._cursor_cell(picture, scene.cursor), looks.CURSOR)
         return picture
+
+    def _add_words(
+        self, picture: Picture, me: ActorView | None, opponent: ActorView | None
+    ) -> None:
+        """Whatever is written first gets the best place."""
+        overlays, plated = self.scene.overlays, set[int]()
+        if "effects" in overlays and not self.scene.inspected:
+            fighters = {view.id for view in (me, opponent) if view}
+            if me and (opponent or self._fresh_reason) and not self.camera.is_far:
+                add_nameplates(picture, me, opponent)
+                plated = fighters
+            self._effects.draw(picture, self._speed, fighters)
+        picture.add_names()
+        if "names" in overlays and self._board and self._board.is_blank:
+            picture.add_actors_names(besides=plated)
 
     def _cursor_cell(self, picture: Picture, tile: Tile) -> Cell:
         """Close up a tile has several cells, and the cursor goes to one that holds an actor."""

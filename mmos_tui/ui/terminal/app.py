@@ -5,7 +5,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from time import monotonic
 from types import FrameType
@@ -28,8 +28,6 @@ from mmos_tui.ui.terminal.textual_private import (
     stop_strips_caching_themselves,
 )
 
-OutputTap = Callable[[str], None]
-
 _PIECE_BYTES = 4000
 _INTERRUPT_SECONDS = 0.25  # how long Ctrl-C waits for the keys that were typed before it
 
@@ -51,10 +49,6 @@ class TerminalApp(GridApp):
         self._has_asked = False
         self.is_ending = False
         """Whether a signal or a lost terminal is ending the app."""
-        self.resize_tap: Callable[[int, int], None] | None = None
-        """Told the new columns and lines, before `output_tap` gets any text of that size."""
-        self._output_tap: OutputTap | None = None
-        self._tapped_size = (0, 0)
         self._painter = Painter(self.colours, self.glyphs)
 
     @property
@@ -121,20 +115,6 @@ class TerminalApp(GridApp):
             return False
         return terminal.link.is_busy or terminal.has_input or self.message_queue_size > 0
 
-    @property
-    def output_tap(self) -> OutputTap | None:
-        """Gets a full repaint when it is set, and then all the screen text that is sent."""
-        return self._output_tap
-
-    @output_tap.setter
-    def output_tap(self, tap: OutputTap | None) -> None:
-        if tap is not None and self._terminal is None:
-            self._painter.paint(self.displayed_rows)
-        self._output_tap = tap
-        self._tapped_size = self._painter.size
-        if tap is not None:
-            tap(self._painter.snapshot())
-
     @contextmanager
     def suspended(self) -> Iterator[None]:
         """Lend the terminal to blocking code, such as pdb, and take it back whatever happens."""
@@ -187,8 +167,6 @@ class TerminalApp(GridApp):
             return
         rows, terminal = self.outgoing_rows(self.displayed_rows), self._terminal
         if terminal is None:
-            if self._output_tap is not None:
-                self._tap(self._painter.paint(rows))
             return
         # After a resize, rows of the old size would be wasted bytes.
         if not terminal.is_active or (len(rows[0]), len(rows)) != terminal.size:
@@ -200,7 +178,6 @@ class TerminalApp(GridApp):
         while room := terminal.link.room:
             if text := self._painter.paint(rows, min(room, _PIECE_BYTES) if in_pieces else room):
                 terminal.link.write_with_receipt(text)
-                self._tap(text)
             if in_pieces or not self._painter.is_behind:
                 break
 
@@ -219,15 +196,6 @@ class TerminalApp(GridApp):
             self._painter = Painter(colours, glyphs)
             self.call_later(self.terminal_changed, news)
             self.call_later(self.send_changes)
-
-    def _tap(self, text: str) -> None:
-        if self._output_tap is None or not text:
-            return
-        if self._tapped_size != self._painter.size:
-            self._tapped_size = self._painter.size
-            if self.resize_tap is not None:
-                self.resize_tap(*self._tapped_size)
-        self._output_tap(text)
 
     def _end_while_suspended(self, number: int, frame: FrameType | None) -> None:
         """Die by the signal once saved, since pdb would catch an exception and carry on."""

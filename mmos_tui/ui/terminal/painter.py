@@ -60,16 +60,6 @@ class Painter:
                 text += self._paint_row(y, grid[y])
         return text
 
-    def snapshot(self) -> str:
-        """Return a full repaint, after which a second terminal can follow the same text."""
-        self._pen, self._cursor = _PLAIN, None
-        parts = [_CLEAR]
-        for y, glyphs in enumerate(self._shown):
-            parts += [self._draw(x, y) for x, glyph in enumerate(glyphs) if glyph != _CLEARED]
-        # The first terminal did not get this text, so the two share no pen or cursor.
-        self._pen, self._cursor = Pen(attributes=frozenset({-1})), None
-        return "".join(parts)
-
     def _fit(self, grid: Grid) -> str:
         width, height = size = (len(grid[0]) if grid else 0, len(grid))
         if size == self.size:

@@ -13,7 +13,7 @@ def shown(tmp_path):
 
 async def test_one_line_gives_a_map_with_a_glyph_on_it(shown):
     async with shown(SMALLEST) as user:
-        assert cell_of(user, 1).text == "@"
+        assert "orc" in picture(user) and cell_of(user, 1).text == "@"
 
 
 @pytest.mark.parametrize("y_up", [False, True])

@@ -21,6 +21,18 @@ def utf8_terminal(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
 
 
+def listen(app, sent):
+    """Collect what a terminal would be sent from now on, beginning afresh at each wipe."""
+
+    def paint(rows):
+        if text := app._painter.paint(rows):
+            sent[:] = [text] if "\x1b[2J" in text else [*sent, text]
+        return rows
+
+    app.outgoing_rows = paint
+    app.send_changes()
+
+
 async def assert_equals_full_repaint(pilot, sent):
     await pilot.pause()
     await pilot.pause()  # a change under a modal screen takes two updates
@@ -36,8 +48,7 @@ async def test_the_real_apps_updates_equal_a_full_repaint():
     sizes = iter([(120, 36), (50, 16), (83, 25)])
     async with app.run_test(size=(80, 23)) as pilot:
         await pilot.pause()
-        app.output_tap = sent.append
-        app.resize_tap = lambda *size: sent.clear()  # a new size begins with a wipe
+        listen(app, sent)
         for step in steps.split():
             if step == "resize":
                 await pilot.resize_terminal(*next(sizes))
@@ -56,16 +67,15 @@ async def test_a_key_is_displayed_without_waiting_for_the_event_loop():
     async with app.run_test(size=(80, 23)) as pilot:
         await pilot.pause()
         await pilot.pause()
-        app.output_tap = sent.append
+        listen(app, sent)
         await app._dispatch_message(Key("full_stop", "."))
         assert "tick 1 " in emulate("".join(sent), (80, 23)).display[0]
 
 
 async def test_updates_under_overlays_that_cut_wide_characters_equal_a_full_repaint():
-    app, sent, sizes = StandIn(), [], []
+    app, sent = StandIn(), []
     async with app.run_test(size=SIZE) as pilot:
-        app.output_tap = sent.append
-        app.resize_tap = lambda *size: sizes.append(size)
+        listen(app, sent)
         await assert_equals_full_repaint(pilot, sent)
 
         # The side panel shares these lines, and no dirty span touches it.
@@ -90,27 +100,27 @@ async def test_updates_under_overlays_that_cut_wide_characters_equal_a_full_repa
         await assert_equals_full_repaint(pilot, sent)
         await app.pop_screen()
         await assert_equals_full_repaint(pilot, sent)
-    assert sizes == [(61, 15)]
 
 
 async def test_a_refresh_that_changes_nothing_sends_nothing_and_ctrl_l_sends_all():
     app, sent = StandIn(), []
     async with app.run_test(size=SIZE) as pilot:
         await pilot.pause()
-        app.output_tap = sent.append
+        listen(app, sent)
         app.field.refresh()
         app.refresh(layout=True)
         await pilot.pause()
         assert len(sent) == 1
+        sent.clear()
         await pilot.press("ctrl+l")
-        await assert_equals_full_repaint(pilot, sent[1:])
+        await assert_equals_full_repaint(pilot, sent)
 
 
 async def test_the_grid_is_current_and_reading_it_loses_no_update():
     app, sent = StandIn(), []
     async with app.run_test(size=SIZE) as pilot:
         await pilot.pause()
-        app.output_tap = sent.append
+        listen(app, sent)
         app.status.update("brand new", layout=False)
         assert grid_text(app.screen_grid()).startswith("brand new")
         await assert_equals_full_repaint(pilot, sent)
@@ -135,7 +145,7 @@ async def test_the_grid_keeps_its_colours_and_glyphs_on_any_terminal(monkeypatch
 async def test_escape_sequences_in_a_widget_are_not_sent():
     app, sent = StandIn(), []
     async with app.run_test(size=SIZE) as pilot:
-        app.output_tap = sent.append
+        listen(app, sent)
         app.status.update("\x1b]0;title\x07\x1b[?1049l\x9b5m end")
         app.field.border_title = "\x1bc"
         await assert_equals_full_repaint(pilot, sent)

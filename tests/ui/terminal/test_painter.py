@@ -8,7 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 import mmos_tui
-from mmos_tui.ui.map import looks
+from mmos_tui.ui.map import ground, looks
 from mmos_tui.ui.terminal import Cell, Painter, grid_text
 from mmos_tui.ui.terminal.cells import cells_of, splice
 from mmos_tui.ui.terminal.glyphs import STAND_INS, to_ascii
@@ -49,18 +49,6 @@ def test_successive_paints_leave_the_last_grid_on_screen(frames, budget):
         text += painter.paint(frames[-1], budget)
     expected = [[as_pyte_would_hold(cell) for cell in row] for row in frames[-1]]
     assert appearance(emulate(text, SIZE)) == expected
-
-
-@settings(max_examples=40, deadline=None)
-@given(grids, grids, st.sampled_from(["truecolor", "256", "16", "none"]), st.booleans())
-def test_a_second_terminal_can_join_at_a_snapshot(first, second, colours, ascii_only):
-    painter = Painter(colours, "ascii" if ascii_only else "all")
-    before, snapshot, after = painter.paint(first), painter.snapshot(), painter.paint(second)
-    full = appearance(
-        emulate(Painter(colours, "ascii" if ascii_only else "all").paint(second), SIZE)
-    )
-    assert appearance(emulate(before + after, SIZE)) == full
-    assert appearance(emulate(snapshot + after, SIZE)) == full
 
 
 def test_only_changes_are_sent():
@@ -139,8 +127,7 @@ def test_every_glyph_in_the_source_has_a_stand_in_of_its_own():
     glyphs = {
         glyph
         for path in Path(mmos_tui.__file__).parent.rglob("*.py")
-        if path.parent.name in ("debug", "commands", "analysis") or "ui" in path.parts[-3:]
-        if path.parent.name != "terminal"
+        if path.parent.name != "terminal" and {"ui", "debug", "game", "analysis"} & {*path.parts}
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
         for glyph in node.value
@@ -151,7 +138,7 @@ def test_every_glyph_in_the_source_has_a_stand_in_of_its_own():
 
 
 def test_things_on_the_map_can_be_told_apart_in_ascii():
-    things = [*looks.PLACES.values(), looks.STOCKED, looks.EMPTY, looks.BOAT]
-    glyphs = [to_ascii(thing.glyph) for thing in (*things, looks.CORPSE, looks.STEP)]
-    ground = {to_ascii(chr(code)) for code in looks.ground_tiles(False)["ch"].flat}
-    assert len(set(glyphs) - ground) == len(glyphs)
+    things = [*looks.PLACES.values(), looks.STOCKED, looks.EMPTY, looks.BOAT, looks.CORPSE]
+    glyphs = [*(to_ascii(thing.glyph) for thing in (*things, looks.STEP)), "@", "&"]
+    tiles = ground.ground_tiles("256", (), has_shades=False)
+    assert len(set(glyphs) - {to_ascii(chr(code)) for code in tiles["ch"].flat}) == len(glyphs)
