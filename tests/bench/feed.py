@@ -4,6 +4,9 @@ import json
 import os
 import subprocess
 import sys
+import time
+
+import psutil
 
 from tests.bench.app import _key_to_paint
 from tests.bench.figures import Figure, at_least, at_most, flat_memory, verdict
@@ -50,9 +53,14 @@ def _import(folder, ticks):
                 out.write(f'{{"tick": {tick}, "id": {n}, {place}, "state": "{state}", "hp": 9}}\n')
     command = [*MMOS, "import", log, folder / "feed.mmos", "--force", "--strict"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+    # The system's own figure for the peak would count the memory of this process as well.
+    watched, peak, before = psutil.Process(process.pid), 0, os.times()
+    while process.poll() is None:
+        peak = max(peak, watched.memory_info().rss)
+        time.sleep(0.02)
+    after = os.times()
+    assert process.returncode == 0
+    return sum(after[2:4]) - sum(before[2:4]), peak
 
 
 def watching(folder):

@@ -78,11 +78,8 @@ class FeedView(ActorView):
     def target(self) -> FeedView | None:
         return self._game.view(self.frame, self.actor.target)
 
-    @property
-    def gap_to_target(self) -> float | None:
-        """The distance to its target, in the game's own units."""
-        here, target = self.position, self.target
-        there = target.position if target else None
+    def distance_to(self, other: ActorView) -> float | None:
+        here, there = self.position, other.position if isinstance(other, FeedView) else None
         return distance(here, there) if here and there else None
 
     @property
