@@ -184,6 +184,8 @@ def _wind_up(intake: Intake, is_recorded: bool) -> None:
     if is_recorded and not intake.is_over:
         _tell("Adding the rest of the feed to the recording. Press Ctrl-C to leave it out.")
         record_the_rest(intake)
+    if intake.input.is_live and not intake.input.is_over:
+        _tell("mmos had fallen behind the game, so the end of the feed is not saved.")
     intake.finish()
     if recorder := intake.reader.recorder:
         recorder.flush()

@@ -1,15 +1,11 @@
 """The rows for another game's feed: importing it, and watching a busy one."""
 
 import json
-import os
-import subprocess
 import sys
-import time
 
-import psutil
-
-from tests.bench.app import _key_to_paint
+from tests.bench.app import key_to_paint
 from tests.bench.figures import Figure, at_least, at_most, flat_memory, verdict
+from tests.bench.usage import usage_of
 from tests.support.pty import MMOS
 
 ACTORS, TICKS_PER_SECOND = 1000, 30
@@ -51,23 +47,14 @@ def _import(folder, ticks):
                 state = "walk" if (n + tick) // 90 % 2 else "rest"
                 place = f'"x": {(n * 7 + tick) % 997 / 8}, "y": {(n * 3 + tick) % 499 / 8}'
                 out.write(f'{{"tick": {tick}, "id": {n}, {place}, "state": "{state}", "hp": 9}}\n')
-    command = [*MMOS, "import", log, folder / "feed.mmos", "--force", "--strict"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    # The system's own figure for the peak would count the memory of this process as well.
-    watched, peak, before = psutil.Process(process.pid), 0, os.times()
-    while process.poll() is None:
-        peak = max(peak, watched.memory_info().rss)
-        time.sleep(0.02)
-    after = os.times()
-    assert process.returncode == 0
-    return sum(after[2:4]) - sum(before[2:4]), peak
+    return usage_of([*MMOS, "import", log, folder / "feed.mmos", "--force", "--strict"])
 
 
 def watching(folder):
     report = folder / "report"
     command = [*MMOS, "feed", "--", sys.executable, "-c", BUSY_GAME, report]
     load = f"{ACTORS:,} actors changing at {TICKS_PER_SECOND} ticks a second"
-    latency = _key_to_paint(command)
+    latency = key_to_paint(command)
     yield at_most(f"Key to paint, 95th percentile, with {load}", latency, " ms", 50, 33, digits=0)
     ticks, seconds, longest = map(float, report.read_text().splitlines()[-2].split())
     yield Figure(

@@ -70,13 +70,15 @@ class FeedGame(Game):
 
     def view(self, frame: Frame, actor_id: int | None) -> FeedView | None:
         actor = frame.entities.get(actor_id) if actor_id else None
-        return FeedView(actor, frame, self) if type(actor) is FeedActor else None
+        return (
+            FeedView(actor, frame, self, self.layout(frame)) if type(actor) is FeedActor else None
+        )
 
     def views(self, frame: Frame) -> list[ActorView]:
         # An actor that leaves and comes back keeps its id, so a frame may be out of order.
-        entities = frame.entities
+        entities, layout = frame.entities, self.layout(frame)
         ordered = map(entities.get, sorted(entities))
-        return [FeedView(actor, frame, self) for actor in ordered if type(actor) is FeedActor]
+        return [FeedView(e, frame, self, layout) for e in ordered if type(e) is FeedActor]
 
     def layout(self, frame: Frame) -> Layout | None:
         """How the positions in that frame are placed on its board."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mmos_tui.game.feed.fields import fields_of, words_for
+from mmos_tui.game.feed.layout import Layout
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView, Gauge, GoalView
 from mmos_tui.model.feed import FeedActor, Look
@@ -17,15 +18,46 @@ if TYPE_CHECKING:
     from mmos_tui.game.feed.game import FeedGame
 
 _NO_LOOK = Look()
+_NUMBERS = (int, float)
 
 
 class FeedView(ActorView):
     """Reads the fields that a feed gives a meaning to. Their shapes were checked on the way in."""
 
-    __slots__ = ("_game", "actor", "frame", "id")
+    __slots__ = (
+        "_game",
+        "actor",
+        "at",
+        "frame",
+        "id",
+        "is_dead",
+        "is_present",
+        "position",
+        "target_id",
+    )
 
-    def __init__(self, actor: FeedActor, frame: Frame, game: FeedGame) -> None:
+    # Each picture reads these several times for every actor, so they are worked out at once.
+    position: Point | None  # in the game's own coordinates, of which it may use only one
+    at: Point | None
+    target_id: int | None
+    is_dead: bool
+    is_present: bool
+
+    def __init__(
+        self, actor: FeedActor, frame: Frame, game: FeedGame, layout: Layout | None
+    ) -> None:
         self.actor, self.id, self.frame, self._game = actor, actor.id, frame, game
+        self.target_id, self.is_dead, self.is_present = (
+            actor.target,
+            actor.is_dead,
+            not actor.is_dead,
+        )
+        sent = actor.fields
+        if layout and ("x" in sent or "y" in sent):
+            x, y = self.position = sent.get("x", 0), sent.get("y", 0)
+            self.at = layout.place(x, y)
+        else:
+            self.position = self.at = None
 
     @property
     def fields(self) -> Mapping[str, Field]:
@@ -37,7 +69,8 @@ class FeedView(ActorView):
 
     @property
     def kind(self) -> str:
-        return words_for(self.actor.fields.get("kind", "actor"))
+        kind = self.actor.fields.get("kind", "actor")
+        return kind if type(kind) is str and kind.isprintable() else words_for(kind)
 
     @property
     def look(self) -> Look:
@@ -52,27 +85,11 @@ class FeedView(ActorView):
         )
 
     @property
-    def position(self) -> Point | None:
-        """Where it is, in the game's own coordinates. A game may use only one of the two axes."""
-        sent = self.actor.fields
-        return (sent.get("x", 0), sent.get("y", 0)) if "x" in sent or "y" in sent else None
-
-    @property
-    def at(self) -> Point | None:
-        position = self.position
-        layout = self._game.layout(self.frame) if position else None
-        return layout.place(*position) if layout and position else None
-
-    @property
     def activity(self) -> str:
         state = self.actor.fields.get("state")
         if state is not None:
             return words_for(state)
         return "dead" if self.is_dead else self.actor.intent or ""
-
-    @property
-    def target_id(self) -> int | None:
-        return self.actor.target
 
     @property
     def target(self) -> FeedView | None:
@@ -83,14 +100,6 @@ class FeedView(ActorView):
         return distance(here, there) if here and there else None
 
     @property
-    def is_present(self) -> bool:
-        return not self.actor.is_dead
-
-    @property
-    def is_dead(self) -> bool:
-        return self.actor.is_dead
-
-    @property
     def level(self) -> int | None:
         level = self.actor.fields.get("level")
         return level if type(level) is int else None
@@ -99,7 +108,7 @@ class FeedView(ActorView):
     def health(self) -> tuple[float, float] | None:
         sent = self.actor.fields
         now, most = sent.get("hp"), sent.get("max_hp")
-        if isinstance(now, int | float) and isinstance(most, int | float) and most > 0:
+        if isinstance(most, _NUMBERS) and isinstance(now, _NUMBERS) and most > 0:
             return now, most
         return None
 
