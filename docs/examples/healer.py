@@ -4,7 +4,7 @@ from mmos_tui import MobBrain, MobPlan, MobTurn, heal
 
 mob_brain = MobBrain()
 
-FULL_MANA = 6.0  # seconds of casting
+FULL_MANA = 8.0  # seconds of casting
 
 
 @mob_brain.add(before="attack", species="shaman")
@@ -18,4 +18,4 @@ def mend(turn: MobTurn) -> MobPlan | None:
     patient = min(wounded, key=lambda ally: ally.hp)
     turn.consider(patient)
     turn.memory["mana"] = round(mana - 0.1, 1)  # a branch runs on every tick, which is 0.1 s
-    return turn.act("mend", 1.5, effects=[heal(15, patient)])
+    return turn.act("mend", 1.0, effects=[heal(20, patient)])

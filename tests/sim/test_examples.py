@@ -27,7 +27,9 @@ def count(events, kind, **fields):
 
 
 def test_fleeing_saves_lives():
-    before, after = (run(name, "archipelago", seeds=[1]) for name in (None, "flee_when_hurt.py"))
+    before, after = (
+        run(name, "archipelago", seeds=[1], ticks=3000) for name in (None, "flee_when_hurt.py")
+    )
     assert count(after, "decision", intent="flee") > 20 and count(after, "heal")
     assert count(after, "revive") < 0.8 * count(before, "revive")
 
@@ -40,7 +42,7 @@ def test_a_healer_makes_each_kill_take_more_blows():
 
     healed = run("healer.py")
     assert count(healed, "heal", action="mend") > 10
-    assert blows_per_kill(healed) > 1.05 * blows_per_kill(run())
+    assert blows_per_kill(healed) > 1.2 * blows_per_kill(run())
 
 
 def test_a_pack_answers_a_call_for_help():
