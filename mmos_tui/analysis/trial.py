@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from mmos_tui.analysis.outcomes import Tally
 from mmos_tui.analysis.sweep.measures import Measure
-from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.game.builtin.views import view_of
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
@@ -21,7 +20,6 @@ from mmos_tui.query.checking import check_condition
 from mmos_tui.query.expressions import Condition
 from mmos_tui.sources.live.brains import BrainFault
 from mmos_tui.sources.live.runner import Runner
-from mmos_tui.world.file.load import load_world
 
 _NAMED = re.compile(r"\s*(\w[\w .-]{0,39}?)\s*=(?!=)(.*)", re.DOTALL)
 
@@ -41,17 +39,15 @@ def read_question(
     count_flags: Iterable[str],
     measure_flags: Iterable[str] = (),
     *,
-    game: Game | None = None,  # OBSOLETE default
+    game: Game,
     has_brain: bool,
-    warn: Callable[[str], object] = lambda warning: None,  # OBSOLETE default
+    warn: Callable[[str], object],
 ) -> Question:
     """Check the flags of `run` or `sweep`. Raises InputError for a mistake in any of them."""
 
     def checked(text: str, flag: str) -> str:
         with _about(flag):
-            condition, warning = check_condition(
-                text, game or BuiltInGame(load_world("duel")), has_brain=has_brain
-            )
+            condition, warning = check_condition(text, game, has_brain=has_brain)
         if warning:
             warn(f"{flag}: {warning}")
         return condition.text

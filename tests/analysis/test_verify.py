@@ -102,3 +102,27 @@ def test_it_starts_from_the_first_frame_of_an_excerpt(tmp_path):
 def test_without_the_brain_it_names_the_flag():
     with pytest.raises(InputError, match=r"--brain mine\.py"):
         verified(Tape(brain=sulks(1)).run(5))
+
+
+def stands_above(health, reason="it is healthy"):
+    return brain_of(f"""
+        mob_brain = MobBrain()
+        @mob_brain.add(before="back_away")
+        def stand(turn):
+            turn.because({reason!r})
+            turn.gauge({reason!r}, 1, 2)
+            return turn.attack() if turn.me.hp > {health} and turn.in_reach else None
+    """)
+
+
+def test_a_mob_brain_is_verified_and_its_trace_is_evidence():
+    tape = Tape(brain=stands_above(50)).run(300)
+    assert agrees(verified(tape, stands_above(50)))
+    reworded = verified(tape, stands_above(50, "other words"))
+    assert reworded.evidence.field.startswith("mob_trace") and reworded.behaviour is None
+    changed = verified(tape, stands_above(20)).behaviour
+    assert (changed.actor, changed.field) == (2, "event")
+
+
+def test_a_mob_brain_that_changes_nothing_verifies_a_run_without_one():
+    assert agrees(verified(Tape().run(600), brain_of("mob_brain = MobBrain()")))

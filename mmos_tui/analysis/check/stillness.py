@@ -4,16 +4,10 @@ Looking at everybody often would be slow. So everybody is looked at every few se
 actor that then seems not to have moved is looked at closely, starting from a little before.
 """
 
-import re
-from collections.abc import Iterable
-from typing import Protocol
-
 from mmos_tui.analysis.check.findings import Fault, Findings
+from mmos_tui.analysis.check.movers import Movers
 from mmos_tui.analysis.report_text import duration
 from mmos_tui.analysis.scanning import Scan
-from mmos_tui.game.builtin.names import plan_wording
-from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
 
 # Tiles and seconds. A healthy wander can stay within a tile or so for half a minute.
@@ -21,17 +15,6 @@ STILLNESSES = ((0.5, 20), (1.5, 90))
 # A prime number of ticks, so that it does not keep step with pacing to and fro.
 _CLOSE_SECONDS = 0.7
 _CLOSE_LOOKS_PER_ROUND = 9
-
-
-class Movers(Protocol):
-    """One game's answer to who ought to be moving."""
-
-    def candidates(self, frame: Frame) -> Iterable[int]: ...
-
-    def place(self, frame: Frame, actor: int) -> Point | None:
-        """Its position, or None if it has a reason to stand still."""
-
-    def doing(self, frame: Frame, actor: int) -> str: ...
 
 
 class _Anchors:
@@ -108,13 +91,11 @@ class Stillness:
         if not suspects:
             return
         past = max(self._first, min(suspects.values()) - self._round)
-        while (past := self._scan.timeline.nearest(past)) < tick:
+        while past < tick and (past := self._scan.timeline.nearest(past)) < tick:
             for actor, since in suspects.items():
                 if past >= max(since - self._round, self._progress.get(actor, 0)):
                     self._look_closely(actor, past)
             past += self._close_step
-            if past >= tick:
-                break
 
     def _look_closely(self, actor: int, tick: int) -> None:
         frame = self._scan.frame(tick)
@@ -134,62 +115,3 @@ class Stillness:
                     f"{self._movers.doing(frame, actor)}"
                 )
                 self._findings.note(Fault.STUCK, actor, since, tick, detail)
-
-
-class BuiltInMovers:
-    """Adventurers that are not at work, and mobs that are chasing, retreating or going home."""
-
-    def __init__(self, frame: Frame) -> None:
-        self.watched = {a.id for a in frame.actors() if a.state not in ("calm", "offline")}
-
-    def candidates(self, frame: Frame) -> Iterable[int]:
-        return list(self.watched)
-
-    def place(self, frame: Frame, actor: int) -> Point | None:
-        me, tick = frame.entities.get(actor), frame.tick
-        if type(me) is Adventurer and me.state != "offline":
-            goal = me.goals[0].kind if me.goals else None
-            is_recovering = goal == "idle" and me.hp.at(tick) < me.max_hp and me.hp.per_tick
-            if goal in ("interact", "act") or is_recovering or me.state in ("dead", "joining"):
-                return None
-            return me.walk.at(tick)
-        if type(me) is Mob and me.state in ("fighting", "returning"):
-            return me.walk.at(tick) if not me.plan or plan_wording(me.plan).moves else None
-        self.watched.discard(actor)  # until its next login or fight
-        return None
-
-    def doing(self, frame: Frame, actor: int) -> str:
-        me = frame.actor(actor)
-        if isinstance(me, Mob):
-            return f"its plan being {me.plan}" if me.plan else "on its way home"
-        if me is None or not me.goals:
-            return "between intents"
-        return f"last in {me.intent} ({me.goals[0].kind} {me.goals[0].label})"
-
-
-_MOVING_WORDS = re.compile(
-    r"(?<![a-z])(mov|walk|run|go(ing)?(?![a-z])|goto|chas|flee|follow|patrol|wander|seek|search"
-    r"|hunt|explor|travel|navigat|approach|return|retreat|pursu|roam|fly|swim|driv)"
-)
-
-
-class FeedMovers:
-    """A feed does not say who should move, so this goes by its paths and its words."""
-
-    def __init__(self, scan: Scan) -> None:
-        self._game = scan.game
-
-    def candidates(self, frame: Frame) -> Iterable[int]:
-        return [view.id for view in self._game.views(frame)]
-
-    def place(self, frame: Frame, actor: int) -> Point | None:
-        view = self._game.view(frame, actor)
-        if view is None or view.is_dead or view.at is None:
-            return None
-        has_far_to_go = bool(view.path) and distance(view.at, view.path[-1]) > STILLNESSES[0][0]
-        words = " ".join([view.activity, *(goal.kind for goal in view.goals[:1])])
-        return view.at if has_far_to_go or _MOVING_WORDS.search(words.lower()) else None
-
-    def doing(self, frame: Frame, actor: int) -> str:
-        view = self._game.view(frame, actor)
-        return f"last in {view.activity}" if view and view.activity else "with a path to follow"

@@ -33,6 +33,7 @@ _SUMMED_UP = (
     "kite_seconds",
     "exhaustions",
     "first_melee_seconds",
+    "defender_hp_before",
     "defender_hp_after",
 )
 

@@ -49,6 +49,8 @@ def sections(stats: Stats, times: TimeScale) -> list[Section]:
         Row(plural(size, "attacker"), [_count(n)], n)
         for size, n in stats.deaths_by_attackers.items()
     ]
+    if set(stats.deaths_by_attackers) == {0}:  # a feed that reports no blows
+        crowds = []
     lately = duration(times, times.ticks(RECENT_SECONDS))
     found = [
         Section("Time by intent", ["share", "time", "chosen"], time),

@@ -18,7 +18,7 @@ from mmos_tui.ui.theme import DIM, STRONG
 
 _TWO_COLUMNS = 100  # the width from which sections stand side by side
 _GAP = 4
-_LABEL_WIDTH = 17
+_LABEL_WIDTH, _FIGURES_WIDTH = 17, 23
 _BAR_STYLES = {"Gold": theme.GOLD, "XP": theme.GREEN, "Deaths": theme.RED, "Levels": theme.BLUE}
 
 
@@ -56,11 +56,13 @@ def _stacked(shown: list[Section], width: int) -> list[Line]:
 def _section_lines(section: Section, width: int) -> list[Line]:
     columns = zip(section.headings, *(row.cells for row in section.rows), strict=True)
     widths = [max(map(cell_len, cells)) + 2 for cells in columns]
+    widths[0] += max(0, _FIGURES_WIDTH - sum(widths))  # so that the sections' bars line up
 
     def figures(cells: list[str]) -> str:
         return "".join(cell.rjust(room) for cell, room in zip(cells, widths, strict=True))
 
-    lines = [spread([ink(section.title, STRONG)], [ink(figures(section.headings), DIM)], width)]
+    headings = figures(section.headings).lstrip()
+    lines = [spread([ink(section.title, STRONG)], [ink(headings, DIM)], width)]
     for row in section.rows:
         bar = meter(
             section.share(row), width - _LABEL_WIDTH - sum(widths), _style(section, row.label)

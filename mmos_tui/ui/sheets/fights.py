@@ -71,10 +71,10 @@ _COLUMNS = (
     Column("spent", "how often the kite budget ran out", 7, lambda row: row.exhaustions, _WHOLE),
     Column("melee", "the seconds until the defender's first blow", 8, _melee, _tenths),
     Column(
-        "before", "the defender's health at the start", 8, lambda r: r.defender_hp_before, _WHOLE
+        "hp was", "the defender's health at the start", 8, lambda r: r.defender_hp_before, _WHOLE
     ),
     Column(
-        "after", "the defender's health at the end", 7, lambda row: row.defender_hp_after, _WHOLE
+        "hp left", "the defender's health at the end", 9, lambda row: row.defender_hp_after, _WHOLE
     ),
 )
 
@@ -87,7 +87,7 @@ class FightsSheet(Menu[FightRow]):
         bind("right,l,s", "sort(1)", "Sort, by the next column", "→"),
         bind("left,h", "sort(-1)", "Sort by the previous column", "←"),
         bind("S", "reverse", "Reverse"),
-        bind("a", "only_selected", "Selected actor's only, or all"),
+        bind("e", "only_selected", "Selected actor, or everybody"),
     ]
 
     def __init__(self, scene: Scene, fights: list[FightRow], where: str = "") -> None:

@@ -110,3 +110,22 @@ def test_lines_fit_and_hold_no_control_character(width):
     lines = comparison_lines(comparison, ("a" * 120, "b\n" * 9), width)
     assert max(map(cell_len, lines)) <= width
     assert all(line.isprintable() for line in lines)
+
+
+def test_a_mobs_plan_is_the_first_decision_once_a_users_brain_chooses_it():
+    body = """
+        mob_brain = MobBrain()
+        @mob_brain.add(before="back_away")
+        def stand(turn):
+            return turn.attack() if turn.distance < 3 else None
+    """
+    comparison = compared(Tape().run(300), Tape(brain=brain_of(body)).run(300))
+    assert comparison.actor == 2 and not comparison.same_choices
+    [row] = [line for line in text(comparison).splitlines() if "✓ stand" in line]
+    assert "≠" in row and "✓ back_away" in text(comparison)
+
+
+def test_an_earlier_plan_is_shown_with_its_trace():
+    comparison = compared(Tape().run(400), Tape(rules={"mobs.witch.comfort": 4}).run(400))
+    assert (comparison.actor, comparison.event.actor) == (1, 2)
+    assert "✓ back_away" in text(comparison)

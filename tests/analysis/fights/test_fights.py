@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from mmos_tui.analysis.distribution import Distribution
@@ -108,3 +110,8 @@ def test_percentiles_are_numpys():
         assert spread.statistic(name) == pytest.approx(numpy.percentile(values, share))
     assert (spread.statistic("sum"), spread.statistic("mean")) == (31.5, 31.5 / 8)
     assert (Distribution().statistic("sum"), Distribution().statistic("mean")) == (0, None)
+
+
+def test_it_works_in_slices_so_that_the_app_can_take_keys(busy):
+    reached = [0, *list_fights(busy.journal, busy.timeline)]
+    assert reached[-1] == 1500 and max(b - a for a, b in pairwise(reached)) <= 300

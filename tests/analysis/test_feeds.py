@@ -1,0 +1,96 @@
+"""check, stats and diff work on another game's recording, and the rest say why they cannot."""
+
+import pytest
+
+from tests.support.feeds import feed_recording, skirmish
+from tests.support.headless import mmos, mmos_json
+
+
+def orc(ticks, **fields):
+    """Each field is a value, or a function of the tick."""
+    for tick in ticks:
+        sent = {name: value(tick) if callable(value) else value for name, value in fields.items()}
+        yield {"tick": tick, "id": "orc", "x": 1, "y": 1, **sent}
+
+
+@pytest.fixture
+def record(tmp_path):
+    return lambda lines, name="a": feed_recording(tmp_path / f"{name}.mmos", list(lines))
+
+
+@pytest.mark.parametrize(
+    ("fields", "kinds"),
+    [
+        ({"state": "chase"}, ["stuck"]),
+        ({"goals": ["GoNextTo door"]}, ["stuck"]),
+        ({"goals": ["find the key"]}, ["stuck"]),
+        ({"state": "x", "path": [[9, 9]]}, ["stuck"]),
+        ({"state": "chase", "x": lambda tick: tick // 10}, []),
+        ({"state": "sleeping"}, []),
+        ({"goals": ["wait for orders"]}, []),
+        ({"kind": "tree"}, []),
+        ({"state": lambda tick: "ab"[tick % 2], "x": lambda tick: tick}, ["flicker"]),
+        ({"state": lambda tick: "ab"[tick // 15 % 2]}, ["flicker"]),
+        ({"state": lambda tick: "ab"[tick // 15 % 2], "x": lambda tick: tick // 5}, []),
+    ],
+)
+def test_what_check_finds(record, fields, kinds):
+    findings = mmos_json("check", record(orc(range(400), **fields)))["findings"]
+    assert [found["kind"] for found in findings] == kinds
+    assert all("ticks" in f["detail"] and f["command"].endswith("'#1'") for f in findings)
+
+
+def test_check_counts_in_the_games_own_seconds(record):
+    def stuck_for(ticks):
+        lines = [{"type": "hello", "tick_seconds": 0.02}, *orc(range(ticks), state="walk")]
+        return mmos_json("check", record(lines, ticks))["findings"]
+
+    assert stuck_for(900) == [] and "for 24 s" in stuck_for(1201)[0]["detail"]
+
+
+def test_a_feed_that_skips_billions_of_ticks(record):
+    file = record(orc(range(0, 5 * 10**12, 10**12), state="idle"))
+    assert mmos("check", file).stdout.startswith("No findings")
+    assert mmos_json("stats", file)["time"]["idle"]["ticks"] == 4 * 10**12
+    assert mmos_json("diff", file, file)["same"]
+
+
+def test_stats_end_an_actors_time_when_it_is_gone(record):
+    lines = [*orc(range(5, 30), state=lambda tick: "dig" if tick < 12 else "nap")]
+    lines += [{"tick": 30, "id": "orc", "gone": True}, {"tick": 99, "id": "rock", "x": 0, "y": 0}]
+    time = mmos_json("stats", record(lines))["time"]
+    assert {k: (v["ticks"], v["seconds"]) for k, v in time.items()} == {
+        "nap": (18, None),
+        "dig": (7, None),
+    }
+
+
+def test_stats_count_the_games_deaths(record):
+    found = mmos_json("stats", record(skirmish()))
+    assert (found["deaths_by_killer"], found["deaths_by_attackers"]) == ({"hero": 1}, {"1": 1})
+
+
+def test_diff_names_the_first_decision_and_an_earlier_field(record):
+    one = record(["started at 10:00", *orc(range(50), state="dig", hp=5)])
+    same = record(["started at 11:30", *orc(range(50), state="dig", hp=5)], "same")
+    hurt = orc(
+        range(0, 50, 2), state=lambda t: "dig" if t < 20 else "flee", hp=lambda t: 5 - t // 10
+    )
+    found = mmos_json("diff", one, other := record(hurt, "other"))
+    assert (found["decision"]["tick"], found["field"]["tick"]) == (20, 10)
+    assert (
+        "The first field that differs: hp of orc #1 at tick 10." in mmos("diff", one, other).stdout
+    )
+    assert mmos("diff", one, same).exit_code == 0
+
+
+def test_a_feed_and_the_built_in_game_can_be_compared(record, tmp_path):
+    mmos("run", "duel", "--for", "9s", "--record", tmp_path / "duel.mmos")
+    assert mmos("diff", tmp_path / "duel.mmos", record(skirmish())).exit_code == 1
+
+
+@pytest.mark.parametrize("command", ["verify", "fights"])
+def test_what_cannot_work_says_why_in_one_line(record, command):
+    result = mmos(command, record(skirmish()))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "feed" in result.stderr and result.stderr.count("\n") == 1
