@@ -55,7 +55,7 @@ def test_a_highlight_dims_all_but_its_panel_until_it_is_switched_off():
     cast = cast_of(f"{DUEL}wait 1\nhighlight goals\nwait 1\nhighlight off\nwait 1")
     dimmed = changed(cast, 0, 1)
     assert place_of("Goals", cast.text()) not in dimmed
-    assert place_of("Log", cast.text()) in dimmed
+    assert place_of("MMOS", cast.text()) in dimmed
     assert (cast.text(0), changed(cast, 0, 2)) == (cast.text(1), set())
 
 
