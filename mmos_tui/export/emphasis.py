@@ -14,7 +14,7 @@ from mmos_tui.ui.ink import Line, ink, wrap
 from mmos_tui.ui.terminal import RGB, Cell, Grid, Row
 from mmos_tui.ui.terminal.cells import cells_of, splice
 
-_CARD = Style(bgcolor=theme.SHELF)
+_CARD = Style(bgcolor=theme.PAPER)
 _CARD_MARGIN = 4  # columns between a title and its frame
 _WIDEST_TITLE = 64
 _BEHIND_A_TITLE, _BESIDE_A_HIGHLIGHT = 0.25, 0.4  # the share of its brightness that a cell keeps

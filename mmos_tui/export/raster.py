@@ -33,7 +33,7 @@ class CellMasks:
     """How much ink, from 0 to 255, each pixel of a cell gets."""
 
     def __init__(self, scale: int, extra_fonts: Sequence[Path] = ()) -> None:
-        self._scale, self._extra_fonts = scale, extra_fonts
+        self._scale = scale
         self.width, self.height = CELL_WIDTH * scale, CELL_HEIGHT * scale
         self.missing: set[str] = set()
         """The characters that no font had."""
@@ -41,12 +41,6 @@ class CellMasks:
         regular, bold = _load(font_file(False), scale), _load(font_file(True), scale)
         self._fonts = {False: [regular, *extra], True: [bold, regular, *extra]}
         self._known: dict[object, Pixels] = {}
-
-    def at_scale(self, scale: int) -> "CellMasks":
-        """The same fonts at another size. It adds to the same set of missing characters."""
-        masks = CellMasks(scale, self._extra_fonts)
-        masks.missing = self.missing
-        return masks
 
     def at(self, row: Row, x: int) -> Pixels:
         cell, start = (row[x - 1], self.width) if row[x].is_second_half else (row[x], 0)

@@ -11,10 +11,9 @@ from av.video.stream import VideoStream
 
 from mmos_tui.export.limits import BYTES_A_MINUTE, FRAME_MS, screens_in
 from mmos_tui.export.raster import CellMasks, Pixels, blend, changed_cells
-from mmos_tui.export.typeface import CELL_HEIGHT, CELL_WIDTH, ink_and_paper
+from mmos_tui.export.typeface import ink_and_paper
 from mmos_tui.ui.terminal import RGB, Grid
 
-_LARGEST_PIXELS = 4096, 2304  # many players cannot decode more
 # Shares of a minute's bytes: the highest steady rate, and what a burst may add to it.
 _STEADY_SHARE, _BURST_SHARE = 0.8, 0.15
 # From RGB to the Y, Cb and Cr of BT.709, in the limited range that players expect.
@@ -55,14 +54,8 @@ class VideoEncoder:
 
     def _open(self, grid: Grid) -> VideoStream:
         columns, rows = len(grid[0]), len(grid)
-        # Colour is stored at half the resolution, which smears thin letters at a scale of 1.
-        fits_doubled = (
-            2 * columns * CELL_WIDTH <= _LARGEST_PIXELS[0]
-            and 2 * rows * CELL_HEIGHT <= _LARGEST_PIXELS[1]
-        )
-        self._masks = self._masks.at_scale(2 if fits_doubled else 1)
         width, height = columns * self._masks.width, rows * self._masks.height
-        width += width % 2
+        width += width % 2  # the codec needs even sides
         self._picture = np.empty((height, width, 3), np.uint8)
         self._picture[:] = _YUV_BLACK
 
@@ -71,7 +64,7 @@ class VideoEncoder:
         kilobits = BYTES_A_MINUTE[".mp4"] * screens_in(grid) * 8 / 1000
         settings = {
             "preset": "superfast",
-            "crf": "24",
+            "crf": "21",
             "maxrate": f"{kilobits * _STEADY_SHARE / 60:.0f}k",
             "bufsize": f"{kilobits * _BURST_SHARE:.0f}k",
             "threads": "1",  # with more, the bytes would depend on the machine
@@ -94,9 +87,13 @@ class VideoEncoder:
         self._shown = grid
 
     def _frame(self) -> av.VideoFrame:
-        picture = self._picture
-        planes = picture[..., 0], picture[::2, ::2, 1], picture[::2, ::2, 2]
-        packed = np.concatenate([plane.ravel() for plane in planes]).reshape(-1, picture.shape[1])
+        planes = [self._picture[..., 0]]
+        # Cb and Cr are stored once for every four pixels.
+        for channel in (1, 2):
+            full = self._picture[..., channel].astype(np.uint16)
+            rows = full[::2] + full[1::2]
+            planes.append(((rows[:, ::2] + rows[:, 1::2] + 2) // 4).astype(np.uint8))
+        packed = np.concatenate([plane.ravel() for plane in planes]).reshape(-1, planes[0].shape[1])
         return av.VideoFrame.from_ndarray(packed, "yuv420p")
 
 

@@ -165,8 +165,8 @@ def test_a_video_is_the_screen_for_the_length_that_is_printed_and_the_same_twice
     seconds, last = decoded(Path("a.mp4"))
     screen = Cast(export("a.cast", "--from", "1s", "--to", "3s")).screen()
     background = bytes.fromhex(screen.buffer[0][1].bg)
-    assert (seconds, last.shape) == (pytest.approx(2.1), (23 * 36, 80 * 18, 3))
-    assert difference(last[10, 4], list(background)) < 4
+    assert (seconds, last.shape) == (pytest.approx(2.1), (23 * 18, 80 * 9, 3))
+    assert difference(last[8, 2], list(background)) < 4
     assert export("b.mp4", "--from", "1s", "--to", "3s").read_bytes() == Path("a.mp4").read_bytes()
 
 
