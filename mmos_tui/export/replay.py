@@ -14,6 +14,7 @@ from mmos_tui.export.presenter import Presenter
 from mmos_tui.model.errors import InputError
 
 _LAST_FRAME_MS = 1000  # before a GIF starts again
+_CAPTION_MS = 6000
 
 
 def export_replay(
@@ -42,7 +43,7 @@ async def _play(
     app.workbench.map.shows_reason = False
     marks = [m for m in session.bookmarks if m.tick >= head.tick and head.timeline.passes(m)]
     marks.sort(key=lambda mark: mark.tick)
-    session.notice, cut = None, None
+    session.notice, cut, caption_ends = None, None, 0
     async with app.opened(size):
         if head.tick < last:
             for point in session.breakpoints:
@@ -51,8 +52,10 @@ async def _play(
         while True:
             while marks and marks[0].tick <= head.tick:
                 output.mark(marks.pop(0).name)
+            if output.ms >= caption_ends or (head.view and head.view.is_dead):
+                presenter.caption = ""  # the reason was true at the cut, and may be no longer
             if director.is_on and director.cut is not cut:
-                cut = director.cut
+                cut, caption_ends = director.cut, output.ms + _CAPTION_MS
                 output.mark(director.reason)
                 presenter.caption = shortened(director.reason, size[0])
             if head.tick >= last:
