@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint lowest bench screenshots
+.PHONY: run test lint lowest bench docs screenshots
 
 run: $(VENV)/.run
 	@$(BIN)/mmos $(ARGS)
@@ -22,6 +22,11 @@ lowest:
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m tests.bench $(ARGS)
+
+docs: $(VENV)/.dev
+	$(BIN)/python -m tests.world.doc_tables
+	$(BIN)/python -m tests.query.doc_tables
+	$(BIN)/python -m tests.ui.glossary_page
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python screenshots/remake.py

@@ -54,6 +54,8 @@ def check_sweeps() -> None:
 
     words = "sweep", "duel", "--seeds", "1..2", "--for", "20s", "--vary", "reach=1,2"
     local = json.loads(mmos(*words, "--json", "--jobs", "1"))
+    assert "reach" in mmos(*words, "--jobs", "1", "--plot", "sweep.png")
+    assert SIGNATURES["png"] in Path("sweep.png").read_bytes()[:16]
     with LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1") as cluster:
         assert json.loads(mmos(*words, "--json", "--scheduler", cluster.scheduler_address)) == local
 

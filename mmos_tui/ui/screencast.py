@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
 from textual import events
 
+from mmos_tui.debug.session import Session
 from mmos_tui.model.errors import InputError
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import ink
 from mmos_tui.ui.terminal.cells import Grid, cells_of, splice
 
-if TYPE_CHECKING:
-    from mmos_tui.ui.app import MmosApp
-
 _BADGE = "● REC "
+
+
+class _App(Protocol):
+    session: Session
+
+    def send_changes(self) -> None: ...
+    def call_later(self, callback: Callable[[], None]) -> bool: ...
 
 
 class Capture(Protocol):
@@ -38,14 +43,14 @@ class Capture(Protocol):
         """Complete the files, and return a message that says what was saved."""
 
 
-# Starts a capture into a file, or into the next free name. The flag allows replacing a file.
-StartCapture = Callable[["MmosApp", Path | None, bool], Capture]
+# Starts a capture of the app, into a file or the next free name. The flag allows replacing a file.
+StartCapture = Callable[[Any, Path | None, bool], Capture]
 
 
 class Screencast:
     """Starts and stops a capture. Captures live in `export`, so the command line hands one in."""
 
-    def __init__(self, app: MmosApp, start: StartCapture | None) -> None:
+    def __init__(self, app: _App, start: StartCapture | None) -> None:
         self._app, self._start = app, start
         self._capture: Capture | None = None
         self.saved_at_exit = ""  # the message of a capture that was ended by quitting
