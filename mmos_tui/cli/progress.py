@@ -33,7 +33,8 @@ class ProgressBar:
         """Clear the bar for other output. It comes back once that has paused for a moment."""
         if self._display:
             self._next_draw = monotonic() + _QUIET_SECONDS
-            self._display.stop()
+            if self._display.live.is_started:
+                self._display.stop()
 
 
 @contextmanager

@@ -229,6 +229,8 @@ class Timeline:
         """The notable moments of one actor, each with its tick."""
         found: list[tuple[int, Mark]] = []
         for own, end in self._lineage:
+            if not own._marks:  # a long chain of forks has many such
+                continue
             rows = np.frombuffer(own._marks, np.int64).reshape(-1, 3)
             rows = rows[rows[:, 1] == actor]
             found += [(tick, Mark(mark)) for tick, _, mark in rows.tolist() if tick <= end]

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.builtin.names import MOB_BRANCHES
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
@@ -13,10 +14,10 @@ from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.shortcuts import required_kinds
-from mmos_tui.query.syntax import comparisons_in, equalities_in, tests_in, word_hint
+from mmos_tui.query.syntax import ACTOR_FOR_ID, comparisons_in, equalities_in, tests_in, word_hint
 from mmos_tui.query.vocabulary import Scope, Vocabulary, text_of, vocabulary_of
 
-_ACTORS_BY_ID = {"actor": "me", "me": "me", "target": "other", "killer": "other", "other": "other"}
+_FIELDS_BY_TYPE = {"adventurer": ADVENTURER_FIELDS, "mob": MOB_FIELDS}
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -48,6 +49,8 @@ def check_condition(
         words |= built_in | {"mob_branch": MOB_BRANCHES}
     scope = vocabulary.events_of(condition.kinds) if condition.kinds else vocabulary.events
     warnings = [*_kind_warnings(tree, vocabulary), *_constant_warnings(tree)]
+    if not game.is_open_ended:
+        warnings += _actor_type_warnings(tree)
     for node in ast.walk(tree):
         warnings += _comparison_warnings(node, scope, words)
     if timeline and not warnings:
@@ -83,6 +86,33 @@ def _kind_warnings(node: ast.expr, vocabulary: Vocabulary) -> Iterator[str]:
     yield 'No event is of two kinds at once. Did you mean "or" in place of "and"?'
 
 
+def _actor_type_warnings(tree: ast.expr) -> Iterator[str]:
+    """A field that the chosen type of actor lacks, as in `death and me.species == "witch"`."""
+    required = list(_joined_by_and(tree))
+    is_death = any(ast.unparse(part) == "kind == 'death'" for part in required)
+    hint = ' To match the death of anybody, write kind == "death".' if is_death else ""
+    for part in required:
+        match part:
+            case ast.Compare(
+                ast.Attribute(ast.Name(who), "type"), [ast.Eq()], [ast.Constant(str(actor_type))]
+            ) if fields := _FIELDS_BY_TYPE.get(actor_type):
+                for name in sorted(_compared_fields(required, who) - fields.keys()):
+                    yield f'No {actor_type} has a field "{name}".{hint}'
+
+
+def _joined_by_and(node: ast.expr) -> Iterator[ast.expr]:
+    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+        for part in node.values:
+            yield from _joined_by_and(part)
+    else:
+        yield node
+
+
+def _compared_fields(tests: list[ast.expr], who: str) -> set[str]:
+    sides = [side for test in tests for a, _, b in comparisons_in(test) for side in (a, b)]
+    return {s.attr for s in sides if isinstance(s, ast.Attribute) and ast.unparse(s.value) == who}
+
+
 def _constant_warnings(tree: ast.expr) -> Iterator[str]:
     """A number where a test should be, as in `actor == 1 or 2`."""
     for test in tests_in(tree):
@@ -104,7 +134,7 @@ def _comparison_warnings(
         word = text_of(other)
         # The keys of a table such as `memory` are the user's own, so they can hold anything.
         is_ours = scope.fields_of(field.value if isinstance(field, ast.Subscript) else field)
-        if word is not None and known is not None and word not in known and is_ours:
+        if word and known is not None and word not in known and is_ours:
             yield _never(field, word, known)
     for left, operator, right in comparisons_in(node):
         if isinstance(operator, _ORDERINGS):
@@ -127,7 +157,7 @@ def _type_mismatch(field: ast.expr, other: ast.expr, scope: Scope) -> str | None
     if types == {"id"} and word is not None:
         if word.lstrip("#").isdecimal():
             return f"{name} is an id, which is a number. Write {word.lstrip('#')} with no quotes."
-        who = _ACTORS_BY_ID.get(name)
+        who = name if name in ("me", "other") else ACTOR_FOR_ID.get(name)
         hint = f"Write {who}.name == {written}." if who else "Give the number of the actor."
         return f"{name} is an id, so it is never {written}. {hint}"
     if scope.is_open_ended:

@@ -17,6 +17,7 @@ MAX_DEPTH = 40
 _IN_WORDS = 'Write "and", "or" and "not" as words.'
 _NUMBER_WITH_COMMA = re.compile(r"(?<![\w.])\d{1,3}(?:,\d{3})+(?!\d)")
 _MOST_WORDS_LISTED = 24
+ACTOR_FOR_ID = {"actor": "me", "target": "other", "killer": "other"}
 _ALLOWED = (
     *(ast.Name, ast.Load, ast.Constant, ast.Attribute, ast.Subscript, ast.Call),
     *(ast.Tuple, ast.List, ast.Set, ast.IfExp, ast.Compare, ast.cmpop, ast.BoolOp, ast.boolop),
@@ -183,6 +184,8 @@ def _problem(node: ast.AST, scope: Scope) -> str | None:
             return _call_problem(name, len(arguments))
         case ast.Call():
             return f"An expression can call only {', '.join(FUNCTIONS)}."
+        case ast.Attribute(ast.Name(owner), name) if owner in ACTOR_FOR_ID and scope.actor_fields:
+            return f"{owner} is an id, which has no fields. Write {ACTOR_FOR_ID[owner]}.{name}."
         case _ if scope.is_open_ended:
             return None
         case ast.Name(name) if name not in scope.names:

@@ -157,6 +157,3 @@ def _longest_pause(command):
             waits.append(perf_counter() - pressed)
             terminal.send(" ")
     return max(waits)
-
-
-_key_to_paint = key_to_paint  # OBSOLETE

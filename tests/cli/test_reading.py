@@ -5,7 +5,9 @@ import shlex
 
 import pytest
 
+from tests.support.feeds import feed_recording, utility
 from tests.support.headless import DOCS, Tape, brain_file, brain_of, json_rows, mmos, mmos_json
+from tests.support.pty import MMOS, Terminal
 
 WAITS = 'brain.add(lambda turn: Intent("wait\\x1b", [idle(1)]), name="wait")'
 
@@ -110,3 +112,27 @@ def test_each_finding_comes_with_its_command(here):
     result = mmos("check", "my bug.mmos")
     assert result.exit_code == 1
     assert found["command"] in result.stdout and "\x1b" not in result.stdout
+
+
+def test_a_doubtful_condition_is_used_with_a_warning_and_a_comma_is_refused():
+    doubtful = mmos("events", "a.mmos", "--where", '"atack" in goals')
+    assert (doubtful.exit_code, doubtful.stdout) == (0, "")
+    assert 'Did you mean "attack"?' in doubtful.stderr
+    refused = mmos("events", "a.mmos", "--where", 'kind == "hit" and tick > 1,000')
+    assert (refused.exit_code, refused.stdout) == (2, "")
+    assert "no comma: 1000" in refused.stderr
+
+
+def test_a_search_shows_a_bar_in_a_terminal_and_leaves_only_the_events(here):
+    command = [*MMOS, "events", here / "a.mmos", "--where", "kind == 'command' or tick == 399"]
+    with Terminal(command) as terminal:
+        assert terminal.wait_for_exit() == 0
+        assert b"Searching" in terminal.output
+        shown = [json.loads(line) for line in terminal.lines() if line.strip()]
+    assert shown == events("--where", command[-1]) != []
+
+
+def test_the_events_of_a_feed_say_which_episode_they_are_from(here):
+    path = feed_recording(here / "feed.mmos", utility())
+    assert "This is episode 2 of 2" in mmos("events", path).stderr
+    assert mmos("events", path, "--timeline", 1).stderr == ""

@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from mmos_tui.debug import run_until
 from mmos_tui.model.errors import InputError
+from mmos_tui.sources.opening import replay_session
 from tests.support.debugger import Debugger
 
 
@@ -140,3 +143,21 @@ def test_a_search_notices_that_its_breakpoints_have_changed():
     user.line.run("delete 1")
     user("break death")
     assert user.session.hit.event.kind == "death"
+
+
+def test_a_stored_breakpoint_with_a_comma_opens_switched_off_with_the_reason():
+    user = Debugger(replay_session(Path(__file__).parents[1] / "releases/0.1.0/forked.mmos"))
+    (point,) = [point for point in user.session.breakpoints if "," in point.label]
+    assert not point.enabled
+    assert "A comma makes a list" in user.said
+    with pytest.raises(InputError, match="A comma makes a list"):
+        user(f"enable {point.number}")
+    assert point.test not in user.session.breakpoints.tests
+    assert point.label in [saved.text for saved in user.session.view.breakpoints]
+
+
+def test_a_condition_that_can_never_match_is_set_with_a_warning():
+    user = Debugger.on()
+    user('break me.species == "wich"')
+    assert 'Did you mean "witch"?' in user.said
+    assert len(user.session.breakpoints.enabled) == 1

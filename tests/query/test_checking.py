@@ -39,6 +39,8 @@ def warning(text, **options):
         ('kind == "hit" and seconds > 5', "Only these have one: intent_end."),
         ('kind == "hit" and kind == "kill"', 'Did you mean "or"'),
         ('kind == "kite" and phase == "end"', 'phase is never "end".'),
+        ('death and me.species == "witch"', 'No adventurer has a field "species". To match'),
+        ('other.type == "mob" and other.gold > 1', 'No mob has a field "gold".'),
         ("actor == 1 or 2", "2 on its own is always true."),
     ],
 )
@@ -51,6 +53,7 @@ def test_a_slip_gets_a_warning_with_a_suggestion(text, words):
     [
         "True",
         "death or level-up",
+        'death and other.species == "witch" or mob_branch != ""',
         'actor == selected and "attack" in goals and goals[-1] == "attack"',
         'me.species == "witch" or me.name == "pest"',
         'kind == "hit" or kind == "kite" and phase == "exhausted"',

@@ -152,6 +152,7 @@ def test_a_frame_is_read_only_when_it_is_needed():
     [
         (" ", "An expression is needed"),
         ("outcom == 1", 'There is no field "outcom". Did you mean "outcome"?'),
+        ("target.hp < 9", "target is an id, which has no fields. Write other.hp."),
         ("gold > 1", "Did you mean me.gold?"),
         ("kind == death", 'put it in quotes: kind == "death"'),
         ("rested == true", 'Did you mean "True"?'),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mmos_tui.model.errors import InputError
 from mmos_tui.query.checking import check_condition
 from mmos_tui.query.completion import completions
 from mmos_tui.query.expressions import MISSING, ActorExpression
@@ -56,6 +57,11 @@ def test_what_matches(text, kinds):
 )
 def test_a_likely_slip_is_only_a_warning(text, words):
     assert words in check_condition(text, GAME, timeline=TIMELINE).warning
+
+
+def test_an_id_has_no_fields():
+    with pytest.raises(InputError, match=r"Write other\.hunger"):
+        check_condition("target.hunger < 9", GAME)
 
 
 def test_a_watch_visits_only_the_ticks_that_were_sent():
