@@ -14,7 +14,6 @@ from mmos_tui.history.format.schema import (
     GONE,
     Entities,
     Keyframe,
-    Mark,
     RecordType,
     SavedView,
     StoredBrain,
@@ -23,10 +22,10 @@ from mmos_tui.history.format.schema import (
 from mmos_tui.history.format.segment import OverwrittenError, Segment
 from mmos_tui.history.frames import ENTITY
 from mmos_tui.history.journal import Journal
+from mmos_tui.history.marks import MARKED_CLASSES, marks_of
 from mmos_tui.history.rescue import rescue_file
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.events import AnyEvent, Death, IntentEnd, KitePhase, LevelUp, other_id
-from mmos_tui.model.feed import GameEvent
+from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 
@@ -40,7 +39,6 @@ _BYTES_PER_EVENT = 200  # about
 _BLOCK_BYTES = 4 * 2**20
 _BLOCK_BYTES_PER_KEYFRAME_BYTE = 30
 _MOST_BLOCK_BYTES = MAX_UNPACKED_BYTES // 4
-_MARKED = frozenset([IntentEnd, KitePhase, Death, LevelUp, GameEvent])
 
 _encode = msgpack.Encoder().encode
 
@@ -236,10 +234,8 @@ class Recorder:
                 if key and key not in names:
                     entity = frame.entities.get(key) or self._last_seen(key)
                     names[key] = getattr(entity, "name", None) or known.get(key, "")
-            if type(event) in _MARKED and event.actor and (mark := _mark_of(event)) is not None:
-                marks.append((event.tick, event.actor, int(mark)))
-                if type(event) is KitePhase and event.target:
-                    marks.append((event.tick, event.target, int(mark)))
+            if type(event) in MARKED_CLASSES:
+                marks += marks_of(event)
         if marks:
             draft.marks += marks
             self.journal.timelines_by_id[self._block.keyframe.timeline].add_marks(marks)
@@ -294,13 +290,3 @@ def opening(journal: Journal, view: SavedView | None = None) -> bytes:
     if view := view or journal.view:
         found.append(records.encode(RecordType.VIEW, view))
     return records.PREAMBLE + b"".join(found)
-
-
-def _mark_of(event: AnyEvent) -> Mark | None:
-    if type(event) is IntentEnd:
-        return Mark.TIMEOUT if event.outcome == "timeout" else None
-    if type(event) is KitePhase:
-        return Mark.EXHAUSTED if event.phase == "exhausted" else None
-    if event.kind == "death":  # in a feed too
-        return Mark.DEATH
-    return Mark.LEVEL_UP if type(event) is LevelUp else None

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,24 +17,17 @@ from mmos_tui.history.format.packing import RecordingError
 from mmos_tui.history.format.schema import GONE, Bookmark, Mark, TimelineOrigin
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.frames import FrameReader, LazyFrameReader, unpack_entity
+from mmos_tui.history.pages import EventPage as EventPage
+from mmos_tui.history.pages import read_page
 from mmos_tui.model.entities import Entity
-from mmos_tui.model.events import AnyEvent, other_id
+from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.feed import HELLO_ID, FeedHello
 from mmos_tui.model.frame import Census, Frame
 from mmos_tui.model.ticks import NEVER, TENTHS, TimeScale
 
-_FIRST, _LAST, _TICK = attrgetter("first"), attrgetter("last"), attrgetter("tick")
+_FIRST, _LAST = attrgetter("first"), attrgetter("last")
 _MARKS = frozenset(Mark)
 _RECENT_BLOCKS = 20
-
-
-class EventPage(NamedTuple):
-    """The wanted events of a short run of ticks, in order. Two pages can share a tick."""
-
-    first: int
-    last: int
-    events: list[AnyEvent]
-    names: dict[int, str]
 
 
 class Timeline:
@@ -186,7 +178,7 @@ class Timeline:
             chunks, end = block.chunks, min(end, last)
             start = bisect_left(chunks, first, key=_LAST)
             for number in range(start, bisect_right(chunks, end, key=_FIRST))[::step]:
-                yield _page(block, number, first, end, kinds, actor, traces)
+                yield read_page(block, number, first, end, kinds, actor, traces)
 
     def events(
         self,
@@ -283,31 +275,3 @@ class Timeline:
             if end >= last:
                 break
         return found
-
-
-def _page(
-    block: Block,
-    number: int,
-    first: int,
-    last: int,
-    kinds: Collection[str] | None,
-    actor: int | None,
-    traces: bool,
-) -> EventPage:
-    chunk = block.chunks[number]
-    first, last = max(first, chunk.first), min(last, chunk.last)
-    if not block.may_hold(number, kinds, actor):
-        return EventPage(first, last, [], {})
-    if (kinds is not None or not traces) and (first, last) == (chunk.first, chunk.last):
-        stored = block.some_events(number, kinds, traces)
-        events = stored.events
-    else:
-        # Whoever reads a part of a chunk will soon want the next part, so all of it is kept.
-        stored = block.chunk_events(number)
-        start = bisect_left(stored.events, first, key=_TICK)
-        events = stored.events[start : bisect_right(stored.events, last, key=_TICK)]
-        if kinds is not None:
-            events = [event for event in events if event.kind in kinds]
-    if actor is not None:
-        events = [event for event in events if event.actor == actor or other_id(event) == actor]
-    return EventPage(first, last, events, stored.names)
