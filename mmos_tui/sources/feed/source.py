@@ -15,6 +15,7 @@ from mmos_tui.sources.saving import SavingSource
 
 _ANSWER_SECONDS = 0.003  # how long the screen is held up for a stepped game's next tick
 _LOOK_SECONDS = 0.02
+_BACKLOG_SECONDS = 1.0  # a shorter spell of unread lines is only one large tick arriving
 
 
 class FeedSource(SavingSource):
@@ -28,6 +29,7 @@ class FeedSource(SavingSource):
         self.intake = intake
         self._wanted_actor = wanted_actor
         self._has_backlog = not intake.is_over
+        self._caught_up_at = perf_counter()
         self._has_told_the_end = False
         self._news: Notice | None = None
         self._tell_of_problems()
@@ -105,12 +107,14 @@ class FeedSource(SavingSource):
             return f"{episodes:,} {'episode' if episodes == 1 else 'episodes'} behind"
         if not head.is_at_newest:
             return f"{head.game.times.format(head.timeline.newest - head.tick)} behind"
-        if self._has_backlog and not intake.is_in_lockstep:
+        if self._has_backlog and perf_counter() - self._caught_up_at > _BACKLOG_SECONDS:
             return "catching up"
         return "lockstep" if intake.is_in_lockstep else "live"
 
     def _take(self, seconds: float | None, patience: float = 0) -> None:
         self._has_backlog = self.intake.take(seconds, patience)
+        if not self._has_backlog:
+            self._caught_up_at = perf_counter()
         game = self.journal.game
         assert isinstance(game, FeedGame)
         game.catch_up(self.intake.reader.frame)
