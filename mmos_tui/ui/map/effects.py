@@ -19,7 +19,7 @@ from mmos_tui.model.motion import distance
 from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.canvas import BOLD, Cell
 from mmos_tui.ui.map.looks import Thing
-from mmos_tui.ui.map.paint import mix, rgb
+from mmos_tui.ui.map.paint import rgb
 from mmos_tui.ui.map.picture import Picture, line_of_cells
 from mmos_tui.ui.terminal import RGB
 
@@ -39,6 +39,8 @@ LOGIN = Mark("✦", rgb(0x87D7FF), "logs in, or revives", 4)
 SPENT = Mark("!", rgb(0xFFAF5F), "has spent a budget", 4)
 MARKS = DEATH, LEVEL_UP, LOGIN, SPENT
 HURT_INK, STRUCK_INK, HEALED_INK = map(rgb, (0xFF5F5F, 0xFFFFFF, 0x87FF87))
+# For fights that the selected actor is not in.
+_DIMMED = {HURT_INK: rgb(0xD75F5F), STRUCK_INK: rgb(0xB2B2B2), HEALED_INK: rgb(0x5FAF5F)}
 FLASH = rgb(0xFF0000)
 
 _KINDS = ("hit", "heal", "death", "level_up", "login", "revive", "kite", "retreat")
@@ -48,7 +50,6 @@ _TURN_SECONDS = 0.3  # for ticks of no stated length, which are usually whole tu
 # The fastest clock at which blows show: in every fight, and in the selected actor's.
 _TOP_SPEED_FOR_ALL_BLOWS, _TOP_SPEED_FOR_OWN_BLOWS = 2, 8
 _MELEE_TILES = 1.6  # a blow from further away is a shot
-_BYSTANDER_DIMMING = 0.3
 _MOST_EVENTS = 300
 
 
@@ -93,7 +94,8 @@ class Effects:
         if mark is DEATH and canvas.is_free(cell):  # a game may remove its dead at once
             canvas.put(cell, looks.CORPSE, claims=True)
         if age < 2 * _FLASH_SECONDS:
-            canvas.glow(cell, mark.ink, radius=4.5 if is_own else 2.5, strength=0.55)
+            if is_own:
+                canvas.glow(cell, mark.ink, radius=4.5, strength=0.55)
             canvas.light(cell, mark.ink)
         text = f"{mark.glyph}{event.level}" if isinstance(event, events.LevelUp) else mark.glyph
         if is_own and mark is DEATH:
@@ -118,12 +120,10 @@ class Effects:
             if age < _SHOT_SECONDS and source != cell:
                 _draw_shot(picture, source, cell, age / _SHOT_SECONDS)
             if age < _FLASH_SECONDS:
-                if is_own:
-                    canvas.glow(cell, FLASH, radius=3, strength=0.5)
                 canvas.light(cell, FLASH, looks.WHITE)
-        starts = _number_starts(cell, source, len(text), age)
+        starts = _number_starts(cell, source, len(text), age if is_own else 0)
         if text and not is_own:
-            canvas.write(text, starts, mix(ink, looks.DARK, _BYSTANDER_DIMMING))
+            canvas.write(text, starts, _DIMMED[ink])
         elif text and (span := canvas.write(text, starts, ink, BOLD)):
             canvas.papers[span] = looks.DARK
 

@@ -28,8 +28,7 @@ def pen_for(cell: Cell, colours: Colours) -> Pen:
     foreground = background = ""
     reverse, faint = cell.reverse, False
     if colours == "truecolor":
-        foreground = "38;2;{};{};{}".format(*cell.foreground)
-        background = "48;2;{};{};{}".format(*cell.background)
+        foreground, background = f"38;{_exact(cell.foreground)}", f"48;{_exact(cell.background)}"
     elif colours == "256":
         foreground = f"38;5;{xterm_index(cell.foreground)}"
         background = f"48;5;{xterm_index(cell.background)}"
@@ -56,6 +55,14 @@ def xterm_index(rgb: RGB) -> int:
     if _distance(rgb, (grey, grey, grey)) < _distance(rgb, in_cube):
         return 232 + step
     return 16 + 36 * red + 6 * green + blue
+
+
+def _exact(rgb: RGB) -> str:
+    """The shortest way to write a colour: by its number, if the 256-colour palette has it."""
+    is_grey = len(set(rgb)) == 1 and rgb[0] in range(8, 239, 10)
+    if is_grey or set(rgb) <= set(_CUBE_LEVELS):
+        return f"5;{xterm_index(rgb)}"
+    return "2;{};{};{}".format(*rgb)
 
 
 def _nearest_level(channel: int) -> int:

@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 from itertools import compress, count
+from math import inf
 from operator import is_not
+from typing import NamedTuple
 
 from mmos_tui.model.text import printable
 from mmos_tui.ui.terminal.cells import Cell, Grid, Row
@@ -15,7 +17,19 @@ Glyph = tuple[str, Pen]
 _CLEAR = "\x1b[0m\x1b[2J"
 _PLAIN = Pen()
 _CLEARED: Glyph = (" ", _PLAIN)
+_BYTES_PER_CELL = 12  # about what a changed cell costs, for guessing how many rows fit a budget
+_SWITCH_OFF = {1: "22", 2: "22", 3: "23", 4: "24", 7: "27", 9: "29"}
+_UNSEEN_ON_BLANKS = frozenset({1, 2, 3})
 _SHORTEST_MOVE = len("\x1b[2C")
+
+
+class _Run(NamedTuple):
+    """Neighbouring cells of one row that can be drawn without changing the pen."""
+
+    background: str
+    foreground: str
+    y: int
+    columns: list[int]
 
 
 class Painter:
@@ -46,18 +60,24 @@ class Painter:
         """
         text = self._fit(grid)
         stale = [y for y, row in enumerate(grid) if row != self._rows[y]]
+        room: float = inf
         if budget is not None:
             if 0 in stale:  # it says whether the clock runs, so it waits for no other row
-                top = self._paint_row(stale.pop(0), grid[0])
+                top = self._draw_runs(self._take_row(stale.pop(0), grid[0]))
                 text, budget = text + top, budget + len(top)
             stale.sort(key=lambda y: self._cost(y, grid[y]))
-        self.is_behind = False
+            room = budget
+        while stale and len(text) <= room:
+            runs, guess = [], len(text)
+            while stale and guess <= room:
+                y = stale.pop(0)
+                taken = self._take_row(y, grid[y])
+                runs += taken
+                guess += _BYTES_PER_CELL * sum(len(run.columns) for run in taken)
+            text += self._draw_runs(runs)
         for y in stale:
-            if budget is not None and len(text) > budget:
-                self._turns_waited[y] += 1
-                self.is_behind = True
-            else:
-                text += self._paint_row(y, grid[y])
+            self._turns_waited[y] += 1
+        self.is_behind = bool(stale)
         return text
 
     def _fit(self, grid: Grid) -> str:
@@ -76,17 +96,36 @@ class Painter:
         changed = sum(map(is_not, row, self._rows[y])) or len(row)
         return changed / (1 + self._turns_waited[y])
 
-    def _paint_row(self, y: int, row: Row) -> str:
+    def _take_row(self, y: int, row: Row) -> list[_Run]:
+        """Note the row as shown, and return the runs of cells that must be drawn for that."""
         before, shown = self._rows[y], self._shown[y]
-        changed = []
+        runs: list[_Run] = []
+        run = None
         for x in compress(count(), map(is_not, row, before)) if before else range(len(row)):
             glyph = self._glyph(row[x])
-            if glyph != shown[x]:
-                shown[x] = glyph
-                changed.append(x)
+            if glyph == shown[x]:
+                continue
+            shown[x] = glyph
+            foreground, background, _ = glyph[1]
+            if (
+                run is None
+                or x - run.columns[-1] > _SHORTEST_MOVE
+                or background != run.background
+                or (foreground and run.foreground and foreground != run.foreground)
+            ):
+                runs.append(run := _Run(background, foreground, y, []))
+            elif foreground and not run.foreground:
+                run = runs[-1] = run._replace(foreground=foreground)
+            run.columns.append(x)
         self._rows[y] = list(row)
         self._turns_waited[y] = 0
-        return "".join([self._draw(x, y) for x in changed])
+        return runs
+
+    def _draw_runs(self, runs: list[_Run]) -> str:
+        if self._colours in ("truecolor", "256"):
+            # Moving the cursor takes fewer bytes than changing colour, so draw colour by colour.
+            runs.sort()
+        return "".join([self._draw(x, run.y) for run in runs for x in run.columns])
 
     def _make_glyph(self, cell: Cell) -> Glyph:
         return fit_glyph(printable(cell.text), self._glyphs), pen_for(cell, self._colours)
@@ -119,10 +158,18 @@ class Painter:
 @lru_cache(maxsize=16384)
 def _change_pen(current: Pen, wanted: Pen) -> tuple[str, Pen]:
     """Return the SGR sequence that readies the terminal for `wanted`, and its pen after that."""
+    is_blank = wanted == Pen(background=wanted.background) and wanted.background
+    if is_blank:
+        wanted = wanted._replace(attributes=current.attributes & _UNSEEN_ON_BLANKS)
     codes = []
-    if current.attributes - wanted.attributes:
-        codes.append("0")
-        current = _PLAIN
+    if ending := current.attributes - wanted.attributes:
+        # Resetting everything is short, and works everywhere, but the colours must then be resent.
+        if current.background:
+            codes = sorted({_SWITCH_OFF[attribute] for attribute in ending})
+            kept = {code for code in current.attributes if _SWITCH_OFF[code] not in codes}
+            current = current._replace(attributes=frozenset(kept))
+        else:
+            codes, current = ["0"], _PLAIN
     codes += map(str, sorted(wanted.attributes - current.attributes))
     if wanted.foreground not in ("", current.foreground):
         codes.append(wanted.foreground)

@@ -15,7 +15,14 @@ from mmos_tui.ui.terminal.glyphs import STAND_INS, to_ascii
 from tests.ui.terminal.emulator import appearance, emulate
 
 SIZE = (9, 3)
-STYLES = ["none", "bold #ff0000", "underline on #0000ff", "reverse #00ff00", "italic on #ffffff"]
+STYLES = [
+    "none",
+    "bold #ff0000",
+    "underline on #0000ff",
+    "reverse #00ff00",
+    "italic on #ffffff",
+    "bold on #123456",
+]
 segments = st.builds(
     Segment,
     st.lists(st.sampled_from(["a", "b", " ", "≈", "漢", "e\u0301"]), max_size=4).map("".join),
@@ -142,3 +149,9 @@ def test_things_on_the_map_can_be_told_apart_in_ascii():
     glyphs = [*(to_ascii(thing.glyph) for thing in (*things, looks.STEP)), "@", "&"]
     tiles = ground.ground_tiles("256", (), has_shades=False)
     assert len(set(glyphs) - {to_ascii(chr(code)) for code in tiles["ch"].flat}) == len(glyphs)
+
+
+def test_each_colour_is_set_once_and_by_its_number_if_it_has_one():
+    red, odd = Cell("a", (255, 0, 0)), Cell("b", (1, 2, 3))
+    text = Painter().paint([[red, odd] * 3] * 2)
+    assert (text.count("38;5;196"), text.count("38;2;1;2;3")) == (1, 1)
