@@ -28,7 +28,7 @@ def to_breakpoint(session: Session, backwards: bool = False) -> None:
 
 def _begin(session: Session, noun: str, steps: Iterator[int], backwards: bool) -> None:
     session.pause()
-    session.set_off()
+    session.forget_stop()
     timeline = session.head.timeline
     label = f"Looking for the {'previous' if backwards else 'next'} {noun}"
     session.begin(label, steps, timeline.oldest if backwards else timeline.newest)

@@ -46,7 +46,8 @@ class Session:
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self.searcher = Searcher(self.journal.game)
         self._since_chores = 0.0
-        self._may_pass_the_end = False  # of a recording
+        # Whether this move began at the end of a recording, and so may simulate beyond it.
+        self._may_pass_the_end = False
         self._keeps_up = False  # with a self-paced source, whatever the speed
         self._is_waiting = False  # for a tick that the source does not have yet
 
@@ -154,14 +155,14 @@ class Session:
     def run(self, keep_up: bool = False) -> None:
         """Start the clock. `keep_up` first catches up with a source that sets its own pace."""
         if not self.visit_next_hit(+1):
-            self.set_off()
+            self.forget_stop()
             self.head.previous = None
             self.clock.set(running=True)
             self._keeps_up = keep_up and self.source.is_self_paced
 
     def step(self, ticks: int) -> None:
         self.pause()
-        self.set_off()
+        self.forget_stop()
         tick = self.head.tick
         if ticks < 0 and tick == self.head.timeline.oldest:
             self.say("This is the oldest tick that is kept.")
@@ -174,7 +175,7 @@ class Session:
 
     def seek(self, tick: int, timeline: Timeline | None = None) -> None:
         """Jump, past any breakpoint. A time after the newest tick is simulated."""
-        self.set_off()
+        self.forget_stop()
         self.head.remember()
         self.head.move(tick, timeline)
         if tick > self.head.timeline.newest:
@@ -182,7 +183,7 @@ class Session:
 
     def undo_jump(self) -> None:
         self.pause()
-        self.set_off()
+        self.forget_stop()
         if not self.head.undo():
             self.say("There is no jump to undo.")
 
@@ -259,8 +260,8 @@ class Session:
             for chore in self.chores:
                 chore()
 
-    def set_off(self) -> None:
-        """Forget where the session last stopped. Call it before any move that the user asks for."""
+    def forget_stop(self) -> None:
+        """Clear the last hit, fault and task. Call it before any move that the user asks for."""
         self.task = self.stop = self.fault = None
         self._keeps_up = False
         # A replay stops at its end. Only a move that begins there carries it on.
@@ -341,7 +342,7 @@ class Session:
 
     def visit_next_hit(self, step: int) -> bool:
         """Go to another hit in the same tick. Returns False if there is none that way."""
-        if not (self.stop and self.hit and self.stop.turn(step, self.breakpoints.enabled)):
+        if not (self.stop and self.hit and self.stop.move(step, self.breakpoints.enabled)):
             return False
         self._visit(self.stop)
         return True

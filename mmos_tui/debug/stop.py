@@ -30,7 +30,7 @@ class Stop:
         text = hit.breakpoints[0].test.text
         return f"Watch {which}: {text} of #{hit.actor} went from {was} to {now}"
 
-    def turn(self, step: int, enabled: Collection[Breakpoint]) -> bool:
+    def move(self, step: int, enabled: Collection[Breakpoint]) -> bool:
         """Go to the next or previous hit of a breakpoint that is still on, if there is one."""
         for index in range(self.index + step, len(self.hits) if step > 0 else -1, step):
             if any(point in enabled for point in self.hits[index].breakpoints):

@@ -16,7 +16,7 @@ _PAST_TICKS = 36_000  # how far back to look for the branches that have chosen a
 
 
 class Rung(NamedTuple):
-    """One branch of a decision.
+    """One row of the ladder that answers "why not?": a branch, and what came of it.
 
     It `won` or `failed` if it was tried. One that came after the winner is run again to see if it
     `would_win`, `would_fail` or `raised`; it stays `unreached` if that cannot be done. A branch

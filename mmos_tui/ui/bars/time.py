@@ -142,7 +142,7 @@ class TimeBar(Framed):
         marked = [moment[0] for moment in self._moments() if self._cell(moment[0]) == cell]
         with self.session.reporting():
             if is_drag:
-                self.session.set_off()
+                self.session.forget_stop()
                 self.head.move(tick)
             else:
                 self._go(marked[-1] if marked else tick)

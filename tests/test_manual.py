@@ -1,0 +1,37 @@
+"""Checks that concern the manual as a whole."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.support.headless import DOCS, mmos
+
+README = DOCS.parent / "README.md"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-") for text in headings}
+
+
+@pytest.mark.parametrize("page", [README, *sorted(DOCS.rglob("*.md"))], ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []
+
+
+def test_the_readmes_brain_changes_what_its_sweep_measures(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = README.read_text()
+    (tmp_path / "brave.py").write_text(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1])
+    words = shlex.split(re.search(r"^mmos (sweep .*)", text, re.MULTILINE)[1])
+    rows = mmos(*words, "--seeds", "1", "--jobs", "1", "--csv").stdout.splitlines()
+    column = next(n for n, name in enumerate(rows[0].split(",")) if "length" in name)
+    built_in, brave = (float(row.split(",")[column]) for row in rows[1:])
+    assert brave < built_in
