@@ -53,7 +53,7 @@ class Canvas:
         """Whether that many cells from this one rightwards are on the canvas, and unclaimed."""
         column, row = cell
         is_inside = self.holds(cell) and column + length <= self.columns
-        return is_inside and not self.claimed[row, column : column + length].any()
+        return is_inside and 1 not in self.claimed[row, column : column + length].tobytes()
 
     def put(self, cell: Cell, thing: Thing, claims: bool = False) -> None:
         """Replace the glyph, and keep the ground's colour behind it."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from math import inf
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ _TURN_SECONDS = 0.3  # for ticks of no stated length, which are usually whole tu
 # The fastest clock at which blows show: in every fight, and in the selected actor's.
 _TOP_SPEED_FOR_ALL_BLOWS, _TOP_SPEED_FOR_OWN_BLOWS = 2, 8
 _MELEE_TILES = 1.6  # a blow from further away is a shot
-_MOST_EVENTS = 300
+_MOST_EVENTS = 40  # in a battle, only the selected actor's and then the newest are drawn
 
 
 class Effects:
@@ -67,9 +68,15 @@ class Effects:
         head = self._head
         tick_seconds = head.game.times.tick_seconds or _TURN_SECONDS
         recent = self._recent_events(head.tick - int(_MARK_SECONDS / tick_seconds))
-        # When there is not room for all, the selected actor's come first, and then the newest.
-        recent.sort(key=lambda event: not _concerns(event, focus))
-        for event in recent[:_MOST_EVENTS]:
+        own = [event for event in recent if _concerns(event, focus)]
+        # An actor that has died may have left the game, and so the picture.
+        others = (
+            event
+            for event in recent
+            if not _concerns(event, focus)
+            and (_concerns(event, picture.cell_of) or event.kind == "death")
+        )
+        for event in islice(chain(own, others), _MOST_EVENTS):
             age, is_own = (head.tick - event.tick) * tick_seconds, _concerns(event, focus)
             if mark := _mark_for(event):
                 if speed <= mark.top_speed and age < _MARK_SECONDS:
@@ -154,7 +161,7 @@ def _mark_for(event: events.AnyEvent) -> Mark | None:
     return None
 
 
-def _concerns(event: events.AnyEvent, actors: Collection[int]) -> bool:
+def _concerns(event: events.AnyEvent, actors: Collection[int | None]) -> bool:
     return event.actor in actors or events.other_id(event) in actors
 
 
