@@ -208,8 +208,10 @@ class MobView(_BuiltInView[Mob]):
             deed = "stands and fires"
         # In release 0.1.0 a reason ended with the plan, as in "inside comfort 3: back off".
         reason = mob.reason if mob.planned_at is not None else mob.reason.partition(":")[0]
-        cause, brief = reason[:1].upper() + reason[1:], f"It {deed}."
-        return [f"{cause}, so it {deed}.", f"{cause}: {deed}.", brief] if cause else [brief]
+        # A reason of several clauses ends with the one that settled the matter.
+        causes = [part[0].upper() + part[1:] for part in (reason, reason.split("; ")[-1]) if part]
+        forms = [f"{cause}, so it {deed}." for cause in causes]
+        return [*forms, *(f"{cause}." for cause in causes[-1:]), f"It {deed}."]
 
     @property
     def decided_at(self) -> int | None:
