@@ -1,7 +1,7 @@
 """How an actor's latest fights went, worked out from its recent events."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mmos_tui.model.events import AnyEvent, Fight, KitePhase, other_id
 
@@ -22,6 +22,8 @@ class Bout:
     kite_ticks: int = 0
     exhaustions: int = 0
     kiting_since: int | None = None
+    kiter: int | None = None  # whose kiting the figures count
+    helpers: int = 0  # the further opponents of a fight that was lost to several
 
 
 def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> list[Bout]:
@@ -51,9 +53,11 @@ def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> 
         finish_lulls(event.tick)
         other = other_id(event) if event.actor == actor else event.actor
         if event.kind == "death" and event.actor == actor:
-            # The killer's fight ends last, so that it is the one that is shown.
-            for foe in sorted(going, key=lambda foe: foe == other):
+            count = len(going)
+            for foe in sorted(going, key=lambda foe: foe != other):
                 finish(foe, event.tick, "lost")
+            if count > 1:
+                ended[-count:] = [_merged(ended[-count:])]
         elif other is None or other == actor:
             continue
         elif event.kind == "death":
@@ -74,7 +78,20 @@ def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> 
     return sorted(ended, key=lambda bout: bout.end)
 
 
+def _merged(bouts: list[Bout]) -> Bout:
+    """One death is one lost fight, however many attacked. The first bout is the killer's."""
+    return replace(
+        max(bouts, key=lambda bout: bout.kite_ticks),
+        other=bouts[0].other,
+        start=min(bout.start for bout in bouts),
+        dealt=sum(bout.dealt for bout in bouts),
+        taken=sum(bout.taken for bout in bouts),
+        helpers=len(bouts) - 1,
+    )
+
+
 def _count_kiting(bout: Bout, event: KitePhase) -> None:
+    bout.kiter = event.actor
     if event.phase == "start":
         bout.kiting_since = event.tick
     elif event.phase == "exhausted":

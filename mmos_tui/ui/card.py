@@ -35,7 +35,7 @@ class Card(Framed, can_focus=False):
 
     def size_within(self, columns: int, rows: int) -> tuple[int, int]:
         """Its size with its border, given that of the map."""
-        width = min(columns, _WIDE if columns >= 66 and rows >= 18 else _NARROW)
+        width = min(columns, _WIDE if columns >= 90 and rows >= 22 else _NARROW)
         self._most_rows = max(4, rows // 2 - 2)
         return width, len(self._content(self.scene, width - 4, self._most_rows)[1]) + 2
 
@@ -58,7 +58,8 @@ def is_first_launch() -> bool:
 
 def welcome(scene: Scene, width: int, rows: int) -> tuple[str, list[Line]]:
     if width < _WIDE - 4:
-        words = "A debugger for game AI. A monster that backs away as it fires is kiting."
+        players = "Each @ is a simulated player. " if rows > 6 else ""
+        words = f"A debugger for game AI. {players}A monster that backs away as it fires is kiting."
         keys = flow(([ink(key, KEY), ink(f" {word}", DIM)] for key, word, _ in _KEYS_TO_TRY), width)
     else:
         words = (

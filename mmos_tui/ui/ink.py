@@ -23,7 +23,7 @@ def ink(text: object, style: Style = TEXT) -> Segment:
 
 
 def width_of(line: Iterable[Segment]) -> int:
-    return sum(cell_len(segment.text) for segment in line)
+    return sum([cell_len(segment.text) for segment in line])
 
 
 def column(text: object, width: int, style: Style = TEXT) -> Segment:
@@ -115,10 +115,14 @@ def meter(share: float, width: int, style: Style, mark: float | None = None) -> 
     """A thin bar. `mark` is the share at which a threshold stands."""
     halves = _half_cells(share, width)
     filled = "━" * (halves // 2) + "╸" * (halves % 2)
-    cells = [(glyph, style) for glyph in filled] + [("─", RULE)] * (width - len(filled))
-    if mark is not None and cells:
-        cells[min(width - 1, max(0, int(mark * width)))] = "│", STRONG
-    return list(Segment.simplify(Segment(*cell) for cell in cells))
+    track = "─" * (width - len(filled))
+    if mark is None or width < 1:
+        return [Segment(filled, style), Segment(track, RULE)]
+    at = min(width - 1, max(0, int(mark * width)))
+    on_track = at - len(filled)
+    before = [Segment(filled[:at], style), Segment(track[: max(0, on_track)], RULE)]
+    after = [Segment(filled[at + 1 :], style), Segment(track[max(0, on_track + 1) :], RULE)]
+    return [*before, Segment("│", STRONG), *after]
 
 
 def tank(share: float, width: int, style: Style, lost: float = 0.0) -> Line:
@@ -145,5 +149,5 @@ def curve(points: Sequence[tuple[float, Style] | None], height: int) -> list[Lin
     return lines
 
 
-def plain(line: Line) -> str:
-    return "".join(segment.text for segment in line)
+def plain(line: Iterable[Segment]) -> str:
+    return "".join([segment.text for segment in line])

@@ -51,6 +51,11 @@ class User:
         x, y, width, height = self.bench.query_one(selector).region
         return grid_text([row[x : x + width] for row in self.app.screen_grid()[y : y + height]])
 
+    def words(self, selector):
+        """Its text without the border, on one line, so that a test need not know where it wraps."""
+        rows = self.panel(selector).splitlines()[1:-1]
+        return " ".join(" ".join(row[1:-1] for row in rows).split())
+
     async def click_on(self, text):
         rows = self.screen.splitlines()
         y = next(y for y, row in enumerate(rows) if text in row)

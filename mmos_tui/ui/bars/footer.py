@@ -36,6 +36,10 @@ class Hint(NamedTuple):
     def line(self) -> Line:
         return [ink(" ".join(self.keys), KEY), ink(f" {self.word} ", DIM), ink(" ")]
 
+    @property
+    def width(self) -> int:
+        return len(" ".join(self.keys)) + len(self.word) + 3
+
     def action_at(self, x: int) -> str:
         for key, action in self.keys.items():
             if x <= len(key):
@@ -69,23 +73,23 @@ class Footer(Lines):
         if task and not (notice and notice.tone == "error"):
             cancel = lasting[0]._replace(keys={"esc": "escape"}, word="cancel")
             return [self._ended_with(self._progress(task), [cancel], width)]
-        room = width - sum(width_of(hint.line) for hint in lasting) + 1
+        room = width - sum(hint.width for hint in lasting) + 1
         if notice:
             *lines, last = _message(notice, width)
             return [
                 *lines,
                 self._ended_with(last, lasting, width) if width_of(last) < room else last,
             ]
-        left = [ink(" ")]
+        left, used = [ink(" ")], 1
         for hint in hints:
-            if width_of(left) + width_of(hint.line) <= room:
-                self._clickable.append((width_of(left), hint))
-                left += hint.line
+            if used + hint.width <= room:
+                self._clickable.append((used, hint))
+                left, used = left + hint.line, used + hint.width
         return [self._ended_with(left, lasting, width)]
 
     async def on_click(self, event: events.Click) -> None:
         for start, hint in self._clickable if event.y == self.size.height - 1 else ():
-            if start <= event.x < start + width_of(hint.line):
+            if start <= event.x < start + hint.width:
                 self.session.notice = None
                 with self.session.reporting(pause=False):
                     await self.app.run_action(hint.action_at(event.x - start), hint.owner)
@@ -96,7 +100,7 @@ class Footer(Lines):
         start = width - width_of(right)
         for hint in hints:
             self._clickable.append((start, hint))
-            start += width_of(hint.line)
+            start += hint.width
         return spread(line, right, width)
 
     def _progress(self, task: Task) -> Line:

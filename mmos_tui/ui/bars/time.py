@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from math import inf
 from time import perf_counter
 from typing import ClassVar
@@ -73,10 +74,9 @@ class TimeBar(Framed):
         self._cells = max(1, width - self._left - len(last) - 2)
         self._span = timeline.oldest, timeline.newest
         now = self._cell(self.head.tick)
-        cells = [
-            ink("━" if cell < now else "─", theme.intent_style(word) if word else theme.RULE)
-            for cell, word in enumerate(self._strip())
-        ]
+        words = self._strip()
+        styles = {word: theme.intent_style(word) if word else theme.RULE for word in set(words)}
+        cells = [Segment("━" if x < now else "─", styles[word]) for x, word in enumerate(words)]
         for tick, glyph, _ in self._moments():
             cells[self._cell(tick)] = glyph
         cells[now] = _PLAYHEAD
@@ -103,10 +103,7 @@ class TimeBar(Framed):
                 self.work()
         words = self._activities.known(ticks)
         # Deciding takes one tick, and says nothing of the stretch around it.
-        return [
-            old if new == "deciding" else new
-            for old, new in zip([None, *words], words, strict=False)
-        ]
+        return [old if new == "deciding" else new for old, new in pairwise([None, *words])]
 
     def action_scrub(self, cells: int) -> None:
         timeline = self.head.timeline

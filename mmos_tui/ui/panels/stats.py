@@ -188,7 +188,7 @@ class StatsPanel(TextPanel):
             level = "" if other.level is None or width < 40 else f" level {other.level}"
             name = [*glyph_of(other, self.head), ink(f" {other.name}")]
             name.append(ink(f" #{other.id}{level}", DIM))
-            lines.append(spread(name, [activity_of(other), ink(f" {gap:4.1f}", DIM)], width))
+            lines.append(spread(name, [activity_of(other), ink(f" {gap:2.0f}", DIM)], width))
         return lines if near else [*lines, [ink("nobody in sight", FAINT)]]
 
 

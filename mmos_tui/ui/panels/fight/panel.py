@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from mmos_tui.debug.describe import named, span_words
+from mmos_tui.debug.describe import span_words
 from mmos_tui.game.view import ActorView, Gauge
 from mmos_tui.model.events import other_id
 from mmos_tui.model.frame import Frame
@@ -217,7 +217,7 @@ class FightPanel(Framed):
     def _result(self, bouts: list[Bout], width: int, height: int) -> list[Line]:
         times, names, (*earlier, bout) = self.head.game.times, self._events.names, bouts
         self.label("Fight · over", f"ended at {times.format(bout.end)}")
-        lines = result_lines(bout, named(names, bout.other), times, width)
+        lines = result_lines(bout, names, times, width)
         blank: list[Line] = [[]] if height > 9 else []
         if not self.head.game.is_open_ended:
             lead = [ink("Kite budget ")]
@@ -226,14 +226,15 @@ class FightPanel(Framed):
             lines += self._whole_chart(bout, width, min(height - len(lines), 4))
         if earlier and height - len(lines) - len(blank) >= 2:
             lines += [*blank, heading("before", width, style=FAINT)]
-            lines += [earlier_line(b, named(names, b.other), times, width) for b in earlier[::-1]]
+            lines += [earlier_line(b, names, times, width) for b in earlier[::-1]]
         return lines
 
     def _whole_chart(self, bout: Bout, width: int, height: int) -> list[Line]:
         """The opponent's first gauge from the start of a fight to its end."""
         columns, length = width - AXIS_WIDTH, max(0, bout.end - 1 - bout.start)
         ticks = [bout.start + length * x // (columns - 1) for x in range(columns)]
-        past = (moments.get(bout.other) for moments in self._moments([bout.other], ticks))
+        kiter = bout.kiter or bout.other
+        past = (moments.get(kiter) for moments in self._moments([kiter], ticks))
         samples = [then.gauges[0] if then and then.gauges else None for then in past]
         written = self.head.game.times.format
         return gauge_chart(samples, height, (written(bout.start), written(bout.end)), is_over=True)

@@ -23,6 +23,7 @@ _LEAST_TILES = 6.0  # that the strip spans
 _FLIGHT_TICKS = 3  # for which a shot is drawn on its way
 _ORIGIN = 1  # the column of the left fighter, which leaves room for an arrow behind it
 _GROUND, _TOO_CLOSE = Style(bgcolor=theme.SHELF), Style(bgcolor="#4e1f5f")
+_DOT_COLUMNS = 9  # at least this far apart, since each dot that slides costs bytes on the wire
 _STILL_TILES = 0.02  # a step shorter than this shows no arrow
 
 
@@ -130,7 +131,7 @@ class Strip:
         """The columns of whole tiles, along the axis on which the fighters are further apart."""
         axis = max((0, 1), key=lambda axis: abs(self._there[axis] - self._here[axis]))
         start = self._here[axis] if self._there[axis] >= self._here[axis] else -self._here[axis]
-        step = ceil(3 / self._per_tile)
+        step = ceil(_DOT_COLUMNS / self._per_tile)
         tiles = range(floor(start / step) * step, ceil(start + self._width / self._per_tile), step)
         columns = (self._column_of(tile - start, limit=False) for tile in tiles)
         return [column for column in columns if 0 <= column < self._width]
