@@ -7,6 +7,8 @@ from mmos_tui.model.events import AnyEvent
 
 
 class Recent:
+    """A window of `ticks` ticks that ends at the playhead, with the events of some kinds in it."""
+
     def __init__(self, kinds: Collection[str], ticks: int) -> None:
         self._kinds, self._ticks = kinds, ticks
         self._subject: tuple[Timeline, int | None] | None = None
@@ -15,12 +17,13 @@ class Recent:
         self.names: dict[int, str] = {}
 
     def up_to(self, timeline: Timeline, actor: int | None, tick: int) -> list[AnyEvent]:
+        """Return the events in the window that the actor did, or that were done to it."""
         first = tick - self._ticks
         if (timeline, actor) != self._subject or not self._first <= first < self._last:
             # Reading further back than is needed makes the next steps backwards free.
-            spare = self._ticks // 4 if (timeline, actor) == self._subject else 0
+            is_rewinding = (timeline, actor) == self._subject and first < self._first
             self._subject, self._events, self.names = (timeline, actor), [], {}
-            self._first = self._last = first - spare * (first < self._first)
+            self._first = self._last = first - self._ticks // 4 if is_rewinding else first
         # The last tick is read again, since a command may have added to it.
         start, self._first = min(self._last, tick), max(self._first, first - self._ticks)
         self._events = [event for event in self._events if self._first <= event.tick < start]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from math import isinf
-from time import monotonic, perf_counter
+from time import monotonic, perf_counter, thread_time
 
 from textual import events
 from textual.app import SystemCommand
@@ -31,6 +31,7 @@ _QUICK_WORK_SECONDS = 0.15
 _IDLE_SECONDS = 0.25
 _ANSWER_SECONDS = 0.3  # in which the frame that a key asked for has been sent
 _RUSHED_FRAME_SECONDS = 0.125  # fewer frames leave more of the core to a clock that is behind
+_DRAWING_SHARE = 0.25  # the most of the core that frames may take when no key asked for them
 _NOTICE_SECONDS = 8.0  # while the clock runs; paused, a message stays until the next key
 _CARD_SECONDS = 30.0  # of a running clock, after which the card in the map's corner goes
 
@@ -202,6 +203,7 @@ class MmosApp(TerminalApp):
     async def _keep_time(self, frame_seconds: float) -> None:
         session, bench = self.session, self.workbench
         last = drawn_at = monotonic()
+        draw_seconds = 0.0
         while True:
             now = monotonic()
             session.advance(now - last, SLICE_SECONDS)
@@ -214,11 +216,13 @@ class MmosApp(TerminalApp):
 
             is_stale = self._state() != self._drawn
             is_moving = session.clock.running or session.task is not None
-            is_rushed = session.clock.is_behind or session.task is not None
-            is_due = now - drawn_at >= max(frame_seconds, _RUSHED_FRAME_SECONDS * is_rushed)
+            is_rushed = session.clock.is_behind or session.task or session.source.has_work
+            gap = max(frame_seconds, min(_IDLE_SECONDS, draw_seconds / _DRAWING_SHARE))
+            is_due = now - drawn_at >= (max(gap, _RUSHED_FRAME_SECONDS) if is_rushed else gap)
             if is_stale and is_due and not (self.link_is_busy and is_moving):
+                started = thread_time()
                 self.draw()
-                drawn_at, is_stale = now, False
+                drawn_at, is_stale, draw_seconds = now, False, thread_time() - started
             if session.is_busy or working:
                 await asyncio.sleep(0)
                 continue

@@ -69,7 +69,6 @@ MOB_BRANCHES = {
     "hold": BLUE,
     "close_in": CYAN,
 }
-USERS_OWN = VIOLET
 _OTHERS = (VIOLET, CYAN, GREEN, GOLD, PINK, BLUE, ORANGE)
 
 

@@ -11,6 +11,7 @@ from mmos_tui.ui.keys import key_name
 from tests.support.app import opened
 from tests.support.debugger import shipped
 
+_REFERENCE = ("app.md", "app-commands.md")
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -93,7 +94,7 @@ async def test_ctrl_c_cancels_and_then_quits():
 
 
 async def test_help_and_the_manual_list_every_key_and_command():
-    manual = (DOCS / "app.md").read_text() + (DOCS / "reference" / "app-commands.md").read_text()
+    manual = "".join((DOCS / "reference" / page).read_text() for page in _REFERENCE)
     async with opened(size=(120, 190)) as user:
         await user.press("?")
         screen = user.screen

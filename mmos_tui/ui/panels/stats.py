@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import ceil, inf
+from heapq import nsmallest
+from math import ceil, dist, inf
+from operator import itemgetter
 
 from rich.segment import Segment
 
@@ -174,17 +176,21 @@ class StatsPanel(TextPanel):
         return _title(me, width), lines + nearby
 
     def _nearby(self, me: ActorView, width: int, room: int) -> list[Line]:
-        if room < 3 or not me.is_present or me.at is None:
+        if room < 3 or not me.is_present or (here := me.at) is None:
             return []
         sight = (me.ranges.sight if me.is_principal else None) or inf
-        others = (v for v in self.scene.views if v.id != me.id and v.is_present and not v.is_dead)
-        gaps = ((gap, view) for view in others if (gap := me.distance_to(view)) is not None)
-        near = sorted(((g, v) for g, v in gaps if g <= sight), key=lambda pair: pair[0])
+        near = [
+            (tiles, view)
+            for view in self.scene.views
+            if (at := view.at) and (tiles := dist(here, at)) <= sight
+            if view.is_present and view.id != me.id and not view.is_dead
+        ]
         lines: list[Line] = [[]] if room > 4 else []
         room -= len(lines) + 1
         cut = f"{len(near) - room} more" if len(near) > room else ""
         lines.append(heading("Nearby", width, cut))
-        for gap, other in near[:room]:
+        for _, other in nsmallest(room, near, key=itemgetter(0)):
+            gap = me.distance_to(other) or 0.0
             level = "" if other.level is None or width < 40 else f" level {other.level}"
             name = [*glyph_of(other, self.head), ink(f" {other.name}")]
             name.append(ink(f" #{other.id}{level}", DIM))

@@ -66,11 +66,13 @@ class FightPanel(Framed):
         self._events = Recent(FIGHT_KINDS, _MEMORY_TICKS)
         self._past = Samples[dict[int, Moment]]()
         self._is_needed = not self.head.game.is_open_ended
+        self._looked_at: object = None
 
     def wanted_rows(self, room: Room) -> int:
         # Many games have no fights or gauges. The panel stays once it has had something to show.
-        if not self._is_needed and (me := self.head.view):
-            self._is_needed = bool(me.gauges or self._opponents(me))
+        if not self._is_needed and (self.head.frame, self.head.selected) != self._looked_at:
+            self._looked_at, me = (self.head.frame, self.head.selected), self.head.view
+            self._is_needed = bool(me and (me.gauges or self._opponents(me)))
         if not self._is_needed:
             return 0
         if room.is_inspecting:

@@ -1,0 +1,115 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from mmos_tui.game.view import Gauge
+from mmos_tui.sources.live.brains import load_brain
+from mmos_tui.sources.opening import live_session, replay_session
+from mmos_tui.ui.ink import plain
+from mmos_tui.ui.panels.gauges import gauge_chart, gauge_line
+from tests.support.app import opened
+from tests.support.debugger import shipped
+from tests.support.scenario import draw_world
+
+ROOT = Path(__file__).parents[3]
+
+
+def strip_of(user):
+    return next(row for row in user.panel("#fight").splitlines() if "┊" in row)
+
+
+async def test_it_tells_the_story_of_a_kiting_fight():
+    async with opened() as user:
+        await user.command("goto 45t")
+        words = user.words("#fight")
+        assert re.search(r"Maren -3 91/100 w witch 70/70", words)
+        assert re.search(r"3\.0 tiles .* ╵reach 0\.5 ╵comfort 3 range 7╵", words)
+        assert re.search(r"Kite budget KITING █+.?░+ 0\.6/2\.5 s", words)
+        assert "so it backs away and fires." in words
+        assert re.search(r"@».*✦.*w»", strip_of(user))
+
+        await user.command("goto 90t")
+        words = user.words("#fight")
+        assert re.search(r"HOLDING ░+ 1\.1 s hold", words)
+        assert re.search(r"2\.5┤.* 0┤.* hold .* -12 s now", words)
+        assert "kite budget is spent, so it stands and fires." in words
+
+        await user.command("goto 139t")
+        words = user.words("#fight")
+        assert "WON in 12.3 s against witch #2 dealt 70, took 27" in words
+        assert "kited for 5.0 s, spent twice" in words
+        assert "HOLDING" not in words
+
+
+async def test_the_gap_on_the_strip_is_to_scale():
+    async with opened() as user:
+        cells = []
+        for tick in (16, 26, 61):  # 5, 3 and 1 tiles apart
+            await user.command(f"goto {tick}t")
+            cells.append(strip_of(user).index("w") - strip_of(user).index("@"))
+        assert cells == pytest.approx([5 * cells[0] / 5, 3 * cells[0] / 5, cells[0] / 5], abs=1)
+
+
+async def test_the_smallest_terminal_keeps_the_healths_the_budget_and_the_distance():
+    async with opened(size=(80, 23)) as user:
+        await user.command("goto 40t")
+        assert re.search(
+            r"@ █.* 94 w █+ 70 .* 3\.0 tiles .* Kite budget █.* 1\.1 s KITING", user.words("#fight")
+        )
+
+
+async def test_each_further_attacker_has_a_line_and_a_death_to_several_is_one_fight():
+    world = draw_world("g.g .@. ..g", mobs={"brute": {"damage": 6}})
+    async with opened(world) as user:
+        await user.command("goto 2")
+        words = user.words("#fight")
+        assert len(re.findall(r"\+ b brute #\d", words)) == 2
+        assert "Kite budget none" in words
+        await user.command("break death", "run")
+        await user.wait(20)
+        assert re.search(r"LOST in \d+\.\d s against brute #\d and 2 others", user.words("#fight"))
+
+
+async def test_a_retreat_budget_is_a_second_gauge():
+    world = draw_world("@....w" + "." * 40, mobs={"caster": {"flee_below": 1, "leash": 99}})
+    async with opened(world) as user:
+        await user.command("goto 1")
+        assert re.search(r"Retreat budget FLEEING .*/12 s Kite budget READY", user.words("#fight"))
+
+
+async def test_a_users_gauge_branch_and_effect_are_shown():
+    brain = load_brain(ROOT / "docs" / "examples" / "healer.py")
+    async with opened(session=live_session(shipped("camp"), brain=brain)) as user:
+        await user.command('break kind == "heal"')
+        await user.press("c")
+        assert re.search(r"Mana .*/8", user.words("#fight"))
+        assert re.search(r"mend → act .* heals ", user.words("#log"))
+        assert "act mend" in user.words("#goals")
+        await user.press("i")
+        assert re.search(r"✓ mend \d wounded", user.words("#inspector"))
+
+
+async def test_the_chart_shows_nothing_from_before_an_excerpt(tmp_path):
+    def chart(user):
+        return next(row for row in user.panel("#fight").splitlines() if "0┤" in row)[6:-2]
+
+    async with opened() as user:
+        await user.command("goto 4.5", f"save {tmp_path}/part 3.5")
+        whole = chart(user)
+    async with opened(session=replay_session(tmp_path / "part.mmos")) as user:
+        await user.press("G")
+        assert chart(user).strip() == whole[-5:]
+
+
+def test_a_spent_gauge_is_an_empty_bar():
+    line = plain(gauge_line(Gauge("Kite budget", 0, 2.5, "holding", "s", 4.0), None, 44, True))
+    assert re.fullmatch(r"Kite budget +HOLDING +░+ 4\.0 s hold", line)
+
+
+@pytest.mark.parametrize(
+    "gauge", [Gauge("a", -5, 3), Gauge("b", 9, 3), Gauge("c", 0, 0), Gauge("d", 1e9, 1e12)]
+)
+def test_a_gauge_with_odd_numbers_keeps_its_shape(gauge):
+    assert len(plain(gauge_line(gauge, None, 44, True))) == 44
+    assert {len(plain(row)) for row in gauge_chart([None, gauge] * 20, 4, ("-1", "now"))} == {44}

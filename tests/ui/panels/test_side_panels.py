@@ -1,0 +1,94 @@
+import re
+from pathlib import Path
+
+from mmos_tui.sources.live.brains import load_brain, run_brain_source
+from mmos_tui.sources.opening import live_session
+from tests.support.app import opened
+from tests.support.debugger import shipped
+from tests.support.scenario import STILL, draw_world
+
+EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
+_COUNTING_BRAIN = """
+from mmos_tui import Brain
+brain, calls = Brain(), []
+@brain.add(before="wander")
+def counted(turn):
+    calls.append(turn.me.id)
+brain.calls = calls
+"""
+
+
+async def test_goals_keeps_what_is_finished_with_its_duration():
+    async with opened() as user:
+        await user.command("goto 7")
+        assert re.search(
+            r"✓ move_to witch #2 6\.2 s ▶ attack witch #2 0\.6/60 s", user.words("#goals")
+        )
+        await user.command("goto 139t")
+        assert "✓ kill witch 13.7 s" in user.words("#goals")
+
+
+async def test_nearby_is_sorted_by_distance_and_counts_what_is_cut_off():
+    world = draw_world("mmmmmmmm..@.mm", rules=STILL)
+    async with opened(world, (160, 45)) as user:
+        await user.command("goto 1", "set detection 20", "pause")
+        stats = user.panel("#stats")
+        gaps = [int(gap) for gap in re.findall(r"calm +(\d+)", stats)]
+        assert gaps == [2, 3, 3, 4, 5, 6, 7][: len(gaps)]
+        assert f" {10 - len(gaps)} more" in stats
+
+
+async def test_a_pin_has_its_value_and_a_past_that_rewinds():
+    async with opened() as user:
+        assert "Pinned" not in user.screen
+        await user.command("pin hp", "pin intent", "goto 4")
+        early = user.words("#pinned")
+        assert re.fullmatch(r"hp ▇+ 94 intent ━+ kill", early)
+        await user.command("goto 25")
+        assert re.match(r"hp ▇+▆+▅+", user.words("#pinned"))
+        await user.command("goto 4")
+        assert user.words("#pinned") == early
+        await user.press("t")
+        assert user.words("#pinned").startswith("#1 hp")
+
+
+async def test_drawing_the_inspector_runs_no_brain(tmp_path):
+    brain = run_brain_source(_COUNTING_BRAIN, tmp_path / "counting.py")
+    async with opened(session=live_session(shipped("duel"), brain=brain)) as user:
+        await user.press("n", "i", "down", "down", "down", "down")
+        assert "▸ counted not reached" in user.words("#inspector")
+        assert brain.brain.calls == []
+        await user.press("enter")
+        assert brain.brain.calls == [1]
+
+
+async def test_the_inspector_leaves_the_fight_in_view_and_gives_the_choosers_health():
+    async with opened(size=(80, 23)) as user:
+        await user.command("goto 17")
+        await user.press("i")
+        assert "had 73/100 health, level 1" in user.words("#inspector")
+        assert "Kite budget" in user.panel("#fight")
+
+
+async def test_the_inspector_shows_a_mobs_branches_at_each_of_its_plans():
+    async with opened() as user:
+        await user.command("goto 2", "select 2")
+        await user.press("n", "n", "i")
+        assert user.head.tick == 52
+        assert re.search(r"✗ back_away .* ▸✓ attack .* hold not reached", user.words("#inspector"))
+
+
+async def test_an_interrupt_says_what_it_cut_short():
+    brain = load_brain(EXAMPLES / "flee_when_hurt.py")
+    async with opened(session=live_session(shipped("duel"), brain=brain)) as user:
+        await user.command('break kind == "decision" and branch == "flee_when_hurt"')
+        await user.press("c")
+        assert "interrupting kill" in user.words("#log")
+        await user.press("i")
+        assert re.search(r"interrupts kill .* ▸✓ flee_when_hurt", user.words("#inspector"))
+
+
+async def test_a_line_of_blows_gives_its_time_range():
+    async with opened() as user:
+        await user.command("goto 139t")
+        assert "00:01.6–00:13.9 deals 70, takes 27 · witch #2" in user.words("#log")

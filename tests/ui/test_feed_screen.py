@@ -1,0 +1,94 @@
+"""The same screen, for another game."""
+
+import re
+
+import pytest
+
+from mmos_tui.sources.opening import replay_session
+from tests.support import feeds
+from tests.support.app import opened
+
+
+@pytest.fixture
+def watching(tmp_path):
+    def open_feed(lines, **options):
+        path = feeds.feed_recording(tmp_path / "feed.mmos", lines)
+        return opened(session=replay_session(path), **options)
+
+    return open_feed
+
+
+async def test_the_smallest_feed_fills_the_panels(watching):
+    async with watching(feeds.SMALLEST) as user:
+        assert re.search(r"PAUSED +1× +tick 7 ", user.screen)
+        assert "hp 4" in user.words("#stats")
+        assert "▶ flee" in user.words("#goals")
+        assert user.words("#log").startswith("7t flee")
+
+
+async def test_goals_gauges_blows_and_the_games_log_are_shown(watching):
+    async with watching(feeds.skirmish()) as user:
+        await user.command("goto 1")
+        assert re.search(r"▶ walk to Grub 1\.0/5 s .* ○ attack", user.words("#goals"))
+        assert "│ level loaded" in user.words("#log")
+        await user.command("goto 3")
+        assert re.search(
+            r"hero 30/30 o Grub -4 12/20 .* 1\.0 apart .* stamina DRAINING", user.words("#fight")
+        )
+        await user.command("goto 5")
+        assert "WON in 2.0 s against Grub #2 dealt 20" in user.words("#fight")
+
+
+async def test_a_tree_is_drawn_as_one_and_equal_decisions_share_a_line(watching):
+    async with watching(feeds.behaviour_tree()) as user:
+        await user.command("goto 25")
+        assert re.fullmatch(
+            r"0t sweep ×12 to 11t 12t charge ×8 to 19t 20t sweep ×6 to 25t", user.words("#log")
+        )
+        await user.command("goto 14")
+        assert user.words("#log").endswith("12t charge ×3 to 14t")
+        await user.press("i")
+        tree = "▶ robot running ├ ▶ recharge running │ ├ ✓ battery low? success"
+        assert tree in user.words("#inspector")
+        assert "└ · sweep" in user.words("#inspector")
+
+
+async def test_scores_are_ranked_bars(watching):
+    async with watching(feeds.utility()) as user:
+        await user.press("g", "i")
+        scores = [float(s) for s in re.findall(r"[━╸─] +([\d.]+) ", user.panel("#inspector"))]
+        assert scores == sorted(scores, reverse=True)
+        assert len(scores) == 3
+
+
+async def test_without_positions_the_roster_has_the_maps_place(watching):
+    lines = [{"tick": 0, "id": name, "state": "idle"} for name in ("ann", "bo")]
+    async with watching(lines) as user:
+        assert not user.bench.map.display
+        await user.press("down")
+        assert "▸2 bo idle" in user.words("#roster")
+        assert user.head.view.name == "bo"
+        await user.press("z")
+        assert "there is no map" in user.screen
+
+
+async def test_help_and_the_palette_leave_out_what_cannot_work(watching):
+    async with watching(feeds.behaviour_tree(), size=(120, 150)) as user:
+        await user.press("?")
+        palette = [command.title for command in user.app.get_system_commands(user.bench)]
+        for offers in (user.screen, " ".join(palette)):
+            assert not re.search(r":set|:pdb|:try|fork the|Zoom|kite|List the fights", offers)
+            assert ":why-not" in offers
+            assert "100t on" in offers
+
+
+@pytest.mark.parametrize("sample", [feeds.skirmish, feeds.behaviour_tree, feeds.utility])
+async def test_every_sheet_opens(watching, sample):
+    async with watching(sample(), size=(80, 23)) as user:
+        await user.press(">")
+        for key in "rwbT?X":
+            await user.press(key)
+            assert user.bench.sheet is not None
+            await user.press("q")
+        await user.press(*"/a", "escape", *"avtnN][Dim", "enter")
+        assert user.app.return_code is None
