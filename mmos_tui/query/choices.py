@@ -22,6 +22,14 @@ class Choice(NamedTuple):
     reason: str
     decision: Decision | None = None  # None for a plan, which has no goals and no outcome
 
+    @property
+    def aim(self) -> str:
+        """Words such as `kill witch #41`, or for a plan `back_away, fighting #1`."""
+        words = f"{self.name} {self.label}".strip()
+        if self.target is None:
+            return words
+        return f"{words} #{self.target}" if self.decision else f"{words}, fighting #{self.target}"
+
 
 def choice_in(event: Event) -> Choice | None:
     """Return the choice that an event records, if it records one."""

@@ -165,7 +165,7 @@ class MmosApp(TerminalApp):
             if binding.action not in ("escape", "interrupt"):
                 run = partial(self._run_from_palette, binding.action, node)
                 yield SystemCommand(binding.description, f"Key: {key_name(binding)}", run)
-        for command in self.scene.commands.available.values():
+        for command in bench.offered_commands():
             action = f"prompt('{command.name} ')" if command.usage else f"command('{command.name}')"
             run = partial(self._run_from_palette, action, bench)
             yield SystemCommand(f":{command.name}", command.help, run, discover=False)

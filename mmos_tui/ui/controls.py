@@ -9,7 +9,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from mmos_tui.debug import run_until
-from mmos_tui.debug.commands.line import Report
+from mmos_tui.debug.commands.line import Command, Report
 from mmos_tui.debug.describe import span_words
 from mmos_tui.debug.why import Answer
 from mmos_tui.model.errors import InputError
@@ -105,7 +105,14 @@ _HINTS = {
     ("find",): "find",
     ("open('overlays')",): "overlays",
 }
-_NEEDS_A_MAP = ("follow", "zoom('world')", "zoom('close')", "open('overlays')", "open('legend')")
+_NEEDS_A_MAP = (
+    "follow",
+    "zoom('world')",
+    "zoom('close')",
+    "open('overlays')",
+    "open('legend')",
+    "command('overlay')",
+)
 _KEY_OF = {binding.action: key_name(binding) for group in KEYS.values() for binding in group}
 
 
@@ -135,6 +142,11 @@ class Controls(Workbench, inherit_bindings=False):
             ]
             for title, group in KEYS.items()
         }
+
+    def offered_commands(self) -> list[Command]:
+        """Likewise the commands."""
+        available = self.scene.commands.available.values()
+        return [c for c in available if not self._obstacle(f"command({c.name!r})")]
 
     def hints(self) -> tuple[list[Hint], list[Hint]]:
         def hint(word: str, *actions: str) -> Hint:
@@ -284,7 +296,7 @@ class Controls(Workbench, inherit_bindings=False):
         groups = self.offered_keys()
         groups["The app"] += app_keys
         groups |= {title: own_keys(panel) for title, panel in panels.items()}
-        self.open_sheet(HelpSheet(self.scene, groups, self.panel))
+        self.open_sheet(HelpSheet(self.scene, groups, self.offered_commands(), self.panel))
 
     def action_inspect(self) -> None:
         self.close_sheet()

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmos_tui.debug.describe import event_sentence
-from mmos_tui.model.events import EVENT_TYPES
+from mmos_tui.model.events import EVENT_TYPES, Heal, RetreatPhase
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.log import Log, Topic
 from mmos_tui.query.recent import Recent
@@ -29,7 +29,7 @@ def read(log, topic, now, focus, margin):
 def test_the_log_holds_an_unbroken_run_around_its_focus_and_no_future(run, moves):
     timeline = run.head.timeline
     topic, everything = Topic(timeline, 1, Condition("True")), list(timeline.events(actor=1))
-    log = Log(run.head.world, topic)
+    log = Log(run.head.game, topic)
     for now, back in moves:
         focus = max(0, now - back)
         held = read(log, topic, now, focus, 10)
@@ -54,7 +54,7 @@ def test_a_filter_reaches_back_to_the_oldest_tick_and_keeps_the_outcome(run):
     topic = Topic(
         run.head.timeline, None, Condition('kind == "decision" and tick < 3 and actor == 1')
     )
-    log = Log(run.head.world, topic)
+    log = Log(run.head.game, topic)
     (decision,) = read(log, topic, 4200, 4200, 10)
     end = next(event for event in run.events("intent_end") if event.actor == 1)
     assert log.outcomes[1, decision.tick] == end
@@ -62,7 +62,7 @@ def test_a_filter_reaches_back_to_the_oldest_tick_and_keeps_the_outcome(run):
 
 def test_an_actors_log_shows_what_was_done_to_it_and_changed_rules(run):
     topic = Topic(run.head.timeline, 1)
-    events = read(Log(run.head.world, topic), topic, 4200, 4200, 1000)
+    events = read(Log(run.head.game, topic), topic, 4200, 4200, 1000)
     assert any(event.kind == "hit" and event.target == 1 for event in events)
     assert "rule min_session 0" in [event.text for event in events if event.kind == "command"]
 
@@ -71,5 +71,8 @@ def test_every_kind_of_event_has_words(run):
     samples = {
         e.kind: event_sentence(e, p.names) for p in run.head.timeline.pages() for e in p.events
     }
+    later = {"heal": Heal(1, 2, 20, 60, "mend"), "retreat": RetreatPhase(2, "turn", 3.5)}
+    samples |= {kind: event_sentence(e, {1: "shaman", 2: "archer"}) for kind, e in later.items()}
+    assert samples["heal"] == "shaman #1 heals archer #2 by 20, to 60 (mend)"
     assert samples.keys() == EVENT_TYPES.keys()
     assert not [words for words in samples.values() if "None" in words or words.startswith("#")]

@@ -20,7 +20,7 @@ _FALLING = theme.ORANGE, Style(color="#d7875f")
 _RISING = theme.BLUE, Style(color="#5f87af")
 _STEADY = theme.GREEN, Style(color="#5f875f")
 _HEADROOM = 0.8  # keeps a full chart clear of the bar above it
-AXIS_WIDTH = 4
+AXIS_WIDTH, BADGE_WIDTH = 4, 12
 
 
 def _share(gauge: Gauge) -> float:
@@ -52,14 +52,15 @@ def _figure(gauge: Gauge, is_brief: bool) -> Segment:
     return ink(f"{now}{unit}" if is_brief else f"{now}/{number(gauge.maximum)}{unit}")
 
 
-def gauge_line(gauge: Gauge, before: Gauge | None, width: int, has_badge: bool) -> Line:
-    """A gauge on one line. The parts keep their places as its phase changes."""
-    is_brief = width < 36
-    line = [column(gauge.name, min(len(gauge.name) + 1, width // 2 + 1), TEXT)]
-    if has_badge and (badge := phase_badge(gauge, before)):
-        line += [*badge, ink(" " * max(1, 11 - width_of(badge)))]
+def gauge_line(gauge: Gauge, before: Gauge | None, width: int, names: int, has_badge: bool) -> Line:
+    """A gauge on one line, with `names` columns for its name."""
+    line = [column(gauge.name, names, TEXT)]
+    if has_badge:
+        badge = phase_badge(gauge, before)
+        line += [*badge, ink(" " * max(1, BADGE_WIDTH - width_of(badge)))]
+    is_brief = width - names - (BADGE_WIDTH if has_badge else 0) < 20
     figure = _figure(gauge, is_brief)
-    room = width - width_of(line) - max(6 if is_brief else 11, figure.cell_length + 1)
+    room = width - width_of(line) - max(7 if is_brief else 11, figure.cell_length + 1)
     return spread([*line, *tank(_share(gauge), room, _styles(gauge, before)[0])], [figure], width)
 
 

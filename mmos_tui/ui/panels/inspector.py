@@ -146,9 +146,7 @@ class Inspector(Framed):
         return self._seen.read(timeline, tuple(ids), [self._seen_at(choice)], views_in)[0] or {}
 
     def _summary(self, choice: Choice, me: ActorView, width: int) -> list[Line]:
-        target = f" #{choice.target}" if choice.target else ""
-        aim = f"{choice.name} {choice.label}".strip() + target
-        lines = wrap(aim, width, STRONG, [ink("→ ", FAINT)])
+        lines = wrap(choice.aim, width, STRONG, [ink("→ ", FAINT)])
         if choice.decision and choice.decision.interrupted:
             words = f"interrupts {choice.decision.interrupted}"
             lines += wrap(words, width, theme.VIOLET, [ink("  ")])

@@ -201,7 +201,8 @@ class StatsPanel(TextPanel):
 def _title(me: ActorView, width: int) -> str:
     title = who(me)
     kind = me.kind if me.level is None and me.kind not in (me.name, "actor") else ""
-    for more in (kind, "" if me.level is None else f"level {me.level}", me.group):
+    group = "" if me.group == me.name else me.group
+    for more in (kind, "" if me.level is None else f"level {me.level}", group):
         if more and len(title) + len(more) + 5 <= width:
             title += f" · {more}"
     return title

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from mmos_tui.debug.describe import number
 from mmos_tui.model.evidence import Check
@@ -14,6 +15,7 @@ from mmos_tui.ui.panels.evidence import CROSS, TICK
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
 _DEEPEST = 12  # levels of a tree that are indented
+_LONGEST_NAME = 24
 _RUNNING, _IDLE = ink("▶ ", KEY), ink("· ", FAINT)
 _STATUS_MARKS = {"success": TICK, "failure": ink("✗ ", theme.RED), "running": _RUNNING}
 
@@ -30,7 +32,7 @@ def trace_rows(trace: Sequence[Check], width: int, names: int = 0) -> list[tuple
     names = max(names, name_width([check.branch for check in trace], width))
     if is_ladder(trace):
         return [(c, [*rung_lead(c, names), ink(c.reason, TEXT if c.taken else DIM)]) for c in trace]
-    return _scores(trace, width, names)
+    return _scores(trace, width)
 
 
 def trace_lines(trace: Sequence[Check], width: int) -> list[Line]:
@@ -54,18 +56,24 @@ def unreached(choice: Choice, branches: Sequence[str]) -> list[str]:
 
 
 def unreached_row(branch: str, names: int) -> Line:
-    return [ink("  "), column(branch, names, FAINT), ink("not reached", FAINT)]
+    return [ink("  "), name_cell(branch, names, FAINT), ink("not reached", FAINT)]
 
 
 def name_width(names: Sequence[str], width: int) -> int:
-    return min(width // 2, max(map(cell_len, names), default=0) + 2)
+    """The column for the names. In a narrow panel, one long name does not widen it for all."""
+    usual = [cells for cells in map(cell_len, names) if cells <= max(12, width // 4)]
+    return max(usual, default=0) + 2
+
+
+def name_cell(name: str, names: int, style: Style) -> Segment:
+    return column(name, max(names, min(_LONGEST_NAME, cell_len(name) + 1)), style)
 
 
 def rung_lead(check: Check, names: int) -> Line:
     """The mark and the name that begin a row of a ladder."""
     if check.taken:
-        return [TICK, column(check.branch, names, theme.branch_style(check.branch))]
-    return [CROSS, column(check.branch, names, DIM)]
+        return [TICK, name_cell(check.branch, names, theme.branch_style(check.branch))]
+    return [CROSS, name_cell(check.branch, names, DIM)]
 
 
 def _status_mark(check: Check, has_statuses: bool) -> Segment:
@@ -100,7 +108,8 @@ def _tree(trace: Sequence[Check], width: int) -> list[Line]:
     return lines[::-1]
 
 
-def _scores(trace: Sequence[Check], width: int, names: int) -> list[tuple[Check, Line]]:
+def _scores(trace: Sequence[Check], width: int) -> list[tuple[Check, Line]]:
+    names = min(width // 2, max(cell_len(check.branch) for check in trace) + 2)
     ranked = sorted(trace, key=lambda check: (check.score is None, -(check.score or 0)))
     scores = [check.score for check in ranked if check.score is not None]
     low, high = min(0.0, *scores), max(0.0, *scores)

@@ -19,7 +19,7 @@ from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_sid
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.evidence import figure_lines
-from mmos_tui.ui.panels.trace import name_width, rung_lead
+from mmos_tui.ui.panels.trace import name_cell, name_width, rung_lead
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, RULE, STRONG, TEXT, badge
@@ -126,7 +126,7 @@ def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
         cells: list[list[Line]] = []
         for check in (left.get(name), right.get(name)):
             if check is None:
-                cells.append([[ink("  "), column(name, names, FAINT), ink("not tried", FAINT)]])
+                cells.append([[ink("  "), name_cell(name, names, FAINT), ink("not tried", FAINT)]])
                 continue
             cell = wrap(check.reason, half, DIM if is_same else TEXT, rung_lead(check, names))
             figures = figure_lines(check, half - 4) if has_other_figures else []
@@ -147,8 +147,7 @@ def _result(side: Side, parting: Divergence, width: int) -> list[Line]:
         return wrap(words, width, DIM)
     if (choice := choice_in(event)) is None:
         return wrap(event_sentence(event, {parting.actor or 0: parting.name}), width)
-    aim = f"{choice.name} {choice.label}".strip() + (f" #{choice.target}" if choice.target else "")
-    lines = wrap(aim, width, STRONG, [ink("→ ", theme.KEY)])
+    lines = wrap(choice.aim, width, STRONG, [ink("→ ", theme.KEY)])
     goals = ", then ".join(f"{goal.kind} {goal.label}".strip() for goal in side.goals)
     return lines + (wrap(goals, width, DIM, [ink("  ")]) if goals else [])
 

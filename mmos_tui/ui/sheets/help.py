@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from mmos_tui.debug.commands.line import Command
 from mmos_tui.debug.source import Capability
 from mmos_tui.ui.glossary import DEBUGGER_WORDS, GAME_WORDS
 from mmos_tui.ui.ink import Line, column, heading, ink, wrap
@@ -25,16 +26,15 @@ _FOR_ANY_GAME = (
     (("decision(False)", "inspect"), "Go to the next decision, and inspect its evidence."),
 )
 _FOR_A_SIMULATION = (
-    (("opponent",), "In a fight, select the opponent and see which of its branches wins."),
+    (("opponent",), "In a fight, select the opponent to see why it acts so."),
     (("prompt", "search(False)"), "Type break exhausted. Then c runs to a spent kite budget."),
-    (("prompt",), "Type why-not rest. Or go back and type set hp 5 to fork the run."),
+    (("prompt",), "Type why-not rest. Or go back, and type set hp 5 to fork."),
 )
 _FOR_OTHERS = (
     (("open('roster')",), "List every actor, and select one."),
     (("prompt", "search(False)"), "Type break and a condition. Then c runs to its next match."),
     (("prompt",), "Type why-not and a branch's name, or pin and a value to keep in view."),
 )
-_MAP_ABOUT = "The land around the selected actor, who is lit gold. Its opponent is lit red."
 _KEY_WIDTH = 11
 
 
@@ -48,10 +48,14 @@ class HelpSheet(TextPanel, Sheet):
     ]
 
     def __init__(
-        self, scene: Scene, groups: Mapping[str, Sequence[Binding]], focused: Framed
+        self,
+        scene: Scene,
+        groups: Mapping[str, Sequence[Binding]],
+        commands: Sequence[Command],
+        focused: Framed,
     ) -> None:
         super().__init__(scene)
-        self._groups, self._focused = groups, focused
+        self._groups, self._offered, self._focused = groups, commands, focused
         self._starts: dict[str, int] = {}  # the first line of each section
         self._page: tuple[int, list[Line]] = 0, []  # the width, and the lines for it
 
@@ -107,7 +111,7 @@ class HelpSheet(TextPanel, Sheet):
     def _about_focused(self, width: int) -> list[Line]:
         panel = self._focused
         title = heading(f"This panel: {panel.TAB or 'Time bar'}", width, "tab goes to the next")
-        about = wrap(panel.ABOUT or _MAP_ABOUT, width)
+        about = wrap(panel.ABOUT, width)
         return [[], title, *about, *_key_table(own_keys(panel), width)]
 
     def _keys(self, width: int) -> list[Line]:
@@ -119,7 +123,7 @@ class HelpSheet(TextPanel, Sheet):
 
     def _commands(self, width: int) -> list[Line]:
         lines = [heading("Commands", width)]
-        for command in self.scene.commands.available.values():
+        for command in self._offered:
             lead = [column(command.synopsis, max(30, len(command.synopsis) + 2), KEY)]
             lines += wrap(command.help, width, TEXT, lead) if width > 60 else [lead]
         return lines

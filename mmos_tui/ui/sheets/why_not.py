@@ -9,11 +9,11 @@ from textual.binding import BindingType
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.why import Answer, Rung
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, heading, ink, plain, spread, wrap
+from mmos_tui.ui.ink import Line, heading, ink, plain, spread, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, pointed_at
 from mmos_tui.ui.panels.evidence import CROSS, TICK, candidate_lines, figure_lines
-from mmos_tui.ui.panels.trace import name_width
+from mmos_tui.ui.panels.trace import name_cell, name_width
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT, badge
@@ -109,7 +109,7 @@ class WhyNotSheet(Sheet):
         mark, words, style = _STATES[rung.state]
         is_key = rung.is_asked or rung.state == "won"
         name = theme.branch_style(rung.branch) + theme.BOLD if is_key else DIM
-        lead = [mark, column(rung.branch, names, name)]
+        lead = [mark, name_cell(rung.branch, names, name)]
         check, room = rung.check, width - _VERDICT_WIDTH - (8 if rung.is_asked else 0)
         reason = check.reason if check else ""
         reason = f"{reason} → {rung.choice}" if rung.choice not in (None, rung.branch) else reason

@@ -75,7 +75,9 @@ async def test_a_retreat_budget_is_a_second_gauge():
     world = draw_world("@....w" + "." * 40, mobs={"caster": {"flee_below": 1, "leash": 99}})
     async with opened(world) as user:
         await user.command("goto 1")
-        assert re.search(r"Retreat budget FLEEING .*/12 s Kite budget READY", user.words("#fight"))
+        assert re.search(
+            r"Kite budget READY .* Retreat budget FLEEING █.* 1\d\.\d s", user.words("#fight")
+        )
 
 
 async def test_a_users_gauge_branch_and_effect_are_shown():
@@ -83,8 +85,9 @@ async def test_a_users_gauge_branch_and_effect_are_shown():
     async with opened(session=live_session(shipped("camp"), brain=brain)) as user:
         await user.command('break kind == "heal"')
         await user.press("c")
-        assert re.search(r"Mana .*/8", user.words("#fight"))
+        assert re.search(r"Mana █+.?░* 6\.\d", user.words("#fight"))
         assert re.search(r"mend → act .* heals ", user.words("#log"))
+        await user.press(",")
         assert "act mend" in user.words("#goals")
         await user.press("i")
         assert re.search(r"✓ mend \d wounded", user.words("#inspector"))
@@ -103,7 +106,7 @@ async def test_the_chart_shows_nothing_from_before_an_excerpt(tmp_path):
 
 
 def test_a_spent_gauge_is_an_empty_bar():
-    line = plain(gauge_line(Gauge("Kite budget", 0, 2.5, "holding", "s", 4.0), None, 44, True))
+    line = plain(gauge_line(Gauge("Kite budget", 0, 2.5, "holding", "s", 4.0), None, 44, 12, True))
     assert re.fullmatch(r"Kite budget +HOLDING +░+ 4\.0 s hold", line)
 
 
@@ -111,5 +114,11 @@ def test_a_spent_gauge_is_an_empty_bar():
     "gauge", [Gauge("a", -5, 3), Gauge("b", 9, 3), Gauge("c", 0, 0), Gauge("d", 1e9, 1e12)]
 )
 def test_a_gauge_with_odd_numbers_keeps_its_shape(gauge):
-    assert len(plain(gauge_line(gauge, None, 44, True))) == 44
+    assert len(plain(gauge_line(gauge, None, 44, 12, True))) == 44
     assert {len(plain(row)) for row in gauge_chart([None, gauge] * 20, 4, ("-1", "now"))} == {44}
+
+
+async def test_the_manual_shows_the_panel_as_it_is():
+    async with opened() as user:
+        await user.command("goto 45t")
+        assert user.panel("#fight") in (ROOT / "docs" / "app.md").read_text(encoding="utf-8")

@@ -19,7 +19,7 @@ async def test_enter_tries_a_branch_and_compares_the_two_futures():
         await user.press("enter")
         assert "There is nothing to try" in user.screen
         assert "Why not rest?" in user.screen
-        await user.press("end", "enter")
+        await user.press("down", "down", "enter")
         words = user.words(".sheet")
         assert re.search(r"timeline 1 the original │ timeline 2 :try 1 wander", words)
         assert re.search(r"→ kill witch #2 ≠ → wander", words)

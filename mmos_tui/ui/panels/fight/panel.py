@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from mmos_tui.debug.describe import span_words
 from mmos_tui.game.view import ActorView, Gauge
 from mmos_tui.model.events import other_id
@@ -31,7 +33,8 @@ _BLOW_TICKS = 6  # for which a blow's damage is shown
 _LULL_TICKS = 100
 _NEWS_TICKS = 60  # for which the border gives the last result, if a new fight has begun
 _TALLEST_CHART = 6
-_BADGE_ROOM = 30  # the columns that a gauge's line needs beside its name to show its phase
+_MOST_ATTACKERS = 6
+_BADGE_ROOM = 28  # the columns that a gauge's line needs beside its name to show its phase
 _WHAT_KITING_IS = (
     "Archers and casters kite: they back away while they fire, until this budget runs out."
 )
@@ -125,7 +128,10 @@ class FightPanel(Framed):
             further = [view for view in self._opponents(me) if view.id != foe.id]
         left, right = (Fighter.of(view, glyph_of(view, self.head), blows) for view in (me, foe))
         past = self._recent_past((foe, me), width)
-        is_brief = height < 8
+        # The healths and the strip each give up a row if that is what saves the chart.
+        gauge_count = len(foe.gauges) + len(me.gauges)
+        spare = height - gauge_count - len(further)
+        is_brief = height < 8 or (gauge_count > 0 and spare in (8, 9) and height > 9)
         parts = [Part(0, health_lines([left, right], width, is_brief))]
         if me.at and foe.at:
             unit = "apart" if self.head.game.is_open_ended else "tiles"
@@ -135,7 +141,10 @@ class FightPanel(Framed):
             if not is_brief:
                 parts += [Part(9, [[]]), Part(1, [strip.bracket()])]
             parts += [Part(0, [strip.line(blows, were_at)]), Part(1, [strip.labels(is_brief)])]
-        more = [attacker_line(view, glyph_of(view, self.head), me, width) for view in further[:4]]
+        more = [
+            attacker_line(view, glyph_of(view, self.head), me, width)
+            for view in further[:_MOST_ATTACKERS]
+        ]
         gauges, badge = self._gauge_parts((foe, me), past, width)
         if not gauges and not self.head.game.is_open_ended:
             gauges = [Part(2, [[ink("Kite budget "), ink("none: it fights in melee", FAINT)]])]
@@ -160,15 +169,20 @@ class FightPanel(Framed):
     def _gauge_parts(
         self, owners: Sequence[ActorView], past: list[dict[int, Moment]], width: int
     ) -> tuple[list[Part], Line]:
-        """A line for each gauge, and the first one's badge if its line has no room for that."""
-        parts, badge = [], []
-        for index, (owner, gauge) in enumerate(_by_interest(owners)):
+        """A line for each gauge, and the main one's badge if the lines have no room for that."""
+        gauges = [(view.id, gauge) for view in owners for gauge in view.gauges]
+        if not gauges:
+            return [], []
+        names = min(width // 2 + 1, max(cell_len(gauge.name) for _, gauge in gauges) + 1)
+        has_badges = width - names >= _BADGE_ROOM and any(gauge.phase for _, gauge in gauges)
+        parts = []
+        for index, (owner, gauge) in enumerate(gauges):
             before = _gauge_in(past[-1], owner, gauge.name)
-            has_room = width - len(gauge.name) >= _BADGE_ROOM
-            parts.append(Part(2 if index < 2 else 6, [gauge_line(gauge, before, width, has_room)]))
-            if not index and not has_room and gauge.phase:
-                badge = [*phase_badge(gauge, before), ink(" ")]
-        return parts, badge
+            line = gauge_line(gauge, before, width, names, has_badges)
+            parts.append(Part(2 if index < 3 else 6, [line]))
+        owner, gauge = _by_interest(owners)[0]
+        badge = [] if has_badges else phase_badge(gauge, _gauge_in(past[-1], owner, gauge.name))
+        return parts, [*badge, ink(" ")] if badge else []
 
     def _fitted(
         self,
