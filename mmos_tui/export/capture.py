@@ -60,7 +60,7 @@ class LiveCapture:
 
     def show(self, grid: Grid) -> None:
         if self._script:
-            self._script.notice_a_stop()
+            self._script.notice_changes()
         if self._screen:
             self._screen.show(grid)
 

@@ -154,8 +154,6 @@ def _view(app: MmosApp, is_untouched: bool) -> Iterator[str]:
     if scene.zoom != "normal":
         yield f"zoom {'in' if scene.zoom == 'close' else 'out'}"
     yield from _layout(app)
-    if session.director.is_on:
-        yield "director on"
 
 
 def _breakpoints(session: Session) -> Iterator[str]:

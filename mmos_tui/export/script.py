@@ -1,6 +1,7 @@
 """Reads a demo's script. The format is in docs/demos.md, and may only ever grow."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -154,7 +155,11 @@ def _read_line(script: Script, number: int, line: str) -> None:
         return
     if line != printable(line):
         raise InputError("This line has a control character in it.")
-    if line.partition(" ")[0].lower() not in ("caption", "title", "type"):
+    first_word = line.partition(" ")[0].lower()
+    if first_word not in ("world", "recording"):
+        # An accent may be saved as part of its letter or after it. Only a path can tell.
+        line = unicodedata.normalize("NFC", line)
+    if first_word not in ("caption", "title", "type"):
         line = _QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", line).rstrip()
     if line.startswith(":"):
         script.steps.append(Step(number, ":", _command(line)))

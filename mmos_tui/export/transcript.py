@@ -42,6 +42,7 @@ class Transcript:
             self._lines.append("do run")
         self._began = self._written_to = clock()  # the moment up to which time is in the lines
         self._tick, self._selected = self._head.tick, self._head.selected  # after the last input
+        self._cut = self._session.director.cut
         self._typing: list[str] = []  # for a pending command, where its command line was opened
         self._pending: list[str] | None = None  # for the input that the app is handling
         self._pressed: tuple[int, int] | None = None  # where the mouse button went down
@@ -94,7 +95,7 @@ class Transcript:
             # It may undo a jump from before the recording, which the script knows nothing of.
             lines = ["do pause", *going_to(session, head.timeline.id, head.tick)]
             lines += [] if head.selected == self._selected else [f"do select {head.selected}"]
-        elif is_typing or was_refused:
+        elif is_typing or was_refused or lines == ["key D"]:
             lines = []
         if lines and self._typing:
             self._lines[opened_at:opened_at] = self._typing
@@ -108,11 +109,17 @@ class Transcript:
         if not self._has_clicked:
             self._selected = head.selected
 
-    def notice_a_stop(self) -> None:
-        """Call it often, so that the time spent looking at a breakpoint's hit is kept."""
+    def notice_changes(self) -> None:
+        """Note what has happened with no input: a cut by the director, or a stop. Call it often."""
         session = self._session
         if self._pending is not None or self._pressed:
             return
+        # A new director would choose otherwise, so the script selects whom this one chose.
+        if (cut := session.director.cut) and cut is not self._cut:
+            if self._is_running and cut.tick > self._tick:
+                self._lines.append(f"play to {cut.tick}t")
+            self._lines.append(f"do select {cut.actor}  # {printable(cut.reason)}")
+            self._cut, self._selected = cut, cut.actor
         if self._search_line is not None and session.task is None:
             self._search_line, self._written_to = None, self._clock()
         if self._is_running and not session.clock.running:
@@ -137,7 +144,7 @@ class Transcript:
 
     def _catch_up(self) -> None:
         """Add the lines that lead to this moment."""
-        self.notice_a_stop()
+        self.notice_changes()
         session, head, now = self._session, self._head, self._clock()
         if self._has_clicked and head.selected != self._selected and not session.director.is_on:
             # The map's camera may differ when the script plays, and a click may then miss.
@@ -160,7 +167,8 @@ class Transcript:
         opened_at, was_running = self._prompt_line, self._is_running
         text = printable(text).removeprefix(":").strip()
         try:
-            is_wanted = not is_forbidden(self._app.scene.commands.find(text.partition(" ")[0]))
+            command = self._app.scene.commands.find(text.partition(" ")[0])
+            is_wanted = not is_forbidden(command) and command.name != "director"
         except InputError:
             is_wanted = False
         if not (text and is_wanted):

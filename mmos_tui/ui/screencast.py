@@ -53,7 +53,7 @@ class Screencast:
     def __init__(self, app: _App, start: StartCapture | None) -> None:
         self._app, self._start = app, start
         self._capture: Capture | None = None
-        self.saved_at_exit = ""  # the message of a capture that was ended by quitting
+        self.saved_at_exit = ""  # about the last capture: printed, its command can be copied
 
     def toggle(self, path: Path | None = None, force: bool = False) -> str:
         """Start or stop, and return the message to show."""
@@ -69,7 +69,7 @@ class Screencast:
 
     def close(self) -> None:
         """The app is ending."""
-        self.saved_at_exit = self._finish()
+        self._finish()
 
     def outgoing_rows(self, rows: Grid) -> Grid:
         """Record a screen, and return it with the badge, which only the terminal gets."""
@@ -93,7 +93,9 @@ class Screencast:
 
     def _finish(self) -> str:
         capture, self._capture = self._capture, None
-        return capture.finish() if capture else ""
+        if capture:
+            self.saved_at_exit = capture.finish()
+        return self.saved_at_exit
 
     @contextmanager
     def _stopping_on_error(self) -> Iterator[None]:

@@ -20,6 +20,7 @@ from mmos_tui.ui.terminal import grid_text
 from mmos_tui.world.file.load import load_world
 from tests.export.grids import Cast, decoded, difference
 from tests.support.app import opened
+from tests.support.feeds import feed_recording, skirmish
 from tests.support.headless import mmos
 
 DUEL = Origin("duel")
@@ -170,6 +171,30 @@ async def test_a_script_is_written_for_a_person_to_edit():
 
 def tuned():
     return live_session(load_world("duel", {"reach": 2}))
+
+
+async def test_the_script_follows_whom_the_director_followed(monkeypatch):
+    session, places = live_session(load_world("archipelago")), []
+    async with recording_user(Origin("archipelago"), session) as user:
+        await user.press("D", "space")
+        await user.spend(7)
+        await user.command("speed 4", "record a.demo")
+        for _ in range(4):
+            await user.spend(4)
+            places.append(place(user.app))
+            await user.press("v")
+        await user.press("R")
+    assert len({selected for _, _, selected, _ in places}) > 1
+    assert await played("a.demo", monkeypatch) == places
+
+
+async def test_a_game_that_was_fed_is_saved_beside_the_script(monkeypatch):
+    session = replay_session(feed_recording(Path("game.mmos"), skirmish()))
+    async with recording_user(Origin(), session) as user:
+        await user.press("g", "R", ".", ".", "v", "R")
+        wanted = place(user.app)
+    Path("game.mmos").unlink()
+    assert await played("mmos-1.demo", monkeypatch) == [wanted]
 
 
 async def test_forks_made_before_the_recording_are_made_again(monkeypatch):

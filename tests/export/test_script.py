@@ -120,6 +120,10 @@ def test_a_mistake_is_named(read, text, message):
         read(text)
 
 
+def test_an_accent_is_read_alike_however_it_was_saved(read):
+    assert read("do select Zoe\u0308").steps == read("do select Zo\xeb").steps
+
+
 def test_all_mistakes_are_reported_at_once(read):
     with pytest.raises(InputError) as error:
         read("wiat 1\nwait 1\nkey spcae")
