@@ -31,6 +31,7 @@ from mmos_tui.cli import (
     world,
 )
 from mmos_tui.cli.output import discard_output, prepare_output
+from mmos_tui.cli.slow_imports import postpone_slow_imports
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable_lines
 from mmos_tui.model.version import VERSION
@@ -111,6 +112,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make no garbage, yet looking for it among them would take a tenth of the start.
     gc.set_threshold(300_000)
+    postpone_slow_imports()
     prepare_output()
     options.is_own_process = True
     app(prog_name="mmos")

@@ -35,6 +35,7 @@ class Playhead:
         self.selected: int | None = None
         self.previous: Frame | None = None  # before the last step, to mark what that changed
         self._jumps: deque[Spot] = deque(maxlen=_UNDO_DEPTH)
+        self._opponent: tuple[Frame | None, int | None, ActorView | None] = None, None, None
         self._departed: tuple[object, Frame | None] = None, None
 
     @property
@@ -98,11 +99,15 @@ class Playhead:
     @property
     def opponent_view(self) -> ActorView | None:
         """The selected actor's target, or else the first actor that is after it."""
-        me = self.game.view(self.frame, self.selected)
-        if me is None:
-            return None
-        others = self.game.views(self.frame) if me.target is None else []
-        return me.target or next((v for v in others if v.target and v.target.id == me.id), None)
+        frame, (known_frame, known_actor, known) = self.frame, self._opponent
+        if frame is known_frame and self.selected == known_actor:
+            return known
+        me = self.game.view(frame, self.selected)
+        found = me and (
+            me.target or next((v for v in self.game.views(frame) if v.target_id == me.id), None)
+        )
+        self._opponent = frame, self.selected, found
+        return found
 
     def move(self, tick: int, timeline: Timeline | None = None) -> None:
         """Go to the nearest tick that is kept."""
