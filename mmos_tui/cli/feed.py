@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -197,4 +197,5 @@ def _wind_up(intake: Intake, is_recorded: bool) -> None:
 
 
 def _tell(text: str) -> None:
-    print(text, file=sys.stderr)
+    with suppress(OSError):  # the terminal may have gone, and the run must still be saved
+        print(text, file=sys.stderr)

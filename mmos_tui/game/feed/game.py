@@ -41,6 +41,7 @@ class FeedGame(Game):
         self._default_name = name
         self._laid_out: tuple[FeedMap | None, Layout | None] | None = None
         self._drawn: tuple[object, Board] | None = None
+        self._viewed: tuple[Frame | None, Layout | None, list[FeedView]] = None, None, []
         self.hello, self._times = FeedHello(), TimeScale(None)
         self._extent: FeedExtent | None = None
         self.catch_up(newest)
@@ -75,10 +76,13 @@ class FeedGame(Game):
         )
 
     def views(self, frame: Frame) -> list[ActorView]:
-        # An actor that leaves and comes back keeps its id, so a frame may be out of order.
         entities, layout = frame.entities, self.layout(frame)
-        ordered = map(entities.get, sorted(entities))
-        return [FeedView(e, frame, self, layout) for e in ordered if type(e) is FeedActor]
+        if self._viewed[0] is not frame or self._viewed[1] is not layout:
+            # An actor that leaves and comes back keeps its id, so a frame may be out of order.
+            ordered = map(entities.get, sorted(entities))
+            views = [FeedView(e, frame, self, layout) for e in ordered if type(e) is FeedActor]
+            self._viewed = frame, layout, views
+        return list(self._viewed[2])
 
     def layout(self, frame: Frame) -> Layout | None:
         """How the positions in that frame are placed on its board."""

@@ -64,9 +64,10 @@ class Intake:
             return
         self.is_over = True
         try:
-            if self.input.is_over and not (self.input.is_live and self.input.was_stopped):
-                self.reader.end_of_file()
             has_exited = self.game and self.game.exit_status is not None
+            was_cut_short = self.input.is_live and self.input.was_stopped and not has_exited
+            if self.input.is_over and not was_cut_short:  # or else half a line is nobody's fault
+                self.reader.end_of_file()
             self.reader.finish(self.input.end_words if has_exited else "")
         finally:
             self.input.close()

@@ -22,9 +22,9 @@ _decode = msgspec.json.Decoder().decode
 # A program that finds a terminal on its output may colour its log, or set the terminal up.
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[=>]|\(B)")
 _MEANT_AS_JSON = re.compile(r"""\[?\s*\{\s*(?:["'“]|\\"|\w+\s*:|$)""")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_DIAGNOSED_CHARACTERS = 100_000
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _EXCERPT_CHARACTERS = 60
+_DIAGNOSED_CHARACTERS = 10_000  # of a longer line, only the excerpt is searched for a cause
 # Each pattern is tried on the line with its strings emptied, and the first that is found wins.
 _LIKELY_CAUSES = [
     (re.compile(pattern), cause)
@@ -45,7 +45,7 @@ _LIKELY_CAUSES = [
         (r",\s*[}\]]", "there is a comma before a closing bracket"),
         (r"\}\s*\{", "two objects share a line; end each with a line break"),
         (r"\}\s*,\s*$", "a comma follows the object; end each with a line break only"),
-        (r"^[^}]*$|[^}\s]\s*$", "the line does not end where its object ends"),
+        (r"[^}]$", "the line does not end where its object ends"),
     )
 ]
 
@@ -160,8 +160,9 @@ def _diagnosis(line: str, complaint: str) -> BadLine:
     start = max(0, at - _EXCERPT_CHARACTERS * 2 // 3)
     excerpt = line[start : start + _EXCERPT_CHARACTERS]
     before, after = "…" if start else "", "…" if start + len(excerpt) < len(line) else ""
-    outline = _STRING.sub('""', line[:_DIAGNOSED_CHARACTERS]) if at < _DIAGNOSED_CHARACTERS else ""
-    likely = (cause for pattern, cause in _LIKELY_CAUSES if outline and pattern.search(outline))
+    suspect = line if len(line) < _DIAGNOSED_CHARACTERS else f"{{{excerpt}{line[-1]}"
+    outline = " ".join(_STRING.sub('""', suspect).split())
+    likely = (cause for pattern, cause in _LIKELY_CAUSES if pattern.search(outline))
     plain = re.sub(r"^JSON is malformed: | \(byte \d+\)| - at .*", "", complaint).lower()
     cause = next(likely, f"it is not valid JSON ({plain})")
     return BadLine(cause, f"Skipped: {before}{excerpt}{after}")

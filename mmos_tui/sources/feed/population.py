@@ -16,7 +16,8 @@ _REMEMBERED_KEYS = 20_000
 _REMEMBERED_FIELD_NAMES = 5_000
 _LEFT_OUT = "The field is left out."
 _SHAPED = frozenset(ActorFields.__struct_fields__)
-_NEVER_PLAIN = frozenset(["name", "target", "gone", "key", "type", "tick"])
+_NEVER_PLAIN = frozenset(["name", "target"])
+_SCALARS = (int, float, str, bool)
 
 
 class Population:
@@ -33,7 +34,7 @@ class Population:
         self._next_id = 1
         # For each type of value, the fields in which it has been found to need no checking.
         self._plain: dict[type, set[str]] = {
-            kind: set() for kind in (int, float, str, bool, list, dict, type(None))
+            kind: set() for kind in (*_SCALARS, list, dict, type(None))
         }
 
     def update(self, message: Message) -> FeedActor | None:
@@ -50,7 +51,7 @@ class Population:
             kind = type(value)
             if name in plain[kind] and (kind is str or -far < value < far):
                 fields[name] = value
-            else:
+            elif kind is not str or value != fields.get(name):  # a name is often sent again
                 try:
                     self._set_checked(actor, name, value)
                 except BadLine as bad:
@@ -112,10 +113,10 @@ class Population:
             actor.fields.pop(stored_name, None)
             return
         actor.fields[stored_name] = value
-        plain = self._plain[type(value)]
-        is_plain = stored_name == name and name not in _NEVER_PLAIN
-        if is_plain and not isinstance(value, list | dict) and len(plain) < _REMEMBERED_FIELD_NAMES:
-            plain.add(name)
+        if type(value) in _SCALARS and stored_name == name and name not in _NEVER_PLAIN:
+            plain = self._plain[type(value)]
+            if len(plain) < _REMEMBERED_FIELD_NAMES:
+                plain.add(name)
 
     def _id_for_target(self, value: object) -> int | None:
         """A target may be named before its own first line, so it is given its id ahead of time."""

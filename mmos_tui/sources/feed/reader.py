@@ -69,7 +69,7 @@ class FeedReader:
     def record_late_log(self) -> None:
         """Add what a waiting game has logged to the tick that it has just finished."""
         builder = self._builder
-        is_between_ticks = self._tick is None and self.usable_lines == self._lines_when_recorded
+        is_between_ticks = self._tick is None and not self._has_unrecorded_lines
         if is_between_ticks and builder.events and self._recorded is not None:
             self._record(self._recorded)
 
@@ -87,7 +87,7 @@ class FeedReader:
         """A followed file has been begun afresh, so what comes next is a new episode."""
         self.end_of_file()
         self._cutters["stdout"], self.line_number = LineCutter(), 0
-        if self.usable_lines > self._lines_when_recorded:
+        if self._has_unrecorded_lines:
             self._record(self._tick_in_progress)
         self._builder.begin_episode()
         self._tick, self._recorded, self._last_given = None, None, -1
@@ -96,7 +96,7 @@ class FeedReader:
         """The input is over, which completes the last tick. The remark ends the log."""
         for words in filter(None, [*self.problems.repeats(), remark]):
             self._builder.events.append(LogLine(text=words, stream="mmos"))
-        if self.usable_lines > self._lines_when_recorded:
+        if self._has_unrecorded_lines:
             self._record(self._tick_in_progress)
         elif self._recorded is not None and self._builder.events:
             self._record(self._recorded)
@@ -135,6 +135,10 @@ class FeedReader:
         self.usable_lines += 1
 
     @property
+    def _has_unrecorded_lines(self) -> bool:
+        return self.usable_lines > self._lines_when_recorded
+
+    @property
     def _tick_in_progress(self) -> int:
         """If the game gives no numbers, each `wait` moves it on by one."""
         if self._tick is None:
@@ -150,7 +154,7 @@ class FeedReader:
         if tick == self._tick:
             return
         has_opening_actors = self.recorder is None and tick and self._builder.population.present
-        if self._tick is not None or has_opening_actors:
+        if self._has_unrecorded_lines and (self._tick is not None or has_opening_actors):
             self._record(self._tick_in_progress)
         if is_new_episode:
             self._builder.begin_episode()

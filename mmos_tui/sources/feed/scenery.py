@@ -77,22 +77,19 @@ class Scenery:
         left, bottom = drawn.origin
         right = left + cell * len(drawn.rows[0]) if drawn.rows else left
         top = bottom + cell * len(drawn.rows)
-        xs, ys = [], []
+        (low_x, low_y), (high_x, high_y), is_grid = extent.low, extent.high, extent.is_grid
         for actor in actors:
             fields = actor.fields
-            if "x" in fields or "y" in fields:
-                x, y = fields.get("x", 0), fields.get("y", 0)
-                if not (left <= x < right and bottom <= y < top):
-                    xs.append(x)
-                    ys.append(y)
-        if not xs:
-            return
-        wider = FeedExtent(
-            EXTENT_ID,
-            (float(min(extent.low[0], *xs)), float(min(extent.low[1], *ys))),
-            (float(max(extent.high[0], *xs)), float(max(extent.high[1], *ys))),
-            extent.is_grid and not any(value % 1 for value in xs + ys),
-        )
+            if "x" not in fields and "y" not in fields:
+                continue
+            x, y = fields.get("x", 0), fields.get("y", 0)
+            if left <= x < right and bottom <= y < top:
+                continue
+            if not (low_x <= x <= high_x and low_y <= y <= high_y):
+                low_x, high_x = float(min(low_x, x)), float(max(high_x, x))
+                low_y, high_y = float(min(low_y, y)), float(max(high_y, y))
+            is_grid = is_grid and not (x % 1 or y % 1)
+        wider = FeedExtent(EXTENT_ID, (low_x, low_y), (high_x, high_y), is_grid)
         if wider != extent:
             self._extent = wider
             self._put(wider)

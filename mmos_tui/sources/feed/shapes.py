@@ -150,8 +150,8 @@ def as_key(value: object) -> Key | None:
 
 def as_name(value: object) -> str:
     """A short, printable word for any value."""
-    text = value if isinstance(value, str) else shown(value)
-    return printable(text[: limits.NAME_CHARACTERS])
+    text = (value if isinstance(value, str) else shown(value))[: limits.NAME_CHARACTERS]
+    return text if text.isprintable() else printable(text)
 
 
 def as_prose(text: str | None) -> str:

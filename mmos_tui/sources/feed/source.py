@@ -97,13 +97,13 @@ class FeedSource(SavingSource):
         super().close()
 
     def _place_words(self, head: Playhead, clock: Clock) -> str:
-        intake, latest = self.intake, max(self.journal.timelines_by_id)
+        intake = self.intake
         if not intake.input.is_live:
             return "log file" if intake.is_over else "loading"
         if intake.is_over:
             status = intake.game.exit_status if intake.game else None
             return "game failed" if status else "ended"
-        if episodes := latest - head.timeline.id:
+        if episodes := intake.reader.episode_count - head.timeline.id:
             return f"{episodes:,} {'episode' if episodes == 1 else 'episodes'} behind"
         if not head.is_at_newest:
             return f"{head.game.times.format(head.timeline.newest - head.tick)} behind"

@@ -42,12 +42,13 @@ class StartedGame(PipeInput):
         self._steps = self._game.stdin
         os.set_blocking(self._steps.fileno(), False)
         self.steps_sent = 0
+        self._was_killed = False
         self._heard_at = monotonic()
 
     @property
     def exit_status(self) -> int | None:
         """None while it runs, or if mmos ended it. A signal's number is negative."""
-        return None if self.was_stopped else self._game.returncode
+        return None if self._was_killed else self._game.returncode
 
     def step(self) -> None:
         """Let a game that is waiting run its next tick."""
@@ -81,9 +82,9 @@ class StartedGame(PipeInput):
         return f"The game exited with status {status}."
 
     def stop(self) -> None:
-        if self._game.poll() is None or "stdout" in self.open_streams:
-            # The relay goes first, so that the game's dying words are not taken for a crash.
-            super().stop()
+        if not self.was_stopped:
+            self._was_killed = self._game.poll() is None
+            super().stop()  # first, so that what the game prints as it dies is not recorded
             end_group(self._game.pid)
 
     def close(self) -> None:

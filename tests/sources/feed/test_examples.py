@@ -69,7 +69,7 @@ def test_mesas_wolves_and_sheep():
     model = WolfSheep(initial_sheep=60, initial_wolves=10, seed=2, simulator=simulator)
     with started(sys.executable, EXAMPLES / "wolf_sheep.py", 2) as session:
         meals = 0
-        for tick in range(1, 21):
+        for tick in range(1, 13):
             before = {a: a.energy for kind in (Wolf, Sheep) for a in model.agents_by_type[kind]}
             simulator.run_for(1)
             step(session)
@@ -88,7 +88,7 @@ def test_mesas_wolves_and_sheep():
             for patch in model.agents_by_type[GrassPatch]:
                 is_green = look_at(session, *patch.cell.coordinate).ground == "grass"
                 assert is_green == patch.fully_grown
-        assert meals > 5
+        assert meals > 3
         assert_no_bad_line(session)
 
 

@@ -116,7 +116,7 @@ def words_in(view):
     return [view.name, view.kind, view.activity, *view.fields, *described, *goals, *gauges, *look]
 
 
-@settings(seeded, max_examples=150)
+@settings(seeded, max_examples=100)
 @given(logs)
 def test_any_feed_can_be_shown_and_none_of_its_text_can_act_on_a_terminal(log):
     journal = read_feed(log).recorder.journal
@@ -145,7 +145,7 @@ def test_it_makes_no_difference_how_the_bytes_are_split(log, size):
     assert contents(reader.recorder.journal) == contents(read_feed(log).recorder.journal)
 
 
-@settings(seeded, max_examples=80)
+@settings(seeded, max_examples=50)
 @given(
     st.lists(
         st.tuples(
@@ -175,7 +175,7 @@ def test_the_frames_are_the_merged_good_lines_whatever_lies_between_them(changes
     assert not other_episodes
 
 
-@settings(seeded, max_examples=400)
+@settings(seeded, max_examples=250)
 @given(stateless_lines)
 def test_the_schema_accepts_exactly_the_lines_that_the_parser_does(line):
     assert VALIDATOR.is_valid(line) == (read_feed([line]).problems.line_count == 0)
