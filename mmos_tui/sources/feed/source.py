@@ -81,7 +81,7 @@ class FeedSource(SavingSource):
         game = self.intake.game
         if game and self.intake.is_over and not self._has_told_the_end:
             self._has_told_the_end = True
-            return Notice(self.end_words or "", "error" if game.exit_status else "plain")
+            self._news = Notice(self.end_words or "", "error" if game.exit_status else "plain")
         news, self._news = self._news, None
         return news
 
