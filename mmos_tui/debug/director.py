@@ -32,7 +32,11 @@ class Cut(NamedTuple):
 
 
 class _Story(NamedTuple):
-    """One reason to watch an actor. The director cuts to the story with the most interest."""
+    """One reason to watch an actor. The director cuts to the story with the most interest.
+
+    Interest is 0 for nothing, 2 to 4 for a plain fight, about 5 for PvP or a near death, and up to
+    7 for a fight with a kiter that has only just begun.
+    """
 
     interest: float
     actor: int
@@ -156,15 +160,17 @@ def _fight_stories(me: ActorView, foes: list[ActorView]) -> Iterator[_Story]:
     foe = next((foe for foe in foes if foe.id == me.target_id), foes[0])
     # Of two like fights, the one that has only just begun is the better to watch.
     to_come = _health_share(foe)
-    yield _Story(2 + to_come, me.id, f"{me.name} is fighting {_called(foe)}.")
+    verb = "fighting" if foe.id == me.target_id or foe.is_principal else "under attack from"
+    yield _Story(2 + to_come, me.id, f"{me.name} is {verb} {_called(foe)}.")
     if len(foes) > 1:
         yield _Story(3 + to_come, me.id, f"{me.name} is fighting {len(foes)} at once.")
     if foe.is_principal and foe.kind == me.kind:
         yield _Story(4.5 + to_come, me.id, f"{me.name} is fighting {foe.name}, a rival {foe.kind}.")
     if (left := _health_share(me)) < _NEAR_DEATH_SHARE:
         yield _Story(5 - left, me.id, f"{me.name} is near death, with {left:.0%} health.")
-    if _kites(foe):
-        yield _Story(4 + 3 * to_come, me.id, f"{me.name} is chasing {_called(foe)} that kites.")
+    if _kites(foe) and me.target_id in (foe.id, None):
+        verb = "chasing" if me.target_id else verb
+        yield _Story(4 + 3 * to_come, me.id, f"{me.name} is {verb} {_called(foe)} that kites.")
 
 
 def _quiet_story(me: ActorView) -> _Story:

@@ -180,6 +180,8 @@ class MapPanel(Framed):
     def _fresh_reason(self) -> str:
         """Why the director came here, for as long as that is likely to be still true."""
         director, head = self.session.director, self.head
+        if (me := head.view) is None or me.is_dead:
+            return ""
         seconds = SHORTEST_STAY_SECONDS * max(1, self.session.clock.speed)
         if director.cut and 0 <= head.game.times.seconds(head.tick - director.cut.tick) < seconds:
             return director.reason
