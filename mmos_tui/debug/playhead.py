@@ -122,6 +122,8 @@ class Playhead:
         """Go to the next tick that is kept, without the cost of reading its frame."""
         if episode := self.next_episode:
             self.timeline, self.tick, self.previous = episode, episode.oldest, None
+            if self.game.view(self.frame, self.selected) is None:
+                self.select_opening()
         else:
             self.tick = self.timeline.nearest(self.tick + 1)
 
