@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import msgpack
@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from mmos_tui.game.builtin.game import BuiltInGame
 from mmos_tui.game.description import Game
-from mmos_tui.game.feed.game import FeedGame
 from mmos_tui.history.format import records
 from mmos_tui.history.format.blocks import Block, Chunk
 from mmos_tui.history.format.packing import Packer, Part, RecordingError, Unpacker, damage, decode
@@ -37,6 +36,9 @@ from mmos_tui.model.text import printable
 from mmos_tui.model.version import VERSION
 from mmos_tui.world.spec import stored_spec
 from mmos_tui.world.world import World
+
+if TYPE_CHECKING:
+    from mmos_tui.game.feed.game import FeedGame
 
 # For each type of record, its head and how many parts it has at least.
 _LAYOUTS: dict[int, tuple[msgpack.Decoder[Any], int]] = {
@@ -132,8 +134,14 @@ class Journal:
     def game(self) -> Game:
         """The description of the game that these frames come from."""
         if self.header.is_feed:
-            return FeedGame(self.header.world, self._newest_frame())
+            return self._feed_game
         return BuiltInGame(self.world)
+
+    @cached_property
+    def _feed_game(self) -> FeedGame:
+        from mmos_tui.game.feed.game import FeedGame  # not imported at the start of every run
+
+        return FeedGame(self.header.world, self._newest_frame())
 
     @property
     def timelines(self) -> list[Timeline]:
@@ -164,8 +172,8 @@ class Journal:
             self.flaws = [flaw for flaw in self.flaws if not flaw.is_unfinished]
             scanned = self._scanned
             self._scan(self._followed)
-            if self.header.is_feed and self._scanned > scanned and isinstance(self.game, FeedGame):
-                self.game.catch_up(self._newest_frame())
+            if self.header.is_feed and self._scanned > scanned:
+                self._feed_game.catch_up(self._newest_frame())
 
     def add_timeline(self, origin: TimelineOrigin) -> Timeline:
         parent = self.timelines_by_id.get(origin.parent or 0)

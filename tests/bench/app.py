@@ -128,8 +128,8 @@ def start(folder):
     rounds = [[seconds(*start) for start in starts] for _ in range(10)]
     empty, *ours = map(median, zip(*rounds[1:], strict=True))  # the first warms the caches
     measures = "Start of `mmos` to first frame, against an empty Textual app", "… with arguments"
-    for measure, taken in zip(measures, ours, strict=True):
-        yield at_most(measure, taken / empty, "×", 2.5, 1.5, f"{taken:.2f} s against {empty:.2f}")
+    for measure, taken, limit in zip(measures, ours, (2.4, 2.5), strict=True):
+        yield at_most(measure, taken / empty, "×", limit, 1.5, f"{taken:.2f} s against {empty:.2f}")
 
 
 def link(folder):
