@@ -40,6 +40,7 @@ from mmos_tui.world.world import World
 if TYPE_CHECKING:
     from mmos_tui.game.feed.game import FeedGame
 
+_MOST_IDS_LISTED = 12
 # For each type of record, its head and how many parts it has at least.
 _LAYOUTS: dict[int, tuple[msgpack.Decoder[Any], int]] = {
     RecordType.HEADER: (msgpack.Decoder(Header), 1),
@@ -65,6 +66,7 @@ class Journal:
         self.timelines_by_id: dict[int, Timeline] = {}
         self.brains: dict[str, StoredBrain] = {}
         self.view: SavedView | None = None
+        self.highest_id = 0  # of any timeline
         self.active = 1  # the timeline that was last written or looked at
         self.flaws: list[Flaw] = []
         self._followed: Segment | None = None  # the last segment that was read
@@ -150,12 +152,13 @@ class Journal:
 
     def timeline(self, timeline_id: int | None = None) -> Timeline:
         """One timeline; by default the last that was active."""
-        kept = {timeline.id: timeline for timeline in self.timelines}
+        wanted = self.timelines_by_id.get(self.active if timeline_id is None else timeline_id)
+        if wanted and wanted.blocks:
+            return wanted
+        kept = [timeline.id for timeline in self.timelines]
         if timeline_id is None:
-            return kept.get(self.active) or kept[max(kept)]
-        if timeline_id not in kept:
-            raise InputError(f"There is no timeline {timeline_id}. {_listed(kept)}.")
-        return kept[timeline_id]
+            return self.timelines_by_id[max(kept)]
+        raise InputError(f"There is no timeline {timeline_id}. {_listed(kept)}.")
 
     @property
     def warning(self) -> str | None:
@@ -177,6 +180,7 @@ class Journal:
 
     def add_timeline(self, origin: TimelineOrigin) -> Timeline:
         parent = self.timelines_by_id.get(origin.parent or 0)
+        self.highest_id = max(self.highest_id, origin.id)
         timeline = Timeline(origin, parent, self._reader, self.header.is_feed)
         return self.timelines_by_id.setdefault(origin.id, timeline)
 
@@ -278,6 +282,9 @@ def _follows(head: ChunkHead, block: Block) -> bool:
     return in_place and block.last <= head.first <= min(block.last + 1, head.last)
 
 
-def _listed(kept: dict[int, Timeline]) -> str:
-    ids = ", ".join(map(str, kept))
-    return f"The only one is {ids}" if len(kept) == 1 else f"There are {ids}"
+def _listed(ids: list[int]) -> str:
+    if len(ids) == 1:
+        return f"The only one is {ids[0]}"
+    if len(ids) > _MOST_IDS_LISTED:
+        return f"There are {len(ids):,}, from {min(ids)} to {max(ids)}"
+    return f"There are {', '.join(map(str, ids))}"

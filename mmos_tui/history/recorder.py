@@ -214,9 +214,7 @@ class Recorder:
         return draft
 
     def _add_timeline(self, parent: int | None, tick: int, cause: str) -> Timeline:
-        origin = TimelineOrigin(
-            max(self.journal.timelines_by_id, default=0) + 1, parent, tick, cause
-        )
+        origin = TimelineOrigin(self.journal.highest_id + 1, parent, tick, cause)
         self._seal()
         self._write(records.encode(RecordType.TIMELINE, origin))
         return self.journal.add_timeline(origin)

@@ -7,6 +7,7 @@ So an expression that comes in a recording can run no code.
 import ast
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from msgspec import Struct
@@ -124,10 +125,10 @@ def compile_tree(tree: ast.expr, reader_of: Callable[[ast.expr], Compiled | None
             case ast.Compare(left, operators, others):
                 tests = [_COMPARISONS[type(how)] for how in operators]
                 return _chain(build(left), list(zip(tests, map(build, others), strict=True)))
-            case ast.BoolOp(ast.And(), parts):
-                return _all([build(part) for part in parts])
-            case ast.BoolOp(ast.Or(), parts):
-                return _any([build(part) for part in parts])
+            case ast.BoolOp(how, parts):
+                # Built from the right, so that the first part can settle it in one call.
+                join = _both if isinstance(how, ast.And) else _either
+                return reduce(join, map(build, reversed(parts)))
             case ast.UnaryOp(ast.Not(), part):
                 return _negated(build(part))
             case ast.UnaryOp(how, part):
@@ -161,19 +162,11 @@ def _chosen(test: Compiled, body: Compiled, otherwise: Compiled) -> Compiled:
     )
 
 
-def _all(parts: list[Compiled]) -> Compiled:
-    first, *others = parts
-    if not others:
-        return first
-    rest = _all(others)
+def _both(rest: Compiled, first: Compiled) -> Compiled:
     return lambda subject, context: first(subject, context) and rest(subject, context)
 
 
-def _any(parts: list[Compiled]) -> Compiled:
-    first, *others = parts
-    if not others:
-        return first
-    rest = _any(others)
+def _either(rest: Compiled, first: Compiled) -> Compiled:
     return lambda subject, context: first(subject, context) or rest(subject, context)
 
 

@@ -50,6 +50,20 @@ def test_a_kept_recording(version):
         check_timeline(journal.timeline(origin["id"]), lines[origin["id"]])
 
 
+@pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
+def test_a_kept_recording_of_a_feed(version):
+    journal = Journal.open(FOLDER / f"{version}-feed.mmos")
+    game = journal.game
+    assert (journal.warning, game.name, game.times.tick_seconds) == (None, "Kept", 0.5)
+    hunger = [
+        {tick: game.views(episode.frame(tick))[0].values()["hunger"] for tick in episode.ticks()}
+        for episode in journal.timelines
+    ]
+    assert hunger == [{3: 1, 4: 1, 5_000_000: 2}, {0: 9}]
+    (sniff,) = journal.timeline(1).events(kinds={"sniff"})
+    assert (sniff.tick, sniff.actor, sniff.fields) == (4, 1, {"smell": ["hare"]})
+
+
 def check_timeline(timeline, lines):
     assert timeline.spans() == [(0, len(lines) - 1)]
     entities, marks = {}, []

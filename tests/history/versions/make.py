@@ -1,4 +1,4 @@
-"""Makes the recording that is kept for the present format version, and what it must read as.
+"""Makes the recordings that are kept for the present format version, and what they must read as.
 
     python -m tests.history.versions.make
 
@@ -26,10 +26,19 @@ from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 from tests.history.rig import Rig, marks_in, snapshot
+from tests.support.feeds import feed_recording
 
 FOLDER = Path(__file__).parent
 # The kept files use the name that each class had when it was first stored.
 FIRST_NAMES = {"TimelineOrigin": "Timeline", "SavedView": "View", "CommandEvent": "Command"}
+# Two episodes of another game, which skips ticks.
+FEED = [
+    {"type": "hello", "name": "Kept", "tick_seconds": 0.5},
+    {"tick": 3, "id": "fox", "x": -1.5, "y": 2, "hunger": 1},
+    {"tick": 4, "type": "event", "kind": "sniff", "id": "fox", "smell": ["hare"]},
+    {"tick": 5_000_000, "id": "fox", "hunger": 2},
+    {"tick": 0, "id": "fox", "hunger": 9},
+]
 
 
 def named(value):
@@ -128,6 +137,7 @@ def make():
     with rig.path.with_suffix(".jsonl").open("x") as file:
         for line in expectations(rig):
             print(json.dumps(line, separators=(",", ":")), file=file)
+    feed_recording(FOLDER / f"{FORMAT_VERSION}-feed.mmos", FEED)
 
 
 if __name__ == "__main__":
