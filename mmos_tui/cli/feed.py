@@ -6,7 +6,6 @@ import os
 import shlex
 import sys
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
@@ -59,7 +58,9 @@ def feed(
     select: launch.Select = None,
     speed: launch.Speed = None,
     break_on: launch.BreakFlags = None,
-    director: launch.DirectorFlag = None,
+    director: Annotated[
+        bool, typer.Option("--director/--no-director", help="Let mmos choose whom to follow.")
+    ] = False,
     colors: launch.Colors = None,
     ascii_only: launch.Ascii = False,
     fps: launch.Fps = launch.DEFAULT_FPS,
@@ -78,7 +79,7 @@ def feed(
     from mmos_tui.sources.feed.started_game import StartedGame
 
     command, path = ctx.meta.get("game"), _chosen_file(files or [], ctx.meta.get("game"), follow)
-    start = launch.Start.read(speed=speed, break_on=break_on, director=bool(director))
+    start = launch.Start.read(speed=speed, break_on=break_on, director=director)
     _rehearse(start)
     if record:
         check_targets({"--record": record}, [path] if path else [], force)
@@ -166,7 +167,7 @@ def _open_session(intake: Intake, start: launch.Start, select: str | None, pause
     from mmos_tui.sources.feed.source import feed_session
 
     session = feed_session(intake, select)
-    replace(start, director=start.director and not select).apply(session)
+    start.apply(session)
     head, tests = session.head, session.breakpoints.tests
     if matches := finish(session.searcher.between(head.timeline, tests, head.tick, head.tick)):
         session.stop_on(matches, 0)

@@ -47,12 +47,12 @@ def actor(animal):
 
 
 def report(model):
-    rows = [[","] * model.width for _ in range(model.height)]
+    rows = [[" "] * model.width for _ in range(model.height)]
     for patch in model.agents_by_type[GrassPatch]:
         if patch.fully_grown:
             x, y = patch.cell.coordinate
             rows[y][x] = "."
-    send(type="map", rows=["".join(row) for row in rows], legend={".": "grass", ",": "sand"})
+    send(type="map", rows=["".join(row) for row in rows], legend={".": "grass"})
     animals = [*model.agents_by_type[Wolf], *model.agents_by_type[Sheep]]
     send(type="tick", actors=[actor(animal) for animal in animals])
     states.clear()
