@@ -23,6 +23,8 @@ def distance(a: Point, b: Point) -> float:
 
 
 def path_length(points: Sequence[Point]) -> float:
+    if len(points) == 2:
+        return distance(points[0], points[1])
     length = 0.0
     for a, b in pairwise(points):
         length += distance(a, b)
@@ -38,7 +40,10 @@ def tile_of(point: Point) -> Tile:
 
 
 class Walk(Struct, frozen=True, array_like=True, gc=False):
-    """At the first point after tick `start`, and at the last from tick `end` on."""
+    """A route that is walked at a steady pace, from which the position at any tick follows.
+
+    The actor is at the first point after tick `start`, and at the last from tick `end` on.
+    """
 
     points: tuple[Point, ...]
     start: int = 0
@@ -54,7 +59,7 @@ class Walk(Struct, frozen=True, array_like=True, gc=False):
         step = tiles_per_second * TICK_SECONDS
         if step <= 0:
             return Walk.standing(points[0])
-        return Walk(points, start, start + max(1, ceil(path_length(points) / step - 1e-9)), step)
+        return Walk(points, start, start + (ceil(path_length(points) / step - 1e-9) or 1), step)
 
     def at(self, tick: int) -> Point:
         points = self.points
@@ -63,6 +68,14 @@ class Walk(Struct, frozen=True, array_like=True, gc=False):
         if tick <= self.start:
             return points[0]
         left = (tick - self.start) * self.tiles_per_tick
+        if len(points) == 2:  # most walks are one straight line, which needs no loop
+            (x, y), (end_x, end_y) = points
+            dx, dy = end_x - x, end_y - y
+            length = sqrt(dx * dx + dy * dy)
+            if left >= length:
+                return points[1]
+            share = left / length
+            return x + dx * share, y + dy * share
         x, y = points[0]
         for next_x, next_y in points[1:]:
             dx, dy = next_x - x, next_y - y

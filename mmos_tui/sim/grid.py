@@ -32,7 +32,12 @@ class Grid:
                 top = y
             elif y > bottom:
                 bottom = y
-        span = _span(left - margin, top - margin, right + margin, bottom + margin)
+        span = (
+            int(left - margin) // _CELL,
+            int(top - margin) // _CELL,
+            int(right + margin) // _CELL,
+            int(bottom + margin) // _CELL,
+        )
         if span == self.spans.get(entity_id):
             return False
         self.remove(entity_id)
@@ -49,10 +54,11 @@ class Grid:
     def around(self, point: Point, radius: float) -> set[int]:
         """Every id within `radius`, and some beyond. Sort them before their order matters."""
         x, y = point
-        return self.within(_span(x - radius, y - radius, x + radius, y + radius))
+        left, top = int(x - radius) // _CELL, int(y - radius) // _CELL
+        return self.within((left, top, int(x + radius) // _CELL, int(y + radius) // _CELL))
 
     def within(self, span: Span) -> set[int]:
-        return _NOBODY.union(*self._block(span))
+        return _NOBODY.union(*(self._blocks.get(span) or self._block(span)))
 
     def _block(self, span: Span) -> list[set[int]]:
         block = self._blocks.get(span)
@@ -69,7 +75,3 @@ class Grid:
 
 
 _NOBODY: set[int] = set()
-
-
-def _span(left: float, top: float, right: float, bottom: float) -> Span:
-    return int(left) // _CELL, int(top) // _CELL, int(right) // _CELL, int(bottom) // _CELL

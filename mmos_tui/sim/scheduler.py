@@ -32,7 +32,7 @@ class Scheduler:
 
     def wake_at(self, entity: Entity, tick: int) -> None:
         """Wake it in that tick at the latest, and not before the next."""
-        rank = _rank(entity)
+        rank = entity.id if type(entity) is Adventurer else entity.id + _LATER
         if tick <= self._tick:
             tick = self._tick + 1
         if tick < self._wakes_at.get(rank, NEVER):
@@ -50,7 +50,7 @@ class Scheduler:
 
     def is_waiting(self, entity: Entity) -> bool:
         """Whether its turn in this tick is still to come."""
-        return _rank(entity) > self._acting
+        return self._acting != _TICK_OVER and _rank(entity) > self._acting
 
     def adventurers_due_next(self) -> list[int]:
         return sorted({rank for rank in self._due.get(self._tick + 1, ()) if rank < _LATER})

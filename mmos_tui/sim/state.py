@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
 from math import sqrt
+from typing import Any
 
 from mmos_tui.model.entities import Actor, Adventurer, Entity, Listing, Mob, Node
 from mmos_tui.model.events import AnyEvent
@@ -59,6 +60,8 @@ class State:
         self.world = tuned(self.stored_world, self.setup.changes)
         self.rules = self.world.rules
         self.lookups = WorldLookups(self.world)
+        # What the built-in mob brain chose in each situation under these settings.
+        self.known_plans: dict[object, Any] = {}
 
     def emit(self, event: AnyEvent) -> None:
         event.tick = self.tick

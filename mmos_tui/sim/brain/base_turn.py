@@ -80,7 +80,10 @@ class BaseTurn:
     def roll(self, purpose: str) -> float:
         """From 0 up to 1. Within a decision, one purpose always gives the same number."""
         rolled = self._roll(purpose)
-        self._trace.inputs = {**(self._trace.inputs or {}), f"{purpose} roll": rolled}
+        trace = self._trace
+        if trace.inputs is None:
+            trace.inputs = {}
+        trace.inputs[f"{purpose} roll"] = rolled
         return rolled
 
     def chance(self, purpose: str, chance: float) -> bool:
@@ -88,7 +91,9 @@ class BaseTurn:
         if not (type(chance) is float and 0 <= chance <= 1):
             chance = as_number(f"the chance of {purpose!r}", chance, 0, 1)
         rolled = self._roll(purpose)
-        self._trace.roll = as_text(purpose), rolled, chance
+        if not (type(purpose) is str and purpose.isascii()):
+            purpose = as_text(purpose)
+        self._trace.roll = purpose, rolled, chance
         self.because(_roll_words(rolled, chance))
         return rolled < chance
 

@@ -11,7 +11,7 @@ Caller = Callable[[str, Branch, Any], Any]
 F = TypeVar("F", bound=Branch)
 
 # By id, since a user's branch may be an object that cannot be hashed.
-_BUILT_IN: set[int] = set()
+BUILT_IN_IDS: set[int] = set()
 
 
 class BrainError(Exception):
@@ -31,9 +31,9 @@ def call_directly(name: str, branch: Branch, turn: Any) -> Any:
 
 def built_in(branch: F) -> F:
     """Mark one of our own branches, whose results need no checking."""
-    _BUILT_IN.add(id(branch))
+    BUILT_IN_IDS.add(id(branch))
     return branch
 
 
 def is_built_in(branch: Branch) -> bool:
-    return id(branch) in _BUILT_IN
+    return id(branch) in BUILT_IN_IDS

@@ -24,7 +24,7 @@ _WEAKEST_DRIVE = 0.01
 _Finding = Callable[[], Intent] | str
 
 
-class Errand(Struct):
+class Errand(Struct, gc=False):
     """One of the five errands, weighted by its drive. Part of the public API."""
 
     name: str
@@ -50,12 +50,10 @@ class Errands:
         self._lessons = learnable(state, me) if me.gold >= state.rules.learn_cost else []
 
     def review(self) -> list[Errand]:
-        ended = dict(self._me.errands_ended)
-        finders = (self._gather, self._shop, self._auction, self._learn, self._travel)
-        errands = []
-        for (name, drive), find in zip(ERRAND_DRIVES.items(), finders, strict=True):
-            weight = getattr(self._me.drives, drive)
-            found = (name in ended and self._too_soon(ended[name], weight)) or find()
+        ended, drives, errands = dict(self._me.errands_ended), self._me.drives, []
+        for name, drive, find in _FINDERS:
+            weight = getattr(drives, drive)
+            found = (name in ended and self._too_soon(ended[name], weight)) or find(self)
             if isinstance(found, str):
                 errands.append(Errand(name, drive, weight, found, None))
             else:
@@ -70,6 +68,8 @@ class Errands:
 
     def _gather(self) -> _Finding:
         state, me, spec = self._state, self._me, self._state.world.spec
+        if not me.skills:
+            return "no gathering profession"
         levels = {
             s.profession: s.level for s in me.skills if spec.professions[s.profession].gathers
         }
@@ -193,3 +193,13 @@ class Errands:
         goals = voyage(self._land, self._here, is_met_on)
         assert goals, "the errand is open only if there is a route"
         return Intent("travelDock", goals, f"{goals[-1].label}, for {need}")
+
+
+_FINDERS = [
+    (name, drive, find)
+    for (name, drive), find in zip(
+        ERRAND_DRIVES.items(),
+        (Errands._gather, Errands._shop, Errands._auction, Errands._learn, Errands._travel),
+        strict=True,
+    )
+]

@@ -45,7 +45,7 @@ class Intent(Struct, frozen=True):
 
 def move_to(where: "Seen | Place | Point", label: str = "") -> Goal:
     """Walk to a place or an (x, y), or follow an actor until within reach."""
-    if isinstance(where, Place):
+    if type(where) is Place:
         return Goal("move_to", label or where.name, to=where.at)
     if not isinstance(where, tuple) and hasattr(where, "id"):
         return Goal("move_to", label or where.name, target=as_actor_id(where))

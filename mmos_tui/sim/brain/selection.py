@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mmos_tui.sim.brain.base_turn import BaseTurn
 from mmos_tui.sim.brain.branch_list import Named
-from mmos_tui.sim.brain.calling import BrainError, Branch, Caller, call_directly, is_built_in
+from mmos_tui.sim.brain.calling import BUILT_IN_IDS, BrainError, Branch, Caller, call_directly
 from mmos_tui.sim.brain.trace_builder import TraceBuilder
 from mmos_tui.sim.brain.values import as_scalars
 
@@ -14,13 +14,9 @@ PASSED_OVER = "applied, but passed over to try"
 def try_branch(turn: BaseTurn, name: str, branch: Branch, call: Caller) -> TraceBuilder:
     """Raises BrainError if the branch raises, or leaves anything that cannot be stored."""
     row = turn._trace = TraceBuilder(name)
-    is_ours = is_built_in(branch)
-    if is_ours and call is call_directly:
-        row.result = branch(turn)
-        return row
     try:
         row.result = call(name, branch, turn)
-        if not is_ours:
+        if id(branch) not in BUILT_IN_IDS:
             if turn.memory or type(turn.memory) is not dict:
                 turn.memory = as_scalars("turn.memory", turn.memory)
             if row.inputs:
@@ -43,7 +39,11 @@ def select(
         return _select_favouring(turn, branches, call, favoured)
     trace = []
     for name, branch in branches:
-        row = try_branch(turn, name, branch, call)
+        if call is call_directly and id(branch) in BUILT_IN_IDS:
+            row = turn._trace = TraceBuilder(name)
+            row.result = branch(turn)
+        else:
+            row = try_branch(turn, name, branch, call)
         trace.append(row)
         if row.result is not None:
             break

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mmos_tui.model.evidence import Candidate, Check
@@ -20,18 +21,15 @@ class Aim(NamedTuple):
     places: tuple[Point, ...] = ()
 
 
-class TraceBuilder:
+class TraceBuilder(Struct, gc=False):
     """One call of one branch: what it returned, and the evidence that becomes its `Check`."""
 
-    # Class-level defaults keep a branch that gives little evidence cheap.
+    branch: str
     result: Any = None
-    reason = ""
+    reason: str = ""
     inputs: dict[str, Scalar] | None = None
     candidates: list[Candidate] | None = None
     roll: tuple[str, float, float] | None = None  # purpose, roll, chance
-
-    def __init__(self, branch: str) -> None:
-        self.branch = branch
 
     def full_reason(self) -> str:
         if self.reason:
@@ -39,6 +37,11 @@ class TraceBuilder:
         return "does not apply" if self.result is None else "applies"
 
     def close(self, aim: Aim | None) -> Check:
+        if not (self.roll or self.candidates):
+            reason = self.full_reason()
+            return Check(
+                self.branch, self.result is not None, reason, None, None, None, self.inputs
+            )
         purpose, roll, chance = self.roll or (None, None, None)
         shortlist = _shortlist(self.candidates, aim) if self.candidates else ()
         taken = self.result is not None

@@ -28,7 +28,7 @@ def from_numpy(value: Any) -> Any:
 
 
 def as_number(what: str, value: Any, low: float, high: float) -> float:
-    if type(value) is not float:
+    if type(value) is not float and type(value) is not int:
         value = from_numpy(value)
         if not isinstance(value, Real):
             raise TypeError(f"{what} must be a number, not {type(value).__name__}")
@@ -67,6 +67,8 @@ def as_point(thing: Any) -> Point:
 def as_actor_id(actor: Any) -> int:
     """The id of an actor that a turn has shown."""
     actor_id = getattr(actor, "id", None)
+    if type(actor_id) is int and 0 < actor_id < 2**63:
+        return actor_id
     if not (isinstance(actor_id, Integral) and 0 < int(actor_id) < 2**63):
         raise TypeError(
             f"expected an actor, such as one from turn.adventurers(), not {actor!r:.80}"

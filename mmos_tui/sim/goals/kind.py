@@ -37,7 +37,7 @@ class GoalKind:
 
     def start(self, state: State, me: Adventurer, goal: Goal, since: int) -> int:
         """Begin, from where tick `since` left the adventurer. Returns the ticks it is allowed."""
-        return goal.timeout_ticks
+        return goal.timeout_ticks or self.timeout(state, goal)
 
     def run(self, state: State, me: Adventurer, goal: Goal) -> Progress:
         """Do this tick's work."""
@@ -51,4 +51,7 @@ class GoalKind:
 
 
 def is_attacking(goals: Iterable[Goal]) -> bool:
-    return any(KINDS[goal.kind].attacks for goal in goals)
+    for goal in goals:  # noqa: SIM110, as a generator would take twice as long
+        if KINDS[goal.kind].attacks:
+            return True
+    return False

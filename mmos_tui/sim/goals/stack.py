@@ -17,7 +17,8 @@ def commit(state: State, me: Adventurer, intent: Intent) -> None:
     me.decisions += 1
     me.decided_at = state.tick
     me.cooldown = Ramp(state.rules.decision_cooldown)
-    me.goals = tuple([_with_timeout(state, goal) for goal in intent.goals])
+    top, *waiting = intent.goals
+    me.goals = (top, *[_with_timeout(state, goal) for goal in waiting])
     set_rest_need(state, me)
     _start_top_goal(state, me, state.tick - 1)
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from mmos_tui.model.motion import TOLERANCE
 from mmos_tui.sim.brain.calling import Branch, built_in
 from mmos_tui.sim.figures import beside
-from mmos_tui.sim.mobs.plan import MobPlan
+from mmos_tui.sim.mobs.plan import FightTick, MobPlan
 from mmos_tui.sim.mobs.turn import MobTurn
 from mmos_tui.world.spec import MobSpec
 
@@ -32,10 +32,10 @@ def emergency_retreat(turn: MobTurn) -> MobPlan | None:
     if off := _never_panics(turn.settings):
         turn.because(off)
         return None
-    panic = round(turn.settings.comfort * turn.settings.panic_fraction, 9)
+    panic = turn.settings.comfort * turn.settings.panic_fraction
     is_inside = turn.distance < panic - TOLERANCE
     words = f"{'far too close' if is_inside else 'not close enough to panic'} (under {panic:g})"
-    turn.because(words, distance=_short(turn.distance), panic=panic)
+    turn.because(words, distance=_short(turn.distance), panic=_short(panic))
     if is_inside and turn.retreat.exhausted:
         turn.because("its retreat budget is exhausted")
         return None
@@ -79,6 +79,23 @@ def hold(turn: MobTurn) -> MobPlan | None:
 def close_in(turn: MobTurn) -> MobPlan:
     turn.because("nothing else applies" if turn.in_reach else _range_words(turn))
     return turn.close_in()
+
+
+def situation(fight: FightTick) -> tuple[object, ...]:
+    """Every comparison that the branches above make, apart from those about fleeing.
+
+    The planner skips the branches while this stays the same, so a new comparison belongs here too.
+    """
+    gap, species, kite = fight.gap, fight.species, fight.mob.kite
+    return (
+        fight.mob.species,
+        fight.is_engaged,
+        fight.can_hit,
+        gap > fight.reach + TOLERANCE,
+        gap < species.comfort - TOLERANCE,
+        gap < species.comfort * species.panic_fraction - TOLERANCE,
+        kite and kite.exhausted,
+    )
 
 
 def _short(tiles: float) -> float:

@@ -19,15 +19,16 @@ from mmos_tui.world.spec import MobSpec
 def take_turn(state: State, mob: Mob, brain: MobBrain, call: Caller) -> int:
     """Returns the tick of its next turn."""
     species = state.world.spec.mobs[mob.species]
+    if mob.state == "fighting":
+        return take_fight_turn(state, mob, species, brain, call)
     if mob.state == "dead":
         return _await_replacement(state, mob)
     if mob.state == "returning":
         return min(_go_home(state, mob), tick_budget(state, mob, kiting=False))
-    if mob.state == "calm":
-        next_turn = take_calm_turn(state, mob, species, brain, call)
-        if mob.target is None:
-            return min(next_turn, tick_budget(state, mob, kiting=False))
-    return take_fight_turn(state, mob, species, brain, call)
+    next_turn = take_calm_turn(state, mob, species, brain, call)
+    if mob.target is not None:
+        return take_fight_turn(state, mob, species, brain, call)
+    return min(next_turn, tick_budget(state, mob, kiting=False)) if mob.kite else next_turn
 
 
 def take_calm_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, call: Caller) -> int:

@@ -18,12 +18,6 @@ PLANS: dict[str, type[MobPlan]] = {}
 class FightTick:
     """One tick of one mob's fight: where the two stand, and what the mob's plan did about it."""
 
-    # A plan sets these, and the planner then charges the budgets or ends the fight.
-    kited = False
-    fled = False
-    is_lost = False  # it has no path to where it wants to go
-    ending: str | None = None  # the reason code with which the fight ends
-
     def __init__(
         self, state: State, mob: Mob, species: MobSpec, target: Adventurer, here: Point
     ) -> None:
@@ -34,13 +28,17 @@ class FightTick:
         self.is_engaged = engaged = mob.plan is not None and PLANS[mob.plan].engages
         self.reach = reach = species.reach * state.rules.engaged_reach if engaged else species.reach
         self.can_hit = gap <= reach + TOLERANCE and state.land.sight.clear(here, there)
+        # A plan sets these, and the planner then charges the budgets or ends the fight.
+        self.kited = self.fled = False
+        self.is_lost = False  # it has no path to where it wants to go
+        self.ending: str | None = None  # the reason code with which the fight ends
 
     def stand(self) -> None:
         self.state.halt(self.mob, self.here)
 
     def fire(self) -> None:
         """Attack, if the target is in reach and the attack is ready."""
-        if self.can_hit:
+        if self.can_hit and self.state.tick >= self.mob.next_swing:
             swing(self.state, self.mob, self.target, self.species.attack_speed)
 
 

@@ -9,6 +9,7 @@ from mmos_tui.sim.brain.selection import PASSED_OVER, select
 from mmos_tui.sim.brain.trace_builder import TraceBuilder
 from mmos_tui.sim.figures import beside
 from mmos_tui.sim.mobs.brain import MobBrain
+from mmos_tui.sim.mobs.branches import situation
 from mmos_tui.sim.mobs.fights import end_fight, switch_target
 from mmos_tui.sim.mobs.kite import tick_budget
 from mmos_tui.sim.mobs.plan import PLANS, FightTick, MobPlan
@@ -49,13 +50,20 @@ def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, c
     tick, fight = state.tick, face_target(state, mob, species)
     if isinstance(fight, str):
         return _break_off(state, mob, mob.walk.at(tick - 1), fight)
-    turn = MobTurn(fight)
-    rows = choose_plan(turn, brain, call)
-    may_sleep = brain._is_standard and mob.retreat is None and mob.trying is None
-    if not may_sleep:
+    # The built-in branches choose the same again until the situation changes, unless the mob's
+    # health or a `try` comes into it.
+    is_predictable = brain._is_standard and mob.retreat is None and mob.trying is None
+    key = situation(fight) if is_predictable else None
+    known = state.known_plans.get(key)
+    if known and known[1] == (mob.plan, mob.branch, mob.reason):
+        plan: MobPlan = known[0]
+    else:
+        turn = MobTurn(fight)
+        rows = choose_plan(turn, brain, call)
         turn._keep_notes()
-    plan: MobPlan = rows[-1].result
-    fight = _adopt(fight, turn, rows)
+        plan, fight = rows[-1].result, _adopt(fight, turn, rows)
+        if key:
+            state.known_plans[key] = plan, (mob.plan, mob.branch, mob.reason)
 
     next_turn = plan.carry_out(fight)
     if mob.state == "dead":
@@ -66,11 +74,12 @@ def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, c
         return _break_off(state, mob, fight.here, "unreachable")
     if mob.retreat and not fight.fled:
         tick_without_fleeing(state, mob)
-    next_turn = min(next_turn, tick_budget(state, mob, fight.kited))
+    if mob.kite:
+        next_turn = min(next_turn, tick_budget(state, mob, fight.kited))
     # Its reach changes when it engages, so its reason must be worded again. With a factor under
     # 1, looking again would also change the plan, which stored runs do not expect.
     is_reworded = plan.engages != fight.is_engaged and state.rules.engaged_reach > 1
-    return next_turn if may_sleep and not is_reworded else tick + 1
+    return next_turn if is_predictable and not is_reworded else tick + 1
 
 
 def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTick:
