@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from mmos_tui.model.motion import Point, distance
 
+_EMPTY_HASHER = blake2b(digest_size=8)  # quicker to copy than to set up again
 _FACES = 1_000_000
 _SCATTER_STRIDE = 1_000_003  # a prime, so that stepping by it visits every tile once
 _SCATTER_TRIES = 400
@@ -17,8 +18,9 @@ MOB_PURPOSES = ("stroll", "pause", "turn")
 
 def roll(seed: int, actor_id: int, purpose: str, number: int | str) -> float:
     """A number from 0 up to, but never, 1."""
-    digest = blake2b(f"{seed}/{actor_id}/{purpose}/{number}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest) % _FACES / _FACES
+    hasher = _EMPTY_HASHER.copy()
+    hasher.update(f"{seed}/{actor_id}/{purpose}/{number}".encode())
+    return int.from_bytes(hasher.digest()) % _FACES / _FACES
 
 
 def between(rolled: float, low: float, high: float) -> float:

@@ -38,9 +38,18 @@ class Grid:
             int(right + margin) // _CELL,
             int(bottom + margin) // _CELL,
         )
-        if span == self.spans.get(entity_id):
-            return False
-        self.remove(entity_id)
+        if old := self.spans.get(entity_id):
+            # A few cells too many cost a search less than filing it again would.
+            is_small = old[2] - old[0] + old[3] - old[1] <= 1
+            if span == old or (
+                is_small
+                and old[0] <= span[0]
+                and old[1] <= span[1]
+                and span[2] <= old[2]
+                and span[3] <= old[3]
+            ):
+                return False
+            self.remove(entity_id)
         self.spans[entity_id] = span
         for cell in self._block(span):
             cell.add(entity_id)

@@ -13,6 +13,8 @@ Catalogue = list[tuple[str, ItemSpec]]
 
 
 class WorldLookups:
+    """Answers that depend only on the world's settings. A change of settings makes a new one."""
+
     def __init__(self, world: World) -> None:
         self._world = world
         self._recipes: dict[tuple[Skill, ...], tuple[Catalogue, dict[str, int]]] = {}

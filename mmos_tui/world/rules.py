@@ -27,6 +27,8 @@ def ours(meaning: str) -> Meta:
 
 
 class Rules(Struct, frozen=True, kw_only=True):
+    """The settings that apply to a whole world. Each has its range, meaning and default here."""
+
     # Adventurers
     base_health: Annotated[Positive, fixed("Health at level 1")] = 100.0
     health_per_level: Annotated[Amount, fixed("Health gained with each level")] = 10.0

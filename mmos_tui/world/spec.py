@@ -47,7 +47,7 @@ _ENTRIES = Meta(max_length=MAX_ENTRIES)
 
 
 class Table(Struct, frozen=True, kw_only=True):
-    pass
+    """A table of a world file. Each field is a key, annotated with its range and meaning."""
 
 
 class MapSpec(Table, frozen=True):
@@ -66,6 +66,8 @@ class GenerateSpec(Table, frozen=True):
 
 
 class MobSpec(Table, frozen=True):
+    """A type of mob. A mob's brain sees its own as `turn.settings`."""
+
     name: Annotated[Name | None, ours("What it is called; its key if left out")] = None
     glyph: Annotated[Name | None, ours("Its character on the map; its initial if left out")] = None
     style: Annotated[Literal["melee", "archer", "caster"], ours("The last two kite")] = "melee"
@@ -160,6 +162,8 @@ class SpawnerSpec(Table, frozen=True):
 
 
 class AdventurerSpec(Table, frozen=True):
+    """One adventurer, or a group that starts together."""
+
     at: At
     count: Annotated[Population, ours("How many start here")] = 1
     radius: Annotated[Tiles, ours("Tiles from there within which they start")] = 0.0

@@ -38,6 +38,16 @@ class Errand(Struct, gc=False):
         return self._plan() if self._plan else None
 
 
+class _Means(Struct, gc=False):
+    """What follows from an adventurer's island and belongings. It is kept until they change."""
+
+    key: tuple[object, ...]
+    spare: list[str]
+    craftable: str | None
+    lessons: list[str]
+    closed: dict[str, str]  # why each errand that depends on nothing else is closed
+
+
 class Errands:
     """Works out, for one adventurer at one moment, which errands are open."""
 
@@ -45,15 +55,30 @@ class Errands:
         self._state, self._me, self._land, self._rules = state, me, state.land, state.rules
         self._here = me.walk.at(state.tick)
         self._island = state.land.ground.region(self._here)
-        self._spare = spare_items(state, me) if me.bag else []
-        self._craftable = craftable(state, me) if me.bag else None
-        self._lessons = learnable(state, me) if me.gold >= state.rules.learn_cost else []
+        key = self._island, me.gold, me.bag, me.skills, me.weapon, me.armour, me.level
+        means = state.known_means.get(me.id)
+        if means is None or means.key != key:
+            means = state.known_means[me.id] = _Means(
+                key,
+                spare_items(state, me) if me.bag else [],
+                craftable(state, me) if me.bag else None,
+                learnable(state, me) if me.gold >= state.rules.learn_cost else [],
+                {},
+            )
+        self._spare, self._craftable, self._lessons = means.spare, means.craftable, means.lessons
+        self._closed = means.closed
 
     def review(self) -> list[Errand]:
         ended, drives, errands = dict(self._me.errands_ended), self._me.drives, []
         for name, drive, find in _FINDERS:
             weight = getattr(drives, drive)
-            found = (name in ended and self._too_soon(ended[name], weight)) or find(self)
+            found: _Finding | None = self._too_soon(ended[name], weight) if name in ended else None
+            if not found:
+                found = self._closed.get(name) or find(self)
+                # Gathering and auctions also depend on others, and so does a trip to a market.
+                is_lasting = name in ("shop", "learn") or (name == "travelDock" and not self._spare)
+                if is_lasting and isinstance(found, str):
+                    self._closed[name] = found
             if isinstance(found, str):
                 errands.append(Errand(name, drive, weight, found, None))
             else:

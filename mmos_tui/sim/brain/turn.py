@@ -36,7 +36,7 @@ class Turn(BaseTurn):
 
     def __init__(self, state: State, adventurer: Adventurer) -> None:
         self.me: Me = view_of_me(state, adventurer)
-        super().__init__(state, adventurer, self.me.at, state.tick + 1)
+        BaseTurn.__init__(self, state, adventurer, self.me.at, state.tick + 1)
 
     # Looking
 

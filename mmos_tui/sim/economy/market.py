@@ -8,6 +8,8 @@ from mmos_tui.model.entities import Listing
 
 
 class Market:
+    """The open listings by item and by seller, so that an errand need not scan them all."""
+
     def __init__(self) -> None:
         self._by_item: dict[str, list[Listing]] = defaultdict(list)
         self.open_by_seller: Counter[int] = Counter()

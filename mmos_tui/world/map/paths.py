@@ -75,9 +75,8 @@ class Surface:
             left, right = right, left
         if top > bottom:
             top, bottom = bottom, top
-        before, above, below = self._blocked_before, top, bottom + 1
-        above *= self.width + 1
-        below *= self.width + 1
+        before, stride = self._blocked_before, self.width + 1
+        above, below = top * stride, (bottom + 1) * stride
         if before[below + right + 1] - before[below + left] == (
             before[above + right + 1] - before[above + left]
         ):
@@ -90,8 +89,8 @@ class Surface:
         dx, dy = b[0] - a[0], b[1] - a[1]
         step_x, step_y = (1 if dx > 0 else -1), (width if dy > 0 else -width)
         # How far along the line the next tile edge is, on each axis.
-        edge_x = (x + (dx > 0) - a[0]) / dx if dx else inf
-        edge_y = (y + (dy > 0) - a[1]) / dy if dy else inf
+        edge_x = ((x + 1 if dx > 0 else x) - a[0]) / dx if dx else inf
+        edge_y = ((y + 1 if dy > 0 else y) - a[1]) / dy if dy else inf
         left_x, left_y = abs(int(b[0]) - x), abs(int(b[1]) - y)
         index = y * width + x
         while is_open[index]:
