@@ -33,7 +33,7 @@ class Goal(Struct, frozen=True, array_like=True, gc=False):
     target: int | None = None  # an actor or a node
     to: Point | None = None
     action: str = ""  # what an interact goal does at its end
-    subject: str = ""  # what it does that with, such as a profession
+    subject: str = ""  # the profession that it learns or gathers with, or the item that it crafts
     duration_ticks: int = 0
     timeout_ticks: int = 0  # a walk's is known once it reaches the top
     started: int | None = None  # the tick on which it reached the top of the stack

@@ -27,7 +27,9 @@ def wound(
 ) -> None:
     """Take health from a target, by a blow or by the effect of an action."""
     tick = state.tick
-    hp = min(target.max_hp, max(0.0, round(target.hp.at(tick) - damage, 3)))
+    hp = round(target.hp.at(tick) - damage, 3)
+    if not 0 < hp <= target.max_hp:
+        hp = target.max_hp if hp > 0 else 0.0
     delay_regen(state, target, hp)
     state.emit(Hit(attacker.id, target.id, damage, hp, action))
 

@@ -115,7 +115,7 @@ class Engine:
         state, brain, tick = self.state, self.brain, self.state.tick + 1
         due = map(state.entities.get, state.scheduler.adventurers_due_next())
         deciders = [me for me in due if type(me) is Adventurer and is_free(me, tick)]
-        if brain._triggered:
+        if brain._with_triggers:
             on_land = map(state.entities.get, state.adventurer_grid.spans)
             deciders += [
                 me

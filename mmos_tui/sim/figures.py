@@ -4,8 +4,8 @@ _MOST_DECIMALS = 6
 _FORMATS = [f".{decimals}f" for decimals in range(_MOST_DECIMALS + 1)]
 
 
-def beside(value: float, *limits: float, decimals: int = 1) -> str:
-    """Round a value, but never onto or past a limit: 2.97 beside 3 is "2.97", not "3.0"."""
+def format_near(value: float, *limits: float, decimals: int = 1) -> str:
+    """Format a value with more decimals near a limit: 2.97 is "2.97" near 3, and not "3.0"."""
     for limit in limits:
         while (
             decimals < _MOST_DECIMALS

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from math import trunc
 
 from mmos_tui.model.motion import Point
 
@@ -33,10 +34,10 @@ class Grid:
             elif y > bottom:
                 bottom = y
         span = (
-            int(left - margin) // _CELL,
-            int(top - margin) // _CELL,
-            int(right + margin) // _CELL,
-            int(bottom + margin) // _CELL,
+            trunc(left - margin) // _CELL,
+            trunc(top - margin) // _CELL,
+            trunc(right + margin) // _CELL,
+            trunc(bottom + margin) // _CELL,
         )
         if old := self.spans.get(entity_id):
             # A few cells too many cost a search less than filing it again would.
@@ -63,8 +64,8 @@ class Grid:
     def around(self, point: Point, radius: float) -> set[int]:
         """Every id within `radius`, and some beyond. Sort them before their order matters."""
         x, y = point
-        left, top = int(x - radius) // _CELL, int(y - radius) // _CELL
-        return self.within((left, top, int(x + radius) // _CELL, int(y + radius) // _CELL))
+        left, top = trunc(x - radius) // _CELL, trunc(y - radius) // _CELL
+        return self.within((left, top, trunc(x + radius) // _CELL, trunc(y + radius) // _CELL))
 
     def within(self, span: Span) -> set[int]:
         return _NOBODY.union(*(self._blocks.get(span) or self._block(span)))

@@ -48,9 +48,13 @@ class Scheduler:
             self._wakes_at[rank] = self._tick
             heappush(self._waiting, rank)
 
+    @property
+    def is_mid_tick(self) -> bool:
+        return self._acting != _TICK_OVER
+
     def is_waiting(self, entity: Entity) -> bool:
         """Whether its turn in this tick is still to come."""
-        return self._acting != _TICK_OVER and _rank(entity) > self._acting
+        return _rank(entity) > self._acting
 
     def adventurers_due_next(self) -> list[int]:
         return sorted({rank for rank in self._due.get(self._tick + 1, ()) if rank < _LATER})

@@ -170,11 +170,15 @@ class State:
         """The distance, id, actor and position of each that is within `radius` just now."""
         # In a crowd this is the hottest loop, so `position` and `distance` are partly written out.
         tick, (x, y), found = self.tick, here, []
+        is_mid_tick = self.scheduler.is_mid_tick
         actors: dict[int, Actor] = self.entities  # type: ignore[assignment]
         for actor_id in actor_ids:
             actor = actors[actor_id]
             walk = actor.walk
-            at = walk.points[-1] if tick > walk.end else self.position(actor)
+            if tick > walk.end:
+                at = walk.points[-1]
+            else:
+                at = walk.at(tick - 1 if is_mid_tick and self.scheduler.is_waiting(actor) else tick)
             dx, dy = x - at[0], y - at[1]
             gap = sqrt(dx * dx + dy * dy)
             if gap <= radius:

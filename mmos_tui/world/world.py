@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from math import trunc
 
 from mmos_tui.model.motion import Point, centre
 from mmos_tui.world.map.land import Land
@@ -33,7 +34,7 @@ class World:
         return World, (self.spec, self.source)
 
     def zone_at(self, point: Point) -> ZoneSpec | None:
-        number = self.land.zone_view[int(point[1]), int(point[0])]
+        number = self.land.zone_view[trunc(point[1]), trunc(point[0])]
         return self.spec.zones[number - 1] if number else None
 
     def is_pvp(self, point: Point) -> bool:

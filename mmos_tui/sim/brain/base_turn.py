@@ -177,7 +177,7 @@ class BaseTurn:
             ]
         )
 
-    def _keep_notes(self) -> None:
+    def _save_to_actor(self) -> None:
         """Store in the actor what the branches left behind: memory, gauges and used-up rolls."""
         actor, used = self._actor, self._fixed_rolls_used
         if not (self.memory or actor.memory or used) and self._gauges is actor.gauges:

@@ -26,7 +26,7 @@ class Brain(BranchList):
     @property
     def interrupts(self) -> list[str]:
         """The interrupts, in the order in which they are tried."""
-        return list(self._triggered)
+        return list(self._with_triggers)
 
     @overload
     def add(self, branch: Branch, /) -> Branch: ...

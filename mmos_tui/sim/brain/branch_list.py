@@ -70,7 +70,8 @@ class BranchList:
     def _use(self, entries: dict[str, Entry]) -> None:
         """Every change ends here, so that a subclass can refresh what it derives from the list."""
         self._entries = entries
-        self._triggered = {
+        # The interrupts of a Brain, or the aggro hooks of a MobBrain.
+        self._with_triggers = {
             name: (entry, entry.trigger) for name, entry in entries.items() if entry.trigger
         }
 

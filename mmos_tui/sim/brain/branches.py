@@ -8,7 +8,7 @@ from mmos_tui.sim.brain.intents import Intent
 from mmos_tui.sim.brain.trace_builder import MAX_CANDIDATES
 from mmos_tui.sim.brain.turn import Turn
 from mmos_tui.sim.brain.views import Seen
-from mmos_tui.sim.figures import beside
+from mmos_tui.sim.figures import format_near
 
 # Those just out of range are listed as evidence, since "why not that one?" is a common question.
 _NEAR_MISS = 1.25
@@ -100,7 +100,7 @@ def combat(turn: Turn) -> Intent | None:
 @built_in
 def rest(turn: Turn) -> Intent | None:
     need, threshold = turn.me.rest_need, turn.rules.rest_threshold
-    percent = beside(need * 100, threshold * 100, decimals=0)
+    percent = format_near(need * 100, threshold * 100, decimals=0)
     words = f"{percent}% tired; rests above {threshold * 100:g}%"
     turn.because(words, need=round(need, 4), threshold=threshold)
     return turn.rest() if need > threshold else None

@@ -40,7 +40,7 @@ def interrupts_due(brain: Brain, me: Adventurer, tick: int) -> list[Named]:
     """The interrupts that are tried on that tick, for an adventurer whose intent is running."""
     return [
         (name, entry.branch)
-        for name, (entry, trigger) in brain._triggered.items()
+        for name, (entry, trigger) in brain._with_triggers.items()
         if name != me.interrupt and (is_triggered(trigger, me, tick) or name == me.trying)
     ]
 
@@ -60,12 +60,12 @@ def decide(state: State, me: Adventurer, brain: Brain, call: Caller) -> Choice:
     if intent is None and not me.goals:
         intent = Intent("idle", [idle(state.rules.idle_min)])
         return Choice(turn, intent, (*trace, Check("none", True, "no branch applies")), False)
-    return Choice(turn, intent, trace, bool(trace) and trace[-1].branch in brain._triggered)
+    return Choice(turn, intent, trace, bool(trace) and trace[-1].branch in brain._with_triggers)
 
 
 def enact(state: State, choice: Choice) -> None:
     me, intent = choice.turn._actor, choice.intent
-    choice.turn._keep_notes()
+    choice.turn._save_to_actor()
     if me.trying and (intent or any(check.branch == me.trying for check in choice.trace)):
         me.trying = None
         state.changed.add(me.id)

@@ -23,7 +23,7 @@ from mmos_tui.sim.engine import Engine
 from mmos_tui.sim.mobs.aggro import hooks_due, look_out
 from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sim.mobs.lifecycle import take_calm_turn
-from mmos_tui.sim.mobs.planner import choose_plan, face_target
+from mmos_tui.sim.mobs.planner import choose_plan, fight_or_ending
 from mmos_tui.sim.mobs.turn import AggroTurn, MobTurn
 from mmos_tui.world.world import World
 
@@ -131,7 +131,7 @@ class Rerun:
             return "it is tried only in a fight"
         if moment is None:
             return "an aggro hook runs only while the mob is calm"
-        every = to_seconds(self._mob_brain._triggered[name][1].every_ticks)
+        every = to_seconds(self._mob_brain._with_triggers[name][1].every_ticks)
         return f"nobody was within aggro, and otherwise it runs every {every:g} s"
 
     def _skipped_by_adventurer(self, name: str, me: Adventurer) -> str:
@@ -143,7 +143,7 @@ class Rerun:
             return "an interrupt is tried only while an intent is running"
         if name == me.interrupt:
             return f"it began the running intent, {me.intent}, and never interrupts its own"
-        _, trigger = self._brain._triggered[name]
+        _, trigger = self._brain._with_triggers[name]
         times = []
         if trigger.on_hit and me.hit_at is None:
             times.append("after a hit, and there has been none")
@@ -203,7 +203,7 @@ class Rerun:
             if self._hooks:
                 return self._hooks
             raise self._no_decision(mob.state)
-        fight = face_target(engine.state, mob, self._species)
+        fight = fight_or_ending(engine.state, mob, self._species)
         if isinstance(fight, str):
             raise self._no_decision(fight)
         self._actor = mob

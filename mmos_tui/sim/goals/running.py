@@ -41,5 +41,5 @@ def _run_top_goal(state: State, me: Adventurer) -> int:
     elif state.tick >= deadline:
         end_intent(state, me, "timeout", "timed out")
     else:
-        return min(progress, deadline)
+        return progress if progress < deadline else deadline
     return state.tick + 1

@@ -28,7 +28,7 @@ def seek_fight(state: State, mob: Mob, species: MobSpec, brain: MobBrain, call: 
     if hooks := hooks_due(brain, mob, state.tick, noticed):
         turn = AggroTurn(state, mob, species, here, noticed)
         rows = select(turn, hooks, call)
-        turn._keep_notes()
+        turn._save_to_actor()
         if chosen := rows[-1].result:
             prey = state.entities[chosen.id]
             assert type(prey) is Adventurer, "the hook's choice was vetted"
@@ -45,11 +45,11 @@ def hooks_due(brain: MobBrain, mob: Mob, tick: int, noticed: Adventurer | None) 
 
 
 def _hook_periods(brain: MobBrain, mob: Mob) -> dict[str, int]:
-    if not brain._triggered:
+    if not brain._with_triggers:
         return {}
     return {
         name: trigger.every_ticks
-        for name, (entry, trigger) in brain._triggered.items()
+        for name, (entry, trigger) in brain._with_triggers.items()
         if entry.branch_for(mob.species)
     }
 

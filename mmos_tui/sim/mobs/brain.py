@@ -32,7 +32,7 @@ class MobBrain(BranchList):
     @property
     def hooks(self) -> list[str]:
         """The aggro hooks, in the order in which they are tried."""
-        return list(self._triggered)
+        return list(self._with_triggers)
 
     @overload
     def add(self, branch: MobBranch, /) -> MobBranch: ...

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from mmos_tui.model.motion import TOLERANCE
 from mmos_tui.sim.brain.calling import Branch, built_in
-from mmos_tui.sim.figures import beside
+from mmos_tui.sim.figures import format_near
 from mmos_tui.sim.mobs.plan import FightTick, MobPlan
 from mmos_tui.sim.mobs.turn import MobTurn
 from mmos_tui.world.spec import MobSpec
@@ -21,7 +21,7 @@ def flee(turn: MobTurn) -> MobPlan | None:
         turn.because(off)
         return None
     health, limit = turn.me.hp / turn.me.max_hp, turn.settings.flee_below
-    percent = beside(health * 100, limit * 100, decimals=0)
+    percent = format_near(health * 100, limit * 100, decimals=0)
     words = f"health is {percent}% (flees at {limit * 100:g}%)"
     turn.because(words, health=round(health, 4), flee_below=limit)
     return turn.flee() if health <= limit else None

@@ -35,7 +35,7 @@ def take_calm_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, ca
     """Stroll, and perhaps start a fight. Returns the tick of its next calm turn."""
     if state.tick >= mob.until:
         _stroll(state, mob)
-    if species.aggro or brain._triggered:
+    if species.aggro or brain._with_triggers:
         return min(mob.until, seek_fight(state, mob, species, brain, call))
     return mob.until
 

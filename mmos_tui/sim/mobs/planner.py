@@ -7,7 +7,7 @@ from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim.brain.calling import Caller
 from mmos_tui.sim.brain.selection import PASSED_OVER, select
 from mmos_tui.sim.brain.trace_builder import TraceBuilder
-from mmos_tui.sim.figures import beside
+from mmos_tui.sim.figures import format_near
 from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sim.mobs.branches import situation
 from mmos_tui.sim.mobs.fights import end_fight, switch_target
@@ -24,8 +24,8 @@ from mmos_tui.world.spec import MobSpec
 _ENDINGS_IN_PLACE = ("target_gone", "escaped")
 
 
-def face_target(state: State, mob: Mob, species: MobSpec) -> FightTick | str:
-    """Size up this tick of the fight. If the fight is over, return the reason's code."""
+def fight_or_ending(state: State, mob: Mob, species: MobSpec) -> FightTick | str:
+    """The fight as it stands on this tick. If it is over, the code of the reason instead."""
     target, here = state.entities.get(mob.target or 0), mob.walk.at(state.tick - 1)
     if type(target) is not Adventurer or target.state != "online":
         return "target_gone"
@@ -47,7 +47,7 @@ def choose_plan(turn: MobTurn, brain: MobBrain, call: Caller) -> list[TraceBuild
 
 def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, call: Caller) -> int:
     """Returns the tick of its next turn."""
-    tick, fight = state.tick, face_target(state, mob, species)
+    tick, fight = state.tick, fight_or_ending(state, mob, species)
     if isinstance(fight, str):
         return _break_off(state, mob, mob.walk.at(tick - 1), fight)
     # The built-in branches choose the same again until the situation changes, unless the mob's
@@ -60,7 +60,7 @@ def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, c
     else:
         turn = MobTurn(fight)
         rows = choose_plan(turn, brain, call)
-        turn._keep_notes()
+        turn._save_to_actor()
         plan, fight = rows[-1].result, _adopt(fight, turn, rows)
         if key:
             state.known_plans[key] = plan, (mob.plan, mob.branch, mob.reason)
@@ -76,8 +76,9 @@ def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, c
         tick_without_fleeing(state, mob)
     if mob.kite:
         next_turn = min(next_turn, tick_budget(state, mob, fight.kited))
-    # Its reach changes when it engages, so its reason must be worded again. With a factor under
-    # 1, looking again would also change the plan, which stored runs do not expect.
+    # Starting or ceasing to fire changes its reach, which its reason quotes, so it stays awake for
+    # one more tick. It must not do so if `engaged_reach` is under 1: the shorter reach could change
+    # its plan sooner than it did in 0.1.0, and a seed must keep its run.
     is_reworded = plan.engages != fight.is_engaged and state.rules.engaged_reach > 1
     return next_turn if is_predictable and not is_reworded else tick + 1
 
@@ -120,7 +121,9 @@ def _turn_on(fight: FightTick, target_id: int) -> FightTick:
 
 def _distance_words(fight: FightTick) -> str:
     species = fight.species
-    return beside(fight.gap, fight.reach, species.comfort, species.comfort * species.panic_fraction)
+    return format_near(
+        fight.gap, fight.reach, species.comfort, species.comfort * species.panic_fraction
+    )
 
 
 def _has_given_up(state: State, mob: Mob, is_lost: bool) -> bool:

@@ -1,7 +1,7 @@
 """Straight lines and routes over one kind of surface: land, sea, or all that is not rock."""
 
 from functools import cached_property, lru_cache
-from math import inf
+from math import inf, trunc
 
 import numpy as np
 import tcod.path
@@ -59,7 +59,7 @@ class Surface:
         """The number of the connected part that holds a point, or 0 if it is off the surface."""
         x, y = point
         if 0 <= x < self.width and 0 <= y < self.height:
-            number: int = self._flat_labels[int(y) * self.width + int(x)]
+            number: int = self._flat_labels[trunc(y) * self.width + trunc(x)]
             return number
         return 0
 
@@ -70,7 +70,7 @@ class Surface:
         """Whether the line from `a`, on the map, stays on the surface and cuts no corner."""
         if not (0 <= b[0] < self.width and 0 <= b[1] < self.height):
             return False
-        left, top, right, bottom = int(a[0]), int(a[1]), int(b[0]), int(b[1])
+        left, top, right, bottom = trunc(a[0]), trunc(a[1]), trunc(b[0]), trunc(b[1])
         if left > right:
             left, right = right, left
         if top > bottom:
@@ -91,7 +91,7 @@ class Surface:
         # How far along the line the next tile edge is, on each axis.
         edge_x = ((x + 1 if dx > 0 else x) - a[0]) / dx if dx else inf
         edge_y = ((y + 1 if dy > 0 else y) - a[1]) / dy if dy else inf
-        left_x, left_y = abs(int(b[0]) - x), abs(int(b[1]) - y)
+        left_x, left_y = abs(trunc(b[0]) - x), abs(trunc(b[1]) - y)
         index = y * width + x
         while is_open[index]:
             if not left_x and not left_y:

@@ -2,7 +2,7 @@
 
 from mmos_tui.model.motion import TOLERANCE, distance
 from mmos_tui.model.ticks import TICKS_PER_SECOND, to_ticks
-from mmos_tui.sim.figures import beside
+from mmos_tui.sim.figures import format_near
 from mmos_tui.sim.mobs import retreat
 from mmos_tui.sim.mobs.plan import FightTick, MobPlan
 from mmos_tui.sim.mobs.stepping import step_away
@@ -44,13 +44,11 @@ def _review(fight: FightTick, ticks: int, has_moved: bool) -> None:
         is_closing = gap < distance(here, fight.target.walk.at(state.tick - 1)) - TOLERANCE
         if not is_closing:
             safe = species.safe_distance
-            words = (
-                f"{beside(gap, safe)} tiles away, beyond safe distance {safe:g}, and not followed"
-            )
+            words = f"{format_near(gap, safe)} tiles away, beyond safe distance {safe:g}, and not followed"
             retreat.stop(state, mob, "escape", words)
             fight.ending = "escaped"
     elif past_minimum % TICKS_PER_SECOND == 0:
         chance = round(species.turn_chance + species.turn_chance_step * mob.retreat.retreats, 9)
         if (rolled := state.roll(mob, "turn")) < chance:
-            words = f"rolled {beside(rolled, chance, decimals=2)}, needs < {chance:g}"
+            words = f"rolled {format_near(rolled, chance, decimals=2)}, needs < {chance:g}"
             retreat.turn(state, mob, "roll", words)
