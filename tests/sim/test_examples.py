@@ -3,8 +3,11 @@
 from pathlib import Path
 from runpy import run_path
 
+import pytest
+
 from mmos_tui.sim.engine import Engine
 from mmos_tui.world.file.load import load_world
+from tests.support.manual import examples
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
@@ -24,6 +27,11 @@ def count(events, kind, **fields):
     return sum(
         e.kind == kind and all(getattr(e, k) == v for k, v in fields.items()) for e in events
     )
+
+
+@pytest.mark.parametrize("name", ["flee_when_hurt.py", "healer.py", "pack.py"])
+def test_the_guide_shows_each_example_as_it_is(name):
+    assert (EXAMPLES / name).read_text() in examples("brains.md", "python")
 
 
 def test_fleeing_saves_lives():

@@ -14,7 +14,9 @@ from mmos_tui.world.file.load import load_world, shipped_worlds
 from mmos_tui.world.file.problems import shown
 from mmos_tui.world.map.terrain import SYMBOLS, Ground, walkable
 
-PAGES = [Path(__file__).parents[2] / "docs" / name for name in ("rules.md", "worlds.md")]
+PAGES = [
+    Path(__file__).parents[2] / "docs" / name for name in ("reference/settings.md", "worlds.md")
+]
 BLOCK = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 

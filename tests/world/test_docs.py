@@ -11,22 +11,24 @@ from mmos_tui.world.file.load import load_world, parse_rule, parse_world
 from tests.world.doc_tables import BLOCK, PAGES, TABLES, refreshed
 from tests.world.samples import problems
 
-RULES, WORLDS = (page.read_text("utf-8") for page in PAGES)
+SETTINGS, WORLDS = (page.read_text("utf-8") for page in PAGES)
+RULES = (PAGES[1].parent / "rules.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("text", [RULES, WORLDS], ids=["rules", "worlds"])
+@pytest.mark.parametrize("text", [SETTINGS, WORLDS], ids=["settings", "worlds"])
 def test_the_tables_are_up_to_date(text):
     assert text == refreshed(text), "Run: python -m tests.world.doc_tables"
 
 
 def test_every_table_is_on_a_page():
-    assert sorted(block[2] for block in BLOCK.finditer(RULES + WORLDS)) == sorted(TABLES)
+    assert sorted(block[2] for block in BLOCK.finditer(SETTINGS + WORLDS)) == sorted(TABLES)
 
 
 def test_the_prose_names_only_keys_that_exist():
     keys = {key for section in ("", *schema.fields()) for key in schema.fields(section)}
     known = keys | set(catalogue.ITEMS) | {"move_to", "back_away", "close_in", "load_world"}
-    assert set(re.findall(r"`([a-z]+(?:_[a-z]+)+)`", RULES + WORLDS)) <= known
+    known |= {"emergency_retreat"}
+    assert set(re.findall(r"`([a-z]+(?:_[a-z]+)+)`", RULES + SETTINGS + WORLDS)) <= known
 
 
 def test_the_example_is_a_sound_world_and_its_mistakes_are_told_as_shown():

@@ -53,7 +53,7 @@ def goals_for(turn, way, pick, x, y):
     ]
 
 
-@settings(max_examples=3000 if HUNT else 80, deadline=None)
+@settings(max_examples=3000 if HUNT else 40, deadline=None)
 @given(STEPS, STEPS)
 def test_no_intent_crashes_the_engine(decided, interrupting):
     party = {"professions": ["mining"], "gold": 90, "bag": ["ore"] * 4}

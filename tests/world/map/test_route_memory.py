@@ -3,7 +3,7 @@ import sys
 
 SCRIPT = """
 import numpy, psutil
-from mmos_tui.world.paths import Surface
+from mmos_tui.world.map.paths import Surface
 
 mask = numpy.ones((9, 9), bool)
 mask[1:, 4] = False

@@ -44,7 +44,7 @@ def _review(fight: FightTick, ticks: int, has_moved: bool) -> None:
         is_closing = gap < distance(here, fight.target.walk.at(state.tick - 1)) - TOLERANCE
         if not is_closing:
             safe = species.safe_distance
-            words = f"{format_near(gap, safe)} tiles away, beyond safe distance {safe:g}, and not followed"
+            words = f"{format_near(gap, safe)} tiles away (safe beyond {safe:g}), and not followed"
             retreat.stop(state, mob, "escape", words)
             fight.ending = "escaped"
     elif past_minimum % TICKS_PER_SECOND == 0:
