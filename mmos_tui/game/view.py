@@ -89,13 +89,21 @@ class ActorView(ABC):
         return target.id if (target := self.target) else None
 
     @property
+    def activity_words(self) -> str:
+        """Its `activity` as a player would say it."""
+        return self.activity
+
+    @property
     def look(self) -> Look:
         """The glyph and colour that the game asks for, if it asks."""
         return Look()
 
     @property
     def is_principal(self) -> bool:
-        """Whether the roster lists it, and the keys for the next and previous actor visit it."""
+        """Whether it is an adventurer, or any actor of a feed.
+
+        The roster lists these, and the keys for the next and previous actor visit them.
+        """
         return True
 
     @property

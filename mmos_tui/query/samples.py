@@ -46,19 +46,22 @@ class Samples(Generic[T]):
 
         `subject` must change whenever `value_in` would give other answers.
         """
-        self.aim(timeline, subject, ticks, value_in)
+        self.request(timeline, subject, ticks, value_in)
         while self.is_reading:
             self.work()
         return self.known(ticks)
 
-    def aim(
+    def request(
         self,
         timeline: Timeline,
         subject: Hashable,
         ticks: Sequence[int],
         value_in: Callable[[Frame], T | None],
     ) -> None:
-        """Like `read`, but leave the reading to `work`. Use it for ticks that lie far apart."""
+        """Ask for those ticks without waiting: `work` then reads them, and `known` returns them.
+
+        Use it in place of `read` for ticks that lie far apart, which take long to reach.
+        """
         old = self._values if (timeline, subject) == self._subject else {}
         self._subject = timeline, subject
         self._values = {t: old[t] for t in ticks if t in old and t != self._unsettled}

@@ -85,6 +85,7 @@ class MmosApp(TerminalApp):
 
     @property
     def frame_is_fleeting(self) -> bool:
+        """At max speed a frame is out of date at once, so it may be sent in pieces or in part."""
         clock = self.session.clock
         is_flat_out = clock.running and isinf(clock.speed) and not self.session.source.is_self_paced
         return is_flat_out and monotonic() - self._answered_at > _ANSWER_SECONDS

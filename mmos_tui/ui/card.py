@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
+from textual.geometry import Offset, Region
+
 from mmos_tui.history.saved_runs import runs_folder
 from mmos_tui.ui.bars.time import BOOKMARK
 from mmos_tui.ui.ink import Line, column, flow, ink, wrap
@@ -16,6 +18,7 @@ from mmos_tui.ui.theme import DIM, KEY, STRONG
 Content = Callable[[Scene, int, int], tuple[str, list[Line]]]
 
 _WIDE, _NARROW = 42, 32  # with the border
+_ROOM_FOR_LABELS = (3, 16, 3, 16)  # the cells above, right of, below and left of the subject
 _KEYS_TO_TRY = (
     ("space", "pause", "pause, then . and , step"),
     ("i", "why?", "see why the actor chose this"),
@@ -31,13 +34,26 @@ class Card(Framed, can_focus=False):
     def __init__(self, scene: Scene, content: Content) -> None:
         super().__init__(scene)
         self._content = content
-        self._most_rows = 4
+        self._most_rows, self._corner = 4, 0
 
-    def size_within(self, columns: int, rows: int) -> tuple[int, int]:
-        """Its size with its border, given that of the map."""
+    def place(self, area: Region, subject: Offset | None) -> None:
+        """Stand in a corner of the map's area, and move to another if the subject comes near."""
+        columns, rows = area.size
         width = min(columns, _WIDE if columns >= 90 and rows >= 22 else _NARROW)
         self._most_rows = max(4, rows // 2 - 2)
-        return width, len(self._content(self.scene, width - 4, self._most_rows)[1]) + 2
+        height = len(self._content(self.scene, width - 4, self._most_rows)[1]) + 2
+        corners = [
+            Region(x, y, width, height)
+            for y in (max(area.y, area.bottom - height), area.y)
+            for x in (area.x, area.right - width)
+        ]
+        if subject:
+            around = Region(*subject, 1, 1).grow(_ROOM_FOR_LABELS)
+            covered = [corner.intersection(around).area for corner in corners]
+            if 2 * min(covered) < covered[self._corner]:
+                self._corner = covered.index(min(covered))
+        self.styles.width, self.styles.height = width, height
+        self.styles.offset = corners[self._corner].offset
 
     def lines(self, width: int, height: int) -> list[Line]:
         title, lines = self._content(self.scene, width, self._most_rows)

@@ -71,10 +71,14 @@ class Workbench(Screen[None]):
             yield self.card
 
     def on_mount(self) -> None:
+        if self.card:
+            self.card.display = False
         self.arrange_panels()
 
     def on_resize(self) -> None:
         self.draw()
+        if self.card:
+            self.call_after_refresh(self.draw)  # its place depends on where the map ends up
 
     def on_click(self, event: events.Click) -> None:
         self.dismiss_card()
@@ -108,6 +112,8 @@ class Workbench(Screen[None]):
         for widget in self._widgets():
             widget.draw()
         self.arrange_panels()  # drawing can bring a message, or show that a panel needs more rows
+        if self.card:
+            self._place_card(self.card)
 
     def turn_to(self, panel: Framed) -> None:
         self.panel = panel
@@ -188,12 +194,14 @@ class Workbench(Screen[None]):
         self._right.styles.width = "1fr" if is_solo else room.side_columns
         for panel, rows in zip(self._side, side_rows, strict=True):
             panel.styles.height = "1fr" if is_solo or panel.fills(room) else rows
-        if self.card:
-            columns = room.columns if is_solo else room.columns - room.side_columns
-            rows = room.rows if is_solo else room.rows - log_rows - (footer_rows - 1)
-            width, height = self.card.size_within(columns - 2, rows - 2)
-            self.card.styles.width, self.card.styles.height = width, height
-            self.card.styles.offset = 1, max(1, rows - height)
+
+    def _place_card(self, card: Card) -> None:
+        area = (self.panel if self._is_solo else self.main_panel).content_region
+        selected = self.head.selected
+        cell = self.map.cell_of(selected) if selected and self.map.display else None
+        card.display = area.width > 8  # it is 0 until the panels have been laid out
+        if card.display:
+            card.place(area, area.offset + cell if cell else None)
 
     @property
     def _room(self) -> Room:

@@ -29,7 +29,10 @@ class User:
 
     async def command(self, *lines):
         for line in lines:
-            await self.press(":", *line, "enter")
+            # Pasted, since each typed letter would cost a frame.
+            self.type(":")
+            self.app.post_message(events.Paste(line))
+            await self.press("enter")
 
     async def wait(self, seconds):
         self.app.advance(seconds)

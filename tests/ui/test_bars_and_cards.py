@@ -14,6 +14,7 @@ async def test_the_welcome_comes_once_in_a_corner_and_blocks_no_key():
         card, map_area = user.bench.card.region, user.bench.map.content_region
         assert map_area.contains_region(card)
         assert card.area < map_area.area / 3
+        assert not card.contains(*(map_area.offset + user.bench.map.cell_of(1)))
         await user.press(".")
         assert (user.head.tick, "Welcome" in user.screen) == (1, False)
     async with opened(welcome=True) as user:

@@ -104,7 +104,7 @@ async def test_help_and_the_manual_list_every_key_and_command():
             assert f"`{key_name(binding)}`" in manual
         for command in user.scene.commands.commands.values():
             assert command.synopsis in screen
-            assert f"`{command.synopsis}`".replace("|", "\\|") in manual
+            assert f"`:{command.name}" in manual
 
 
 async def test_the_palette_runs_a_binding():

@@ -37,7 +37,7 @@ async def test_a_branch_that_is_newer_than_the_decision_can_be_inspected(tmp_pat
     async with opened() as user:
         await user.command("goto 1")
         user.session.source.use(run_brain_source(source, tmp_path / "mine.py"))
-        await user.press("i", "down", "enter")
+        await user.command("why-not mine")
         assert "mine was not in the brain" in user.screen
 
 

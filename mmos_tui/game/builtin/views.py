@@ -26,6 +26,20 @@ _IDLE_MOB = {
     "dead": "It is dead.",
 }
 
+# What a player would call each built-in intent and state.
+ACTIVITY_WORDS = {
+    "kill": "fighting",
+    "visitSettlement": "off to an inn",
+    "travelDock": "travelling",
+    "exploreDock": "exploring",
+    "gather": "gathering",
+    "shop": "shopping",
+    "auction": "at the auction",
+    "learn": "training",
+    "wander": "wandering",
+    "offline": "logged out",
+}
+
 
 def view_of(frame: Frame, actor_id: int | None, world_at: WorldAt) -> ActorView | None:
     entity = frame.entities.get(actor_id) if actor_id else None
@@ -122,6 +136,10 @@ class AdventurerView(_BuiltInView[Adventurer]):
         return me.intent or ("deciding" if me.state == "online" else me.state)
 
     @property
+    def activity_words(self) -> str:
+        return ACTIVITY_WORDS.get(self.activity, self.activity)
+
+    @property
     def goals(self) -> Sequence[GoalView]:
         return [_goal_view(goal, self.tick) for goal in self.actor.goals]
 
@@ -175,6 +193,10 @@ class MobView(_BuiltInView[Mob]):
     @property
     def activity(self) -> str:
         return self.actor.plan or self.actor.state
+
+    @property
+    def activity_words(self) -> str:
+        return plan_wording(self.actor.plan).phrase if self.actor.plan else self.actor.state
 
     @property
     def idle_words(self) -> str:

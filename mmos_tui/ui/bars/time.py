@@ -96,7 +96,7 @@ class TimeBar(Framed):
         stride = 1 << int(per_cell).bit_length()
         spots = (oldest + round(cell * per_cell) for cell in range(self._cells))
         ticks = [max(oldest, tick - tick % stride) for tick in spots]
-        self._activities.aim(head.timeline, selected, ticks if selected else [], activity_in)
+        self._activities.request(head.timeline, selected, ticks if selected else [], activity_in)
         deadline = perf_counter() + self._read_seconds
         with self.session.reporting(pause=False):
             while self._activities.is_reading and perf_counter() < deadline:

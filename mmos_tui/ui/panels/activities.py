@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from mmos_tui.game.builtin.views import ACTIVITY_WORDS
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, ink, meter
+from mmos_tui.ui.ink import Line, column, ink, meter, width_of
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.scene import Scene
 
@@ -21,12 +22,16 @@ def activity_bars(scene: Scene, width: int) -> list[Line]:
         # Deciding takes one tick, and a row for it would only flicker.
         users_own = sorted(counts.keys() - theme.INTENTS)
         words = list(dict.fromkeys([*game.intents, *users_own, "dead", "offline"]))
-    lines = []
+    lines, total = [], max(1, counts.total())
     for word in words:
         count, style = counts[word], theme.intent_style(word)
-        bar = meter(count / max(1, counts.total()) / _FULL_BAR, width - 21, style)
+        name = word if game.is_open_ended else ACTIVITY_WORDS.get(word, word)
+        line = [column(name, 16, style if count else theme.FAINT)]
+        if width > 48 and not game.is_open_ended:
+            line.append(column(word, 16, theme.FAINT))  # as an expression names it
+        line += meter(count / total / _FULL_BAR, width - 5 - width_of(line), style)
         figure = ink(f"{count:5}", theme.TEXT if count else theme.FAINT)
-        lines.append([column(word, 16, style if count else theme.FAINT), *bar, figure])
+        lines.append([*line, figure])
     return lines
 
 

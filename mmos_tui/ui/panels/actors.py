@@ -41,8 +41,8 @@ def health_words(view: ActorView) -> str:
 
 def activity_of(view: ActorView) -> Segment:
     if view.is_principal:
-        return ink(view.activity, theme.intent_style(view.activity))
-    return ink(view.activity, theme.ORANGE if view.target_id else theme.DIM)
+        return ink(view.activity_words, theme.intent_style(view.activity))
+    return ink(view.activity_words, theme.ORANGE if view.target_id else theme.DIM)
 
 
 def who(view: ActorView) -> str:

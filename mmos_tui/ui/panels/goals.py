@@ -59,7 +59,7 @@ class GoalsPanel(TextPanel):
         events = [
             e for e in self._events.up_to(head.timeline, me.id, head.tick) if e.actor == me.id
         ]
-        is_feed = head.game.is_open_ended
+        is_feed = head.game.is_open_ended  # only a feed makes up its own fields and intents
         # Between two intents, an adventurer's last trace would only flicker past.
         shows_trace = not me.goals and (is_feed or not me.idle_words)
         choice = latest_choice(head.timeline, me) if shows_trace else None

@@ -68,7 +68,7 @@ def _columns_for(views: Sequence[ActorView]) -> list[Column]:
     first = sorted((c for c in columns if c.name in ("level", "health")), key=lambda c: c.width)
     rest = sorted((c for c in columns if c not in first), key=lambda c: not c.is_count)
     names = _plain("id", 6, lambda view: view.id), _plain("name", 18, lambda view: view.name)
-    return [*names, *first, _plain("doing", 16, lambda view: view.activity), *rest]
+    return [*names, *first, _plain("doing", 16, lambda view: view.activity_words), *rest]
 
 
 class Roster(Menu[ActorView]):
@@ -201,7 +201,7 @@ class Roster(Menu[ActorView]):
 
     def _has_words(self, me: ActorView, words: list[str]) -> bool:
         about = "#" + " ".join(c.words(me) for c in self._columns if not c.is_count).casefold()
-        return all(word in about for word in words)
+        return all(word in f"{about} {me.activity.casefold()}" for word in words)
 
 
 class RosterPanel(Roster):
