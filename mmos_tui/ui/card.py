@@ -54,6 +54,7 @@ class Card(Framed, can_focus=False):
                 self._corner = covered.index(min(covered))
         self.styles.width, self.styles.height = width, height
         self.styles.offset = corners[self._corner].offset
+        self.scene.covered = corners[self._corner].translate(-area.offset)
 
     def lines(self, width: int, height: int) -> list[Line]:
         title, lines = self._content(self.scene, width, self._most_rows)

@@ -64,11 +64,12 @@ def flow(items: Iterable[Line], width: int, gap: int = 2) -> list[Line]:
 
 def grid(items: Sequence[Line], width: int) -> list[Line]:
     """The items in columns. One that is too wide for its column takes the next as well."""
-    step = max(1, (width + 1) // max(1, (width + 1) // 15))
+    count = max(1, (width + 1) // 15)
+    starts = [round(index * (width + count - 1) / count + 0.2) for index in range(count)]
     lines: list[Line] = []
     for item in items:
         used = width_of(lines[-1]) if lines else width
-        start = (used // step + 1) * step
+        start = next((start for start in starts if start > used), width)
         if start + width_of(item) <= width:
             lines[-1] += [Segment(" " * (start - used)), *item]
         else:

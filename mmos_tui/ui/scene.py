@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from textual.geometry import Region
+
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.session import Session
 from mmos_tui.game.view import ActorView
@@ -43,6 +45,7 @@ class Scene:
     is_following: bool = True
     camera_on: int | Point | None = None  # an actor or a spot to centre on, without selecting it
     inspected: Inspected | None = None
+    covered: Region | None = None  # the cells of the map that a card hides
     log_filter: Condition | None = None
     # Runs a line as if it had been typed after `:`, and shows its answer. The workbench sets it.
     run_command: Callable[[str], None] = field(init=False)

@@ -29,7 +29,7 @@ BOLD = Style(bold=True)
 KEY = GOLD + BOLD
 CHANGED = Style(color=_GOLD, underline=True)
 TRACK = Style(color=RAISED, bgcolor=SHELF)  # the empty part of a thick bar
-LOST = Style(color=_RED, bgcolor="#870000")  # the part of one that has only just gone
+LOST = Style(color="#eeeeee", bgcolor="#6c6c6c")  # the part of one that has only just gone
 
 
 def badge(style: Style) -> Style:

@@ -147,7 +147,7 @@ class Workbench(Screen[None]):
         self.card = Card(self.scene, content)
 
     def dismiss_card(self) -> None:
-        card, self.card = self.card, None
+        card, self.card, self.scene.covered = self.card, None, None
         if card and card.is_attached:
             card.display = False
             card.remove()

@@ -51,6 +51,8 @@ async def test_a_tree_is_drawn_as_one_and_equal_decisions_share_a_line(watching)
         tree = "▶ robot running ├ ▶ recharge running │ ├ ✓ battery low? success"
         assert tree in user.words("#inspector")
         assert "└ · sweep" in user.words("#inspector")
+        await user.command("why-not sweep")
+        assert re.search(r"└ ▶ charge running WON ▸└ · sweep ASKED", user.words(".sheet"))
 
 
 async def test_scores_are_ranked_bars(watching):

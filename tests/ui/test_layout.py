@@ -65,10 +65,10 @@ async def test_the_focused_panel_has_a_heavy_border_and_can_fill_the_screen():
         await user.press("tab")
         assert (user.panel("#log")[0], user.panel("#map")[0]) == ("┏", "╭")
         await user.press("m")
-        assert "Goals" not in user.screen
+        assert "─ Goals" not in user.screen
         assert user.bench.log_panel.region.size == (120, 32)
         await user.press("escape")
-        assert "Goals" in user.screen
+        assert "─ Goals" in user.screen
 
 
 async def test_the_top_line_keeps_the_clock_when_it_is_narrow():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
 
@@ -230,10 +231,17 @@ class MobView(_BuiltInView[Mob]):
             deed = "stands and fires"
         # In release 0.1.0 a reason ended with the plan, as in "inside comfort 3: back off".
         reason = mob.reason if mob.planned_at is not None else mob.reason.partition(":")[0]
+        if self.species.kites:  # as the strip labels it, apart from the adventurer's own reach
+            reason = reason.replace("within reach", "in range").replace(
+                "beyond reach", "out of range"
+            )
         # A reason of several clauses ends with the one that settled the matter.
-        causes = [part[0].upper() + part[1:] for part in (reason, reason.split("; ")[-1]) if part]
-        forms = [f"{cause}, so it {deed}." for cause in causes]
-        return [*forms, *(f"{cause}." for cause in causes[-1:]), f"It {deed}."]
+        gist = re.sub(r" \(.*?\)", "", reason.split("; ")[-1])
+        if not gist:
+            return [f"It {deed}."]
+        reason, gist = (words[0].upper() + words[1:] for words in (reason, gist))
+        briefest = f"{gist}." if mob.kite and mob.kite.exhausted else f"It {deed}."
+        return [f"{reason}, so it {deed}.", f"{gist}, so it {deed}.", f"{gist}: {deed}.", briefest]
 
     @property
     def decided_at(self) -> int | None:

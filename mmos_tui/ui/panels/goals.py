@@ -65,7 +65,9 @@ class GoalsPanel(TextPanel):
         choice = latest_choice(head.timeline, me) if shows_trace else None
         if goals := me.goals:
             lines = self._stack(goals, self._finished_goals(me, events), width, height)
-            title = f"Goals · {me.activity}" if me.activity else "Goals"
+            # A name such as visitSettlement is for expressions, and not for reading.
+            doing = me.activity if me.activity.islower() else me.activity_words
+            title = f"Goals · {doing}" if doing else "Goals"
         elif choice and choice.trace:
             title, lines = self._ladder(choice, width, height)
         elif choice and is_feed:

@@ -195,7 +195,7 @@ class LogPanel(Framed):
         if type(event) is CommandEvent:
             text = command_words(event.text, self.session.journal.brains)
             row = Row(row.entry._replace(event=replace(event, text=text)))
-        line = summary(row, self.reader.topic.actor, outcome, self.head.game.times, width - 2)
+        line = summary(row, self.reader.topic.actor, outcome, self.head, width - 2)
         if event.tick > self.head.tick:
             line = [ink(plain(line), FAINT)]
         is_current = row.key == self._cursor if self._cursor else is_hit

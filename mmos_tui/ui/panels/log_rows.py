@@ -12,7 +12,6 @@ from mmos_tui.debug.describe import event_sentence, event_words, named, number
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.model import events as e
 from mmos_tui.model.feed import GameEvent, LogLine
-from mmos_tui.model.ticks import TimeScale
 from mmos_tui.query.choices import choice_in
 from mmos_tui.query.log import Entry
 from mmos_tui.ui import theme
@@ -22,6 +21,8 @@ from mmos_tui.ui.panels.trace import trace_lines
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
 
 _STREAM_STYLES = {"stdout": DIM, "stderr": theme.PINK, "mmos": theme.ORANGE}
+# The intents whose names are no verbs that a player would use. An open line gives the name.
+_VERBS = {"visitSettlement": "visit", "travelDock": "sail to", "exploreDock": "sail to"}
 _GAME_STYLES = {"death": theme.RED, "hit": DIM}
 # These come in the middle of a fight, and do not end its row of blows.
 _PART_OF_A_FIGHT = (e.KitePhase, e.RetreatPhase, e.Fight, e.Plan, e.Heal, e.Hit)
@@ -67,13 +68,13 @@ def fold_blows(entries: list[Entry]) -> list[Row]:
     return rows
 
 
-def summary(row: Row, subject: int | None, outcome: Line, times: TimeScale, width: int) -> Line:
+def summary(row: Row, subject: int | None, outcome: Line, head: Playhead, width: int) -> Line:
     """`subject` is the actor whose log this is, and who therefore goes unnamed."""
-    event, names = row.entry.event, row.entry.names
+    event, names, times = row.entry.event, row.entry.names, head.game.times
     if len(row.blows) > 1:
         span = f"{times.format(event.tick)}–{times.format(row.blows[-1].tick)} "
         return [ink(span, FAINT), *_blows(row.blows, subject)]
-    line = [ink(f"{times.format(event.tick)} ", FAINT)]
+    line = [ink(f"{times.format(event.tick):>{len(times.format(head.tick))}} ", FAINT)]
     if type(event) is LogLine:
         return [*line, ink("│ ", FAINT), ink(event.text, _STREAM_STYLES[event.stream])]
     if event.actor not in (subject, None) and type(event) is not e.CommandEvent:
@@ -99,6 +100,8 @@ def details(row: Row, head: Playhead, end: e.IntentEnd | None, width: int) -> li
     event, room = row.entry.event, width - 2
     if (choice := choice_in(event)) and choice.trace:
         lines = trace_lines(choice.trace, room)
+        if choice.name in _VERBS:
+            lines += value_lines({"intent": choice.name}, room)
         if end and end.reason:
             lines += wrap(end.reason, room, OUTCOME_STYLES[end.outcome])
     elif type(event) is e.Decision:
@@ -133,7 +136,10 @@ def _decision(event: e.Decision, width: int) -> Line:
     if event.branch not in ("", event.intent) or (event.trace and event.branch in theme.BRANCHES):
         room = max(8 if width > 56 else 0, cell_len(event.branch) + 1)
         line = [column(event.branch, room, theme.branch_style(event.branch)), ink("→ ", FAINT)]
-    line += [ink(event.intent, theme.STRONG), ink(f" {event.label}".rstrip())]
+    line += [
+        ink(_VERBS.get(event.intent, event.intent), theme.STRONG),
+        ink(f" {event.label}".rstrip()),
+    ]
     line += [ink(f" #{event.target}", DIM)] if event.target else []
     if event.interrupted:
         line.append(ink(f", interrupting {event.interrupted}", theme.VIOLET))

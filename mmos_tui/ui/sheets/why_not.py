@@ -13,7 +13,7 @@ from mmos_tui.ui.ink import Line, heading, ink, plain, spread, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, pointed_at
 from mmos_tui.ui.panels.evidence import CROSS, TICK, candidate_lines, figure_lines
-from mmos_tui.ui.panels.trace import name_cell, name_width
+from mmos_tui.ui.panels.trace import is_ladder, name_cell, name_width, trace_rows
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT, badge
@@ -31,6 +31,7 @@ _STATES = {
     "skipped": (ink("· ", FAINT), "not tried", FAINT),
     "unreached": (ink("· ", FAINT), "not reached", FAINT),
 }
+_ASKED = ink(" ASKED ", badge(theme.GOLD))
 _LATER = ("would_win", "would_fail", "raised", "unreached")
 
 
@@ -46,6 +47,11 @@ class WhyNotSheet(Sheet):
     def __init__(self, scene: Scene, answer: Answer) -> None:
         super().__init__(scene)
         self._answer, self._rungs = answer, answer.rungs
+        self._is_ladder = is_ladder(answer.choice.trace)
+        if not self._is_ladder:  # a tree or scores, in the order in which they are drawn
+            asked = {rung.branch for rung in answer.rungs if rung.is_asked}
+            checks = (check for check, _ in trace_rows(answer.choice.trace, _WIDTH))
+            self._rungs = [Rung(c.branch, "failed", c, is_asked=c.branch in asked) for c in checks]
         self._index = next((i for i, rung in enumerate(self._rungs) if rung.is_asked), 0)
         self._top = 0
         self._rung_on_line: list[int | None] = []
@@ -92,6 +98,8 @@ class WhyNotSheet(Sheet):
 
     def _ladder(self, width: int) -> list[tuple[int | None, Line]]:
         """Each line, with the index of the rung that it belongs to."""
+        if not self._is_ladder:
+            return self._tree_or_scores(width)
         names = name_width([rung.branch for rung in self._rungs], width)
         lines: list[tuple[int | None, Line]] = []
         is_past_winner = False
@@ -105,6 +113,19 @@ class WhyNotSheet(Sheet):
             lines += [(index, [ink(" "), *line]) for line in rest]
         return lines
 
+    def _tree_or_scores(self, width: int) -> list[tuple[int | None, Line]]:
+        choice, room = self._answer.choice, width - 1 - _VERDICT_WIDTH
+        lines: list[tuple[int | None, Line]] = []
+        for index, (check, row) in enumerate(trace_rows(choice.trace, room)):
+            marks = [_ASKED, ink(" ")] if self._rungs[index].is_asked else []
+            if check.taken and check.branch == choice.branch:
+                marks.append(ink(" WON ", badge(theme.GREEN)))
+            line = spread(row, marks, width - 1)
+            lines.append((index, pointed_at(line, width, index == self._index)))
+            if marks:
+                lines += [(index, [ink("     "), *more]) for more in figure_lines(check, room)]
+        return lines
+
     def _rung_lines(self, rung: Rung, names: int, width: int) -> list[Line]:
         mark, words, style = _STATES[rung.state]
         is_key = rung.is_asked or rung.state == "won"
@@ -114,7 +135,7 @@ class WhyNotSheet(Sheet):
         reason = check.reason if check else ""
         reason = f"{reason} → {rung.choice}" if rung.choice not in (None, rung.branch) else reason
         first, *rest = wrap(reason, room, TEXT if is_key else DIM, lead)
-        asked = [ink(" ASKED ", badge(theme.GOLD)), ink(" ")] if rung.is_asked else []
+        asked = [_ASKED, ink(" ")] if rung.is_asked else []
         state = ink(f" {words} " if rung.state == "won" else words, style)
         lines = [spread(first, [*asked, state], width), *rest]
         if check:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 
+import numpy as np
 from rich.style import Style
 
 from mmos_tui.model.frame import Census
@@ -66,17 +66,18 @@ class WorldSheet(TextPanel, Sheet):
         timeline, tick, game = self.head.timeline, self.head.tick, self.head.game
         censuses = [*timeline.censuses(tick), self.head.frame.census()]
         ticks, first = [census.tick for census in censuses], censuses[0].tick
-        moments = (first + (tick - first) * (x + 1) / width for x in range(width))
-        samples = [censuses[bisect_left(ticks, min(moment, tick))] for moment in moments]
+        moments = np.linspace(first, tick, max(0, width))
         span = " to ".join(game.times.format(end).partition(".")[0] for end in (first, tick))
         lines = [heading(f"From {span}", width)]
         charts = {"actors": _ONLINE} if game.is_open_ended else _CHARTS
         for index, (name, (value, style)) in enumerate(charts.items()):
             rows = max(2, (height - len(lines)) // (len(charts) - index) - 1)
-            top = max(map(value, samples), default=0) or 1
+            # A census is stored only now and then, so straight lines join them.
+            samples = np.interp(moments, ticks, list(map(value, censuses))).tolist()
+            top = max(samples, default=0) or 1
             figure = f"{round(value(censuses[-1]), 1):g}"
             lines.append(spread([ink(name, DIM)], [ink(figure, STRONG)], width))
-            lines += curve([(0.9 * value(census) / top, style) for census in samples], rows)
+            lines += curve([(0.9 * sample / top, style) for sample in samples], rows)
         return lines
 
     def _auction(self, width: int) -> list[Line]:

@@ -26,7 +26,7 @@ async def test_it_tells_the_story_of_a_kiting_fight():
         assert re.search(r"Maren -3 91/100 w witch 70/70", words)
         assert re.search(r"3\.0 tiles .* ╵reach 0\.5 ╵comfort 3 range 7╵", words)
         assert re.search(r"Kite budget KITING █+.?░+ 0\.6/2\.5 s", words)
-        assert "so it backs away and fires." in words
+        assert "Too close (comfort 3), so it backs away and fires." in words
         assert re.search(r"@».*✦.*w»", strip_of(user))
 
         await user.command("goto 90t")

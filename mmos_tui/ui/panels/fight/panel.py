@@ -278,6 +278,7 @@ def _sentence(forms: Sequence[str], badge: Line, width: int, height: int) -> lis
     if not forms:
         return [badge] if badge else []
     rows = 1 if height < 6 else 3 if width < 34 and height > 6 else 2
+    forms = forms[1:] if width < 34 and len(forms) > 2 else forms  # its figures would wrap badly
     wrapped = [wrap(form, width, STRONG, badge, hanging=False) for form in forms]
     lines = next((lines for lines in wrapped if len(lines) <= rows), wrapped[-1])
     return [*lines, [], []][:rows]
