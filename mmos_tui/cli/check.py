@@ -2,7 +2,6 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mmos_tui.cli import options
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
 # Every mob of a type has its type's fault, so the text shows only the first few.
 _ALIKE_SHOWN = 3
 
-CommandFor = Callable[["Finding | Hint"], str]
-
 
 def check(
     file: options.RecordingFile,
@@ -33,37 +30,40 @@ def check(
     from mmos_tui.analysis.report_text import plural
 
     journal = options.read_journal(file)
-    timeline, times = journal.timeline(timeline_id), journal.game.times
-    work = scan.check(journal, timeline)
-    findings, hints = finish(work, "Checking", timeline.oldest, timeline.newest)
-
-    def command_for(found: "Finding | Hint") -> str:
-        words = replay_words(file, timeline_id)
-        return opening(words, found.tick, found.actor, is_feed=journal.game.is_open_ended)
+    times, is_feed = journal.game.times, journal.game.is_open_ended
+    # A feed keeps each episode as a timeline, and a fault in any of them matters.
+    has_episodes = is_feed and timeline_id is None and len(journal.timelines) > 1
+    timelines = journal.timelines if has_episodes else [journal.timeline(timeline_id)]
+    findings: list[tuple[Finding, str]] = []
+    hints: list[tuple[Hint, str]] = []
+    for timeline in timelines:
+        report = finish(scan.check(journal, timeline), "Checking", timeline.oldest, timeline.newest)
+        words = replay_words(file, timeline.id if has_episodes else timeline_id)
+        findings += [(f, opening(words, f.tick, f.actor, is_feed=is_feed)) for f in report.findings]
+        hints += [(hint, opening(words, hint.tick, hint.actor)) for hint in report.hints]
 
     status = 1 if findings else 0
     if as_json:
         document = {
-            "spans": timeline.spans(),
-            "findings": [asdict(found) | {"command": command_for(found)} for found in findings],
-            "hints": [asdict(hint) | {"command": command_for(hint)} for hint in hints],
+            "spans": [span for timeline in timelines for span in timeline.spans()],
+            "findings": [asdict(found) | {"command": command} for found, command in findings],
+            "hints": [asdict(hint) | {"command": command} for hint, command in hints],
         }
         answer([json_text(document)], status)
 
     verdict = plural(len(findings), "finding") if findings else "No findings"
-    lines = _finding_lines(findings, times, command_for)
-    lines += [f"{verdict} from {times.format(timeline.oldest)} to {times.format(timeline.newest)}."]
-    answer([*lines, *_hint_lines(hints, command_for)], status)
+    scope = f"from {times.format(timeline.oldest)} to {times.format(timeline.newest)}"
+    if has_episodes:
+        scope = f"in {plural(len(timelines), 'episode')}"
+    answer([*_finding_lines(findings, times), f"{verdict} {scope}.", *_hint_lines(hints)], status)
 
 
-def _finding_lines(
-    findings: "list[Finding]", times: TimeScale, command_for: CommandFor
-) -> list[str]:
+def _finding_lines(findings: "list[tuple[Finding, str]]", times: TimeScale) -> list[str]:
     from mmos_tui.analysis.report_text import plural, who
 
     lines: list[str] = []
     alike: Counter[str] = Counter()
-    for found in findings:
+    for found, command in findings:
         fault = f"{found.name} {found.title}"
         alike[fault] += 1
         if alike[fault] > _ALIKE_SHOWN:
@@ -71,7 +71,7 @@ def _finding_lines(
         heading = f"{times.format(found.tick)}  {found.kind}  {who(found.name, found.actor)}"
         again = f" (and {plural(found.episodes - 1, 'more time')})" if found.episodes > 1 else ""
         lines += [printable(f"{heading} {found.title}{again}"), *_indented(f"{found.detail}.")]
-        lines += [f"  {command_for(found)}", ""]
+        lines += [f"  {command}", ""]
     for fault, count in alike.items():
         if count > _ALIKE_SHOWN:
             rest = (
@@ -81,12 +81,12 @@ def _finding_lines(
     return lines
 
 
-def _hint_lines(hints: "list[Hint]", command_for: CommandFor) -> list[str]:
+def _hint_lines(hints: "list[tuple[Hint, str]]") -> list[str]:
     lines = (
         ["", "Hints, on behaviour that is within the rules but may be foolish:"] if hints else []
     )
-    for hint in hints:
-        lines += ["", f"{hint.detail}.", *_indented(hint.advice), f"  {command_for(hint)}"]
+    for hint, command in hints:
+        lines += ["", f"{hint.detail}.", *_indented(hint.advice), f"  {command}"]
     return lines
 
 

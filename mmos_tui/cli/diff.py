@@ -1,6 +1,7 @@
 """`mmos diff`: show where two recordings part ways."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,12 +43,19 @@ def diff(
 
     if timeline and len(timeline) > 2:
         raise InputError("Give --timeline once for both files, or once for each.")
-    files, ids = (first, second), (timeline[0], timeline[-1]) if timeline else (None, None)
+    files = first, second
     journals = [options.read_journal(file) for file in files]
-    one, other = (journal.timeline(wanted) for journal, wanted in zip(journals, ids, strict=True))
     release = older_release(*(journal.header.engine for journal in journals))
-    work = compare(one, other, release)
-    comparison = finish(work, "Comparing", one.oldest, min(one.newest, other.newest))
+    for ids in _pairs_of_timelines(journals, timeline):
+        one, other = journals[0].timeline(ids[0]), journals[1].timeline(ids[1])
+        work = compare(one, other, release)
+        comparison = finish(work, "Comparing", one.oldest, min(one.newest, other.newest))
+        if not comparison.same:
+            break
+    setups = _setup_differences(_setup(journals[0], one), _setup(journals[1], other))
+    if not timeline and _episodes(journals[0]) != _episodes(journals[1]):
+        setups["episodes"] = _episodes(journals[0]), _episodes(journals[1])
+        comparison = replace(comparison, has_more_episodes=True)
 
     parting = comparison.decision or comparison.event or comparison.field
     status = 0 if comparison.same else 1
@@ -61,11 +69,10 @@ def diff(
         for file, wanted, journal in zip(files, ids, journals, strict=True)
         if parting
     ]
-    setups = _setup_differences(_setup(journals[0], one), _setup(journals[1], other))
     if as_json:
         answer([json_text(_as_json(comparison, setups, commands))], status)
     names = (str(first), str(second))
-    if timeline or first == second:
+    if ids[0] is not None or first == second:
         names = (f"{first}:{one.id}", f"{second}:{other.id}")
     lines = [
         printable(f"{name}: {ours} against {theirs}") for name, (ours, theirs) in setups.items()
@@ -76,6 +83,23 @@ def diff(
     if commands:
         lines += ["", "Open that moment with:", *(f"  {command}" for command in commands)]
     answer(lines, status)
+
+
+def _episodes(journal: "Journal") -> int:
+    """A feed keeps each episode as a timeline. The built-in game's timelines are forks."""
+    return len(journal.timelines) if journal.game.is_open_ended else 1
+
+
+def _pairs_of_timelines(
+    journals: "list[Journal]", chosen: list[int] | None
+) -> list[tuple[int | None, int | None]]:
+    """The ids to compare, until a pair differs. None stands for a recording's default."""
+    if chosen:
+        return [(chosen[0], chosen[-1])]
+    if max(map(_episodes, journals)) == 1:
+        return [(None, None)]
+    pairs = zip(journals[0].timelines, journals[1].timelines, strict=False)
+    return [(one.id, other.id) for one, other in pairs]
 
 
 def _setup(journal: "Journal", timeline: "Timeline") -> dict[str, object]:

@@ -1,5 +1,6 @@
 """`mmos stats`: sum up where the time went, and what came of it."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -28,6 +29,9 @@ def stats(
 
     journal = options.read_journal(file)
     timeline, actor = journal.timeline(timeline_id), None
+    if journal.game.is_open_ended and timeline_id is None and len(journal.timelines) > 1:
+        episode = f"episode {timeline.id} of {len(journal.timelines)}"
+        print(f"This is {episode}. Choose another with --timeline.", file=sys.stderr)
     if select is not None:
         try:
             actor = Playhead(journal, timeline, timeline.newest).find(select)

@@ -94,3 +94,17 @@ def test_what_cannot_work_says_why_in_one_line(record, command):
     result = mmos(command, record(skirmish()))
     assert (result.exit_code, result.stdout) == (2, "")
     assert "feed" in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_no_episode_is_passed_over_in_silence(record):
+    def episodes(name, *states):
+        return record([line for state in states for line in orc(range(250), state=state)], name)
+
+    stuck, healthy = episodes("a", "walk", "idle"), episodes("b", "idle", "idle")
+    printed = mmos("check", stuck).stdout
+    assert "--timeline 1" in printed and "1 finding in 2 episodes." in printed
+    assert "episode 2 of 2" in mmos("stats", stuck).stderr
+    assert "--timeline 1" in mmos_json("diff", stuck, healthy)["commands"][0]
+    shorter = mmos_json("diff", healthy, episodes("c", "idle"))
+    assert (shorter["same"], shorter["setup"]["episodes"]) == (False, [2, 1])
+    assert mmos("diff", healthy, healthy).exit_code == 0

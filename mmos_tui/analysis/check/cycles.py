@@ -1,6 +1,6 @@
 """Notices an actor that repeats the same few steps, at any pace, and gains nothing by it."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Hashable
 from itertools import pairwise
 from typing import NamedTuple
@@ -41,7 +41,7 @@ class Steps:
 
     def __init__(self, laps: int = LAPS) -> None:
         self._laps = laps
-        self._latest: deque[tuple[Hashable, int]] = deque(maxlen=LONGEST_CYCLE * laps)
+        self._latest: list[tuple[Hashable, int]] = []  # with their ticks, the newest first
         # For each length of cycle that still fits: its first tick, and how many steps it has had.
         self._runs: dict[int, tuple[int, int]] = {}
 
@@ -51,20 +51,21 @@ class Steps:
 
     def add(self, tick: int, step: Hashable) -> Cycle | None:
         before, runs, found = self._runs, {}, 0
-        for length, (earlier, then) in zip(range(1, LONGEST_CYCLE + 1), self._latest, strict=False):
+        for length, (earlier, then) in enumerate(self._latest[:LONGEST_CYCLE], 1):
             if earlier == step:
                 first, count = before.get(length) or (then, length)
                 runs[length] = first, count + 1
                 if not found and count + 1 >= length * self._laps:
                     found = length
         self._runs = runs
-        self._latest.appendleft((step, tick))
+        self._latest.insert(0, (step, tick))
+        del self._latest[LONGEST_CYCLE * self._laps :]
         return self._cycle(found) if found else None
 
     def _cycle(self, length: int) -> Cycle:
         first, count = self._runs[length]
         laps, into_lap = divmod(count, length)
-        latest = list(self._latest)
+        latest = self._latest
         steps = [step for step, _ in reversed(latest[into_lap : into_lap + length])]
         return Cycle(first, laps, steps, [tick for _, tick in latest[::length][: self._laps]])
 
@@ -151,7 +152,8 @@ class MobCycles(_Reporter):
             self._fleeing.discard(mob)
         plans = self._plans[mob]
         if event.plan != plans.last and (cycle := plans.add(event.tick, event.plan)):
-            self._report(Fault.CYCLES, mob, event.tick, cycle)
+            is_at_the_edge = set(cycle.steps) == {"attack", "close_in"}
+            self._report(Fault.SHUDDERS if is_at_the_edge else Fault.CYCLES, mob, event.tick, cycle)
 
     def see_start(self, event: Fight, target_gained_at: int) -> None:
         ended = self._ended.pop(event.actor, event.tick)

@@ -6,7 +6,7 @@ from mmos_tui.analysis.check.findings import Fault, Findings
 from mmos_tui.analysis.report_text import who
 from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.entities import Mob
-from mmos_tui.model.events import Fight, KitePhase, Plan
+from mmos_tui.model.events import Decision, Fight, KitePhase, Plan
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import TICKS_PER_SECOND, to_seconds, to_ticks
 from mmos_tui.world.spec import MobSpec
@@ -55,11 +55,15 @@ class MobFights:
 
     def __init__(self, scan: Scan, findings: Findings, first: int) -> None:
         self._scan, self._findings = scan, findings
+        self._aims = {me.id: me.target for me in scan.frame(first).adventurers()}
         self._fights = {
             mob.id: _Fight(first, mob.target, mob.plan)
             for mob in scan.frame(first).mobs()
             if mob.target
         }
+
+    def see_decision(self, event: Decision) -> None:
+        self._aims[event.actor] = event.target
 
     def see_fight(self, event: Fight) -> None:
         if event.phase == "start":
@@ -101,7 +105,10 @@ class MobFights:
             return
         fight.counted = tick
         if fight.plan == "back_away":
-            fight.uncaught.run(since, tick)
+            if self._aims.get(fight.target) == mob:
+                fight.uncaught.run(since, tick)
+            else:  # nobody is trying to catch it
+                fight.uncaught.ticks = 0
             fight.retreated.run(since, tick)
             if fight.retreated.ticks >= _RETREAT:
                 self._judge_retreat(mob, fight, tick)
@@ -116,7 +123,7 @@ class MobFights:
 
     def _judge_kiting(self, mob: int, fight: _Fight, tick: int) -> None:
         pursuer = self._scan.frame(tick).actor(fight.target)
-        if pursuer is None or pursuer.target != mob or not (found := self._look_up(mob, tick)):
+        if pursuer is None or not (found := self._look_up(mob, tick)):
             return
         me, species = found
         budget = f"{species.kite_budget:g} s" if species.kite_budget else "unlimited"

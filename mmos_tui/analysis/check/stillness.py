@@ -46,7 +46,7 @@ class Stillness:
         self._close_step = max(1, scan.times.ticks(_CLOSE_SECONDS))
         self._round = self._close_step * _CLOSE_LOOKS_PER_ROUND
         self._limits = [max(2, scan.times.ticks(seconds)) for _, seconds in STILLNESSES]
-        # Stillness can begin up to a round before it is first seen, and end a round after.
+        # Stillness can begin before it is first seen, and end after it is last seen.
         self._suspicious = [limit - 2 * self._round for limit in self._limits]
         self._next_round = first
         self._rough: dict[int, _Anchors] = {}
@@ -70,12 +70,14 @@ class Stillness:
     def _look_at_everybody(self, tick: int) -> None:
         frame, place, progress = self._scan.frame(tick), self._movers.place, self._progress
         before, self._rough, suspects = self._rough, {}, []
+        last_round = tick - self._round
         for actor in self._movers.candidates(frame):
-            if (at := place(frame, actor)) is None:
+            # One that has just got something done is not stuck, and need not be decoded.
+            if progress.get(actor, -1) > last_round or (at := place(frame, actor)) is None:
                 continue
             anchors = before.get(actor)
-            if anchors is None or progress.get(actor, -1) > tick - self._round:
-                self._rough[actor] = _Anchors(at, tick)
+            if anchors is None:  # for all that is known, it has been here since the last round
+                self._rough[actor] = _Anchors(at, max(self._first, last_round))
                 continue
             self._rough[actor] = anchors
             anchors.see(at, tick)

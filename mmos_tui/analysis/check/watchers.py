@@ -88,6 +88,7 @@ class BuiltInWatcher(Watcher):
     def _on_decision(self, event: e.Decision) -> None:
         self._failures.see_start(event)
         self._hints.see_decision(event)
+        self._mob_fights.see_decision(event)
         choice = self._choice_words(event)
         self._choice_cycles.see(event, choice)
         if choice is None:
@@ -136,6 +137,7 @@ class BuiltInWatcher(Watcher):
             self._choice_cycles.forgive(event.actor)
         else:
             self._mob_cycles.forget(event.actor)
+            self._movers.watched.discard(event.actor)
 
     def _on_fight(self, event: e.Fight) -> None:
         mob = event.actor

@@ -58,6 +58,7 @@ class Comparison:
     intents: tuple[dict[str, int], dict[str, int]]
     field: FieldDifference | None = None  # only if it differs no later than any event
     times: TimeScale = TENTHS
+    has_more_episodes: bool = False  # one feed goes on after the other has ended
 
     @property
     def tick(self) -> int | None:
@@ -70,4 +71,5 @@ class Comparison:
     @property
     def same(self) -> bool:
         covers_both = self.spans == [self.extents[0]] == [self.extents[1]]
+        covers_both = covers_both and not self.has_more_episodes
         return covers_both and self.same_end and not (self.event or self.decision or self.field)

@@ -103,3 +103,14 @@ def test_a_fault_that_comes_back_is_one_finding():
     tape = Tape(draw_world(FIELD), brain=brain).run(300).command("teleport 1 15 1")
     [found] = findings(tape, 300)
     assert found.episodes == 2 and found.last_tick <= 300
+
+
+@pytest.mark.parametrize("start", range(0, 63, 9))
+def test_stillness_is_found_whenever_it_begins_and_only_if_it_lasts(start):
+    def standing_for(seconds):
+        goals = f"move_to(({6.5 + start / 5}, 0.5)), idle({seconds}), move_to((90.5, 0.5))"
+        brain = brain_of(f"brain.add(lambda turn: Intent('go', [{goals}]))")
+        return findings(Tape(draw_world(f".....@{'.' * 90}"), brain=brain), 400)
+
+    [found] = standing_for(22)
+    assert found.last_tick - found.tick >= 200 and standing_for(18) == []

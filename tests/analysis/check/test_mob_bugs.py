@@ -77,3 +77,9 @@ def test_a_mob_that_goes_home_heals_and_runs_back(speed):
     [found] = faults("..@.........g..", wolf | {"leash": 5}, "", STILL, 1600).values()
     assert (found.kind, found.title) == ("loop", Fault.LEASH_LOOP.title)
     assert faults("..@.........g..", wolf | {"leash": 20}, "", STILL, 1600) == {}
+
+
+def test_a_caster_is_not_uncatchable_if_nobody_tries_to_catch_it():
+    passes_by = "brain.add(lambda turn: Intent('walk', [move_to((200.5, 0.5))]))"
+    caster = {"kite_speed": 1, "leash": 999, "kite_budget": 0, "damage": 0}
+    assert Fault.UNCATCHABLE.title not in faults(f".@....w{ROAD}", caster, passes_by)
