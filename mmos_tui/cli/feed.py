@@ -99,7 +99,7 @@ def feed(
         try:
             launch.run_app(session, ascii_only, fps, colors)
         finally:
-            _wind_up(intake, is_recorded=record is not None)
+            _wind_up(intake, session, is_recorded=record is not None)
 
 
 def _chosen_file(files: list[Path], command: list[str] | None, follow: bool) -> Path | None:
@@ -176,7 +176,7 @@ def _open_session(intake: Intake, start: launch.Start, select: str | None, pause
     return session
 
 
-def _wind_up(intake: Intake, is_recorded: bool) -> None:
+def _wind_up(intake: Intake, session: Session, is_recorded: bool) -> None:
     """Record what had arrived but was not yet read, and say how the game ended if it failed."""
     if intake.input.is_live:
         deadline = monotonic() + _WIND_UP_SECONDS
@@ -188,8 +188,7 @@ def _wind_up(intake: Intake, is_recorded: bool) -> None:
     if intake.input.is_live and not intake.input.is_over:
         _tell("mmos had fallen behind the game, so the end of the feed is not saved.")
     intake.finish()
-    if recorder := intake.reader.recorder:
-        recorder.flush()
+    session.source.save(session.view)  # again, or a later episode would be the one to resume
     if intake.game and intake.game.exit_status:
         said = intake.reader.last_output
         _tell(f"{intake.game.end_words}{' Its last output was:' if said else ''}")

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from mmos_tui.history.saved_runs import list_saved_runs
 from tests.support.feeds import SMALLEST, as_bytes, skirmish
 from tests.support.headless import mmos
 from tests.support.manual import examples
@@ -101,3 +102,16 @@ def test_no_text_from_a_game_reaches_the_terminal_as_an_escape_sequence():
         terminal.until("exited with status 1")
         for sequence in ("\x1b]2;title", "\x1b[99z", "\x9b"):
             assert sequence.encode() not in terminal.output
+
+
+def test_a_run_resumes_in_the_episode_that_was_in_view():
+    code = """
+import time
+for t in range(10**6):
+    print('{"tick": %d, "id": "orc"}' % (t % 2))
+    time.sleep(0.002)
+"""
+    with feed("--paused", "--", sys.executable, "-c", code) as terminal:
+        terminal.until("episodes behind")
+        quit_app(terminal)
+    assert list_saved_runs()[0].open().timeline().id == 1
