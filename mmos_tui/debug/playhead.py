@@ -6,6 +6,8 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.schema import Mark
@@ -191,6 +193,8 @@ class Playhead:
         if self._departed[0] != key:
             frame = self.timeline.frame(died, FrameReader())
             if actor_id not in frame.entities:  # a feed's actor can die and go in one tick
-                frame = self.timeline.frame(self.timeline.nearest(died - 1, True), FrameReader())
+                before = self.timeline.frame(self.timeline.nearest(died - 1, True), FrameReader())
+                if isinstance(actor := before.entities.get(actor_id), FeedActor):
+                    frame = Frame(died, frame.entities | {actor_id: replace(actor, is_dead=True)})
             self._departed = key, frame
         return self._departed[1]

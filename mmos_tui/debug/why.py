@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from mmos_tui.debug import sent_trace
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Rerun
 from mmos_tui.game.view import ActorView
@@ -86,7 +87,7 @@ def moment_of(session: Session, name: str = "") -> Moment:
     if stored is None:
         raise InputError(no_choice_words(session, me))
     if rerunning is None:
-        return Moment(stored, None, "The game sent no row for it.")
+        return Moment(stored, None)
     try:
         return Moment(stored, rerunning.rerun(head.timeline, me.id, stored.tick))
     except InputError as error:
@@ -110,7 +111,10 @@ def ask(session: Session, name: str) -> Answer:
     rungs += [_rerun_rung(loaded, branch) for branch in added if loaded]
     asked = _asked_about(session, name, rungs, [r for r in (moment.rerun, loaded) if r])
     if (choice.branch or choice.decision) and name in (choice.branch, choice.name):
-        asked, sentence = [choice.branch], f"it did: {_aim(choice)} ({choice.reason})"
+        because = f" ({choice.reason})" if choice.reason else ""
+        asked, sentence = [choice.branch], f"it did: {_aim(choice)}{because}"
+    elif session.source.rerunning is None:
+        asked, sentence = [name], sent_trace.explain(choice, name)
     elif asked:
         verdicts = (
             _verdict(moment, rung, name, rung.branch in added)
@@ -174,7 +178,7 @@ def _ladder(moment: Moment) -> list[Rung]:
     choice, rerun = moment.choice, moment.rerun
     rungs = [
         Rung(check.branch, "won", check, choice.name)
-        if check.taken
+        if check.taken and check.branch == choice.branch
         else Rung(check.branch, "failed", check)
         for check in choice.trace
     ]
@@ -212,7 +216,7 @@ def _asked_about(session: Session, name: str, rungs: list[Rung], reruns: list[Re
 def _aim(choice: Choice) -> str:
     target = f" #{choice.target}" if choice.target else ""
     aim = f"{choice.name} {choice.label}".strip() + target
-    return f"{choice.branch} → {aim}" if choice.branch else aim
+    return aim if choice.branch in ("", aim) else f"{choice.branch} → {aim}"
 
 
 def _verdict(moment: Moment, rung: Rung, asked: str, is_new: bool) -> str:
