@@ -73,8 +73,10 @@ class Playhead:
         """At the end of one of a feed's episodes, the timeline of the next."""
         if not (self.game.is_open_ended and self.is_at_newest):
             return None
-        later = self.journal.timelines_by_id.get(self.timeline.id + 1)
-        return later if later and later.blocks else None
+        known = self.journal.timelines_by_id
+        later = map(known.get, range(self.timeline.id + 1, next(reversed(known)) + 1))
+        # The run's cap may have dropped some.
+        return next((episode for episode in later if episode and episode.blocks), None)
 
     @property
     def has_later_tick(self) -> bool:

@@ -243,7 +243,10 @@ class Session:
             head.timeline = (
                 head.timeline if head.timeline.blocks else head.timeline.owner(head.tick)
             )
-            begins = head.game.times.format(head.timeline.oldest)
+            is_feed = self.journal.header.is_feed
+            first = self.journal.timelines[0] if is_feed else head.timeline
+            begins = head.game.times.format(first.oldest)
+            begins += f" of episode {first.id}" if is_feed else ""
             self.say(
                 f"The run has reached its cap of {run_cap_bytes() // 2**20} MiB, so the oldest "
                 f"part was dropped. It now begins at {begins}.",
