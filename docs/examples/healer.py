@@ -11,8 +11,9 @@ FULL_MANA = 8.0  # seconds of casting
 def mend(turn: MobTurn) -> MobPlan | None:
     mana = turn.memory.get("mana", FULL_MANA)
     turn.gauge("Mana", mana, FULL_MANA)
-    wounded = [ally for ally in turn.allies(within=8) if ally.hp < ally.max_hp * 0.7]
-    turn.because(f"{len(wounded)} wounded within 8 tiles, and {mana:.1f} s of mana")
+    tiles = 12 if turn.action else 8  # a spell that has begun carries further, or it would dither
+    wounded = [ally for ally in turn.allies(within=tiles) if ally.hp < ally.max_hp * 0.7]
+    turn.because(f"{len(wounded)} wounded within {tiles} tiles, and {mana:.1f} s of mana")
     if not wounded or mana <= 0:
         return None
     patient = min(wounded, key=lambda ally: ally.hp)

@@ -39,6 +39,9 @@ def emergency_retreat(turn: MobTurn) -> MobPlan | None:
     if is_inside and turn.retreat.exhausted:
         turn.because("its retreat budget is exhausted")
         return None
+    if is_inside and turn.cornered:
+        turn.because("it is cornered")  # and would otherwise neither move nor fire
+        return None
     return turn.back_away(fire=False) if is_inside else None
 
 
@@ -82,7 +85,7 @@ def close_in(turn: MobTurn) -> MobPlan:
 
 
 def situation(fight: FightTick) -> tuple[object, ...]:
-    """Every comparison that the branches above make, apart from those about fleeing.
+    """Every comparison that the branches above make, for a type that neither flees nor panics.
 
     The planner skips the branches while this stays the same, so a new comparison belongs here too.
     """
@@ -93,7 +96,6 @@ def situation(fight: FightTick) -> tuple[object, ...]:
         fight.can_hit,
         gap > fight.reach + TOLERANCE,
         gap < species.comfort - TOLERANCE,
-        gap < species.comfort * species.panic_fraction - TOLERANCE,
         kite and kite.exhausted,
     )
 

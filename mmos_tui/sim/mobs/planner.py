@@ -50,20 +50,23 @@ def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, c
     tick, fight = state.tick, fight_or_ending(state, mob, species)
     if isinstance(fight, str):
         return _break_off(state, mob, mob.walk.at(tick - 1), fight)
-    # The built-in branches choose the same again until the situation changes, unless the mob's
-    # health or a `try` comes into it.
-    is_predictable = brain._is_standard and mob.retreat is None and mob.trying is None
+    # The built-in branches choose the same again until the situation changes, unless fleeing,
+    # panic or a `try` comes into it.
+    is_predictable = brain._is_standard and not (
+        mob.retreat or species.panic_fraction or mob.trying
+    )
     key = situation(fight) if is_predictable else None
     known = state.known_plans.get(key)
-    if known and known[1] == (mob.plan, mob.branch, mob.reason):
+    if known and known[0].name == mob.plan and mob.branch is None:
         plan: MobPlan = known[0]
+        _give_reason(state, mob, known[1])
     else:
         turn = MobTurn(fight)
         rows = choose_plan(turn, brain, call)
         turn._save_to_actor()
         plan, fight = rows[-1].result, _adopt(fight, turn, rows)
         if key:
-            state.known_plans[key] = plan, (mob.plan, mob.branch, mob.reason)
+            state.known_plans[key] = plan, mob.reason
 
     next_turn = plan.carry_out(fight)
     if mob.state == "dead":
@@ -87,9 +90,7 @@ def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTi
     """Store the chosen plan in the mob, with an event if it is new. Returns the fight it is for."""
     state, mob, winner = fight.state, fight.mob, rows[-1]
     plan: MobPlan = winner.result
-    if (reason := winner.full_reason()) != mob.reason:
-        mob.reason = reason
-        state.changed.add(mob.id)
+    _give_reason(state, mob, winner.full_reason())
     if mob.trying and not any(PASSED_OVER in row.reason for row in rows):
         mob.trying = None
         state.changed.add(mob.id)
@@ -102,13 +103,19 @@ def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTi
         fight = _turn_on(fight, plan.target or 0)
     if mob.plan and mob.plan != plan.name:
         PLANS[mob.plan].abandon(fight)
-    words = f"{_distance_words(fight)} tiles away, {reason}"
+    words = f"{_distance_words(fight)} tiles away, {mob.reason}"
     gap, target = round(fight.gap, 3), fight.target.id
     state.emit(Plan(mob.id, plan.name, mob.plan, target, gap, words, winner.branch, trace))
     mob.plan, mob.planned_at = plan.name, state.tick
     mob.branch = None if winner.branch == plan.name else winner.branch
     state.changed.add(mob.id)
     return fight
+
+
+def _give_reason(state: State, mob: Mob, reason: str) -> None:
+    if reason != mob.reason:
+        mob.reason = reason
+        state.changed.add(mob.id)
 
 
 def _turn_on(fight: FightTick, target_id: int) -> FightTick:

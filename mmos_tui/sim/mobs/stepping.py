@@ -16,33 +16,39 @@ _SIDESTEP_ROOM = 0.75
 
 
 def step_away(fight: FightTick, speed: float, stop_at: float | None = None) -> bool:
-    """Step straight back, or else along the shore, and never beyond the leash.
+    """Take the step that `way_back` finds. Returns False if the mob cannot move."""
+    state, to = fight.state, way_back(fight, speed, stop_at)
+    if to is None:
+        fight.stand()
+        return False
+    state.move(fight.mob, Walk((fight.here, to), state.tick - 1, state.tick, speed * TICK_SECONDS))
+    return True
 
-    The step ends early at `stop_at` tiles from the target. Returns False if the mob cannot move.
+
+def way_back(fight: FightTick, speed: float, stop_at: float | None = None) -> Point | None:
+    """Where one step leads: straight back, or else along the shore, and never beyond the leash.
+
+    The step ends early at `stop_at` tiles from the target. Returns None if the mob is cornered.
     """
-    state, mob, here, gap = fight.state, fight.mob, fight.here, fight.gap
+    here, gap, home = fight.here, fight.gap, fight.mob.home
     away_x, away_y = here[0] - fight.there[0], here[1] - fight.there[1]
-    clear, leash = state.land.ground.clear, fight.species.leash
+    clear, leash = fight.state.land.ground.clear, fight.species.leash
 
     def outward(way: Point) -> float:
         return way[0] * away_x + way[1] * away_y
 
-    def try_step(way: Point, room: float) -> bool:
+    def try_step(way: Point, room: float) -> Point | None:
         step = speed * TICK_SECONDS
         if stop_at is not None:
             along = outward(way)
             step = min(step, sqrt(along * along + stop_at * stop_at - gap * gap) - along)
         to = here[0] + way[0] * step, here[1] + way[1] * step
-        ahead = here[0] + way[0] * max(step, room), here[1] + way[1] * max(step, room)
-        if step <= 0 or not clear(here, ahead) or distance(to, mob.home) > leash:
-            return False
-        state.move(mob, Walk((here, to), state.tick - 1, state.tick, speed * TICK_SECONDS))
-        return True
+        ahead = to if step >= room else (here[0] + way[0] * room, here[1] + way[1] * room)
+        return to if step > 0 and clear(here, ahead) and distance(to, home) <= leash else None
 
-    if gap and try_step((away_x / gap, away_y / gap), 0.0):
-        return True
+    if gap and (to := try_step((away_x / gap, away_y / gap), 0.0)):
+        return to
     for way in sorted(_COMPASS, key=outward, reverse=True):
-        if outward(way) >= 0 and try_step(way, _SIDESTEP_ROOM):
-            return True
-    fight.stand()
-    return False
+        if outward(way) >= 0 and (to := try_step(way, _SIDESTEP_ROOM)):
+            return to
+    return None

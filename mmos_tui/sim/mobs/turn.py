@@ -21,6 +21,7 @@ from mmos_tui.sim.mobs.plans.flee import Flee
 from mmos_tui.sim.mobs.plans.go_home import GoHome
 from mmos_tui.sim.mobs.plans.hold import Hold
 from mmos_tui.sim.mobs.plans.move_to import MoveTo
+from mmos_tui.sim.mobs.stepping import way_back
 from mmos_tui.sim.mobs.views import Budget, MobMe
 from mmos_tui.sim.state import State
 from mmos_tui.world.map.land import Place
@@ -127,6 +128,11 @@ class MobTurn(BaseMobTurn):
             self._target = self.actor(self._fight.target.id)
             assert self._target is not None, "a fight ends when its target is gone"
         return self._target
+
+    @property
+    def cornered(self) -> bool:
+        """Whether the land or its leash leaves it no step to back away by."""
+        return way_back(self._fight, self._actor.speed * self.settings.kite_speed) is None
 
     @property
     def plan(self) -> str | None:

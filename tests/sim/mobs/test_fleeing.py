@@ -83,6 +83,13 @@ def test_an_emergency_retreat_spends_the_kite_budget_and_does_not_fire():
     assert scene.all("kite")[0].tick == first.tick and scene.all("hit")[0].tick == second.tick
 
 
+def test_a_cornered_mob_does_not_panic_but_fires():
+    scene = Scene("@w", STILL, mobs={"caster": {"panic_fraction": 0.9}})
+    plan = scene.until("plan", mob_branch="back_away")
+    assert plan.mob_trace[0].reason.endswith("it is cornered")
+    assert scene.run(10).all("hit")
+
+
 def test_a_change_of_settings_carries_the_budget_over():
     scene = fleeing(NEVER_SAFE).run(10).command("rule mobs.brute.retreat_budget 1")
     assert scene.until("retreat", phase="exhausted").tick == 20
