@@ -1,4 +1,4 @@
-"""The keys that work everywhere, each declared once, and what each of them does."""
+"""What each of the keys in `keymap` does."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from mmos_tui.debug.why import Answer
 from mmos_tui.model.errors import InputError
 from mmos_tui.ui.bars.footer import Hint
 from mmos_tui.ui.bars.prompt import Prompt
-from mmos_tui.ui.keys import bind, key_name, own_keys
+from mmos_tui.ui.keymap import FOOTER_WORDS, KEYS
+from mmos_tui.ui.keys import key_name, own_keys
 from mmos_tui.ui.scene import Scene, Zoom
 from mmos_tui.ui.sheets.base import ReportSheet, Sheet
 from mmos_tui.ui.sheets.breakpoints import BreakpointsSheet
@@ -29,58 +30,6 @@ from mmos_tui.ui.sheets.why_not import WhyNotSheet
 from mmos_tui.ui.sheets.world import WorldSheet
 from mmos_tui.ui.workbench import Workbench
 
-KEYS = {
-    "Time": [
-        bind("space", "toggle_clock", "Pause or run"),
-        bind("full_stop", "step(1)", "One tick on"),
-        bind("comma", "step(-1)", "One tick back"),
-        bind("n", "decision(False)", "Next decision"),
-        bind("N", "decision(True)", "Previous decision"),
-        bind("c", "search(False)", "On to a breakpoint"),
-        bind("C", "search(True)", "Back to a breakpoint"),
-        bind("plus,equals_sign", "speed(True)", "Faster"),
-        bind("minus", "speed(False)", "Slower"),
-        bind("greater_than_sign", "skip(10)", "10 s on"),
-        bind("less_than_sign", "skip(-10)", "10 s back"),
-        bind("g", "oldest", "The oldest tick"),
-        bind("G", "newest", "The newest tick"),
-        bind("backspace", "undo", "Undo the last jump"),
-        bind("B", "prompt('bookmark ')", "Bookmark this moment"),
-        bind("T", "open('timelines')", "Timelines"),
-    ],
-    "Looking": [
-        bind("right_square_bracket", "adventurer(1)", "Next actor"),
-        bind("left_square_bracket", "adventurer(-1)", "Previous actor"),
-        bind("t", "opponent", "Select the opponent"),
-        bind("slash", "find", "Find by name or id"),
-        bind("D", "director", "Director on, or off"),
-        bind("f", "follow", "Follow, or stay put"),
-        bind("z", "zoom('world')", "Zoom out to the world"),
-        bind("Z", "zoom('close')", "Zoom in"),
-        bind("o", "open('overlays')", "Overlays"),
-        bind("L", "open('legend')", "Legend"),
-        bind("i", "inspect", "Inspect the decision"),
-        bind("r", "open('roster')", "Roster"),
-        bind("w", "open('world')", "World view"),
-        bind("x", "command('fights')", "List the fights"),
-        bind("X", "command('stats')", "Sum up the actor's run"),
-        bind("b", "open('breakpoints')", "Breakpoints"),
-        bind("a", "everybody", "Log: everybody, or one"),
-        bind("v", "verbose", "Log: every event"),
-        bind("F", "filter_log", "Log: filter by EXPR"),
-    ],
-    "The app": [
-        bind("tab", "turn(1)", "Next panel"),
-        bind("shift+tab", "turn(-1)", "Previous panel"),
-        bind("m", "maximise", "Maximise the panel"),
-        bind("colon", "prompt", "Command line"),
-        bind("R", "command('record')", "Record the screen, or stop"),
-        bind("question_mark", "help", "Help"),
-        bind("escape", "escape", "Close, or cancel", "esc"),
-        bind("q", "leave", "Close, or quit"),
-        bind("ctrl+c", "interrupt", "Cancel, or quit"),
-    ],
-}
 SHEETS: dict[str, Callable[[Scene], Sheet]] = {
     "timelines": TimelinesSheet,
     "overlays": OverlaysSheet,
@@ -88,22 +37,6 @@ SHEETS: dict[str, Callable[[Scene], Sheet]] = {
     "roster": Roster,
     "world": WorldSheet,
     "breakpoints": BreakpointsSheet,
-}
-# The footer's word for each action that it can offer, most useful first.
-_HINTS = {
-    ("step(1)", "step(-1)"): "step",
-    ("decision(False)",): "next",
-    ("speed(True)", "speed(False)"): "speed",
-    ("adventurer(-1)", "adventurer(1)"): "select",
-    ("prompt",): "command",
-    ("inspect",): "inspect",
-    ("open('breakpoints')",): "break",
-    ("turn(1)",): "panel",
-    ("open('roster')",): "roster",
-    ("open('world')",): "world",
-    ("zoom('world')",): "zoom",
-    ("find",): "find",
-    ("open('overlays')",): "overlays",
 }
 _NEEDS_A_MAP = (
     "follow",
@@ -161,7 +94,9 @@ class Controls(Workbench, inherit_bindings=False):
             for b in local
         ]
         hints.append(hint("pause" if self.session.clock.running else "run", "toggle_clock"))
-        hints += [hint(word, *keys) for keys, word in _HINTS.items() if not self._obstacle(keys[0])]
+        hints += [
+            hint(word, *keys) for keys, word in FOOTER_WORDS.items() if not self._obstacle(keys[0])
+        ]
         closes = self.sheet or self.is_inspecting
         return hints, [hint("help", "help"), hint("close" if closes else "quit", "leave")]
 

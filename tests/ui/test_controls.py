@@ -6,7 +6,7 @@ from textual import events
 
 from mmos_tui.sources.live.brains import load_brain
 from mmos_tui.sources.opening import live_session
-from mmos_tui.ui.controls import KEYS
+from mmos_tui.ui.keymap import KEYS
 from mmos_tui.ui.keys import key_name
 from tests.support.app import opened
 from tests.support.debugger import shipped

@@ -270,6 +270,7 @@ class MobView(_BuiltInView[Mob]):
 
     @property
     def rule_rows(self) -> Sequence[Check]:
+        """Release 0.1.0 stored no trace for a mob. These are the rules that it had."""
         mob, species = self.actor, self.species
         if mob.planned_at is not None:
             return ()
@@ -277,10 +278,14 @@ class MobView(_BuiltInView[Mob]):
             "back_away": f"inside comfort {species.comfort:g}, with budget",
             "attack": f"within reach {species.reach:g}",
             "hold": "the budget is spent",
-            "close_in": "otherwise",
+            "close_in": "nothing else applies",
         }
-        applicable = rules if mob.kite else ("attack", "close_in")
-        return [Check(plan, plan == mob.plan, rules[plan]) for plan in applicable if mob.plan]
+        plans = [plan for plan in rules if mob.kite or plan in ("attack", "close_in")]
+        if mob.plan not in plans:
+            return ()
+        passed = plans[: plans.index(mob.plan)]
+        rows = [Check(plan, False, f"only when {rules[plan]}") for plan in passed]
+        return [*rows, Check(mob.plan, True, rules[mob.plan])]
 
 
 def _in_phase(budget: Gauge, spent_on: str | None, wait: float | None) -> Gauge:

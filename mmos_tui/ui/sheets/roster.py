@@ -66,7 +66,9 @@ def _columns_for(views: Sequence[ActorView]) -> list[Column]:
     columns = [_column_for(field, views) for field in list(fields.values())[:_MOST_FIELDS]]
     # The level and the health come before what it is doing, then the counts, then the words.
     first = sorted((c for c in columns if c.name in ("level", "health")), key=lambda c: c.width)
-    rest = sorted((c for c in columns if c not in first), key=lambda c: not c.is_count)
+    rest = sorted(
+        (c for c in columns if c not in first), key=lambda c: 0 if c.is_count else c.width
+    )
     names = _plain("id", 6, lambda view: view.id), _plain("name", 18, lambda view: view.name)
     return [*names, *first, _plain("doing", 16, lambda view: view.activity_words), *rest]
 

@@ -80,7 +80,7 @@ class FightPanel(Framed):
             return 0
         if room.is_inspecting:
             return room.pick({0: 7, 25: 8, 33: 9, 41: 12, 49: 14})
-        return room.pick({0: 9, 25: 11, 31: 14, 41: 16, 49: 18})
+        return room.pick({0: 9, 25: 11, 27: 13, 31: 14, 41: 16, 49: 18})
 
     def lines(self, width: int, height: int) -> list[Line]:
         head, me = self.head, self.head.view
@@ -131,7 +131,7 @@ class FightPanel(Framed):
         # The healths and the strip each give up a row if that is what saves the chart.
         gauge_count = len(foe.gauges) + len(me.gauges)
         spare = height - gauge_count - len(further)
-        is_brief = height < 8 or (gauge_count > 0 and spare in (8, 9) and height > 9)
+        is_brief = height < 8 or (gauge_count > 0 and spare in (8, 9))
         parts = [Part(0, health_lines([left, right], width, is_brief))]
         if me.at and foe.at:
             unit = "apart" if self.head.game.is_open_ended else "tiles"
