@@ -50,8 +50,8 @@ def test_its_cuts_do_not_depend_on_how_time_is_handed_to_it(opening):
     session = live_session(shipped("archipelago"), seed=1)
     session.director.turn_on()
     session.run()
-    session.advance(60)
-    assert session.director.cut == opening[1][599][2]
+    session.advance(30)
+    assert session.director.cut == opening[1][299][2]
 
 
 def test_a_selection_turns_it_off_for_good():

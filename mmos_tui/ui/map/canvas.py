@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,14 +95,16 @@ class Canvas:
         # A cell holds one character, so a wide one would shift the rest of its row.
         if any(cell_len(glyph) != 1 for glyph in printable(text)):
             return None
-        # If it can, it keeps clear of other letters, which would read as part of the same word.
-        for gap, (column, row) in product((1, 0), starts):
-            if self.is_free((column - gap, row), len(text) + 2 * gap):
-                span = row, slice(column, column + len(text))
+        for column, row in starts:
+            # It keeps a cell clear on each side, or it would read as one word with its neighbour.
+            end = column + len(text)
+            left, right = max(0, column - 1), min(self.columns, end + 1)
+            if column >= 0 and end <= self.columns and self.is_free((left, row), right - left):
+                if self.palette == "few":  # only blanks can set it apart from the ground
+                    self.glyphs[row, left:right] = ord(" ")
+                span = row, slice(column, end)
                 self.glyphs[span], self.inks[span] = [ord(glyph) for glyph in printable(text)], ink
                 self.emphasis[span], self.claimed[span] = emphasis, True
-                if gap and self.palette == "few":  # only blanks can set it apart from the ground
-                    self.glyphs[row, [column - 1, column + len(text)]] = ord(" ")
                 return span
         return None
 

@@ -197,7 +197,7 @@ def _number_starts(cell: Cell, source: Cell, length: int, age: float) -> Iterato
     left, right = cell[0] - length + 1, cell[0]
     rows = (-1, -2, 1) if age < _NUMBER_SECONDS / 2 else (-2, -1, 1)
     for down in rows:
-        for column in (left, right) if source[0] > cell[0] else (right, left):
+        for column in (left, left - 1, right) if source[0] > cell[0] else (right, right + 1, left):
             yield column, cell[1] + down
 
 

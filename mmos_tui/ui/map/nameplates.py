@@ -8,6 +8,7 @@ from mmos_tui.ui.map.canvas import UNDERLINE, Cell
 from mmos_tui.ui.map.paint import rgb
 from mmos_tui.ui.map.picture import LONGEST_NAME, Picture, health_share
 
+_NARROW_COLUMNS = 60
 _PLATE, _DRAINING, _SPENT = map(rgb, (0x262626, 0xFFAF5F, 0xFF5F5F))
 # The colour of a health bar, from each share of health upwards.
 _HEALTH = {
@@ -31,41 +32,41 @@ def add_nameplates(picture: Picture, me: ActorView, opponent: ActorView | None) 
 
 
 def _add_plate(picture: Picture, view: ActorView, cell: Cell, extends_left: bool) -> None:
-    """The name is also a health bar: its background is filled as far as the actor's health."""
+    """Write the name, filled like a health bar, and then any budget that is in use or spent."""
     canvas = picture.canvas
     name = view.name.partition(" ")[0] if picture.world and view.is_principal else view.name
     name = name[:LONGEST_NAME]
-    span = canvas.write(name, _starts(cell, len(name), extends_left), looks.CURSOR)
-    if span is None:
+    gauge = next((g for g in view.gauges if g.is_draining or g.wait is not None), None)
+    words = f" {_gauge_words(gauge, canvas.columns < _NARROW_COLUMNS)}" if gauge else ""
+    starts = _starts(cell, len(name + words), extends_left, canvas.columns)
+    if (span := canvas.write(name + words, starts, looks.CURSOR)) is None:
         return
-    row, columns = span
+    row, left = span[0], span[1].start
     canvas.papers[span] = _PLATE
+    if gauge:
+        after_name = row, slice(left + len(name), span[1].stop)
+        canvas.inks[after_name] = _DRAINING if gauge.is_draining else _SPENT
+        canvas.papers[after_name] = looks.DARK
     if view.health:
         share = min(1.0, max(0.0, health_share(view)))
-        bar = row, slice(columns.start, columns.start + ceil(len(name) * share))
+        bar = row, slice(left, left + ceil(len(name) * share))
         canvas.papers[bar] = _HEALTH[max(least for least in _HEALTH if least <= share)]
         if canvas.palette == "few":
             canvas.emphasis[bar] = UNDERLINE
-    for gauge in view.gauges:
-        if words := _gauge_words(gauge):
-            left = columns.stop - len(words) if extends_left else columns.start
-            left = max(0, min(left, canvas.columns - len(words)))
-            starts = [(left, row + 1), (left, row + 2), (left, row - 1)]
-            if span := canvas.write(words, starts, _DRAINING if gauge.is_draining else _SPENT):
-                canvas.papers[span] = looks.DARK
-            return
 
 
-def _gauge_words(gauge: Gauge) -> str:
+def _gauge_words(gauge: Gauge, is_brief: bool) -> str:
     if gauge.wait is not None:
-        return f"{gauge.name.lower()} spent"
-    if not gauge.is_draining:
-        return ""
-    return f"{gauge.phase}, {gauge.value:.1f} {gauge.unit} left" if gauge.maximum else gauge.phase
+        return "budget spent" if is_brief else f"{gauge.name.lower()} spent"
+    if not gauge.maximum:
+        return gauge.phase
+    left = f"{gauge.value:.1f} {gauge.unit}"
+    return f"{gauge.phase} {left}" if is_brief else f"{gauge.phase}, {left} left"
 
 
-def _starts(cell: Cell, length: int, extends_left: bool) -> list[Cell]:
+def _starts(cell: Cell, length: int, extends_left: bool, columns: int) -> list[Cell]:
+    """Within two rows of the actor, and slid sideways if the map's edge is in the way."""
     column, row = cell
-    left, right = column - length, column + 1
+    left, right = max(0, column - length), min(column + 1, columns - length)
     sides = (left, right) if extends_left else (right, left)
-    return [(start, row + down) for start in sides for down in (1, 2, 3, -1)]
+    return [(start, row + down) for start in sides for down in (1, 2, -1, -2)]

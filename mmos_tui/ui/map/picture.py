@@ -127,6 +127,8 @@ class Picture:
         ]
         canvas.inks[rows, columns] = [thing.ink for thing in things]
         canvas.claimed[rows, columns] = True
+        if canvas.palette == "256":  # an overlay's flat colour would drown some of them
+            canvas.papers[rows, columns] = self._backdrop.canvas.papers[rows, columns]
         is_bold = [(v.is_principal or v.target_id is not None) and not v.is_dead for v in views]
         canvas.emphasis[rows, columns] = np.where(is_bold, BOLD, 0)
 

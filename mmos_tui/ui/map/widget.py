@@ -261,6 +261,9 @@ class MapPanel(Framed):
         self, picture: Picture, me: ActorView | None, opponent: ActorView | None
     ) -> None:
         """Whatever is written first gets the best place."""
+        if self.scene.covered:
+            hidden = self.scene.covered.clip(*self.size)
+            picture.canvas.claimed[hidden.y : hidden.bottom, hidden.x : hidden.right] = True
         overlays, plated = self.scene.overlays, set[int]()
         if "effects" in overlays and not self.scene.inspected:
             fighters = {view.id for view in (me, opponent) if view}

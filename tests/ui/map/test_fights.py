@@ -36,7 +36,11 @@ async def test_a_shot_crosses_the_tiles_between_and_shows_its_damage_and_it_all_
 
 async def test_the_map_says_what_the_witch_is_doing_and_why_she_stops():
     async with opened() as user:
-        for tick, words in ((30, "kiting, 2.1 s left"), (55, "kite budget spent"), (141, "✗ dies")):
+        for tick, words in (
+            (30, "witch kiting, 2.1 s"),
+            (55, "kite budget spent"),
+            (141, "✗ dies"),
+        ):
             await user.command(f"goto {tick}t")
             assert words in picture(user)
         await user.command("overlay effects")
