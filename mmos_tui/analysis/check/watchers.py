@@ -17,7 +17,7 @@ from mmos_tui.model.feed import GameEvent
 from mmos_tui.model.motion import Point, distance
 
 # An actor that causes one of these is getting somewhere, however its movement looks.
-_PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout, e.CommandEvent)
+_PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout)
 
 
 class Watcher(ABC):
@@ -35,8 +35,10 @@ class BuiltInWatcher(Watcher):
 
     def __init__(self, scan: Scan, findings: Findings, hints: Hints, first: int) -> None:
         frame, times = scan.frame(first), scan.times
+        hints.forget_health(None)
         self._scan, self._hints = scan, hints
         self._gained_at = {me.id: first for me in frame.adventurers()}  # has every adventurer
+        self._has_chosen: set[int] = set()  # since it was last forgiven, which blows do often
         self._movers = BuiltInMovers(frame)
         self._stillness = Stillness(scan, findings, self._movers, first)
         self._choices = Flicker(findings, times, [CHOICE_FLICKER])
@@ -48,6 +50,8 @@ class BuiltInWatcher(Watcher):
         self._mob_fights = MobFights(scan, findings, first)
         self.handlers = {
             **dict.fromkeys(_PROGRESS, self._on_progress),
+            e.CommandEvent: self._on_command,
+            **dict.fromkeys((e.LevelUp, e.Equip), lambda event: hints.forget_health(event.actor)),
             e.Login: self._on_login,
             e.Decision: self._on_decision,
             e.IntentEnd: self._failures.see_end,
@@ -67,8 +71,10 @@ class BuiltInWatcher(Watcher):
 
     def _forgive(self, actor: int, tick: int) -> None:
         self._stillness.forgive(actor, tick)
-        self._choices.forgive(actor)
-        self._failures.forgive(actor)
+        if actor in self._has_chosen:
+            self._has_chosen.remove(actor)
+            self._choices.forgive(actor)
+            self._failures.forgive(actor)
 
     def _on_progress(self, event: e.AnyEvent) -> None:
         if actor := event.actor:
@@ -76,6 +82,10 @@ class BuiltInWatcher(Watcher):
             self._choice_cycles.forgive(actor)
             if actor in self._gained_at:
                 self._gained_at[actor] = event.tick
+
+    def _on_command(self, event: e.CommandEvent) -> None:
+        self._on_progress(event)
+        self._hints.forget_health(event.actor)
 
     def _on_login(self, event: e.Login) -> None:
         self._gained_at[event.actor] = event.tick
@@ -86,6 +96,7 @@ class BuiltInWatcher(Watcher):
         self._hints.see_sail(event)
 
     def _on_decision(self, event: e.Decision) -> None:
+        self._has_chosen.add(event.actor)
         self._failures.see_start(event)
         self._hints.see_decision(event)
         self._mob_fights.see_decision(event)
@@ -120,7 +131,7 @@ class BuiltInWatcher(Watcher):
             self._mob_fights.see_blow_by(actor, tick)
             self._mob_cycles.see_blow(actor)
         if target in self._gained_at:
-            self._hints.attackers.note_hit(tick, actor, target)
+            self._hints.see_hit(hit)
         else:
             self._mob_fights.see_blow_on(target, tick)
             self._mob_cycles.see_blow(target)
