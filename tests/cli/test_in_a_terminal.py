@@ -46,7 +46,7 @@ def test_nothing_but_ascii_is_sent(flags, env):
     with Terminal([*MMOS, "watch", *flags], (120, 36), env) as terminal:
         terminal.until_drawn()
         show(terminal, (" >>", r"PAUSED.*tick \d{3}"))
-        assert terminal.text().count("?") == 1  # the key for help
+        terminal.until(r"(?s)\A[^?]*\? help[^?]*\Z")  # no other glyph has become a question mark
         show(terminal, ("L", "Legend"), ("r", "Roster"), ("i", "logout"), (":zoë", ":zoe"))
         terminal.send("\x03qq")
         assert terminal.wait_for_exit() == 0
@@ -70,7 +70,7 @@ def test_the_way_to_a_starting_time_is_ascii_too():
 def test_only_colours_that_the_terminal_has_are_sent(env, colours):
     with Terminal([*MMOS, "watch", "duel"], env=env) as terminal:
         terminal.until_drawn()
-        sent = pen_codes(terminal) - set(range(10))
+        sent = pen_codes(terminal) - {*range(10), *range(22, 30)}
     assert sent <= colours and bool(sent) == bool(colours)
 
 
