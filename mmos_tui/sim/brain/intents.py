@@ -1,7 +1,7 @@
 """Intents, and the goals that they are built from. Part of the public API."""
 
 from collections.abc import Sequence
-from math import floor, isfinite
+from math import floor
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 from mmos_tui.model.entities import Goal
 from mmos_tui.model.motion import Point
 from mmos_tui.model.ticks import to_ticks
-from mmos_tui.sim.brain.values import MAX_TEXT, as_actor_id, as_number, as_point
+from mmos_tui.sim.brain.values import MAX_TEXT, as_actor_id, as_destination, as_number
 from mmos_tui.world.map.land import Place
 
 if TYPE_CHECKING:
@@ -49,9 +49,7 @@ def move_to(where: "Seen | Place | Point", label: str = "") -> Goal:
         return Goal("move_to", label or where.name, to=where.at)
     if not isinstance(where, tuple) and hasattr(where, "id"):
         return Goal("move_to", label or where.name, target=as_actor_id(where))
-    x, y = as_point(where)
-    if not (isfinite(x) and isfinite(y)):
-        raise ValueError(f"cannot move to ({x}, {y})")
+    x, y = as_destination(where)
     return Goal("move_to", label or f"{floor(x)}, {floor(y)}"[:MAX_TEXT], to=(x, y))
 
 

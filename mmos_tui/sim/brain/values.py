@@ -64,6 +64,14 @@ def as_point(thing: Any) -> Point:
         raise TypeError(f"expected an actor, a place or an (x, y), not {thing!r:.80}") from None
 
 
+def as_destination(thing: Any) -> Point:
+    """Like `as_point`, for somewhere to walk to. It may be off the map, where no path leads."""
+    x, y = as_point(thing)
+    if not (isfinite(x) and isfinite(y)):
+        raise ValueError(f"cannot move to ({x}, {y})")
+    return x, y
+
+
 def as_actor_id(actor: Any) -> int:
     """The id of an actor that a turn has shown."""
     actor_id = getattr(actor, "id", None)

@@ -6,13 +6,12 @@ from msgspec.structs import replace
 from mmos_tui.model.entities import Actor, Goal
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim.brain.intents import MAX_SECONDS, Intent
-from mmos_tui.sim.brain.values import as_name, as_number
+from mmos_tui.sim.brain.values import as_destination, as_name, as_number, as_text
 from mmos_tui.sim.goals.kind import KINDS
 from mmos_tui.sim.state import State
 
 MAX_GOALS = 32
 
-FAR_OFF_THE_MAP = 1e9  # tiles
 _encode = msgspec.msgpack.Encoder().encode
 _decode_goal = msgspec.msgpack.Decoder(Goal).decode
 _MADE_BY = "goals come from move_to(), attack(), idle() and act()"
@@ -35,9 +34,7 @@ def vet_goal(state: State, me: Actor, goal: object) -> Goal:
     if type(goal) is not Goal:
         raise TypeError(f"an intent's {_MADE_BY}, and {type(goal).__name__} is none of them")
     # A goal that is taken from a running intent starts afresh.
-    fresh = replace(
-        goal, label=as_name("a goal's label", goal.label), started=None, timeout_ticks=0
-    )
+    fresh = replace(goal, label=as_text(goal.label), started=None, timeout_ticks=0)
     try:
         stored = _decode_goal(_encode(fresh))
     except (msgspec.MsgspecError, TypeError, OverflowError) as error:
@@ -45,7 +42,7 @@ def vet_goal(state: State, me: Actor, goal: object) -> Goal:
     if stored.kind not in KINDS:
         raise TypeError(f"{_MADE_BY}, and there is no kind {stored.kind!r}")
     as_number("a goal's ticks", stored.duration_ticks, 0, to_ticks(MAX_SECONDS))
-    for coordinate in stored.to or ():
-        as_number("a goal's position", coordinate, -FAR_OFF_THE_MAP, FAR_OFF_THE_MAP)
+    if stored.to:
+        as_destination(stored.to)
     KINDS[stored.kind].vet(state, me, stored)
     return stored

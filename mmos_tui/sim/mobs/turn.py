@@ -9,8 +9,8 @@ from mmos_tui.model.motion import Point, distance
 from mmos_tui.sim.brain import actions
 from mmos_tui.sim.brain.base_turn import BaseTurn
 from mmos_tui.sim.brain.trace_builder import Aim
-from mmos_tui.sim.brain.values import as_actor_id, as_number, as_point
-from mmos_tui.sim.brain.vetting import FAR_OFF_THE_MAP, vet_goal
+from mmos_tui.sim.brain.values import as_actor_id, as_destination, as_point
+from mmos_tui.sim.brain.vetting import vet_goal
 from mmos_tui.sim.brain.views import Seen
 from mmos_tui.sim.mobs.plan import FightTick, MobPlan
 from mmos_tui.sim.mobs.plans.act import Act
@@ -194,10 +194,7 @@ class MobTurn(BaseMobTurn):
 
     def move_to(self, where: Seen | Place | Point, target: Seen | None = None) -> MobPlan:
         """Walk to where an actor, a place or an (x, y) is, without firing."""
-        x, y = (
-            as_number("a position", n, -FAR_OFF_THE_MAP, FAR_OFF_THE_MAP) for n in as_point(where)
-        )
-        return MoveTo((x, y), target=_id_of(target))
+        return MoveTo(as_destination(where), target=_id_of(target))
 
     def go_home(self) -> MobPlan:
         """End the fight, and walk home to heal."""

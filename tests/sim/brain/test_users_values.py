@@ -86,7 +86,7 @@ def test_no_intent_crashes_the_engine(decided, interrupting):
     [
         (lambda turn: turn.kill(turn.me), "cannot attack itself"),
         (lambda turn: idle(1), "wrap a goal as Intent"),
-        (lambda turn: Intent("go", [move_to((1e300, 0))]), "a goal's position"),
+        (lambda turn: Intent("go", [move_to((np.inf, 0))]), "cannot move to (inf, 0.0)"),
         (lambda turn: Intent("go", [move_to(np.zeros(3))]), "expected an actor, a place or an"),
         (lambda turn: turn.because("\ud800"), "surrogates"),
         (lambda turn: turn.memory.update(way=np.zeros(2)), "is a ndarray: keys must be text"),
