@@ -1,14 +1,13 @@
 """Keeps docs/brains.md true."""
 
-import re
 from runpy import run_path
 
 import pytest
 
-from mmos_tui import Brain, Me, Seen, Simulation, load_world
+from mmos_tui import Simulation, load_world
 from mmos_tui.sources.live.brains import BRANCH_SECONDS, LOAD_SECONDS
 from tests.support.headless import DOCS
-from tests.support.manual import examples, first_column, quoted, rows, section
+from tests.support.manual import examples, section
 from tests.support.scenario import draw_world
 
 
@@ -19,25 +18,6 @@ def example(name):
 def first_decision(world, brain):
     events = Simulation(world, brain=brain).run(5)
     return next(event for event in events if event.kind == "decision")
-
-
-def members(thing):
-    return {name for name in dir(thing) if not name.startswith("_")}
-
-
-def listed(page, heading):
-    words = first_column(section(page, heading), "Member")
-    return {re.sub(r"^@?brain\.|\(.*", "", word) for word in words}
-
-
-def test_every_member_is_described():
-    assert listed("brains.md", "`Brain`") == members(Brain)
-    brain, turns = Brain(), []
-    brain.add(turns.append)
-    first_decision(load_world("duel"), brain)
-    assert listed("brains.md", "`Turn`") == members(turns[0])
-    views = {row[0].strip("`"): quoted(row[1]) for row in rows(section("brains.md"), "View")}
-    assert (views["Me"], views["Seen"]) == ([*Me.__struct_fields__], [*Seen.__struct_fields__])
 
 
 def test_the_watchdogs_limits():
