@@ -95,7 +95,7 @@ def test_no_text_from_a_game_reaches_the_terminal_as_an_escape_sequence():
     ]
     code = f"import sys; sys.stdout.buffer.write({as_bytes(lines)!r}); sys.exit({text!r})"
     with feed("--", sys.executable, "-c", code) as terminal:
-        terminal.until("Its last output")
+        terminal.until("(?s)PAUSED.*Its last output")
         terminal.send(":print me.note\r")
         terminal.until("me.note")
         quit_app(terminal)
