@@ -97,6 +97,8 @@ def _target_words(view: Any) -> str:
 
 def words_for(value: object) -> str:
     """Any value that a game has sent, as one printable line."""
+    if type(value) is str:
+        return value if value.isprintable() else printable(value)
     if isinstance(value, list) and value and not any(isinstance(v, list | dict) for v in value):
         return ", ".join(map(words_for, value))
-    return printable(value) if isinstance(value, str) else shown(value)
+    return shown(value)

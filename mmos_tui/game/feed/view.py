@@ -78,8 +78,7 @@ class FeedView(ActorView):
 
     @property
     def kind(self) -> str:
-        kind = self.actor.fields.get("kind", "actor")
-        return kind if type(kind) is str and kind.isprintable() else words_for(kind)
+        return words_for(self.actor.fields.get("kind", "actor"))
 
     @property
     def look(self) -> Look:
