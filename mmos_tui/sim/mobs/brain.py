@@ -92,6 +92,16 @@ class MobBrain(BranchList):
         self._is_standard = list(entries.items()) == list(self._standard.items())
         self._lists: dict[tuple[str, bool], tuple[MobSpec, list[Named]]] = {}
 
+    def _species_named(self) -> dict[str, tuple[str, ...]]:
+        """By branch or hook, the mob types that it names, to check their spelling by."""
+        named: dict[str, tuple[str, ...]] = {}
+        for name, newest in self._entries.items():
+            entry: Entry | None = newest
+            while entry and entry.species:
+                named[name] = (*named.get(name, ()), *entry.species)
+                entry = entry.replaced
+        return named
+
     def _why_off(self, name: str, mob: Mob, species: MobSpec) -> str | None:
         """Why that branch or hook is left out for this mob, or None if it is not."""
         entry = self._entries[name]

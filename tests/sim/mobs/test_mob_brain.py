@@ -58,6 +58,7 @@ def test_a_branch_can_be_added_or_replaced_for_some_species():
     brain.replace("close_in", species=["caster", "rat"])(lambda turn: turn.hold())
     scene.run(3)
     assert (scene["w"].mob_branch, scene["g"].plan) == ("stand", "close_in")
+    assert brain._species_named() == {"stand": ("caster",), "close_in": ("caster", "rat")}
     assert MobBrain().names == [
         "flee",
         "emergency_retreat",
