@@ -81,6 +81,8 @@ def export(
     else:
         shown = session.head.tick if session.journal.view else session.head.timeline.newest
         first = last = shown if first is None else first
+    if director:
+        session.head.selected = None  # or it would stay with whoever was last looked at
     replace(start, tick=first).apply(session)
     with drawing(output, last - first) as show:
         export_replay(session, last, screen, output, lambda tick: show(tick - first))

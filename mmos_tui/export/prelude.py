@@ -53,7 +53,8 @@ class Prelude:
             settings = [f"recording {self._named(self._saved)}"]
             self._save(self._saved, force=False)
         size = map(min, map(max, app.size, limits.SMALLEST), limits.LARGEST)
-        self.lines = [*settings, "size {}x{}".format(*size), "", *changes, *_view(app, not changes)]
+        is_at_start = is_simulating and not (changes or self._saved or session.head.tick)
+        self.lines = [*settings, "size {}x{}".format(*size), "", *changes, *_view(app, is_at_start)]
 
     def finish(self) -> None:
         if self.is_fed and self._saved:
@@ -131,14 +132,15 @@ def _bookmarks(session: Session, stored: Collection[Bookmark]) -> Iterator[str]:
 
 
 def going_to(session: Session, timeline: int, tick: int) -> Iterator[str]:
-    if len(session.journal.timelines) > 1:
+    # Another game may yet add episodes, and its recording would then open on the last.
+    if len(session.journal.timelines) > 1 or session.head.game.is_open_ended:
         yield f"do timeline {timeline}"
     yield f"do goto {tick}t"
 
 
-def _view(app: MmosApp, is_untouched: bool) -> Iterator[str]:
+def _view(app: MmosApp, is_at_start: bool) -> Iterator[str]:
     session, scene, head = app.session, app.scene, app.session.head
-    if head.tick or not is_untouched or len(session.journal.timelines) > 1:
+    if not is_at_start:
         yield from going_to(session, head.timeline.id, head.tick)
     yield from _breakpoints(session)
     for pin in session.pins:

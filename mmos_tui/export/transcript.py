@@ -18,6 +18,7 @@ from mmos_tui.export.player import is_forbidden
 from mmos_tui.export.prelude import Prelude, going_to
 from mmos_tui.export.script import DEFAULT_WITHIN_SECONDS, is_key_name
 from mmos_tui.history.atomic_write import replacing
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.ui.app import MmosApp
@@ -42,6 +43,7 @@ class Transcript:
             self._lines.append("do run")
         self._began = self._written_to = clock()  # the moment up to which time is in the lines
         self._tick, self._selected = self._head.tick, self._head.selected  # after the last input
+        self._timeline = self._head.timeline
         self._cut = self._session.director.cut
         self._typing: list[str] = []  # for a pending command, where its command line was opened
         self._pending: list[str] | None = None  # for the input that the app is handling
@@ -89,12 +91,11 @@ class Transcript:
         if lines is None or self._app.return_code is not None:
             return
         was_refused = session.notice and session.notice.tone == "error"
-        if self._prelude.is_fed and head.is_at_newest and head.tick > self._tick + 1:
-            lines = [f"do goto {head.tick}t"]  # the saved run goes on beyond today's newest tick
-        elif lines == ["key backspace"] and not self._app.workbench.sheet:
-            # It may undo a jump from before the recording, which the script knows nothing of.
-            lines = ["do pause", *going_to(session, head.timeline.id, head.tick)]
-            lines += [] if head.selected == self._selected else [f"do select {head.selected}"]
+        # When the script plays, a feed's newest tick is a later one, and there may be no jump
+        # from before the recording to undo.
+        went_to_newest = self._prelude.is_fed and head.is_at_newest and head.tick > self._tick + 1
+        if went_to_newest or (lines == ["key backspace"] and not self._app.workbench.sheet):
+            lines, self._typing = self._jump_to(head.timeline, head.tick), []
         elif is_typing or was_refused or lines == ["key D"]:
             lines = []
         if lines and self._typing:
@@ -105,33 +106,41 @@ class Transcript:
         self._written_to += _PACE_SECONDS * sum(not line.startswith("do ") for line in lines)
         if session.clock.running != self._is_running and not lines:
             self._lines.append("do run" if session.clock.running else "do pause")
-        self._is_running, self._tick = session.clock.running, head.tick
+        self._is_running, self._timeline, self._tick = (
+            session.clock.running,
+            head.timeline,
+            head.tick,
+        )
         if not self._has_clicked:
             self._selected = head.selected
 
     def notice_changes(self) -> None:
-        """Note what has happened with no input: a cut by the director, or a stop. Call it often."""
+        """Note what has happened with no input: a new episode, a cut by the director, or a stop."""
         session = self._session
         if self._pending is not None or self._pressed:
             return
+        if self._search_line is not None and session.task is None:
+            self._search_line, self._written_to = None, self._clock()
+            self._timeline = self._head.timeline
+        if (timeline := self._head.timeline) is not self._timeline and self._search_line is None:
+            if self._is_running and session.head.game.is_open_ended:  # the next episode has begun
+                self._play_to(self._timeline.newest)
+                self._lines += self._jump_to(timeline, timeline.oldest, is_running=True)
+            self._timeline, self._tick = timeline, timeline.oldest
         # A new director would choose otherwise, so the script selects whom this one chose.
         if (cut := session.director.cut) and cut is not self._cut:
             if self._is_running and cut.tick > self._tick:
-                self._lines.append(f"play to {cut.tick}t")
+                self._play_to(cut.tick)
             self._lines.append(f"do select {cut.actor}  # {printable(cut.reason)}")
             self._cut, self._selected = cut, cut.actor
-        if self._search_line is not None and session.task is None:
-            self._search_line, self._written_to = None, self._clock()
         if self._is_running and not session.clock.running:
             follows_a_key = self._lines[-1].startswith(("key ", ":")) and self._prompt_line is None
             seconds = self._head.game.times.seconds(self._head.tick - self._tick)
             if session.hit and follows_a_key and seconds < DEFAULT_WITHIN_SECONDS:
                 self._lines.append("wait for breakpoint")
             else:
-                self._lines += [
-                    f"play to {self._head.tick}t",
-                    *([] if session.hit else ["do pause"]),
-                ]
+                self._play_to(self._head.tick)
+                self._lines += [] if session.hit else ["do pause"]
             self._is_running, self._written_to = False, self._clock()
 
     def finish(self) -> str:
@@ -154,13 +163,25 @@ class Transcript:
         self._has_clicked, self._is_running = False, session.clock.running
         if self._search_line is not None and session.task:
             # A script would let the search finish, so it only goes to where this one has got.
-            self._lines[self._search_line :] = [f"do goto {head.tick}t"]
-            self._lines += ["do run" if self._is_running else "do pause"]
+            self._lines[self._search_line :] = self._jump_to(head.timeline, head.tick)
         elif self._is_running:
-            self._lines.append(f"play to {head.tick}t")
+            self._play_to(head.tick)
         elif (seconds := round(now - self._written_to, 1)) > 0:
             self._lines.append(f"wait {seconds:g}")
         self._written_to, self._tick = now, head.tick
+
+    def _play_to(self, tick: int) -> None:
+        if self._lines[-1] != (line := f"play to {tick}t") or self._prompt_line is not None:
+            self._lines.append(line)
+
+    def _jump_to(self, timeline: Timeline, tick: int, is_running: bool = False) -> list[str]:
+        """Lines that go to that moment unseen, with the present selection and clock."""
+        session, selected = self._session, self._head.selected
+        return [
+            *going_to(session, timeline.id, tick),
+            *([] if selected is None else [f"do select {selected}"]),
+            "do run" if is_running or session.clock.running else "do pause",
+        ]
 
     def _command(self, text: str) -> list[str]:
         """The lines for a command that is about to be entered."""

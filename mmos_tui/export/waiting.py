@@ -62,7 +62,8 @@ class EventWait:
         if self._session.hit:
             raise NoMatch(f"A breakpoint stopped the clock, and nothing matched {span}.")
         if self._has_ended:
-            raise NoMatch(f"Nothing matched {span}, where the recording ends: {self._expression}")
+            what = "episode" if self._head.next_episode else "recording"
+            raise NoMatch(f"Nothing matched {span}, where the {what} ends: {self._expression}")
         advice = self._warning() or '"within" sets the limit.'
         raise NoMatch(f"Nothing matched {span}: {self._expression}\n{advice}")
 

@@ -67,8 +67,8 @@ def test_it_never_simulates_or_saves_a_run(monkeypatch):
 @pytest.mark.parametrize(
     ("flags", "shown"),
     [
-        ([], ["tick 33", "witch #2 · Lv"]),
-        (["--at", "12t", "--select", "maren"], ["tick 12", "Maren Holt #1 · Lv"]),
+        ([], ["tick 33", "witch #2 · level"]),
+        (["--at", "12t", "--select", "maren"], ["tick 12", "Maren Holt #1 · level"]),
         (["--from", "1s", "--to", "2s"], ["tick 20"]),
     ],
 )
