@@ -179,8 +179,8 @@ async def test_the_script_follows_whom_the_director_followed(monkeypatch):
         await user.press("D", "space")
         await user.spend(7)
         await user.command("record a.demo")
-        for _ in range(2):
-            await user.spend(4)
+        for seconds in (1, 14):
+            await user.spend(seconds)
             places.append(place(user.app))
             await user.press("v")
         await user.press("R")
