@@ -15,7 +15,8 @@ from mmos_tui.export.typeface import ink_and_paper
 from mmos_tui.ui.terminal import RGB, Grid
 
 # Shares of a minute's bytes: the highest steady rate, and what a burst may add to it.
-_STEADY_SHARE, _BURST_SHARE = 0.8, 0.15
+_STEADY_SHARE, _BURST_SHARE = 0.7, 0.15
+_MOST_TILES = 20_000
 # From RGB to the Y, Cb and Cr of BT.709, in the limited range that players expect.
 _TO_YUV = np.array([[46.56, 156.63, 15.81], [-25.66, -86.34, 112], [112, -101.73, -10.27]]) / 255
 _YUV_BLACK = np.array([16, 128, 128], np.uint8)
@@ -27,7 +28,8 @@ class VideoEncoder:
     def __init__(self, path: Path, masks: CellMasks) -> None:
         self._path, self._masks = path, masks
         self._stream: VideoStream | None = None
-        self._picture: Pixels = np.empty((0, 0, 3), np.uint8)
+        self._planes: Pixels = np.empty((3, 0, 0), np.uint8)  # Y, Cb and Cr
+        self._tiles: dict[object, Pixels] = {}  # the planes of each cell that has been drawn
         self._shown: Grid = []
         self._ms = self._frames = 0
 
@@ -56,8 +58,7 @@ class VideoEncoder:
         columns, rows = len(grid[0]), len(grid)
         width, height = columns * self._masks.width, rows * self._masks.height
         width += width % 2  # the codec needs even sides
-        self._picture = np.empty((height, width, 3), np.uint8)
-        self._picture[:] = _YUV_BLACK
+        self._planes = np.tile(_YUV_BLACK[:, None, None], (1, height, width))
 
         flags = {"movflags": "+faststart", "fflags": "+bitexact"}
         self._output = av.open(str(self._path), "w", format="mp4", options=flags)
@@ -76,24 +77,24 @@ class VideoEncoder:
 
     def _redraw(self, grid: Grid) -> None:
         width, height = self._masks.width, self._masks.height
-        tiles: dict[object, Pixels] = {}
+        if len(self._tiles) > _MOST_TILES:
+            self._tiles.clear()
         for x, y in changed_cells(self._shown, grid):
             cell = grid[y][x]
             key = (cell, grid[y][x - 1]) if cell.is_second_half else cell
-            if key not in tiles:
+            if (tile := self._tiles.get(key)) is None:
                 ink, paper = map(_yuv, ink_and_paper(cell))
-                tiles[key] = blend(ink, paper, self._masks.at(grid[y], x))
-            self._picture[y * height : (y + 1) * height, x * width : (x + 1) * width] = tiles[key]
+                pixels = blend(ink, paper, self._masks.at(grid[y], x))
+                tile = self._tiles[key] = pixels.transpose(2, 0, 1).copy()
+            self._planes[:, y * height : (y + 1) * height, x * width : (x + 1) * width] = tile
         self._shown = grid
 
     def _frame(self) -> av.VideoFrame:
-        planes = [self._picture[..., 0]]
         # Cb and Cr are stored once for every four pixels.
-        for channel in (1, 2):
-            full = self._picture[..., channel].astype(np.uint16)
-            rows = full[::2] + full[1::2]
-            planes.append(((rows[:, ::2] + rows[:, 1::2] + 2) // 4).astype(np.uint8))
-        packed = np.concatenate([plane.ravel() for plane in planes]).reshape(-1, planes[0].shape[1])
+        colour = self._planes[1:]
+        rows = np.add(colour[:, ::2], colour[:, 1::2], dtype=np.uint16)
+        means = ((rows[..., ::2] + rows[..., 1::2] + 2) >> 2).astype(np.uint8)
+        packed = np.concatenate([self._planes[0], means.reshape(-1, self._planes.shape[2])])
         return av.VideoFrame.from_ndarray(packed, "yuv420p")
 
 

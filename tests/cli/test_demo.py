@@ -69,7 +69,9 @@ def test_a_search_ends_on_the_tick_of_its_event(lines, state, kite_tick):
     assert (f"tick {kite_tick} " in text, state in text) == (True, True), text
 
 
-@pytest.mark.parametrize(("who", "title"), [("me", "witch #2 · level"), ("other", "Holt #1 · level")])
+@pytest.mark.parametrize(
+    ("who", "title"), [("me", "witch #2 · level"), ("other", "Holt #1 · level")]
+)
 def test_selecting_from_the_event(who, title):
     assert title in cast_of(f"do select 3\nskip to {KITES}\nselect {who}").text()
 
