@@ -105,6 +105,8 @@ class Simulation:
     def _begin(self, world: World, runner: Runner, record: FilePath | None, force: bool) -> None:
         self._world, self._game, self._runner = world, BuiltInGame(world), runner
         self._selected = self._game.opening_actor(runner.frame)
+        if runner.brain and (warning := runner.brain.warning(world)):
+            warnings.warn(warning, stacklevel=3)
         if record is None:
             return
         path = Path(record)

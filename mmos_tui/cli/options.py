@@ -104,8 +104,8 @@ def read_seed(seed: int | None, world: "World") -> int:
     return world.spec.seed if seed is None else checked_seed(seed)
 
 
-def read_brain(path: Path | None) -> "UserBrain | None":
-    """Load a brain file. Whatever it prints as it loads goes to standard error."""
+def read_brain(path: Path | None, world: "World | None" = None) -> "UserBrain | None":
+    """Load a brain file. What it prints, and any warning for that world, go to standard error."""
     if path is None:
         return None
     from mmos_tui.sources.live.brains import load_brain
@@ -114,7 +114,10 @@ def read_brain(path: Path | None) -> "UserBrain | None":
     if is_own_process:
         own_this_process()
     with redirect_stdout(sys.stderr):
-        return load_brain(path)
+        brain = load_brain(path)
+        if world and (warning := brain.warning(world)):
+            print(warning)
+    return brain
 
 
 def read_time(text: str, flag: str, times: TimeScale = TENTHS) -> int:

@@ -62,7 +62,7 @@ def run(
     )
     seed = options.read_seed(seed, loaded)
     _check_files(events, record, [Path(world), *filter(None, [brain])], force)
-    user_brain = options.read_brain(brain)
+    user_brain = options.read_brain(brain, loaded)
     reopen = replay_words(record, None, brain) if record else None
     reopen = reopen or watch_words(world, seed, rule or (), brain)
 

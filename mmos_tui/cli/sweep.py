@@ -97,7 +97,7 @@ def sweep(
     if plot:
         plots.check_plot_file(plot)
         check_targets({"--plot": plot}, [], force)
-    brains = {path: options.read_brain(path) for path in dict.fromkeys(brain_files)}
+    brains = {path: options.read_brain(path, worlds[0]) for path in dict.fromkeys(brain_files)}
     setups = [(each, brains[path]) for each, path in zip(worlds, brain_files, strict=True)]
     jobs = plan_jobs(setups, chosen, question)
     with catching_stop() as stop:

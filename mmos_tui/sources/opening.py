@@ -31,6 +31,7 @@ def live_session(
     runner = Runner.start(world, seed, brain, recorder)
     session = Session(LiveSource(journal, brain, recorder, runner), journal.timeline(), 0)
     session.head.select_opening()
+    _warn_of(brain, session)
     return session
 
 
@@ -55,6 +56,7 @@ def replay_session(
             f"Another brain made this recording. {brain.stored.name} decides once you fork it "
             "with a change or :try, or run past its end. :why-not and :pdb use it now."
         )
+    _warn_of(brain, session)
     if journal.warning and not (follow and all(flaw.is_unfinished for flaw in journal.flaws)):
         session.say(journal.warning, "warning")
     return session
@@ -72,6 +74,7 @@ def resumed_session(
         timeline, simulation.recorder = session.head.timeline, Recorder(journal, run)
         newest = timeline.newest
         simulation.recorder.begin(timeline, timeline.frame(newest), timeline.next_seq(newest))
+    _warn_of(brain, session)
     if journal.warning:
         session.say(journal.warning, "warning")
     return session
@@ -80,6 +83,11 @@ def resumed_session(
 def reading_session(journal: Journal, brain: UserBrain | None) -> Session:
     """A session that writes nothing, on which flags can be tried out."""
     return _at_saved_view(FileSource(journal, _simulation(journal, brain)), None, at_end=False)
+
+
+def _warn_of(brain: UserBrain | None, session: Session) -> None:
+    if brain and (warning := brain.warning(session.journal.world)):
+        session.say(warning, "warning")
 
 
 def _simulation(journal: Journal, brain: UserBrain | None) -> LiveSource | None:

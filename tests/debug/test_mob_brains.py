@@ -125,3 +125,14 @@ def test_a_simulation_takes_a_mob_brain():
     still.add(name="still")(lambda turn: turn.hold())
     events = Simulation(shipped("duel"), mob_brain=still).run("10s")
     assert {event.plan for event in events if event.kind == "plan"} == {"hold"}
+
+
+def test_a_branch_that_can_never_run_gets_a_warning(path):
+    path.write_text(STAND.format(limit=50).replace('"witch"', '"wich"'))
+    words = 'no such mob type. Did you mean "witch"?'
+    assert words in Debugger.on(brain=load_brain(path)).said
+    assert words in mmos("run", "duel", "--for", "1t", "--brain", path).stderr
+    with pytest.warns(UserWarning, match="no such mob type"):
+        Simulation(shipped("duel"), brain=path)
+    misnamed = Debugger.on(brain=brain_of("mobbrain = MobBrain()"))
+    assert misnamed.said == "mobbrain in mine.py is not used. Name it mob_brain."

@@ -94,7 +94,12 @@ class CommandLine:
         if len(meant) == 1:
             return self.commands[meant[0]]
         hint = f" It could be {', '.join(names)}." if names else suggest(name, self.commands)
-        raise InputError(printable(f'There is no command "{name}".{hint or " Tab lists them."}'))
+        raise InputError(printable(f'There is no command "{name}".{hint or self._listing}'))
+
+    @property
+    def _listing(self) -> str:
+        names = list(self.commands)
+        return " Tab lists them." if len(names) > 12 else f" There are {', '.join(names)}."
 
     def completions(self, line: str) -> tuple[str, list[str]]:
         """Return the line up to its last word, and what that word could become."""

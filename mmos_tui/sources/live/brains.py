@@ -17,11 +17,13 @@ from typing import Any
 
 from mmos_tui.debug.status import Fault
 from mmos_tui.history.format.schema import StoredBrain
+from mmos_tui.model.errors import suggest
 from mmos_tui.model.text import printable
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.brain.calling import Branch, is_built_in
 from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sources.live.watchdog import watched
+from mmos_tui.world.world import World
 
 BRANCH_SECONDS = 2.0
 LOAD_SECONDS = 20.0
@@ -43,6 +45,7 @@ class UserBrain:
     source: str
     brain: Brain
     mob_brain: MobBrain
+    misnamed: str | None = None  # a warning about a brain in the file that nothing will use
 
     @cached_property
     def digest(self) -> str:
@@ -51,6 +54,17 @@ class UserBrain:
     @property
     def stored(self) -> StoredBrain:
         return StoredBrain(self.digest, printable(self.path.name), self.source)
+
+    def warning(self, world: World) -> str | None:
+        """A sentence on a part of it that can never run. One file may serve several worlds."""
+        for branch, named in self.mob_brain._species_named().items():
+            for species in named:
+                if species not in world.spec.mobs:
+                    return printable(
+                        f'The branch {branch} is for "{species}", but this world has no such mob '
+                        f"type.{suggest(species, world.spec.mobs)}"
+                    )
+        return self.misnamed
 
     def pin_source(self) -> None:
         """Have tracebacks and pdb show this version, whatever the file has become."""
@@ -109,13 +123,17 @@ def run_brain_source(source: str, path: Path) -> UserBrain:
             f"{path.name} must define `brain = Brain()`, `mob_brain = MobBrain()`, or both. "
             "Import them from mmos_tui."
         )
+    misnamed = None
     for name, value, kind in (("brain", brain, Brain), ("mob_brain", mob_brain, MobBrain)):
         if not isinstance(value, kind | None):
             raise BrainFault(
                 f"{path.name} must define `{name} = {kind.__name__}()`, "
                 f"but its {name} is a {type(value).__name__}."
             )
-    return UserBrain(path, source, brain or Brain(), mob_brain or MobBrain())
+        others = [key for key, other in vars(module).items() if isinstance(other, kind)]
+        if value is None and others:
+            misnamed = printable(f"{others[0]} in {path.name} is not used. Name it {name}.")
+    return UserBrain(path, source, brain or Brain(), mob_brain or MobBrain(), misnamed)
 
 
 def call_watched(name: str, branch: Branch, turn: object) -> Any:

@@ -68,12 +68,14 @@ class Reloader:
     def _reload_brain(self, path: Path) -> None:
         session, source = self._session, read_brain_source(path)
         known = self._source.brains.versions.get(digest_of(source))
-        self._source.use(known or run_brain_source(source, path))
+        self._source.use(brain := known or run_brain_source(source, path))
         had_fault, session.fault = session.fault is not None, None
         if session.head.frame.setup.brain == digest_of(source):
             session.say(printable(f"{path.name} is as it was."))
         else:
             self._apply(f"brain {digest_of(source)}", f"Reloaded {path.name}.", had_fault)
+        if warning := brain.warning(session.journal.world):
+            session.say(f"{session.notice.text if session.notice else ''} {warning}", "warning")
 
     def _reload_world(self, path: Path) -> None:
         session = self._session
