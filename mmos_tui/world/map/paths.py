@@ -14,6 +14,11 @@ from mmos_tui.world.map.terrain import Mask
 Route = tuple[Point, ...]
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are outside it
 
+_Field = NDArray[np.int32]
+# For each number of steps from a goal, the tiles that are so far away, as the bits of a number.
+_Rings = list[int]
+
+_RING_TILES = 64 * 64
 _FAR = np.iinfo(np.int32).max
 _CACHED_FIELDS = 1024
 _CACHED_FIELD_TILES = 200 * 200
@@ -131,12 +136,16 @@ class Surface:
                 min(whole[2], max(first[0], last[0]) + margin + 1),
                 min(whole[3], max(first[1], last[1]) + margin + 1),
             )
-            field = self._field(last, box)
-            if field[first[1] - box[1] + 1, first[0] - box[0] + 1] != _FAR:
-                return self._descend(start, goal, box, field)
+            if (box[2] - box[0]) * (box[3] - box[1]) <= _RING_TILES:
+                if rings := self._rings(last, first, box):
+                    return self._descend(start, goal, box, rings)
+            else:
+                field = self._field(last, box)
+                if field[first[1] - box[1] + 1, first[0] - box[0] + 1] != _FAR:
+                    return self._descend(start, goal, box, field)
             margin *= 4
 
-    def _field(self, goal: Tile, box: Box) -> NDArray[np.int32]:
+    def _field(self, goal: Tile, box: Box) -> _Field:
         """Side-by-side steps to `goal` from each tile in the box, with a closed border."""
         left, top, right, bottom = box
         cost = np.zeros((bottom - top + 2, right - left + 2), np.int8)
@@ -150,18 +159,35 @@ class Surface:
         finder.resolve()
         return finder.distance
 
-    def _descend(self, start: Point, goal: Point, box: Box, field: NDArray[np.int32]) -> Route:
+    def _rings(self, goal: Tile, start: Tile, box: Box) -> _Rings | None:
+        """Like `_field` for a small box, where setting tcod up would cost more than the search."""
+        left, top, right, bottom = box
+        is_open = np.zeros((bottom - top + 2, right - left + 2), np.bool_)
+        is_open[1:-1, 1:-1] = self.mask[top:bottom, left:right]
+        stride = is_open.shape[1]
+        unseen = int.from_bytes(np.packbits(is_open, bitorder="little").tobytes(), "little")
+        ring, wanted = (1 << (y - top + 1) * stride + x - left + 1 for x, y in (goal, start))
+        rings = [ring]
+        while ring and not ring & wanted:
+            unseen ^= ring
+            ring = (ring << 1 | ring >> 1 | ring << stride | ring >> stride) & unseen
+            rings.append(ring)
+        return rings if ring else None
+
+    def _descend(self, start: Point, goal: Point, box: Box, field: _Field | _Rings) -> Route:
         """Walk down a field with our own tie-break, so that no tcod upgrade can change a run."""
-        steps, stride = field.reshape(-1).data, field.shape[1]
-        (x, y), (goal_x, goal_y) = tile_of(start), tile_of(goal)
+        (x, y), (goal_x, goal_y), stride = tile_of(start), tile_of(goal), box[2] - box[0] + 2
         index = (y - box[1] + 1) * stride + x - box[0] + 1
+        rings = field if isinstance(field, list) else None
+        steps = () if isinstance(field, list) else field.reshape(-1).data
         across_first, down_first = _ACROSS + _DOWN, _DOWN + _ACROSS
         points = [start, centre((x, y))]
-        while left := steps[index]:
+        for left in reversed(range(len(rings) - 1 if rings else steps[index])):
             for dx, dy in across_first if abs(goal_x - x) >= abs(goal_y - y) else down_first:
-                if steps[index + dx + dy * stride] < left:
+                beside = index + dx + dy * stride
+                if rings[left] >> beside & 1 if rings else steps[beside] == left:
                     break
-            x, y, index = x + dx, y + dy, index + dx + dy * stride
+            x, y, index = x + dx, y + dy, beside
             points.append((x + 0.5, y + 0.5))
         points.append(goal)
         return self._straighten(points)

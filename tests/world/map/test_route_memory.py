@@ -3,11 +3,12 @@ import sys
 
 SCRIPT = """
 import numpy, psutil
-from mmos_tui.world.map.paths import Surface
+from mmos_tui.world.map import paths
 
+paths._RING_TILES = 0  # so that tcod does the search
 mask = numpy.ones((9, 9), bool)
 mask[1:, 4] = False
-surface = Surface(mask)
+surface = paths.Surface(mask)
 
 def resident_after(numbers):
     for number in numbers:
