@@ -11,7 +11,7 @@ from mmos_tui.model.entities import Entity, Setup
 from mmos_tui.model.frame import Frame
 
 ENTITY: "msgpack.Decoder[Entity]" = msgpack.Decoder(Entity)
-
+_ENTITY_OR_GONE: "msgpack.Decoder[Entity | None]" = msgpack.Decoder(Entity | None)
 
 # By id: the count of changes in the frame where it was last looked up, its bytes, and the entity.
 _Decoded = dict[int, tuple[int, bytes | None, Entity | None]]
@@ -118,7 +118,7 @@ class _LazyEntities(Mapping[int, Entity]):
         else:
             packed = self._states.keyframe.get(key, GONE)
         if packed is not was_packed:
-            entity = None if packed == GONE else decode(ENTITY, packed)
+            entity = decode(_ENTITY_OR_GONE, packed)
         self._decoded[key] = count, packed, entity
         return entity
 
@@ -144,4 +144,4 @@ def _merged(start: Entities, changes: list[Entities]) -> Entities:
 
 def unpack_entity(packed: bytes) -> Entity | None:
     """Decode a stored entity. Returns None for the mark that says it is gone."""
-    return None if packed == GONE else decode(ENTITY, packed)
+    return decode(_ENTITY_OR_GONE, packed)

@@ -83,7 +83,7 @@ class Timeline:
 
     def block_at(self, tick: int) -> Block | None:
         """The block that holds a tick, or None if that tick is not kept."""
-        blocks = self.owner(tick).blocks
+        blocks = self.blocks if tick >= self.origin.fork_tick else self.owner(tick).blocks
         index = bisect_right(blocks, tick, key=_FIRST) - 1
         return blocks[index] if index >= 0 and tick <= blocks[index].last else None
 

@@ -151,16 +151,18 @@ def _compile_for_events(tree: ast.expr, is_open_ended: bool, selected: int | Non
 def _actor_field_reader(who: str, name: str) -> Compiled:
     """Conditions share it, so a hundred breakpoints on `other.hp` work it out once for an event."""
     is_me = who == "me"
-    latest: tuple[object, object, object] = None, None, None
+    latest: tuple[object, object, object, object] = None, None, None, MISSING
 
     def read(event: AnyEvent, view_at: ViewAt) -> object:
         nonlocal latest
-        known = latest
-        if known[0] is not event or known[1] is not view_at:
+        last_event, last_view_at, last_view, value = latest
+        if event is not last_event or view_at is not last_view_at:
             view = view_at(event.tick, event.actor if is_me else other_id(event))
-            field = view.fields.get(name) if view else None
-            known = latest = event, view_at, field.get(view) if field else MISSING
-        return known[2]
+            if view is not last_view:  # an actor often has several events in a row
+                field = None if view is None else view.fields.get(name)
+                value = MISSING if field is None else field.get(view)
+            latest = event, view_at, view, value
+        return value
 
     return read
 

@@ -41,13 +41,14 @@ def views_on(game: Game, timeline: Timeline, reader: LazyFrameReader | None = No
         if tick != frame.tick:
             frame = timeline.frame(tick, frames)
             views.clear()
-        if actor_id not in views:
-            view = game.view(frame, actor_id)
-            # Many games remove an actor in the very tick of its death.
-            if view is None and actor_id and game.is_open_ended and timeline.block_at(tick - 1):
-                view = game.view(timeline.frame(tick - 1, frames), actor_id)
-            views[actor_id] = view
-        return views[actor_id]
+        elif actor_id in views:
+            return views[actor_id]
+        view = game.view(frame, actor_id)
+        # Many games remove an actor in the very tick of its death.
+        if view is None and actor_id and game.is_open_ended and timeline.block_at(tick - 1):
+            view = game.view(timeline.frame(tick - 1, frames), actor_id)
+        views[actor_id] = view
+        return view
 
     return view_at
 
