@@ -87,6 +87,13 @@ class Timeline:
         index = bisect_right(blocks, tick, key=_FIRST) - 1
         return blocks[index] if index >= 0 and tick <= blocks[index].last else None
 
+    def block_of(self, tick: int) -> Block:
+        """Like `block_at`, but it raises an error that says which ticks are kept."""
+        if block := self.block_at(tick):
+            return block
+        time, held = self.times.format(tick), self.spans_in_words()
+        raise RecordingError(f"The recording has no frame at {time}. It holds {held}.")
+
     def nearest(self, tick: int, backwards: bool = False) -> int:
         """Return that tick, or the closest one the given way if it was skipped or is not kept."""
         tick = max(self.oldest, min(tick, self.newest))
@@ -132,10 +139,7 @@ class Timeline:
 
     def frame(self, tick: int, reader: FrameReader | LazyFrameReader | None = None) -> Frame:
         """The state after that tick. Pass a reader of your own to read far from the playhead."""
-        if block := self.block_at(tick):
-            return (reader or self._reader).read(block, tick)
-        time, held = self.times.format(tick), self.spans_in_words()
-        raise RecordingError(f"The recording has no frame at {time}. It holds {held}.")
+        return (reader or self._reader).read(self.block_of(tick), tick)
 
     def entity_changes(
         self, entity_id: int, first: int = 0, last: int = NEVER

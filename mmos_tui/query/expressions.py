@@ -44,9 +44,7 @@ class Condition:
         self.kinds = shortcuts.required_kinds(self.tree, vocabulary)
         self.actor = shortcuts.required_actor(self.tree, selected, vocabulary)
         self.reads_traces = not _names_in(self.tree).isdisjoint(TRACE_FIELDS)
-        # Whoever dies is in the frame after that tick, so any frame that has it gives its type.
-        asks_who_died = self.kinds == frozenset(["death"]) and shortcuts.reads_only_type(self.tree)
-        self.needs_exact_frames = vocabulary.is_open_ended or not asks_who_died
+        self.actor_fields = shortcuts.actor_fields_in(self.tree)
         # For a search, which has checked the kind already. It returns anything true or false.
         self.test_of_kind = _compile_for_events(
             shortcuts.without_kind_tests(self.tree), vocabulary.is_open_ended, selected

@@ -1,18 +1,20 @@
 """Ways to read a timeline from end to end."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
-from mmos_tui.history.frames import LazyFrameReader
+from mmos_tui.history.frames import LazyFrameReader, PackedReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import EventPage, Timeline
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.expressions import Condition, ViewAt
+from mmos_tui.query.plain_views import plain_fields, plain_views_near, plain_views_on
 
 
 def each_tick(timeline: Timeline, first: int, last: int) -> Iterator[tuple[int, list[AnyEvent]]]:
@@ -53,22 +55,20 @@ def views_on(game: Game, timeline: Timeline, reader: LazyFrameReader | None = No
     return view_at
 
 
-def views_near(game: Game, timeline: Timeline, reader: LazyFrameReader | None = None) -> ViewAt:
-    """Like `views_on`, for a condition that reads nothing that can change.
+def fastest_views(game: Game, conditions: Collection[Condition]) -> Callable[[Timeline], ViewAt]:
+    """Choose the cheapest way to look up `me` and `other` that serves all those conditions.
 
-    It takes an actor from the keyframe before or after the tick, which saves unpacking a block.
+    Call the result in place of `views_on`. It keeps what it has decoded from one call to the next.
     """
-    frames = reader or LazyFrameReader()
-
-    def view_at(tick: int, actor_id: int | None) -> ActorView | None:
-        block = timeline.block_at(tick)
-        assert block is not None
-        for near in (block.first, timeline.nearest(block.last, backwards=True), tick):
-            if view := game.view(timeline.frame(near, frames), actor_id):
-                return view
-        return None
-
-    return view_at
+    read = {name for condition in conditions for name in condition.actor_fields}
+    if game.is_open_ended or not all(name.partition(".")[2] in plain_fields() for name in read):
+        return partial(views_on, game, reader=LazyFrameReader())
+    # An actor's type never changes, and whoever dies is still in the frame after that tick.
+    about_deaths = all(
+        each.kinds == frozenset(["death"]) for each in conditions if each.actor_fields
+    )
+    views = plain_views_near if about_deaths and read == {"me.type"} else plain_views_on
+    return partial(views, reader=PackedReader())
 
 
 def matching_pages(
@@ -78,8 +78,8 @@ def matching_pages(
     if where is None:
         yield from timeline.pages(first, last)
         return
-    views = views_on if where.needs_exact_frames else views_near
-    view_at, test, traces = views(journal.game, timeline), where.test_of_kind, where.reads_traces
+    view_at = fastest_views(journal.game, [where])(timeline)
+    test, traces = where.test_of_kind, where.reads_traces
     for page in timeline.pages(first, last, kinds=where.kinds, actor=where.actor, traces=traces):
         found = [event for event in page.events if test(event, view_at)]
         yield page._replace(events=found if traces else timeline.with_traces(found))

@@ -57,11 +57,12 @@ def without_kind_tests(node: ast.expr) -> ast.expr:
     return node
 
 
-def reads_only_type(tree: ast.expr) -> bool:
-    """Whether all that it asks of `me` and `other` is `me.type`, which never changes."""
+def actor_fields_in(tree: ast.expr) -> frozenset[str]:
+    """What it reads of `me` and `other`, such as `me.hp`. A bare `me` counts as just `me`."""
     nodes = list(ast.walk(tree))
-    uses = sum(isinstance(node, ast.Name) and node.id in ("me", "other") for node in nodes)
-    return uses == sum(isinstance(n, ast.Attribute) and ast.unparse(n) == "me.type" for n in nodes)
+    parts = {node.value: f".{node.attr}" for node in nodes if isinstance(node, ast.Attribute)}
+    actors = (node for node in nodes if isinstance(node, ast.Name) and node.id in ("me", "other"))
+    return frozenset(actor.id + parts.get(actor, "") for actor in actors)
 
 
 def any_of(each: Iterable[Kinds]) -> Kinds:

@@ -1,10 +1,14 @@
 """A search takes shortcuts, and must find just what testing every event in full would."""
 
+from pathlib import Path
+
 import pytest
 
 from mmos_tui.history import recorder
+from mmos_tui.history.frames import PackedReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.plain_views import plain_fields, plain_views_on
 from mmos_tui.query.reading import matching_pages
 from mmos_tui.query.search import Searcher, finish
 from tests.history.rig import Rig
@@ -55,3 +59,19 @@ def test_events_can_be_read_without_their_traces(rig):
         (a, b) for a, b in zip(light, rig.events[2], strict=True) if a.kind == "decision" and a != b
     )
     assert (decision.trace, decision.branch) == ((), whole.branch)
+
+
+@pytest.mark.parametrize("release", ["this", "0.1.0"])
+def test_a_plain_field_has_the_value_that_the_whole_view_gives(rig, release):
+    old = Path(__file__).parents[1] / "releases/0.1.0/archipelago.mmos"
+    journal = Journal.open(rig.path if release == "this" else old)
+    timeline = journal.timeline()
+    view_at = plain_views_on(timeline, PackedReader())
+    assert {"hp", "level", "state", "type", "gold", "species"} <= plain_fields()
+    for tick in (0, 90, 135, 60, 61, timeline.newest):
+        frame = timeline.frame(tick)
+        for key in [*frame.entities, None, 10**6]:
+            whole, plain = journal.game.view(frame, key), view_at(tick, key)
+            assert (plain is None) == (whole is None)
+            for name in plain_fields() & whole.fields.keys() if whole else ():
+                assert plain.fields[name].get(plain) == whole.fields[name].get(whole), name
