@@ -87,11 +87,14 @@ class Log:
         timeline = self.topic.timeline
         oldest = timeline.oldest
         while self.last < now and len(self.entries) - self._index_after(focus) < margin:
-            last = min(now, timeline.nearest(self.last + _WINDOW_TICKS))
+            # A window stretches over ticks that the game skipped.
+            edge = self.last + _WINDOW_TICKS
+            last = min(now, max(edge, timeline.nearest(edge)))
             later = yield from self._entries(self.last + 1, last)
             self.entries, self.last = self._folded(self.entries + later), last
         while self.first > oldest and (self.first > focus or self._index_of(focus) < margin):
-            first = max(oldest, timeline.nearest(self.first - _WINDOW_TICKS, backwards=True))
+            edge = self.first - _WINDOW_TICKS
+            first = max(oldest, min(edge, timeline.nearest(edge, backwards=True)))
             earlier = yield from self._entries(first, self.first - 1)
             self.entries, self.first = self._folded(earlier + self.entries), first
         if len(self.entries) > _MOST_ENTRIES or len(self.outcomes) > 10 * _MOST_ENTRIES:

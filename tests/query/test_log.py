@@ -67,6 +67,15 @@ def test_an_actors_log_shows_what_was_done_to_it_and_changed_rules(run):
     assert "rule min_session 0" in [event.text for event in events if event.kind == "command"]
 
 
+def test_reading_ends_even_if_now_is_past_the_newest_tick(run):
+    topic = Topic(run.head.timeline, 1)
+    log = Log(run.head.game, topic)
+    log.aim(topic, 5000, 4200, 5)
+    for _ in range(500):
+        log.work()
+    assert (log.is_reading, log.last) == (False, 5000)
+
+
 def test_every_kind_of_event_has_words(run):
     samples = {
         e.kind: event_sentence(e, p.names) for p in run.head.timeline.pages() for e in p.events

@@ -231,6 +231,8 @@ class MobView(_BuiltInView[Mob]):
             deed = "stands and fires"
         # In release 0.1.0 a reason ended with the plan, as in "inside comfort 3: back off".
         reason = mob.reason if mob.planned_at is not None else mob.reason.partition(":")[0]
+        if reason == "applies":  # the branch gave no reason of its own
+            return [f"Its branch {mob.mob_branch} won, so it {deed}.", f"It {deed}."]
         if self.species.kites:  # as the strip labels it, apart from the adventurer's own reach
             reason = reason.replace("within reach", "in range").replace(
                 "beyond reach", "out of range"

@@ -145,7 +145,8 @@ class LogPanel(Framed):
     def _now(self) -> int:
         """After enter, the later lines stay within reach of the cursor, dimmed."""
         tick, horizon = self._visited
-        return horizon if self._cursor and self.head.tick == tick else self.head.tick
+        is_visiting = self._cursor and self.head.tick == tick
+        return min(horizon, self.head.timeline.newest) if is_visiting else self.head.tick
 
     def _topic(self) -> Topic:
         actor = None if self.shows_everybody else self.head.selected

@@ -124,8 +124,11 @@ def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
         both = [figure_lines(side[name], half) for side in (left, right) if name in side]
         has_other_figures = len(both) == 2 and both[0] != both[1]
         cells: list[list[Line]] = []
-        for check in (left.get(name), right.get(name)):
-            if check is None:
+        for checks in (left, right):
+            if not checks:  # this side stored no trace, which does not mean that it tried nothing
+                cells.append([[]])
+                continue
+            if (check := checks.get(name)) is None:
                 cells.append([[ink("  "), name_cell(name, names, FAINT), ink("not tried", FAINT)]])
                 continue
             cell = wrap(check.reason, half, DIM if is_same else TEXT, rung_lead(check, names))
