@@ -54,7 +54,7 @@ class BuiltInWatcher(Watcher):
             **dict.fromkeys((e.LevelUp, e.Equip), lambda event: hints.forget_health(event.actor)),
             e.Login: self._on_login,
             e.Decision: self._on_decision,
-            e.IntentEnd: self._failures.see_end,
+            e.IntentEnd: self._on_intent_end,
             e.Sail: self._on_sail,
             e.Hit: self._on_hit,
             e.Heal: self._on_heal,
@@ -86,6 +86,7 @@ class BuiltInWatcher(Watcher):
     def _on_command(self, event: e.CommandEvent) -> None:
         self._on_progress(event)
         self._hints.forget_health(event.actor)
+        self._movers.walking_until.clear()
 
     def _on_login(self, event: e.Login) -> None:
         self._gained_at[event.actor] = event.tick
@@ -106,6 +107,10 @@ class BuiltInWatcher(Watcher):
             self._choices.forgive(event.actor)
         else:
             self._choices.see(event.actor, event.tick, f'"{choice}"')
+
+    def _on_intent_end(self, event: e.IntentEnd) -> None:
+        self._movers.walking_until.pop(event.actor, None)
+        self._failures.see_end(event)
 
     def _choice_words(self, event: e.Decision) -> str | None:
         """The intent and its aim, or None for the built-in wander, whose aim is random."""
@@ -166,9 +171,11 @@ class BuiltInWatcher(Watcher):
             self._restarts.see(mob, event.tick, "leaving it")
 
     def _on_plan(self, event: e.Plan) -> None:
-        self._plans.see(event.actor, event.tick, event.plan)
-        self._mob_cycles.see_plan(event)
         self._mob_fights.see_plan(event)
+        # Most fights have a single plan, so watching for switches begins with the second.
+        if event.previous is not None or event.plan == "flee":
+            self._plans.see(event.actor, event.tick, event.plan)
+            self._mob_cycles.see_plan(event)
 
 
 class FeedWatcher(Watcher):
