@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from mmos_tui.analysis.fights.row import fight_warning
 from mmos_tui.analysis.outcomes import Tally
 from mmos_tui.analysis.sweep.measures import Measure
 from mmos_tui.game.builtin.views import view_of
@@ -61,6 +62,8 @@ def read_question(
             measure = Measure(text)
         if measure.where and measure.kind != "fight":
             checked(measure.condition.text, f"--measure {name}")
+        elif warning := fight_warning(measure.where, game.words["species"]):
+            warn(f"--measure {name}: {warning}")
     return Question(
         ticks,
         tuple(checked(text, "--until") for text in until),

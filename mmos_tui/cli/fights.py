@@ -1,6 +1,7 @@
 """`mmos fights`: measure each fight of a recording."""
 
 import shutil
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,6 +41,7 @@ def fights(
 ) -> None:
     """List each fight, with its length, damage, kiting and outcome."""
     from mmos_tui.analysis.fights import text
+    from mmos_tui.analysis.fights.row import fight_warning
     from mmos_tui.analysis.fights.scan import each_fight, list_fights
     from mmos_tui.analysis.fights.summary import GROUPINGS, FightSummary
 
@@ -51,6 +53,8 @@ def fights(
     is_wanted = _read_where(where)
     journal = options.read_journal(file)
     timeline = journal.timeline(timeline_id)
+    if warning := fight_warning(where, journal.game.words.get("species", ())):
+        print(f"--where: {warning}", file=sys.stderr)
     extent = "Measuring", timeline.oldest, timeline.newest
 
     if by is None:

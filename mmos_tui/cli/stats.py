@@ -9,6 +9,7 @@ from mmos_tui.cli import options
 from mmos_tui.cli.output import answer, json_text
 from mmos_tui.cli.progress import finish
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
 
 Select = Annotated[
     str | None,
@@ -37,6 +38,10 @@ def stats(
             actor = Playhead(journal, timeline, timeline.newest).find(select)
         except InputError as error:
             raise InputError(f"--select: {error}") from None
+        view = journal.game.view(timeline.frame(timeline.newest), actor)
+        if view and not view.is_principal and not select.strip().lstrip("#").isdecimal():
+            note = f"This is {view.name} #{actor}. For another of that name, give its id."
+            print(printable(note), file=sys.stderr)
     work = gather_stats(journal, timeline, actor)
     found = finish(work, "Summing up", timeline.oldest, timeline.newest)
     answer([json_text(found)] if as_json else stats_lines(found, journal.game.times), 0)

@@ -37,7 +37,8 @@ Measures = Annotated[
     typer.Option(
         "--measure",
         metavar="NAME=STAT(..)",
-        help="Take a figure from each run, such as 'length=mean(fight.seconds)'. Repeatable.",
+        help="Take a figure from each run, such as 'length=mean(fight.seconds)' or "
+        "'big=max(hit.damage where actor == 1)'. Repeatable.",
     ),
 ]
 PlotFile = Annotated[

@@ -43,13 +43,15 @@ def _fight_fields(line: CommandLine, before: str) -> tuple[str, ...]:
 
 
 def _fights(screen: Controls, line: CommandLine, where: str) -> None:
-    from mmos_tui.analysis.fights.row import fight_test
+    from mmos_tui.analysis.fights.row import fight_test, fight_warning
     from mmos_tui.analysis.fights.scan import list_fights
     from mmos_tui.ui.sheets.fights import FightsSheet
 
     head = screen.head
     work = list_fights(head.journal, head.timeline, fight_test(where or None))
     _start(screen, "Measuring fights", work, lambda rows: FightsSheet(screen.scene, rows, where))
+    if warning := fight_warning(where, head.game.words.get("species", ())):
+        line.session.say(warning, "warning")
 
 
 def _stats(screen: Controls, line: CommandLine, who: str) -> None:

@@ -84,3 +84,30 @@ def test_many_findings_that_are_alike_are_cut_short(tmp_path):
     ).run(300)
     printed = mmos("check", tmp_path / "a.mmos").stdout
     assert printed.count("  loop  brute") == 3 and '2 more of "brute goes home' in printed
+
+
+@pytest.mark.parametrize(
+    ("where", "words"),
+    [
+        ("species == 'wich'", 'Did you mean "witch"'),
+        ("outcome in ('leash', 'win')", 'outcome is never "win"'),
+        ("defender == 'Maren Holt'", 'Write defender_name == "Maren Holt"'),
+        ("'5' < seconds", "seconds is a number"),
+        ("species == 3", "species is text"),
+        ("species == 'witch' and first_melee_seconds == None", ""),
+    ],
+)
+def test_a_condition_that_can_never_match_gets_a_warning(file, where, words):
+    warning = mmos("fights", file, "--where", where).stderr
+    assert words in warning and bool(warning) == bool(words)
+
+
+def test_so_does_a_measure():
+    measure = "a=count(fight where species == 'wich')"
+    result = mmos("sweep", "duel", "--seeds", 1, "--for", "1s", "--measure", measure)
+    assert result.stderr.startswith('--measure a: species is never "wich"')
+
+
+def test_selecting_a_mob_by_name_says_which_it_is(tmp_path):
+    Tape(path=tmp_path / "a.mmos").run(5)
+    assert "This is witch #2" in mmos("stats", tmp_path / "a.mmos", "--select", "witch").stderr

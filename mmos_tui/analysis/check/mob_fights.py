@@ -154,7 +154,7 @@ class MobFights:
         if fled.ticks >= to_ticks(FLEEING_SECONDS) and (found := self._look_up(mob, tick)):
             allowed = found[1].retreat_budget
             detail = (
-                f"fled for {to_seconds(fled.ticks):g} s, and neither escaped nor stayed to fight. "
+                f"fled for {to_seconds(fled.ticks):g} s without stopping to fight. "
                 f"Its retreat budget is {f'{allowed:g} s' if allowed else 'unlimited'}"
             )
             self._findings.note(Fault.FLEES_FOR_EVER, mob, fled.first, tick, detail)

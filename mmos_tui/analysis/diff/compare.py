@@ -59,10 +59,16 @@ class _Run:
             case Adventurer() as me:
                 return Side(event, me.intent or me.state, me.goals)
             case Mob() as mob:
-                return Side(event, mob.plan or mob.state)
+                return Side(event, mob.plan or mob.state, (), None if event else self._plan_of(mob))
             case FeedActor() as actor:
                 return Side(event, actor.intent or "no intent")
         return Side(event, "absent")
+
+    def _plan_of(self, mob: Mob) -> Plan | None:
+        if mob.plan is None or mob.planned_at is None:
+            return None
+        events = self.timeline.events(mob.planned_at, mob.planned_at, backwards=True)
+        return next((e for e in events if type(e) is Plan and e.actor == mob.id), None)
 
 
 def compare(
@@ -178,7 +184,7 @@ def _differing_choice(one: _Run, other: _Run, ours: Choices, theirs: Choices) ->
 
 
 def _aims(run: _Run, actor: int) -> list[object]:
-    goals = run.side(actor, None).goals
+    goals = getattr(run.frame.entities.get(actor), "goals", ())
     return [(goal.kind, goal.target, goal.to, goal.duration_ticks, goal.effects) for goal in goals]
 
 

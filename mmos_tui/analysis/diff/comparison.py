@@ -5,7 +5,7 @@ from typing import Any
 
 from mmos_tui.analysis.behaviour import trace_of
 from mmos_tui.model.entities import Goal
-from mmos_tui.model.events import AnyEvent
+from mmos_tui.model.events import AnyEvent, Plan
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import TENTHS, TimeScale
 
@@ -17,10 +17,12 @@ class Side:
     event: AnyEvent | None
     doing: str  # the actor's intent or plan after that tick, or else its state
     goals: tuple[Goal, ...] = ()
+    # Only a change of a mob's plan is stored. With no event, this plan is still in force.
+    standing: Plan | None = None
 
     @property
     def trace(self) -> tuple[Check, ...]:
-        return trace_of(self.event)
+        return trace_of(self.event or self.standing)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
 from mmos_tui.analysis.report_text import moment, number, padded, table, who, wrapped
 from mmos_tui.model.as_json import event_words, first_mismatch, plain, shown
 from mmos_tui.model.events import AnyEvent, Decision, Plan
+from mmos_tui.model.ticks import format_time
 
 _NARROWEST = 30
 
@@ -115,6 +116,8 @@ def _choice_cell(side: Side) -> str:
         return f"→ {side.event.intent}{stack or ' ' + side.event.label}"
     if isinstance(side.event, Plan):
         return f"→ {side.event.plan}, {side.event.distance:.1f} tiles from #{side.event.target}"
+    if side.standing:
+        return f"→ {side.standing.plan}, unchanged since {format_time(side.standing.tick)}"
     return f"No decision on this tick: {side.doing}{stack}"
 
 

@@ -1,11 +1,14 @@
 """One fight, as `mmos fights` lists it."""
 
-from collections.abc import Callable
+import ast
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec import Struct
 from msgspec.structs import fields
 
+from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import RowExpression
+from mmos_tui.query.syntax import comparisons_in, equalities_in, word_hint
 
 
 class FightRow(Struct, kw_only=True):
@@ -28,6 +31,8 @@ class FightRow(Struct, kw_only=True):
     outcome: str = ""
     attacker_damage: float = 0.0  # dealt by the attacker to the defender
     defender_damage: float = 0.0
+    attacker_hurt_by_others: float = 0.0  # damage that it took meanwhile from anybody else
+    defender_hurt_by_others: float = 0.0
     kite_seconds: float = 0.0
     exhaustions: int = 0
     first_melee_seconds: float | None = None  # until the defender first hit the attacker
@@ -43,6 +48,13 @@ MEASURED = tuple(
     f.name for f in fields(FightRow) if f.type is not str and f.name not in _IDENTIFYING
 )
 
+_TEXTS = tuple(f.name for f in fields(FightRow) if f.type is str)
+STARTS = ("aggro", "hit", "switched", "pvp", "earlier")
+OUTCOMES = (
+    *("attacker_died", "defender_died", "leash", "unreachable", "went_home", "escaped"),
+    *("switched", "target_gone", "removed", "broke_off", "unfinished"),
+)
+
 
 def fight_test(where: str | None) -> Callable[[FightRow], bool]:
     """Compile a condition on a fight's fields. With none, every fight passes."""
@@ -50,3 +62,32 @@ def fight_test(where: str | None) -> Callable[[FightRow], bool]:
         return lambda row: True
     expression = RowExpression(where, FightRow.__struct_fields__, is_test=True)
     return lambda row: bool(expression.value_of(row))
+
+
+def fight_warning(where: str | None, species: Collection[str]) -> str | None:
+    """A line for the user if a part of a valid condition can never match, given the mob types."""
+    words = {"species": (*species, "adventurer"), "outcome": OUTCOMES, "started_by": STARTS}
+    nodes = ast.walk(ast.parse(f"({where}\n)", mode="eval")) if where else ()
+    return next((printable(line) for node in nodes for line in _warnings(node, words)), None)
+
+
+def _warnings(node: ast.AST, words: dict[str, tuple[str, ...]]) -> Iterator[str]:
+    orderings = [
+        pair
+        for left, operator, right in comparisons_in(node)
+        if isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+        for pair in ((left, right), (right, left))
+    ]
+    for field, other in (*equalities_in(node), *orderings):
+        if not (isinstance(field, ast.Name) and isinstance(other, ast.Constant)):
+            continue
+        name, value = field.id, other.value
+        if not isinstance(value, str):
+            if name in _TEXTS and value is not None:
+                yield f"{name} is text, so it is never {value!r}. Write a word in quotes."
+        elif name in ("attacker", "defender"):
+            yield f'{name} is an id, so it is never "{value}". Write {name}_name == "{value}".'
+        elif name not in _TEXTS:
+            yield f'{name} is a number, so it is never "{value}". Write a number with no quotes.'
+        elif name in words and value not in words[name]:
+            yield f'{name} is never "{value}".{word_hint(value, words[name])}'

@@ -1,7 +1,7 @@
 """Follows each fight through a timeline's events."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mmos_tui.analysis.fights.row import FightRow
 from mmos_tui.analysis.scanning import Handlers, Scan
@@ -42,7 +42,7 @@ def list_fights(
     return sorted(rows, key=lambda row: (row.start, row.attacker))
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Open:
     """A fight that is still going on."""
 
@@ -50,6 +50,8 @@ class _Open:
     last_blow: int
     kiting_since: int | None = None
     kite_ticks: int = 0
+    # The tick and the damage that others did to each side, since the fight's own last blow.
+    stray: list[tuple[int, float, float]] = field(default_factory=list)
 
 
 class _Tracker:
@@ -59,6 +61,7 @@ class _Tracker:
         self._scan, self._take = scan, take
         self._of_mob: dict[int, _Open] = {}
         self._of_pair: dict[frozenset[int], _Open] = {}
+        self._involving: dict[int, list[_Open]] = {}  # each actor's fights, on either side
         self._latest_hit: Hit | None = None
         self.handlers: Handlers = {
             Login: self._on_login,
@@ -100,6 +103,8 @@ class _Tracker:
 
     def _on_hit(self, hit: Hit) -> None:
         self._latest_hit = hit
+        for each in self._involving.get(hit.target, ()):
+            _count_stray_blow(each, hit)
         if fight := self._of_mob.get(hit.actor) or self._of_mob.get(hit.target):
             self._count_blow(fight, hit)
         elif hit.actor != hit.target and {hit.actor, hit.target} <= self._adventurers:
@@ -139,6 +144,7 @@ class _Tracker:
             if row.first_melee_seconds is None and hit.action is None:
                 row.first_melee_seconds = to_seconds(hit.tick - row.start)
         fight.last_blow = hit.tick
+        _settle_stray_blows(fight, hit.tick)
 
     def _begin(self, tick: int, attacker_id: int, defender_id: int, cause: str) -> _Open | None:
         attacker, defender = self._before(tick, attacker_id), self._before(tick, defender_id)
@@ -157,7 +163,10 @@ class _Tracker:
             attacker_hp_before=round(attacker.hp.at(tick), 3),
             defender_hp_before=round(defender.hp.at(tick), 3),
         )
-        return _Open(row, tick)
+        fight = _Open(row, tick)
+        for actor in (attacker_id, defender_id):
+            self._involving.setdefault(actor, []).append(fight)
+        return fight
 
     def _before(self, tick: int, actor_id: int) -> Actor | None:
         """The actor before that tick's blows, unless it arrived only on that tick."""
@@ -168,12 +177,17 @@ class _Tracker:
 
     def _end(self, fight: _Open, tick: int, outcome: str) -> None:
         row, frame = fight.row, self._scan.frame(tick)
+        for actor in (row.attacker, row.defender):
+            self._involving[actor].remove(fight)
+            if not self._involving[actor]:
+                del self._involving[actor]
         attacker, defender = frame.actor(row.attacker), frame.actor(row.defender)
         if outcome == "target_gone" and defender and defender.state == "dead":
             outcome = "defender_died"
         _stop_kiting(fight, tick + 1 if outcome == "unfinished" else tick)
         row.end, row.seconds, row.outcome = tick, to_seconds(tick - row.start), outcome
         row.kite_seconds = to_seconds(fight.kite_ticks)
+        _settle_stray_blows(fight, tick)
         row.attacker_damage = round(row.attacker_damage, 3)
         row.defender_damage = round(row.defender_damage, 3)
         row.attacker_hp_after = round(attacker.hp.at(tick), 3) if attacker else 0.0
@@ -185,3 +199,21 @@ def _stop_kiting(fight: _Open, tick: int) -> None:
     if fight.kiting_since is not None:
         fight.kite_ticks += tick - fight.kiting_since
         fight.kiting_since = None
+
+
+def _count_stray_blow(fight: _Open, hit: Hit) -> None:
+    row = fight.row
+    if hit.target == row.attacker and hit.actor != row.defender:
+        fight.stray.append((hit.tick, hit.damage, 0.0))
+    elif hit.target == row.defender and hit.actor != row.attacker:
+        fight.stray.append((hit.tick, 0.0, hit.damage))
+
+
+def _settle_stray_blows(fight: _Open, until: int) -> None:
+    """They count only up to the fight's end, which for a fight that broke off is known late."""
+    row = fight.row
+    for tick, to_attacker, to_defender in fight.stray:
+        if tick <= until:
+            row.attacker_hurt_by_others = round(row.attacker_hurt_by_others + to_attacker, 3)
+            row.defender_hurt_by_others = round(row.defender_hurt_by_others + to_defender, 3)
+    fight.stray.clear()

@@ -16,12 +16,13 @@ from mmos_tui.model.ticks import format_time
 _NONE = ["No fights."]
 _HEADINGS = (
     *("start", "attacker", "lv", "defender", "lv", "seconds", "outcome"),
-    *("dealt", "taken", "kited", "spent", "melee", "attacker hp", "defender hp"),
+    *("dealt", "taken", "others", "kited", "spent", "melee", "attacker hp", "defender hp"),
 )
 _FEWEST_COLUMNS = 7
 _KEY = {
-    "dealt": "the damage that the attacker did",
-    "taken": "the damage that it took",
+    "dealt": "the damage that the attacker did to the defender",
+    "taken": "the damage that it took from the defender",
+    "others": "the damage that it took from anybody else",
     "kited": "the seconds for which it backed away",
     "spent": "how often its kite budget ran out",
     "melee": "the seconds until the defender's first blow",
@@ -30,6 +31,8 @@ _SUMMED_UP = (
     "seconds",
     "attacker_damage",
     "defender_damage",
+    "attacker_hurt_by_others",
+    "defender_hurt_by_others",
     "kite_seconds",
     "exhaustions",
     "first_melee_seconds",
@@ -67,6 +70,7 @@ def _cells(row: FightRow) -> list[str]:
         row.outcome,
         f"{row.attacker_damage:.0f}",
         f"{row.defender_damage:.0f}",
+        f"{row.attacker_hurt_by_others:.0f}",
         f"{row.kite_seconds:.1f}",
         str(row.exhaustions),
         "-" if row.first_melee_seconds is None else f"{row.first_melee_seconds:.1f}",

@@ -63,10 +63,25 @@ _COLUMNS = (
         _tenths,
     ),
     Column(
-        "dealt", "the damage that the attacker dealt", 7, lambda row: row.attacker_damage, _WHOLE
+        "dealt",
+        "the damage that the attacker did to the defender",
+        7,
+        lambda row: row.attacker_damage,
+        _WHOLE,
     ),
     Column(
-        "taken", "the damage that the attacker took", 7, lambda row: row.defender_damage, _WHOLE
+        "taken",
+        "the damage that the attacker took from the defender",
+        7,
+        lambda row: row.defender_damage,
+        _WHOLE,
+    ),
+    Column(
+        "others",
+        "the damage that the attacker took from anybody else",
+        8,
+        lambda row: row.attacker_hurt_by_others,
+        _WHOLE,
     ),
     Column("spent", "how often the kite budget ran out", 7, lambda row: row.exhaustions, _WHOLE),
     Column("melee", "the seconds until the defender's first blow", 8, _melee, _tenths),

@@ -78,4 +78,4 @@ def test_a_mobs_plans_can_cycle_too():
     world = draw_world(f"@{'.' * 20}g{'.' * 9}", STILL, mobs={"brute": {"aggro": 30}})
     findings = report(Tape(world, brain=brain_of(body)).run(300)).findings
     [found] = [each for each in findings if each.actor == 2]
-    assert found.kind == "loop" and "close_in → move_to → hold" in found.detail
+    assert found.kind == "loop" and "move_to → hold → close_in" in found.detail

@@ -129,3 +129,17 @@ def test_an_earlier_plan_is_shown_with_its_trace():
     comparison = compared(Tape().run(400), Tape(rules={"mobs.witch.comfort": 4}).run(400))
     assert (comparison.actor, comparison.event.actor) == (1, 2)
     assert "✓ back_away" in text(comparison)
+
+
+def test_a_plan_that_has_not_changed_is_shown_as_the_one_in_force():
+    body = """
+        mob_brain = MobBrain()
+        mob_brain.add(lambda turn: turn.attack() if turn.in_reach else None, name="stand")
+    """
+    changes_its_mind = body.replace("turn.in_reach", "turn.in_reach and turn.distance > 3")
+    comparison = compared(
+        *(Tape(brain=brain_of(each)).run(100) for each in (body, changes_its_mind))
+    )
+    kept = comparison.decision.sides[0]
+    assert (kept.event, kept.trace[-1].branch, kept.trace[-1].taken) == (None, "stand", True)
+    assert "→ attack, unchanged since 00:0" in text(comparison)

@@ -40,6 +40,9 @@ def test_the_figures_agree_with_the_events_and_the_frames(busy):
         taken = [h for h in during if (h.actor, h.target) == (row.defender, row.attacker)]
         assert row.attacker_damage == pytest.approx(sum(hit.damage for hit in dealt))
         assert row.defender_damage == pytest.approx(sum(hit.damage for hit in taken))
+        if row.outcome != "unfinished" and row.started_by == "hit":
+            on_mob = sum(hit.damage for hit in during if hit.target == row.attacker)
+            assert row.defender_damage + row.attacker_hurt_by_others == pytest.approx(on_mob)
         assert row.first_melee_seconds == ((taken[0].tick - row.start) / 10 if taken else None)
         assert (row.outcome == "attacker_died") <= (row.attacker_hp_after == 0)
         assert (row.outcome == "defender_died") <= (row.defender_hp_after == 0)
@@ -88,6 +91,14 @@ def test_a_fight_between_adventurers_ends_with_its_last_blow():
     tape = Tape(world).run(30).command("teleport 1 15 0").run(200)
     [row] = fights(tape)
     assert (row.outcome, row.end) == ("broke_off", [*tape.timeline.events(kinds=["hit"])][-1].tick)
+
+
+def test_blows_from_anybody_else_are_counted_apart():
+    world = draw_world(".@m.A", {"share_mobs": True}, mobs={"dummy": {"health": 100}})
+    [row] = fights(Tape(world).run(100))
+    assert row.defender_damage + row.attacker_hurt_by_others == 100 and row.attacker_hurt_by_others
+    one, other = fights(Tape(draw_world("g.@.g", STILL)).run(100))
+    assert one.defender_hurt_by_others == other.attacker_damage > 0
 
 
 def test_an_excerpt_may_begin_and_end_inside_a_fight(tmp_path):
