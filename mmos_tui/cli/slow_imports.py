@@ -5,8 +5,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-# Importing any of tcod imports these, for SDL windows. They take a sixth of the time to start.
-_UNUSED = ("tcod.context", "tcod.event")
+# Importing any of tcod imports its SDL windows and its old API, which is a sixth of the start.
+_UNUSED = ("tcod.context", "tcod.event", "tcod.libtcodpy")
 
 
 class _Postponed(ModuleType):

@@ -17,6 +17,7 @@ _AFTERMATH_SECONDS = 1.0  # long enough to read how a fight ended
 _LOOK_SECONDS = 0.2
 # A cut ties the director down, so it first waits this long for a story with this much interest.
 _PATIENCE_SECONDS, _GRIPPING = 10.0, 5.4
+_PATIENCE_WITH_THE_DEAD = 4.0
 
 _LULL_SECONDS = 3.0  # of game time: with no blow for this long, an exchange of blows is over
 _NEAR_DEATH_SHARE = 0.25
@@ -105,7 +106,8 @@ class Director:
             seconds_since(self._arrived) - SHORTEST_STAY_SECONDS,
             seconds_since(self._fought) - _AFTERMATH_SECONDS,
         )
-        if has_left or free_seconds >= _PATIENCE_SECONDS:
+        is_dead = head.view is not None and head.view.is_dead
+        if has_left or free_seconds >= (_PATIENCE_WITH_THE_DEAD if is_dead else _PATIENCE_SECONDS):
             return self._cut_to_best(cast.stories())
         if free_seconds >= 0:
             return self._cut_to_best(s for s in cast.stories() if s.interest >= _GRIPPING)
