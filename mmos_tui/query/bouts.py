@@ -23,6 +23,7 @@ class Bout:
     exhaustions: int = 0
     kiting_since: int | None = None
     kiter: int | None = None  # whose kiting the figures count
+    death: tuple[int, int | None] | None = None  # if the actor died: the tick, and its killer
     helpers: int = 0  # the further opponents of a fight that was lost to several
 
 
@@ -42,7 +43,7 @@ def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> 
     def finish(other: int, tick: int, outcome: str) -> None:
         if bout := going.pop(other, None):
             _stop_kiting(bout, tick)
-            bout.end, bout.outcome = tick, outcome
+            bout.end, bout.outcome = tick, "lost" if bout.death else outcome
             ended.append(bout)
 
     def finish_lulls(tick: int) -> None:
@@ -53,11 +54,11 @@ def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> 
         finish_lulls(event.tick)
         other = other_id(event) if event.actor == actor else event.actor
         if event.kind == "death" and event.actor == actor:
-            count = len(going)
-            for foe in sorted(going, key=lambda foe: foe != other):
-                finish(foe, event.tick, "lost")
-            if count > 1:
-                ended[-count:] = [_merged(ended[-count:])]
+            # A mob ends its fight on its next turn, and the figures run until then.
+            for bout in list(going.values()):
+                bout.death = event.tick, other
+                if not bout.is_declared:
+                    finish(bout.other, event.tick, "lost")
         elif other is None or other == actor:
             continue
         elif event.kind == "death":
@@ -75,15 +76,21 @@ def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> 
         elif type(event) is KitePhase and other in going:
             _count_kiting(going[other], event)
     finish_lulls(now)
-    return sorted(ended, key=lambda bout: bout.end)
+    for bout in [bout for bout in going.values() if bout.death]:
+        finish(bout.other, now, "lost")
+    deaths = {bout.death for bout in ended if bout.death}
+    lost = (_merged([bout for bout in ended if bout.death == death]) for death in deaths)
+    return sorted([*(bout for bout in ended if not bout.death), *lost], key=lambda bout: bout.end)
 
 
 def _merged(bouts: list[Bout]) -> Bout:
-    """One death is one lost fight, however many attacked. The first bout is the killer's."""
+    """One death is one lost fight, however many attacked."""
+    killers = [bout.other for bout in bouts if bout.death and bout.death[1] == bout.other]
     return replace(
         max(bouts, key=lambda bout: bout.kite_ticks),
-        other=bouts[0].other,
+        other=killers[0] if killers else bouts[0].other,
         start=min(bout.start for bout in bouts),
+        end=max(bout.end for bout in bouts),
         dealt=sum(bout.dealt for bout in bouts),
         taken=sum(bout.taken for bout in bouts),
         helpers=len(bouts) - 1,

@@ -1,34 +1,25 @@
-import pytest
-
-from mmos_tui.analysis.fights.scan import list_fights
+from mmos_tui.analysis.fights.scan import each_fight
 from mmos_tui.model.events import Hit
 from mmos_tui.query.bouts import FIGHT_KINDS, ended_bouts
 from tests.support.debugger import Debugger
 
 
-def test_a_won_fight_has_the_figures_of_mmos_fights():
+def test_a_fight_has_the_figures_of_mmos_fights():
     user = Debugger.on()
-    user("goto 45")
-    timeline = user.head.timeline
-    with pytest.raises(StopIteration) as end:
-        work = list_fights(user.head.journal, timeline)
-        while True:
-            next(work)
-    listed = [
-        (
-            row.attacker,
-            row.start,
-            row.end,
-            row.defender_damage,
-            row.attacker_damage,
-            row.kite_seconds,
-        )
-        for row in sorted(end.value.value, key=lambda row: row.end)
-        if row.outcome == "attacker_died"
+    user("goto 55")
+    timeline, rows = user.head.timeline, []
+    list(each_fight(user.head.journal, timeline, rows.append))
+    bouts = ended_bouts(list(timeline.events(kinds=FIGHT_KINDS, actor=1)), 1, 550, 100)
+    *won, lost = bouts
+    assert [(b.other, b.start, b.end, b.dealt, b.taken, b.kite_ticks / 10) for b in won] == [
+        (r.attacker, r.start, r.end, r.defender_damage, r.attacker_damage, r.kite_seconds)
+        for r in rows
+        if r.outcome == "attacker_died"
     ]
-    bouts = ended_bouts(list(timeline.events(kinds=FIGHT_KINDS, actor=1)), 1, 450, 100)
-    assert len(listed) > 2
-    assert [(b.other, b.start, b.end, b.dealt, b.taken, b.kite_ticks / 10) for b in bouts] == listed
+    fatal = [row for row in rows if row.outcome == "defender_died"]
+    assert (lost.outcome, lost.helpers + 1) == ("lost", len(fatal))
+    assert (lost.start, lost.end) == (min(r.start for r in fatal), max(r.end for r in fatal))
+    assert lost.kite_ticks / 10 == max(row.kite_seconds for row in fatal)
 
 
 def test_a_fight_that_no_event_ends_is_over_after_a_lull():

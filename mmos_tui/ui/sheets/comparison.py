@@ -13,6 +13,7 @@ from mmos_tui.analysis.diff.text import hidden_difference, verdict
 from mmos_tui.analysis.outcomes import OUTCOMES
 from mmos_tui.debug.describe import command_words, event_sentence, number, value_words
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.ticks import format_time
 from mmos_tui.query.choices import choice_in
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_side, wrap
@@ -111,7 +112,8 @@ def _pair(left: list[Line], right: list[Line], half: int, is_same: bool) -> list
 
 def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
     """A branch that both tried stands on one row."""
-    choices = [choice_in(side.event) if side.event else None for side in parting.sides]
+    events = (side.event or side.standing for side in parting.sides)
+    choices = [choice_in(event) if event else None for event in events]
     left, right = ({c.branch: c for c in choice.trace} if choice else {} for choice in choices)
     order = list(left)
     for index, name in enumerate(right):
@@ -145,6 +147,9 @@ def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
 
 def _result(side: Side, parting: Divergence, width: int) -> list[Line]:
     event = side.event
+    if plan := side.standing:
+        words = f"{plan.plan}, unchanged since {format_time(plan.tick)}"
+        return wrap(words, width, STRONG, [ink("→ ", theme.KEY)])
     if event is None:
         words = f"nothing on this tick: {side.doing}" if side.doing else "nothing"
         return wrap(words, width, DIM)

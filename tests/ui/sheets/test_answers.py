@@ -28,6 +28,13 @@ async def test_enter_tries_a_branch_and_compares_the_two_futures():
         assert (user.head.timeline.id, user.bench.sheet) == (1, None)
 
 
+async def test_a_mobs_plan_that_did_not_change_is_shown_as_still_in_force():
+    async with opened() as user:
+        await user.command("goto 45t", "select 2", "try attack")
+        words = user.words(".sheet")
+        assert re.search(r"✓ back_away .* → back_away, unchanged since 00:02\.7 ≠ → attack", words)
+
+
 async def test_a_sheet_dims_what_is_behind_it():
     def map_colours(user):
         return {cell.background for cell in user.app.screen_grid()[3][1:70]}
