@@ -35,14 +35,14 @@ def emergency_retreat(turn: MobTurn) -> MobPlan | None:
     panic = turn.settings.comfort * turn.settings.panic_fraction
     is_inside = turn.distance < panic - TOLERANCE
     words = f"{'far too close' if is_inside else 'not close enough to panic'} (under {panic:g})"
-    turn.because(words, distance=_short(turn.distance), panic=_short(panic))
+    objection = None
     if is_inside and turn.retreat.exhausted:
-        turn.because("its retreat budget is exhausted")
-        return None
-    if is_inside and turn.cornered:
-        turn.because("it is cornered")  # and would otherwise neither move nor fire
-        return None
-    return turn.back_away(fire=False) if is_inside else None
+        objection = "its retreat budget is exhausted"
+    elif is_inside and turn.cornered:
+        objection = "it is cornered"  # it would neither move nor fire
+    words = f"{words}, but {objection}" if objection else words
+    turn.because(words, distance=_short(turn.distance), panic=_short(panic))
+    return turn.back_away(fire=False) if is_inside and not objection else None
 
 
 @built_in

@@ -179,7 +179,7 @@ class MobTurn(BaseMobTurn):
     def back_away(self, target: Seen | None = None, *, fire: bool = True) -> MobPlan | None:
         """Step back. Returns None, with the reason given, while the kite budget is exhausted."""
         if self._actor.kite and self._actor.kite.exhausted:
-            self.because("its kite budget is spent")
+            self._refuse("its kite budget is spent")
             return None
         return BackAway(bool(fire), target=_id_of(target))
 
@@ -188,7 +188,7 @@ class MobTurn(BaseMobTurn):
         retreat = self._actor.retreat
         if retreat and retreat.exhausted:
             is_spent = retreat.recovery_timer.value > 0
-            self.because("its retreat budget is spent" if is_spent else "it has turned to fight")
+            self._refuse("its retreat budget is spent" if is_spent else "it has turned to fight")
             return None
         return Flee(target=_id_of(target))
 
@@ -203,6 +203,11 @@ class MobTurn(BaseMobTurn):
     def act(self, name: str, seconds: float, effects: Iterable[Effect] = ()) -> MobPlan:
         """Stand and perform an action, which has its effects once it is chosen for that long."""
         return Act(actions.act(name, seconds, effects))
+
+    def _refuse(self, objection: str) -> None:
+        """Add why a plan cannot be had to the reason for which the branch wanted it."""
+        trace = self._trace
+        trace.reason = f"{trace.reason}, but {objection}" if trace.reason else objection
 
     def _vet(self, result: object) -> MobPlan:
         if type(result) is Goal and result.kind == Act.name:
