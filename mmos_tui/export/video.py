@@ -17,6 +17,9 @@ from mmos_tui.ui.terminal import RGB, Grid
 # Shares of a minute's bytes: the highest steady rate, and what a burst may add to it.
 _STEADY_SHARE, _BURST_SHARE = 0.7, 0.15
 _MOST_TILES = 20_000
+# The fastest preset leaves these off, though they make text much smaller at little cost.
+_CHEAP_PACKING = "cabac=1:8x8dct=1:partitions=i8x8,i4x4"
+_COLOUR_TAGS = "colorprim=bt709:transfer=iec61966-2-1:colormatrix=bt709"
 # From RGB to the Y, Cb and Cr of BT.709, in the limited range that players expect.
 _TO_YUV = np.array([[46.56, 156.63, 15.81], [-25.66, -86.34, 112], [112, -101.73, -10.27]]) / 255
 _YUV_BLACK = np.array([16, 128, 128], np.uint8)
@@ -64,12 +67,12 @@ class VideoEncoder:
         self._output = av.open(str(self._path), "w", format="mp4", options=flags)
         kilobits = BYTES_A_MINUTE[".mp4"] * screens_in(grid) * 8 / 1000
         settings = {
-            "preset": "superfast",
-            "crf": "21",
+            "preset": "ultrafast",
+            "crf": "23",
             "maxrate": f"{kilobits * _STEADY_SHARE / 60:.0f}k",
             "bufsize": f"{kilobits * _BURST_SHARE:.0f}k",
             "threads": "1",  # with more, the bytes would depend on the machine
-            "x264-params": "colorprim=bt709:transfer=iec61966-2-1:colormatrix=bt709",
+            "x264-params": f"{_CHEAP_PACKING}:{_COLOUR_TAGS}",
         }
         stream = self._output.add_stream("libx264", Fraction(1000, FRAME_MS), options=settings)
         stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
