@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -14,6 +15,7 @@ from textual.widget import Widget
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+from mmos_tui.model.ticks import TICKS_PER_SECOND
 from mmos_tui.ui.dimming import dimmed
 from mmos_tui.ui.ink import Line, fit, ink, wrap
 from mmos_tui.ui.keys import bind
@@ -37,6 +39,7 @@ class Lines(Widget):
         self._strips: list[Strip] = []
         self._drawn_size = Size(0, 0)
         self._is_dimmed = False
+        self._held: tuple[object, list[Line]] = None, []
 
     @property
     def is_working(self) -> bool:
@@ -45,6 +48,20 @@ class Lines(Widget):
 
     def work(self) -> None:
         """Do a small piece of that reading."""
+
+    def held(self, size: object, compute: Callable[[], list[Line]]) -> list[Line]:
+        """Compute some lines only once a second while the built-in game runs.
+
+        A list that changed with every tick could not be read, and would cost bytes on the wire.
+        """
+        head = self.head
+        if not self.session.clock.running or head.game.is_open_ended:
+            self._held = None, []
+            return compute()
+        key = size, head.timeline, head.selected, head.tick // TICKS_PER_SECOND
+        if key != self._held[0]:
+            self._held = key, compute()
+        return self._held[1]
 
     def dim(self, is_dimmed: bool) -> None:
         if is_dimmed != self._is_dimmed:

@@ -39,4 +39,4 @@ class EverybodyPanel(TextPanel, can_focus=False):
     """A glance at the world view, for a terminal with room to spare."""
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
-        return "Everybody", activity_bars(self.scene, width)
+        return "Everybody", self.held(width, lambda: activity_bars(self.scene, width))

@@ -172,7 +172,8 @@ class StatsPanel(TextPanel):
         others = min(len(self.scene.views) - 1, _USUAL_NEARBY) if me.at else 0
         nearby_lines = max(3, others + 1) if others > 0 else 0
         self._most_lines = max(self._most_lines, len(lines) + nearby_lines)
-        nearby = self._nearby(me, width, height - len(lines)) if nearby_lines else []
+        room = height - len(lines) if nearby_lines else 0
+        nearby = self.held((width, room), lambda: self._nearby(me, width, room))
         return _title(me, width), lines + nearby
 
     def _nearby(self, me: ActorView, width: int, room: int) -> list[Line]:

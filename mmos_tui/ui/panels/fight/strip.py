@@ -23,7 +23,8 @@ _LEAST_TILES = 6.0  # that the strip spans
 _FLIGHT_TICKS = 3  # for which a shot is drawn on its way
 _ORIGIN = 1  # the column of the left fighter, which leaves room for an arrow behind it
 _GROUND, _TOO_CLOSE = Style(bgcolor=theme.SHELF), Style(bgcolor="#4e1f5f")
-_DOT_COLUMNS = 9  # at least this far apart, since each dot that slides costs bytes on the wire
+# Dots stand at least this far apart, and slide this far at a time, since each move costs bytes.
+_DOT_COLUMNS, _DOT_STRIDE = 12, 2
 _STILL_TILES = 0.02  # a step shorter than this shows no arrow
 
 
@@ -134,7 +135,7 @@ class Strip:
         step = ceil(_DOT_COLUMNS / self._per_tile)
         tiles = range(floor(start / step) * step, ceil(start + self._width / self._per_tile), step)
         columns = (self._column_of(tile - start, limit=False) for tile in tiles)
-        return [column for column in columns if 0 <= column < self._width]
+        return [column - column % _DOT_STRIDE for column in columns if 0 <= column < self._width]
 
     def _heading(self, was_at: Point | None, at: Point) -> int:
         """Return 1 for a step to the right along the strip, -1 for one to the left, or else 0."""
