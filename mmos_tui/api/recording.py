@@ -8,7 +8,7 @@ from typing import Self
 
 import msgspec
 
-from mmos_tui.analysis.fights.row import fight_test
+from mmos_tui.analysis.fights.row import fight_test, fight_warning
 from mmos_tui.analysis.fights.scan import list_fights
 from mmos_tui.api.values import Record, checked_condition, event_records, record_of, ticks_of
 from mmos_tui.history.journal import Journal
@@ -54,6 +54,8 @@ class Recording:
         """One record for each fight, as `mmos fights --json` lists them."""
         self._check_open()
         rows = finish(list_fights(self._journal, self._timeline, fight_test(where)))
+        if where and (warning := fight_warning(where, self._journal.game.words.get("species", ()))):
+            warnings.warn(warning, stacklevel=2)
         return [record_of(msgspec.to_builtins(row)) for row in rows]
 
     def close(self) -> None:
