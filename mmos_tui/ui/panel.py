@@ -49,16 +49,16 @@ class Lines(Widget):
     def work(self) -> None:
         """Do a small piece of that reading."""
 
-    def held(self, size: object, compute: Callable[[], list[Line]]) -> list[Line]:
-        """Compute some lines only once a second while the built-in game runs.
+    def held(self, unless: object, compute: Callable[[], list[Line]]) -> list[Line]:
+        """While the built-in game runs, compute some lines once a second, or if `unless` changes.
 
-        A list that changed with every tick could not be read, and would cost bytes on the wire.
+        Figures that changed with every tick could not be read, and would cost bytes on the wire.
         """
         head = self.head
         if not self.session.clock.running or head.game.is_open_ended:
             self._held = None, []
             return compute()
-        key = size, head.timeline, head.selected, head.tick // TICKS_PER_SECOND
+        key = unless, head.timeline, head.selected, head.tick // TICKS_PER_SECOND
         if key != self._held[0]:
             self._held = key, compute()
         return self._held[1]

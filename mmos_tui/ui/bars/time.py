@@ -64,6 +64,12 @@ class TimeBar(Framed):
         self._activities.work()
 
     def lines(self, width: int, height: int) -> list[Line]:
+        # While the run grows, every mark slides with every tick.
+        place = None if self.head.is_at_newest else self.head.tick
+        state = width, place, self.has_class("-current"), len(self.session.bookmarks)
+        return self.held(state, lambda: self._bar(width))
+
+    def _bar(self, width: int) -> list[Line]:
         timeline, is_current = self.head.timeline, self.has_class("-current")
         times = self.head.game.times
         first, last = (

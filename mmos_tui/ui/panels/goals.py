@@ -64,7 +64,9 @@ class GoalsPanel(TextPanel):
         shows_trace = not me.goals and (is_feed or not me.idle_words)
         choice = latest_choice(head.timeline, me) if shows_trace else None
         if goals := me.goals:
-            lines = self._stack(goals, self._finished_goals(me, events), width, height)
+            state = width, height, me.decided_at, len(goals), goals[0].kind
+            finished = self._finished_goals(me, events)
+            lines = [*self.held(state, lambda: self._stack(goals, finished, width, height))]
             # A name such as visitSettlement is for expressions, and not for reading.
             doing = me.activity if me.activity.islower() else me.activity_words
             title = f"Goals · {doing}" if doing else "Goals"
