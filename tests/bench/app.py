@@ -46,7 +46,7 @@ _KEY_PRESSES = 60
 
 def output(folder):
     with Tape([*MMOS, "watch", "--director"]) as terminal:
-        terminal.seconds_until("RUNNING")
+        terminal.seconds_until("RUNNING", "q quit")  # the top and the bottom of the first frame
         rate = terminal.listen(30) / 30 / 1000
         terminal.send(" ")
         terminal.listen(1)
