@@ -22,6 +22,7 @@ _decode = msgspec.json.Decoder().decode
 # A program that finds a terminal on its output may colour its log, or set the terminal up.
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[=>]|\(B)")
 _MEANT_AS_JSON = re.compile(r"""\[?\s*\{\s*(?:["'“]|\\"|\w+\s*:|$)""")
+_TICK_OR_TYPE = re.compile(r'"tick": ?\d|"type": ?"(?:hello|map|actor|decision|event|tick|wait)"')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _EXCERPT_CHARACTERS = 60
 _DIAGNOSED_CHARACTERS = 10_000  # of a longer line, only the excerpt is searched for a cause
@@ -110,6 +111,12 @@ def parse(line: str) -> Message | str:
 def has_stray_bytes(line: str) -> bool:
     """Whether some of the line's bytes were not text."""
     return _NOT_TEXT in line
+
+
+def ends_in_a_feed_line(text: str) -> bool:
+    """Whether a line of the log looks like a feed's line with other text in front of it."""
+    start = text.find('{"')
+    return start > 0 and text.endswith("}") and bool(_TICK_OR_TYPE.search(text, start))
 
 
 def log_text(line: str) -> str:

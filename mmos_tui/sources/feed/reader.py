@@ -10,7 +10,14 @@ from mmos_tui.model.feed import LogLine
 from mmos_tui.model.frame import Frame
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.builder import FrameBuilder
-from mmos_tui.sources.feed.lines import LineCutter, Message, has_stray_bytes, log_text, parse
+from mmos_tui.sources.feed.lines import (
+    LineCutter,
+    Message,
+    ends_in_a_feed_line,
+    has_stray_bytes,
+    log_text,
+    parse,
+)
 from mmos_tui.sources.feed.problems import BadLine, Problems
 from mmos_tui.sources.feed.shapes import as_name
 
@@ -107,6 +114,9 @@ class FeedReader:
             message = parse(line)
             if isinstance(message, str):
                 self._log(message, "stdout")
+                if ends_in_a_feed_line(message):
+                    cause = "other text stands before the JSON, so the line is read as log text"
+                    self._complain(BadLine(cause, "Print each object on a line of its own."))
                 return
             self._apply(message)
             if not line.isascii() and has_stray_bytes(line):
