@@ -34,6 +34,8 @@ def explain(choice: Choice, name: str) -> str:
     if row.taken:
         return _with_reason(f"{name} applied, and led to {choice.name}", row)
     if not any(check.status for check in trace):
+        if not row.reason and any(check.taken for check in trace[:index]):
+            return f"{name} was not reached, because {choice.branch} won first"
         return _with_reason(f"{name} did not apply", row)
     if cause := _last_to_run_before(trace, index):
         return _with_reason(f"{name} was not reached, because {_result(cause)}", cause)

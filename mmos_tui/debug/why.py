@@ -176,12 +176,14 @@ def _loaded_brain_note(session: Session, loaded: Rerun) -> str:
 
 def _ladder(moment: Moment) -> list[Rung]:
     choice, rerun = moment.choice, moment.rerun
-    rungs = [
-        Rung(check.branch, "won", check, choice.name)
-        if check.taken and check.branch == choice.branch
-        else Rung(check.branch, "failed", check)
-        for check in choice.trace
-    ]
+    rungs: list[Rung] = []
+    for check in choice.trace:
+        if check.taken and check.branch == choice.branch:
+            rungs.append(Rung(check.branch, "won", check, choice.name))
+        elif not (check.reason or check.taken) and any(rung.state == "won" for rung in rungs):
+            rungs.append(Rung(check.branch, "unreached", check))  # a feed may list these too
+        else:
+            rungs.append(Rung(check.branch, "failed", check))
     names = dict.fromkeys([*rerun.names, *rerun.all_names]) if rerun else ()
     return rungs + [_rerun_rung(rerun, name) for name in names if rerun and not _has(rungs, name)]
 

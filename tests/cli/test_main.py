@@ -43,7 +43,7 @@ def test_help_loads_no_heavy_library():
         (["sweep", "duel", "--vary", "logout_chance"], "NAME=A,B,C"),
         (["sweep", "duel", "--vary", "logout_chance=0,7"], "--vary logout_chance: "),
         (["sweep", "duel", "--vary", "reach=1,2", "--rule", "rest_time=x"], "--rule rest_time: "),
-        (["sweep", "duel", "--vary", "a=1", "--vary", "b=1"], "one setting"),
+        (["sweep", "duel", "--vary", "reach=1", "--vary", "reach=2"], "reach"),
     ],
 )
 def test_bad_input_gets_its_cause_and_status_2(words, cause):

@@ -23,7 +23,7 @@ def file(tmp_path):
 
 def test_list_names_and_describes_each_shipped_world():
     rows = dict(line.split(maxsplit=1) for line in world("list").stdout.splitlines())
-    assert list(rows) == ["archipelago", "classic", "crowd", "duel", "frontier"]
+    assert list(rows) == ["archipelago", "camp", "classic", "crowd", "duel", "frontier"]
     assert rows["frontier"] == "Two factions contest one island"
 
 

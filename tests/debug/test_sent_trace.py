@@ -34,3 +34,11 @@ def test_an_actor_that_died_and_went_in_one_tick_is_shown_as_dead(tmp_path):
     user = replaying(tmp_path, skirmish())
     user("select Grub", "goto 5")
     assert (user.head.view.name, user.head.view.is_dead) == ("Grub", True)
+
+
+def test_a_bare_row_after_the_winner_was_not_reached(tmp_path):
+    trace = [{"branch": "attack"}, {"branch": "flee", "taken": True}, {"branch": "idle"}]
+    decision = {"type": "decision", "id": "orc", "intent": "flee", "trace": trace}
+    answer = replaying(tmp_path, [{"tick": 0, "id": "orc"}, decision]).line.run("why-not idle")
+    assert answer.verdict == "At 0t idle was not reached, because flee won first."
+    assert [rung.state for rung in answer.rungs] == ["failed", "won", "unreached"]

@@ -34,7 +34,7 @@ class TimeTravel(RuleBasedStateMachine):
         self.user = Debugger.on("duel")
         self.session, self.head = self.user.session, self.user.head
         self.commands = {1: []}  # by timeline: (tick, text)
-        self.log = Log(self.session.journal.world, Topic(self.head.timeline, None, verbose=True))
+        self.log = Log(self.session.journal.game, Topic(self.head.timeline, None, verbose=True))
 
     def teardown(self):
         self.patch.undo()
