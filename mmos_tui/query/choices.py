@@ -23,6 +23,12 @@ class Choice(NamedTuple):
     decision: Decision | None = None  # None for a plan, which has no goals and no outcome
 
     @property
+    def own_reason(self) -> str:
+        """The reason that a game gave for the whole decision, unless its trace says the same."""
+        reason = self.decision.reason if self.decision else None
+        return reason if reason and all(check.reason != reason for check in self.trace) else ""
+
+    @property
     def aim(self) -> str:
         """Words such as `kill witch #41`, or for a plan `back_away, fighting #1`."""
         words = f"{self.name} {self.label}".strip()
@@ -35,7 +41,7 @@ def choice_in(event: Event) -> Choice | None:
     """Return the choice that an event records, if it records one."""
     if type(event) is Decision:
         winner = next((check for check in reversed(event.trace) if check.taken), None)
-        reason = getattr(event, "reason", None) or (winner.reason if winner else "")
+        reason = event.reason or (winner.reason if winner else "")
         aim = event.intent, event.label, event.target
         return Choice(event.actor, event.tick, event.branch, *aim, event.trace, reason, event)
     if type(event) is Plan:

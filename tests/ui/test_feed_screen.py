@@ -55,6 +55,15 @@ async def test_a_tree_is_drawn_as_one_and_equal_decisions_share_a_line(watching)
         assert re.search(r"└ ▶ charge running WON ▸└ · sweep ASKED", user.words(".sheet"))
 
 
+async def test_a_decisions_own_reason_is_shown_and_a_row_after_the_winner_did_not_fail(watching):
+    trace = [{"branch": "flee", "taken": True, "reason": "hp is 2"}, {"branch": "idle"}]
+    decision = {"type": "decision", "id": "orc", "intent": "flee", "reason": "scared"}
+    async with watching([{"tick": 0, "id": "orc"}, decision | {"trace": trace}]) as user:
+        await user.press("i")
+        assert "→ flee scared ▸✓ flee hp is 2 idle not reached" in user.words("#inspector")
+        assert "scared" in user.words("#log")
+
+
 async def test_scores_are_ranked_bars(watching):
     async with watching(feeds.utility()) as user:
         await user.press("g", "i")

@@ -103,7 +103,7 @@ async def test_the_inspector_steps_through_branches_and_lights_the_candidates():
         chosen, *rejected = [cell.background for cell in cells if cell.text == "d"]
         assert chosen != rejected[0] == rejected[1] == (138, 138, 138)
         await user.press("up", "up")
-        assert re.search(r"logout roll .* 0\.\d{3} ≥ 0\.001", user.panel("#inspector"))
+        assert re.search(r"logout roll .* 0\.\d{3} >= 0\.001", user.panel("#inspector"))
         await user.press("down", "down", "down")
         assert "never tried, as combat won first" in user.panel("#inspector")
 

@@ -38,11 +38,14 @@ def figure_lines(check: Check, width: int) -> list[Line]:
     if check.roll is not None and check.chance is not None:
         passed = check.roll < check.chance
         style = theme.GREEN if passed else theme.RED
-        verdict = ink(f"{check.roll:.3f} {'<' if passed else '≥'} {check.chance:.3f}", style)
+        verdict = ink(f"{check.roll:.3f} {'<' if passed else '>='} {check.chance:.3f}", style)
         purpose = ink(f"{check.purpose} roll " if check.purpose else "roll ", DIM)
-        bar = meter(check.roll, min(24, width - purpose.cell_length - 14), style, check.chance)
+        bar = meter(check.roll, min(24, width - purpose.cell_length - 15), style, check.chance)
         lines.append([purpose, *bar, ink(" "), verdict])
-    return lines + value_lines(check.inputs or {}, width)
+    label = ink("inputs ", FAINT)
+    for index, line in enumerate(value_lines(check.inputs or {}, width - label.cell_length)):
+        lines.append([ink(" " * label.cell_length) if index else label, *line])
+    return lines
 
 
 def candidate_lines(found: Candidate, width: int, level: int | None = None) -> list[Line]:

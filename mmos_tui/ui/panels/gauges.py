@@ -19,7 +19,7 @@ _SPENT = theme.RED, Style(color="#d75f5f")
 _FALLING = theme.ORANGE, Style(color="#d7875f")
 _RISING = theme.BLUE, Style(color="#5f87af")
 _STEADY = theme.GREEN, Style(color="#5f875f")
-_HEADROOM = 0.8  # keeps a full chart clear of the bar above it
+_HEADROOM_ROWS = 0.4  # keeps a full chart clear of the bar above it
 AXIS_WIDTH, BADGE_WIDTH = 4, 12
 
 
@@ -72,10 +72,9 @@ def gauge_chart(
     if not known or height < 2:
         return []
     top = max(gauge.maximum or gauge.value for gauge in known)
+    full = 1 - _HEADROOM_ROWS / (height - 1)
     points = [
-        (gauge.value / top * _HEADROOM if top > 0 else 0.0, _styles(gauge, before)[1])
-        if gauge
-        else None
+        (gauge.value / top * full if top > 0 else 0.0, _styles(gauge, before)[1]) if gauge else None
         for before, gauge in zip([None, *past], past, strict=False)
     ]
     if is_over:

@@ -33,7 +33,7 @@ from mmos_tui.ui.scene import Inspected, Scene
 from mmos_tui.ui.theme import DIM, FAINT, STRONG
 
 _OUTCOME_TICKS = 2000  # how far back it looks for the end of an intent
-_LEAST_DETAIL_ROWS = 3
+_LEAST_DETAIL_ROWS = 5  # for which the list of branches gives way
 
 
 class Inspector(Framed):
@@ -45,11 +45,11 @@ class Inspector(Framed):
         "marks the one that won. Below is the evidence of the branch under the cursor, and the "
         "map lights up the candidates that it weighed."
     )
-    HINTS = ("why_not",)
+    HINTS = ("why_not", "scroll_detail(3)")
     BINDINGS: ClassVar[list[BindingType]] = [
         *MOVES[:2],
-        bind("pageup,left,h", "scroll_detail(-3)", "Scroll the evidence up", "←"),
-        bind("pagedown,right,l", "scroll_detail(3)", "Scroll the evidence down", "→"),
+        bind("pageup,left,h", "scroll_detail(-3)", "Scroll back", "←"),
+        bind("pagedown,right,l", "scroll_detail(3)", "Scroll, to more evidence", "→"),
         bind("enter", "why_not", "Why not this branch?"),
     ]
 
@@ -95,9 +95,10 @@ class Inspector(Framed):
         blank: list[Line] = [[]] if height > 20 else []
         lines = self._summary(choice, seen.get(me.id, me), width) + blank
         self._list_y = len(lines)
-        lines += self._list(choice, width, height - len(lines) - 1 - _LEAST_DETAIL_ROWS)
-        lines += [*blank, heading(self.branch or "reason", width)]
         detail = self._detail(choice, seen, width) + _memory(me, width) + self._death(choice, width)
+        kept_for_detail = 1 + len(blank) + min(len(detail), _LEAST_DETAIL_ROWS)
+        lines += self._list(choice, width, height - len(lines) - kept_for_detail)
+        lines += [*blank, heading(self.branch or "reason", width)]
         room = height - len(lines)
         self._detail_top = max(0, min(self._detail_top, len(detail) - room))
         below = len(detail) - self._detail_top - room
@@ -147,6 +148,8 @@ class Inspector(Framed):
 
     def _summary(self, choice: Choice, me: ActorView, width: int) -> list[Line]:
         lines = wrap(choice.aim, width, STRONG, [ink("→ ", FAINT)])
+        if choice.trace and choice.own_reason:
+            lines += wrap(choice.own_reason, width, DIM, [ink("  ")])
         if choice.decision and choice.decision.interrupted:
             words = f"interrupts {choice.decision.interrupted}"
             lines += wrap(words, width, theme.VIOLET, [ink("  ")])
@@ -184,11 +187,11 @@ class Inspector(Framed):
             words = f"It was never tried, as {choice.branch} won first."
             return wrap(f"{words} Press enter to ask whether it would have applied.", width, DIM)
         reason = check.reason or (choice.reason if check.taken else "") or check.status or ""
-        lines = wrap(reason, width) + figure_lines(check, width)
+        lines = wrap(reason, width)
         for found in check.candidates:
             other = seen.get(found.id or 0)
             lines += candidate_lines(found, width, other.level if other else None)
-        return lines
+        return lines + figure_lines(check, width)
 
     def _later_events(self, choice: Choice) -> list[IntentEnd | Death]:
         if (decision := choice.decision) is None:

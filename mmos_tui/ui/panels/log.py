@@ -14,7 +14,7 @@ from mmos_tui.debug.describe import command_words
 from mmos_tui.model.events import CommandEvent, Death, Decision, IntentEnd, Plan
 from mmos_tui.query.choices import choice_in
 from mmos_tui.query.log import Entry, Log, Topic
-from mmos_tui.ui.ink import Line, ink, plain, width_of, wrap
+from mmos_tui.ui.ink import Line, ink, plain, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
 from mmos_tui.ui.panels.evidence import outcome_words
@@ -32,8 +32,9 @@ class LogPanel(Framed):
 
     TAB = "Log"
     ABOUT = (
-        "Each decision of the selected actor and how it ended, with what others did to it. A "
-        "fight's blows share one line. Open a line to see the branches that were tried."
+        "The log is headed Decisions, Plans or Events. It has each choice of the selected actor "
+        "and how it ended, with what others did to it. A fight's blows share one line. Open a "
+        "line to see the branches that were tried."
     )
     HINTS = ("open(True)", "visit")
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -201,7 +202,8 @@ class LogPanel(Framed):
             line = [ink(plain(line), FAINT)]
         is_current = row.key == self._cursor if self._cursor else is_hit
         lines = [pointed_at(line, width, is_current)]
-        has_more = type(event) is Death or choice_in(event) or width_of(line) >= width
+        # A breakpoint's event opens unasked if it has evidence. The footer has its whole sentence.
+        has_more = type(event) is Death or choice_in(event)
         if is_open or self._is_open.get(row.key, is_hit and bool(has_more)):
             lines += [[ink(" "), *more] for more in details(row, self.head, end, width - 2)]
         return lines

@@ -99,7 +99,8 @@ def summary(row: Row, subject: int | None, outcome: Line, head: Playhead, width:
 def details(row: Row, head: Playhead, end: e.IntentEnd | None, width: int) -> list[Line]:
     event, room = row.entry.event, width - 2
     if (choice := choice_in(event)) and choice.trace:
-        lines = trace_lines(choice.trace, room)
+        lines = wrap(choice.own_reason, room) if choice.own_reason else []
+        lines += trace_lines(choice.trace, room)
         if choice.name in _VERBS:
             lines += value_lines({"intent": choice.name}, room)
         if end and end.reason:
@@ -143,8 +144,8 @@ def _decision(event: e.Decision, width: int) -> Line:
     line += [ink(f" #{event.target}", DIM)] if event.target else []
     if event.interrupted:
         line.append(ink(f", interrupting {event.interrupted}", theme.VIOLET))
-    elif not event.trace and (choice := choice_in(event)) and choice.reason:
-        line.append(ink(f"  {choice.reason}", DIM))
+    elif (choice := choice_in(event)) and choice.own_reason:
+        line.append(ink(f"  {choice.own_reason}", DIM))
     return line
 
 

@@ -31,7 +31,9 @@ def trace_rows(trace: Sequence[Check], width: int, names: int = 0) -> list[tuple
         return list(zip(trace, _tree(trace, width), strict=True))
     names = max(names, name_width([check.branch for check in trace], width))
     if is_ladder(trace):
-        return [(c, [*rung_lead(c, names), ink(c.reason, TEXT if c.taken else DIM)]) for c in trace]
+        tried, later = _split_at_winner(trace)
+        rows = [(c, [*rung_lead(c, names), ink(c.reason, TEXT if c.taken else DIM)]) for c in tried]
+        return rows + [(check, unreached_row(check.branch, names)) for check in later]
     return _scores(trace, width)
 
 
@@ -40,11 +42,21 @@ def trace_lines(trace: Sequence[Check], width: int) -> list[Line]:
     if not is_ladder(trace):
         return [line for _, line in trace_rows(trace, width)]
     names = name_width([check.branch for check in trace], width)
-    return [
+    tried, later = _split_at_winner(trace)
+    lines = [
         line
-        for check in trace
+        for check in tried
         for line in wrap(check.reason, width, TEXT if check.taken else DIM, rung_lead(check, names))
     ]
+    return lines + [unreached_row(check.branch, names) for check in later]
+
+
+def _split_at_winner(trace: Sequence[Check]) -> tuple[Sequence[Check], Sequence[Check]]:
+    """Another game may list the branches after the winner too. With no reason, they never ran."""
+    if not any(check.taken for check in trace):
+        return trace, ()
+    end = max(index for index, check in enumerate(trace, 1) if check.taken or check.reason)
+    return trace[:end], trace[end:]
 
 
 def unreached(choice: Choice, branches: Sequence[str]) -> list[str]:

@@ -105,6 +105,11 @@ async def test_the_chart_shows_nothing_from_before_an_excerpt(tmp_path):
         assert chart(user).strip() == whole[-5:]
 
 
+@pytest.mark.parametrize("height", [2, 3, 6])
+def test_a_full_gauge_reaches_the_row_of_its_top_label(height):
+    assert plain(gauge_chart([Gauge("mana", 5, 5)] * 3, height, ("", ""))[0]) == "  5┤▅▅▅"
+
+
 def test_a_spent_gauge_is_an_empty_bar():
     line = plain(gauge_line(Gauge("Kite budget", 0, 2.5, "holding", "s", 4.0), None, 44, 12, True))
     assert re.fullmatch(r"Kite budget +HOLDING +░+ 4\.0 s hold", line)

@@ -67,6 +67,7 @@ async def test_the_inspector_leaves_the_fight_in_view_and_gives_the_choosers_hea
         await user.command("goto 17")
         await user.press("i")
         assert "had 73/100 health, level 1" in user.words("#inspector")
+        assert "✓ archer #3 level 1, 4.1 tiles" in user.words("#inspector")
         assert "Kite budget" in user.panel("#fight")
 
 
