@@ -51,7 +51,7 @@ _TURN_SECONDS = 0.3  # for ticks of no stated length, which are usually whole tu
 # The fastest clock at which blows show: in every fight, and in the selected actor's.
 _TOP_SPEED_FOR_ALL_BLOWS, _TOP_SPEED_FOR_OWN_BLOWS = 2, 8
 _MELEE_TILES = 1.6  # a blow from further away is a shot
-_MOST_EVENTS = 40  # in a battle, only the selected actor's and then the newest are drawn
+_MOST_EVENTS = 20  # in a battle, only the selected actor's and then the newest are drawn
 
 
 class Effects:

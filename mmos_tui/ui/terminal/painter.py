@@ -136,7 +136,9 @@ class Painter:
         if not text:  # drawn with its first half
             return ""
         move = "" if self._cursor == (x, y) else self._move(x, y)
-        change, self._pen = _change_pen(self._pen, pen)
+        change = ""
+        if pen != self._pen:
+            change, self._pen = _change_pen(self._pen, pen)
         # Terminals differ on where the cursor is after the last column, or an unusual character.
         is_certain = x + 1 < len(shown) and shown[x + 1][0] and len(text) == 1
         self._cursor = (x + 1, y) if is_certain else None
