@@ -92,7 +92,7 @@ class PackedReader:
             self._packed, self._applied = states.keyframe.copy(), 0
         count = states.count_up_to(tick)
         for changes in states.changes[self._applied : count]:
-            self._packed.update(changes)
+            self._packed |= changes
         self._applied, self._tick = count, tick
         return self._packed
 

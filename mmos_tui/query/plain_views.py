@@ -6,7 +6,7 @@ belongings are not decoded.
 """
 
 from collections.abc import Mapping
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import Any, get_args
 
@@ -15,7 +15,7 @@ from msgspec import Struct, defstruct, inspect, msgpack, structs
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.fields import Field
 from mmos_tui.history.format.blocks import states_of
-from mmos_tui.history.format.packing import decode
+from mmos_tui.history.format.packing import DECODING_ERRORS, damage, decode
 from mmos_tui.history.format.schema import GONE, Entities
 from mmos_tui.history.frames import PackedReader
 from mmos_tui.history.timeline import Timeline
@@ -45,32 +45,41 @@ def plain_fields() -> frozenset[str]:
     return frozenset({*ADVENTURER_FIELDS, *MOB_FIELDS} - others | {"type"})
 
 
-def plain_views_on(timeline: Timeline, reader: PackedReader) -> ViewAt:
-    """Like `views_on`, for conditions that read only plain fields."""
-    decoder, now = _decoder(), -1
+def plain_views_on(timeline: Timeline, reader: PackedReader, names: frozenset[str]) -> ViewAt:
+    """Like `views_on`, for conditions that read only those plain fields."""
+    unpack = _decoder(names).decode
+    block, now, block_end = None, -1, -1
     stored: Entities = {}
     views: dict[int | None, Any] = {}
 
     def view_at(tick: int, actor_id: Any) -> Any:
-        nonlocal now, stored
+        nonlocal block, now, block_end, stored
         if tick != now:
-            now, stored = tick, reader.read(timeline.block_of(tick), tick)
+            if block is None or not now < tick < block_end:
+                block = timeline.block_of(tick)
+                # An ancestor's block may run on past the fork, so it is found afresh each time.
+                block_end = block.last if tick >= timeline.origin.fork_tick else tick
+            now, stored = tick, reader.read(block, tick)
             views.clear()
         elif actor_id in views:
             return views[actor_id]
-        actor = decode(decoder, stored.get(actor_id, GONE))
-        view = views[actor_id] = actor and actor.table and _PlainView(actor, tick, actor.table)
+        try:
+            actor = unpack(stored.get(actor_id, GONE))
+        except DECODING_ERRORS as error:
+            raise damage(error) from None
+        table = None if actor is None else actor.table
+        view = views[actor_id] = None if table is None else _PlainView(actor, tick, table)
         return view
 
     return view_at
 
 
-def plain_views_near(timeline: Timeline, reader: PackedReader) -> ViewAt:
+def plain_views_near(timeline: Timeline, reader: PackedReader, names: frozenset[str]) -> ViewAt:
     """Like `plain_views_on`, for conditions that read nothing that can change.
 
     It takes an actor from the keyframe before or after the tick, which saves unpacking a block.
     """
-    exact_view_at, decoder = plain_views_on(timeline, reader), _decoder()
+    exact_view_at, decoder = plain_views_on(timeline, reader, names), _decoder(names)
 
     def view_at(tick: int, actor_id: Any) -> Any:
         block = timeline.block_of(tick)
@@ -84,33 +93,31 @@ def plain_views_near(timeline: Timeline, reader: PackedReader) -> ViewAt:
     return view_at
 
 
-@cache
-def _decoder() -> "msgpack.Decoder[Any]":
-    return msgpack.Decoder(reduce(or_, map(_plain_class, get_args(Entity))) | None)
+@lru_cache(16)
+def _decoder(names: frozenset[str]) -> "msgpack.Decoder[Any]":
+    classes = [_class_with(names, kind) for kind in get_args(Entity)]
+    return msgpack.Decoder(reduce(or_, classes) | None)
 
 
-def _plain_class(kind: Any) -> type:
-    """A class that reads the stored form of an entity, and keeps only its plain fields."""
-    tag, table = kind.__struct_config__.tag, _TABLES.get(kind)
-    fields = [(f.name, _decoded_as(f), f.default) for f in structs.fields(kind)] if table else []
-    return defstruct(
-        kind.__name__,
-        fields,
-        array_like=True,
-        kw_only=True,
-        tag=tag,
-        gc=False,
-        namespace={"table": table},
-    )
+def _class_with(names: frozenset[str], kind: Any) -> type:
+    """A class that reads the stored form of an entity, and as little else as it can."""
+    table = _TABLES.get(kind)
+    stored = list(structs.fields(kind)) if table else []
+    while stored and stored[-1].name not in names:
+        stored.pop()  # whatever follows the last field is passed over
+    fields = [
+        (f.name, _Undecoded | None if _is_array(f) and f.name not in names else f.type, f.default)
+        for f in stored
+    ]
+    options = {"array_like": True, "kw_only": True, "gc": False, "namespace": {"table": table}}
+    return defstruct(kind.__name__, fields, tag=kind.__struct_config__.tag, **options)  # type: ignore[arg-type]
 
 
 def _plain_in(kind: Any) -> set[str]:
-    return {field.name for field in structs.fields(kind) if _decoded_as(field) is field.type}
+    return {f.name for f in structs.fields(kind) if f.type is Ramp or not _is_array(f)}
 
 
-def _decoded_as(field: structs.FieldInfo) -> Any:
-    """The type to decode a stored field as. An array is passed over, unless it is a ramp."""
+def _is_array(field: structs.FieldInfo) -> bool:
     hint = inspect.type_info(field.type)
     arrays = (inspect.StructType, inspect.TupleType, inspect.VarTupleType)
-    is_array = any(isinstance(each, arrays) for each in getattr(hint, "types", [hint]))
-    return _Undecoded | None if is_array and field.type is not Ramp else field.type
+    return any(isinstance(each, arrays) for each in getattr(hint, "types", [hint]))

@@ -61,14 +61,15 @@ def fastest_views(game: Game, conditions: Collection[Condition]) -> Callable[[Ti
     Call the result in place of `views_on`. It keeps what it has decoded from one call to the next.
     """
     read = {name for condition in conditions for name in condition.actor_fields}
-    if game.is_open_ended or not all(name.partition(".")[2] in plain_fields() for name in read):
+    names = frozenset(name.partition(".")[2] for name in read)
+    if game.is_open_ended or not names <= plain_fields():
         return partial(views_on, game, reader=LazyFrameReader())
     # An actor's type never changes, and whoever dies is still in the frame after that tick.
     about_deaths = all(
         each.kinds == frozenset(["death"]) for each in conditions if each.actor_fields
     )
     views = plain_views_near if about_deaths and read == {"me.type"} else plain_views_on
-    return partial(views, reader=PackedReader())
+    return partial(views, reader=PackedReader(), names=names)
 
 
 def matching_pages(

@@ -66,12 +66,14 @@ def test_a_plain_field_has_the_value_that_the_whole_view_gives(rig, release):
     old = Path(__file__).parents[1] / "releases/0.1.0/archipelago.mmos"
     journal = Journal.open(rig.path if release == "this" else old)
     timeline = journal.timeline()
-    view_at = plain_views_on(timeline, PackedReader())
+    readers = {n: plain_views_on(timeline, PackedReader(), frozenset([n])) for n in plain_fields()}
     assert {"hp", "level", "state", "type", "gold", "species"} <= plain_fields()
     for tick in (0, 90, 135, 60, 61, timeline.newest):
         frame = timeline.frame(tick)
         for key in [*frame.entities, None, 10**6]:
-            whole, plain = journal.game.view(frame, key), view_at(tick, key)
-            assert (plain is None) == (whole is None)
-            for name in plain_fields() & whole.fields.keys() if whole else ():
-                assert plain.fields[name].get(plain) == whole.fields[name].get(whole), name
+            whole = journal.game.view(frame, key)
+            for name, view_at in readers.items():
+                plain = view_at(tick, key)
+                assert (plain is None) == (whole is None)
+                if whole and name in whole.fields:
+                    assert plain.fields[name].get(plain) == whole.fields[name].get(whole), name

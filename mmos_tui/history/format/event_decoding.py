@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache, lru_cache, reduce
+from itertools import compress
 from operator import or_
 from typing import Any, get_args
 
@@ -58,9 +59,8 @@ def decode_events(
     if not traces:
         # Callers compare classes with `is`, so each event gets its own class back.
         originals = {_without_traces(each): each for each in TRACED_CLASSES}
-        for event in found.events:
-            if type(event) in originals:
-                event.__class__ = originals[type(event)]
+        for event in compress(found.events, map(originals.get, map(type, found.events))):
+            event.__class__ = originals[type(event)]
     return found
 
 

@@ -13,6 +13,8 @@ LIMIT_WORDS = f"the limit of {MAX_UNPACKED_BYTES // 2**20} MiB"
 # zstd can make 32 MiB of this many bytes, which bounds the cost of a part that lies about its size.
 _FEED_BYTES = 1024
 
+DECODING_ERRORS = (MsgspecError, UnicodeDecodeError, RecursionError)
+
 T = TypeVar("T")
 
 _encode = msgpack.Encoder().encode
@@ -75,7 +77,7 @@ class Unpacker:
 def decode(decoder: "msgpack.Decoder[T]", data: bytes | Raw) -> T:
     try:
         return decoder.decode(data)
-    except (MsgspecError, UnicodeDecodeError, RecursionError) as error:
+    except DECODING_ERRORS as error:
         raise damage(error) from None
 
 
