@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import ceil, sqrt
+from math import ceil, sqrt, trunc
 
 from msgspec import Struct
 
@@ -36,7 +36,7 @@ def centre(tile: Tile) -> Point:
 
 
 def tile_of(point: Point) -> Tile:
-    return int(point[0]), int(point[1])
+    return trunc(point[0]), trunc(point[1])
 
 
 class Walk(Struct, frozen=True, array_like=True, gc=False):

@@ -1,5 +1,7 @@
 """Following a target that may be moving. Adventurers and mobs share it."""
 
+from math import trunc
+
 from mmos_tui.model.entities import Actor
 from mmos_tui.model.motion import TOLERANCE, Point, Walk, distance
 from mmos_tui.sim.state import State
@@ -46,9 +48,11 @@ def next_look(state: State, actor: Actor, target: Actor, there: Point, gap: floa
         latest = _aim_again_at(walk)
     elif walk.points[-1] != there:
         latest = _aim_again_at(walk)
-    return min(latest, state.tick + int(gap / closing))
+    closed_at = state.tick + trunc(gap / closing)
+    return closed_at if closed_at < latest else latest
 
 
 def _aim_again_at(walk: Walk) -> int:
     # It aims again half way there, which is often when it is close and seldom when it is far.
-    return walk.start + 1 + min(_LONGEST_AIM_TICKS, max(1, (walk.end - walk.start) // 2))
+    half = (walk.end - walk.start) // 2
+    return walk.start + 1 + (_LONGEST_AIM_TICKS if half > _LONGEST_AIM_TICKS else half or 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from hashlib import blake2b
+from math import trunc
 
 from mmos_tui.model.motion import Point, distance
 
@@ -34,10 +35,10 @@ def whole_between(rolled: float, low: int, high: int) -> int:
 
 def scatter(rolled: float, around: Point, radius: float, fits: Callable[[Point], bool]) -> Point:
     """The centre of a tile within `radius` that fits, or `around` itself if none is found."""
-    tiles = int(radius)
+    tiles = trunc(radius)
     side = 2 * tiles + 1
-    left, top = int(around[0]) - tiles + 0.5, int(around[1]) - tiles + 0.5
-    index = int(rolled * side * side)
+    left, top = trunc(around[0]) - tiles + 0.5, trunc(around[1]) - tiles + 0.5
+    index = trunc(rolled * side * side)
     for _ in range(min(side * side, _SCATTER_TRIES)):
         y, x = divmod(index, side)
         spot = left + x, top + y

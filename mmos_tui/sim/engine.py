@@ -80,17 +80,17 @@ class Engine:
         scheduler.open_next_tick()
         for choice in choices:
             enact(state, choice)
+        wake_at, mob_brain, call = scheduler.wake_at, self.mob_brain, self.call
         for entity_id in scheduler.turns():
             entity = entities.get(entity_id)
             if type(entity) is Adventurer:
-                scheduler.wake_at(entity, running.take_turn(state, entity))
+                wake_at(entity, running.take_turn(state, entity))
             elif type(entity) is Mob:
                 if entity_id == stop_before:
                     return
-                next_turn = lifecycle.take_turn(state, entity, self.mob_brain, self.call)
-                scheduler.wake_at(entity, next_turn)
+                wake_at(entity, lifecycle.take_turn(state, entity, mob_brain, call))
             elif entity is not None:
-                scheduler.wake_at(entity, _tend(state, entity))
+                wake_at(entity, _tend(state, entity))
 
     def _run_tick_or_roll_back(self) -> None:
         """Mobs choose in mid-tick, so a failure of their brain has changes to undo."""
@@ -114,7 +114,9 @@ class Engine:
         """Those who are free to decide on the next tick, or have an interrupt to try, by id."""
         state, brain, tick = self.state, self.brain, self.state.tick + 1
         due = map(state.entities.get, state.scheduler.adventurers_due_next())
-        deciders = [me for me in due if type(me) is Adventurer and is_free(me, tick)]
+        deciders = [
+            me for me in due if type(me) is Adventurer and not me.goals and is_free(me, tick)
+        ]
         if brain._with_triggers:
             on_land = map(state.entities.get, state.adventurer_grid.spans)
             deciders += [

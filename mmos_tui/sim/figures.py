@@ -1,6 +1,7 @@
 """Writes the numbers in a reason so that the comparison which it reports reads as true."""
 
 _MOST_DECIMALS = 6
+_STEPS = [10.0**-decimals for decimals in range(_MOST_DECIMALS)]
 _FORMATS = [f".{decimals}f" for decimals in range(_MOST_DECIMALS + 1)]
 
 
@@ -9,7 +10,7 @@ def format_near(value: float, *limits: float, decimals: int = 1) -> str:
     for limit in limits:
         while (
             decimals < _MOST_DECIMALS
-            and -1 < value - limit < 1
+            and abs(value - limit) < _STEPS[decimals]
             and _side(round(value, decimals), limit) != _side(value, limit)
         ):
             decimals += 1

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from mmos_tui.model.entities import Actor, Adventurer, Mob
 from mmos_tui.model.events import LevelUp
 from mmos_tui.model.motion import Ramp
-from mmos_tui.model.ticks import TICK_SECONDS, to_ticks
+from mmos_tui.model.ticks import TICK_SECONDS
 from mmos_tui.sim.goals.kind import is_attacking
 from mmos_tui.sim.state import State
 from mmos_tui.world.world import World
@@ -71,7 +71,7 @@ def set_health(state: State, actor: Actor, hp: float, regen_after_ticks: int = 0
 
 
 def delay_regen(state: State, actor: Actor, hp: float) -> None:
-    set_health(state, actor, hp, to_ticks(state.rules.regen_delay))
+    set_health(state, actor, hp, state.lookups.regen_delay_ticks)
 
 
 def set_rest_need(state: State, me: Adventurer, need: float | None = None) -> None:

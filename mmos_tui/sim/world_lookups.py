@@ -4,6 +4,7 @@ from functools import cached_property
 
 from mmos_tui.model.entities import Skill
 from mmos_tui.model.motion import TOLERANCE, Point, centre, distance
+from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim.grid import Grid
 from mmos_tui.world.map.land import Place
 from mmos_tui.world.spec import ItemSpec
@@ -17,6 +18,7 @@ class WorldLookups:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self.regen_delay_ticks = to_ticks(world.rules.regen_delay)
         self._recipes: dict[tuple[Skill, ...], tuple[Catalogue, dict[str, int]]] = {}
         self._hunting_grounds: dict[int, frozenset[int]] = {}
         self._upgrades: dict[tuple[str | None, str | None], Catalogue] = {}

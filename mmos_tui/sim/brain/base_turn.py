@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import floor, inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mmos_tui.model.entities import Actor, Meter
 from mmos_tui.model.evidence import Candidate, Check
@@ -12,6 +13,7 @@ from mmos_tui.model.motion import TOLERANCE, Point, distance, path_length
 from mmos_tui.model.scalar import Scalar
 from mmos_tui.model.ticks import to_seconds
 from mmos_tui.sim import dice
+from mmos_tui.sim.brain.errands import Errand
 from mmos_tui.sim.brain.intents import move_to
 from mmos_tui.sim.brain.trace_builder import Aim, TraceBuilder
 from mmos_tui.sim.brain.values import as_name, as_number, as_point, as_text
@@ -22,12 +24,10 @@ from mmos_tui.world.map.land import Place
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import ZoneSpec
 
-if TYPE_CHECKING:
-    from mmos_tui.sim.brain.errands import Errand
-
 MAX_GAUGES = 8
 
 _ANYWHERE = 100_000.0  # tiles, so that a branch may look within an infinite distance
+_HUNDREDTHS = [f"{number / 100:.2f}" for number in range(101)]
 _LARGEST_GAUGE = 1e12
 
 
@@ -116,10 +116,12 @@ class BaseTurn:
     ) -> None:
         """List a candidate in the inspector and light it on the map."""
         if weight is not None:
-            weight = round(float(weight), 2)
+            weight = _rounded_weight(float(weight))
         if rejected is not None and not (type(rejected) is str and rejected.isascii()):
             rejected = as_text(rejected)
-        if type(thing) is Seen:
+        if type(thing) is Errand:
+            found = Candidate(thing.name, None, None, None, weight, rejected)
+        elif type(thing) is Seen:
             gap = round(thing.distance, 1)
             found = Candidate(thing.name, thing.id, None, gap, weight, rejected, False, thing.level)
         elif type(thing) is Place:
@@ -209,6 +211,12 @@ class BaseTurn:
         return views_of(self._state, self._actor, here, grid.around(here, radius), radius)
 
 
+@lru_cache(1024)
+def _rounded_weight(weight: float) -> float:
+    """Cached, since `round` is slow and the weights of errands keep coming back."""
+    return round(weight, 2)
+
+
 def _roll_words(rolled: float, chance: float) -> str:
     """Both numbers are as short as they can be while they still compare as the real ones do."""
     if not chance:
@@ -217,5 +225,5 @@ def _roll_words(rolled: float, chance: float) -> str:
     hundredths, percent = floor(rolled * 100 + 1e-9), round(chance * 100)
     outcome = "came up" if rolled < chance else "missed"
     if 0 < percent < 100 and (hundredths < percent) == (rolled < chance):
-        return f"{percent}% chance, and it {outcome} (rolled 0.{hundredths:02})"
+        return f"{percent}% chance, and it {outcome} (rolled {_HUNDREDTHS[hundredths]})"
     return f"{chance * 100:.6g}% chance, and it {outcome} (rolled {rolled:.6g})"

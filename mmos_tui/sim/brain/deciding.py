@@ -54,7 +54,7 @@ def branches_for(state: State, me: Adventurer, brain: Brain) -> list[Named]:
 
 def decide(state: State, me: Adventurer, brain: Brain, call: Caller) -> Choice:
     turn = Turn(state, me)
-    favoured = (me.trying, brain[me.trying]) if me.trying in brain._entries and me.trying else None
+    favoured = (me.trying, brain[me.trying]) if me.trying and me.trying in brain._entries else None
     rows = select(turn, branches_for(state, me, brain), call, favoured)
     trace, intent = turn._close(rows), rows[-1].result if rows else None
     if intent is None and not me.goals:

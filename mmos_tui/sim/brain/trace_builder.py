@@ -1,6 +1,7 @@
 """Collects the evidence that one branch gives while it runs."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,12 +14,12 @@ from mmos_tui.sim.brain.values import MAX_TEXT
 MAX_CANDIDATES = 12
 
 
-class Aim(NamedTuple):
+class Aim(Struct, gc=False):
     """What a branch's result is aimed at. The candidate that matches is marked as chosen."""
 
     name: str
     actor: int | None = None
-    places: tuple[Point, ...] = ()
+    places: Sequence[Point] = ()
 
 
 class TraceBuilder(Struct, gc=False):
@@ -37,17 +38,11 @@ class TraceBuilder(Struct, gc=False):
         return "does not apply" if self.result is None else "applies"
 
     def close(self, aim: Aim | None) -> Check:
-        if not (self.roll or self.candidates):
-            reason = self.full_reason()
-            return Check(
-                self.branch, self.result is not None, reason, None, None, None, self.inputs
-            )
         purpose, roll, chance = self.roll or (None, None, None)
         shortlist = _shortlist(self.candidates, aim) if self.candidates else ()
+        reason = self.reason[:MAX_TEXT] or self.full_reason()
         taken = self.result is not None
-        return Check(
-            self.branch, taken, self.full_reason(), roll, chance, purpose, self.inputs, shortlist
-        )
+        return Check(self.branch, taken, reason, roll, chance, purpose, self.inputs, shortlist)
 
 
 def _shortlist(candidates: list[Candidate], aim: Aim | None) -> tuple[Candidate, ...]:

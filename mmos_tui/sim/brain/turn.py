@@ -161,7 +161,7 @@ class Turn(BaseTurn):
         return vet_intent(self._state, self._actor, result)
 
     def _aim(self, result: Intent) -> Aim:
-        return Aim(result.name, result.target, tuple([g.to for g in result.goals if g.to]))
+        return Aim(result.name, result.target, [g.to for g in result.goals if g.to])
 
     def _roll_number(self) -> int | str:
         me = self._actor

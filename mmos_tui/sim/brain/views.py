@@ -10,7 +10,7 @@ from mmos_tui.model.ticks import to_seconds
 from mmos_tui.sim.state import State
 
 
-class Me(Struct, frozen=True, kw_only=True, gc=False):
+class Me(Struct, frozen=True, gc=False):
     """The adventurer that is deciding."""
 
     id: int
@@ -39,7 +39,7 @@ class Me(Struct, frozen=True, kw_only=True, gc=False):
     session_hold: float  # seconds before it may roll to log out
 
 
-class Seen(Struct, frozen=True, kw_only=True, gc=False):
+class Seen(Struct, frozen=True, gc=False):
     """A mob, or another adventurer."""
 
     id: int
@@ -62,34 +62,35 @@ class Seen(Struct, frozen=True, kw_only=True, gc=False):
 
 
 def view_of_me(state: State, me: Adventurer) -> Me:
+    # Views are filled by position, since matching so many keywords would double their cost.
     tick, world = state.tick, state.world
     at = me.walk.at(tick)
     zone, held = world.zone_at(at), me.logout_after - tick - 1
     return Me(
-        id=me.id,
-        name=me.name,
-        faction=me.faction,
-        at=at,
-        level=me.level,
-        xp=me.xp,
-        hp=me.hp.at(tick),
-        max_hp=me.max_hp,
-        damage=me.damage,
-        speed=me.speed,
-        reach=me.reach,
-        detection=me.detection,
-        rest_need=me.rest_need.at(tick),
-        rested_kills=me.rested_kills,
-        drives=me.drives,
-        gold=me.gold,
-        bag=me.bag,
-        weapon=me.weapon,
-        armour=me.armour,
-        professions={skill.profession: skill.level for skill in me.skills} if me.skills else {},
-        island=world.island_at(at),
-        zone=zone.name if zone else None,
-        on_pvp_ground=zone is not None and zone.pvp,
-        session_hold=to_seconds(held) if held > 0 else 0.0,
+        me.id,
+        me.name,
+        me.faction,
+        at,
+        me.level,
+        me.xp,
+        me.hp.at(tick),
+        me.max_hp,
+        me.damage,
+        me.speed,
+        me.reach,
+        me.detection,
+        me.rest_need.at(tick),
+        me.rested_kills,
+        me.drives,
+        me.gold,
+        me.bag,
+        me.weapon,
+        me.armour,
+        {skill.profession: skill.level for skill in me.skills} if me.skills else {},
+        world.island_at(at),
+        zone.name if zone else None,
+        zone is not None and zone.pvp,
+        to_seconds(held) if held > 0 else 0.0,
     )
 
 
@@ -111,21 +112,21 @@ def views_of(
             continue
         mob = actor if type(actor) is Mob else None
         yield Seen(
-            id=actor_id,
-            name=actor.name,
-            at=at,
-            distance=gap,
-            level=actor.level,
-            hp=actor.hp.at(tick),
-            max_hp=actor.max_hp,
-            damage=actor.damage,
-            speed=actor.speed,
-            target=actor.target,
-            reachable=region(at) == island,
-            claimed=actor_id in watchers and state.is_claimed(actor_id, me),
-            returning=actor.state == "returning",
-            species=mob.species if mob else None,
-            style=mob.style if mob else None,
-            kites=mob is not None and mob.style != "melee",
-            faction=actor.faction if type(actor) is Adventurer else None,
+            actor_id,
+            actor.name,
+            at,
+            gap,
+            actor.level,
+            actor.hp.at(tick),
+            actor.max_hp,
+            actor.damage,
+            actor.speed,
+            actor.target,
+            region(at) == island,
+            actor_id in watchers and state.is_claimed(actor_id, me),
+            actor.state == "returning",
+            mob.species if mob else None,
+            mob.style if mob else None,
+            mob is not None and mob.style != "melee",
+            actor.faction if type(actor) is Adventurer else None,
         )

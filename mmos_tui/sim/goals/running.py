@@ -10,9 +10,9 @@ from mmos_tui.sim.state import State
 
 def take_turn(state: State, me: Adventurer) -> int:
     """Returns the tick of its next turn."""
-    tick = state.tick
     if me.goals:
         return _run_top_goal(state, me)
+    tick = state.tick
     if me.state == "online":
         return me.cooldown.end()
     if tick < me.until:

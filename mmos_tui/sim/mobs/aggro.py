@@ -19,7 +19,7 @@ def seek_fight(state: State, mob: Mob, species: MobSpec, brain: MobBrain, call: 
     """Start a fight, if there is one to start. Returns the next tick on which to look."""
     here = mob.walk.at(state.tick - 1)
     noticed, next_look = look_out(state, mob, here, species.aggro)
-    periods = _hook_periods(brain, mob)
+    periods = _hook_periods(brain, mob) if brain._with_triggers else None
     if not periods:
         if noticed:
             start_fight(state, mob, noticed, here, "aggro")
@@ -45,8 +45,6 @@ def hooks_due(brain: MobBrain, mob: Mob, tick: int, noticed: Adventurer | None) 
 
 
 def _hook_periods(brain: MobBrain, mob: Mob) -> dict[str, int]:
-    if not brain._with_triggers:
-        return {}
     return {
         name: trigger.every_ticks
         for name, (entry, trigger) in brain._with_triggers.items()
@@ -61,10 +59,10 @@ def look_out(state: State, mob: Mob, here: Point, aggro: float) -> tuple[Adventu
     tick, walk, aggro = state.tick, mob.walk, aggro + TOLERANCE
     # It need only watch those already in its cells, since whoever enters them wakes it.
     state.sentry_grid.place(mob.id, walk.points, aggro)
-    nearby = state.within(state.adventurer_grid.within(state.sentry_grid.spans[mob.id]), here, inf)
-    if not nearby:
+    in_its_cells = state.adventurer_grid.within(state.sentry_grid.spans[mob.id])
+    if not in_its_cells:
         return None, NEVER
-    nearby.sort()
+    nearby = sorted(state.within(in_its_cells, here, inf))
     if nearby[0][0] <= aggro:
         return _nearest_prey(state, here, aggro, nearby), tick + 1
     own_pace = walk.tiles_per_tick if walk.end >= tick else 0.0
