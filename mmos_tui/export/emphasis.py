@@ -1,5 +1,6 @@
 """What a demo draws over the app's screen: a title card, and a highlight."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -20,6 +21,7 @@ _WIDEST_TITLE = 64
 _BEHIND_A_TITLE, _BESIDE_A_HIGHLIGHT = 0.25, 0.4  # the share of its brightness that a cell keeps
 # In cells. A cell is twice as tall as it is wide, so the pool of light is round.
 _SPOT_COLUMNS, _SPOT_ROWS = 8.5, 4.25
+_WORDS = re.compile(r"\w{2,}(?:(?:,? |\.)\w+)*")
 
 
 def title_lines(text: str, size: Size) -> list[Line]:
@@ -60,9 +62,21 @@ def with_region_lit(grid: Grid, region: Region) -> Grid:
 def with_spot_lit(grid: Grid, spot: tuple[int, int], within: Region) -> Grid:
     """Dim a region, except for a pool of light around one cell of the screen."""
 
-    def is_lit(x: int, y: int) -> bool:
+    def is_in_the_pool(x: int, y: int) -> bool:
         dx, dy = (x - spot[0]) / _SPOT_COLUMNS, (y - spot[1]) / _SPOT_ROWS
-        return dx * dx + dy * dy <= 1 or not within.contains(x, y)
+        return dx * dx + dy * dy <= 1
+
+    # A label that reaches into the pool is lit whole, so that it can be read.
+    labels = {
+        (x, y)
+        for y, row in enumerate(grid)
+        for words in _WORDS.finditer("".join(cell.text[:1] or "_" for cell in row))
+        if any(is_in_the_pool(x, y) for x in range(*words.span()))
+        for x in range(*words.span())
+    }
+
+    def is_lit(x: int, y: int) -> bool:
+        return is_in_the_pool(x, y) or (x, y) in labels or not within.contains(x, y)
 
     return _dimmed(grid, _BESIDE_A_HIGHLIGHT, is_lit)
 

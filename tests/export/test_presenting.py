@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 
 import pytest
+from textual.geometry import Region
 
-from tests.export.grids import Cast, svg_text
+from mmos_tui.export.emphasis import with_spot_lit
+from tests.export.grids import Cast, grid_of, svg_text
 from tests.support.feeds import feed_recording, skirmish
 from tests.support.headless import mmos
 
@@ -65,6 +67,13 @@ def test_a_highlight_dims_the_map_around_an_actor():
     assert place_of("@", cast.text()) not in dimmed
     assert place_of("Goals", cast.text()) not in dimmed
     assert len(dimmed) > 100
+
+
+def test_a_label_that_reaches_into_a_highlight_is_lit_whole():
+    label = "witch kiting, 1.3 s left"
+    grid = grid_of(f"w {label}  ~ Far Isle")
+    [row] = with_spot_lit(grid, (0, 0), Region(0, 0, 99, 1))
+    assert "".join(cell.text for cell in row if cell in grid[0]) == f"w {label}"
 
 
 def test_zoom_and_camera_move_the_map_but_not_the_selection():
