@@ -108,3 +108,11 @@ def test_no_episode_is_passed_over_in_silence(record):
     shorter = mmos_json("diff", healthy, episodes("c", "idle"))
     assert (shorter["same"], shorter["setup"]["episodes"]) == (False, [2, 1])
     assert mmos("diff", healthy, healthy).exit_code == 0
+
+
+def test_stats_name_a_killer_with_no_kind_and_give_a_steady_level_once(record):
+    lines = [*orc(range(50), state="dig", level=3), {"id": "troll", "x": 2, "y": 1}]
+    lines += [{"type": "event", "kind": "death", "id": "orc", "killer": "troll"}]
+    file = record(lines)
+    assert mmos_json("stats", file)["deaths_by_killer"] == {"troll": 1}
+    assert mmos("stats", file).stdout.count("3.0") == 1

@@ -216,7 +216,7 @@ class _Totals:
             return self._scan.names.get(event.killer or 0, "unknown")
         if self._scan.is_built_in:
             return PVP if killer.is_principal else killer.name
-        return killer.kind or killer.name
+        return killer.kind if "kind" in killer.fields else killer.name
 
     def _on_kill(self, event: Kill) -> None:
         if event.xp and self._counts(event.actor):

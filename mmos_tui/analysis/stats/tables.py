@@ -64,14 +64,14 @@ def sections(stats: Stats, times: TimeScale) -> list[Section]:
 
 
 def _levels(stats: Stats, times: TimeScale) -> Section:
+    """A row for each sample that differs from the one before."""
     rows = []
     for sample in stats.levels:
         cells = [f"{sample.mean:.1f}", str(sample.min), str(sample.max)]
         rows.append(
             Row(times.format(sample.tick), cells[1:2] if stats.actor else cells, sample.mean)
         )
-    if stats.actor:  # one actor's level seldom changes, so only the changes are worth a row
-        rows = [row for i, row in enumerate(rows) if not i or row.cells != rows[i - 1].cells]
+    rows = [row for i, row in enumerate(rows) if not i or row.cells != rows[i - 1].cells]
     return Section("Levels over time", ["level"] if stats.actor else ["mean", "min", "max"], rows)
 
 
