@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mmos_tui.analysis.check.findings import Fault, Findings
 from mmos_tui.analysis.report_text import duration
 from mmos_tui.analysis.scanning import Scan
-from mmos_tui.model.events import Decision, Fight, Hit, Plan
+from mmos_tui.model.events import Decision, Fight, Plan
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import to_ticks
 
@@ -91,20 +91,10 @@ class ChoiceCycles(_Reporter):
         super().__init__(scan, findings)
         self._exact: dict[int, Steps] = defaultdict(Steps)
         self._loose: dict[int, Steps] = defaultdict(Steps)
-        self._best_blows: dict[int, dict[int, float]] = {}  # the least health left to each target
 
     def forgive(self, actor: int) -> None:
         self._exact.pop(actor, None)
         self._loose.pop(actor, None)
-        self._best_blows.pop(actor, None)
-
-    def see_hit(self, hit: Hit) -> None:
-        """A blow is progress only if it leaves the target weaker than any blow before."""
-        best = self._best_blows.setdefault(hit.actor, {})
-        if hit.hp < best.get(hit.target, float("inf")):
-            best[hit.target] = hit.hp
-            self._exact.pop(hit.actor, None)
-            self._loose.pop(hit.actor, None)
 
     def see(self, decision: Decision, choice: str | None) -> None:
         """`choice` is the decision with its aim in words, or None if its aim is a random one."""
@@ -135,14 +125,11 @@ class MobCycles(_Reporter):
 
     def __init__(self, scan: Scan, findings: Findings) -> None:
         super().__init__(scan, findings)
-        self._plans: dict[int, Steps] = defaultdict(Steps)
+        self.plans: dict[int, Steps] = defaultdict(Steps)  # since the last blow either way
         self._fights: dict[int, Steps] = {}
-        self._started: dict[int, int] = {}
+        self.started: dict[int, int] = {}
         self._ended: dict[int, int] = {}
         self._fleeing: set[int] = set()
-
-    def see_blow(self, mob: int) -> None:
-        self._plans.pop(mob, None)
 
     def see_plan(self, event: Plan) -> None:
         mob = event.actor
@@ -150,7 +137,7 @@ class MobCycles(_Reporter):
             self._fleeing.add(mob)
         elif self._fleeing and event.plan != "go_home":
             self._fleeing.discard(mob)
-        plans = self._plans[mob]
+        plans = self.plans[mob]
         if event.plan != plans.last and (cycle := plans.add(event.tick, event.plan)):
             is_at_the_edge = set(cycle.steps) == {"attack", "close_in"}
             self._report(Fault.SHUDDERS if is_at_the_edge else Fault.CYCLES, mob, event.tick, cycle)
@@ -159,12 +146,12 @@ class MobCycles(_Reporter):
         ended = self._ended.pop(event.actor, event.tick)
         if ended < target_gained_at and event.tick - ended > to_ticks(_SAME_AFFAIR_SECONDS):
             self._fights.pop(event.actor, None)
-        self._started[event.actor] = event.tick
+        self.started[event.actor] = event.tick
 
     def see_end(self, event: Fight) -> None:
         mob, ending = event.actor, _FIGHT_ENDINGS.get(event.reason)
-        started, fled = self._started.pop(mob, event.tick), mob in self._fleeing
-        self._plans.pop(mob, None)
+        started, fled = self.started.pop(mob, event.tick), mob in self._fleeing
+        self.plans.pop(mob, None)
         self._fleeing.discard(mob)
         if ending is None:  # somebody died or left, so it was not for nothing
             self._fights.pop(mob, None)

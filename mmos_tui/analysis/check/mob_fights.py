@@ -6,7 +6,7 @@ from mmos_tui.analysis.check.findings import Fault, Findings
 from mmos_tui.analysis.report_text import who
 from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.entities import Mob
-from mmos_tui.model.events import Decision, Fight, KitePhase, Plan
+from mmos_tui.model.events import Fight, KitePhase, Plan
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import TICKS_PER_SECOND, to_seconds, to_ticks
 from mmos_tui.world.spec import MobSpec
@@ -55,15 +55,13 @@ class MobFights:
 
     def __init__(self, scan: Scan, findings: Findings, first: int) -> None:
         self._scan, self._findings = scan, findings
-        self._aims = {me.id: me.target for me in scan.frame(first).adventurers()}
+        # Whom each adventurer last decided to go after.
+        self.aims = {me.id: me.target for me in scan.frame(first).adventurers()}
         self._fights = {
             mob.id: _Fight(first, mob.target, mob.plan)
             for mob in scan.frame(first).mobs()
             if mob.target
         }
-
-    def see_decision(self, event: Decision) -> None:
-        self._aims[event.actor] = event.target
 
     def see_fight(self, event: Fight) -> None:
         if event.phase == "start":
@@ -105,7 +103,7 @@ class MobFights:
             return
         fight.counted = tick
         if fight.plan == "back_away":
-            if self._aims.get(fight.target) == mob:
+            if self.aims.get(fight.target) == mob:
                 fight.uncaught.run(since, tick)
             else:  # nobody is trying to catch it
                 fight.uncaught.ticks = 0

@@ -48,15 +48,10 @@ class Stillness:
         self._limits = [max(2, scan.times.ticks(seconds)) for _, seconds in STILLNESSES]
         # Stillness can begin before it is first seen, and end after it is last seen.
         self._suspicious = [limit - 2 * self._round for limit in self._limits]
-        self._next_round = first
+        self._next_round = self._tidied_at = first
         self._rough: dict[int, _Anchors] = {}
         self._close: dict[int, _Anchors] = {}
-        self._progress: dict[
-            int, int
-        ] = {}  # the latest tick on which each actor got something done
-
-    def forgive(self, actor: int, tick: int) -> None:
-        self._progress[actor] = tick
+        self.progress: dict[int, int] = {}  # the latest tick on which each actor got something done
 
     def look(self, tick: int) -> int:
         """Sample that tick, and return the next tick to sample."""
@@ -68,7 +63,7 @@ class Stillness:
         return tick + self._close_step if self._close else self._next_round
 
     def _look_at_everybody(self, tick: int) -> None:
-        frame, place, progress = self._scan.frame(tick), self._movers.place, self._progress
+        frame, place, progress = self._scan.frame(tick), self._movers.place, self.progress
         before, self._rough, suspects = self._rough, {}, []
         last_round = tick - self._round
         for actor in self._movers.candidates(frame):
@@ -85,8 +80,10 @@ class Stillness:
                 suspects.append((actor, anchors.anchors[index][1]))
         self._close = {actor: self._close[actor] for actor, _ in suspects if actor in self._close}
         self._look_back({a: since for a, since in suspects if a not in self._close}, tick)
-        oldest = tick - self._limits[-1] - self._round
-        self._progress = {actor: at for actor, at in progress.items() if at >= oldest}
+        remembered = self._limits[-1] + self._round
+        if tick >= self._tidied_at + remembered:
+            self._tidied_at = tick
+            self.progress = {a: at for a, at in progress.items() if at >= tick - remembered}
 
     def _look_back(self, suspects: dict[int, int], tick: int) -> None:
         """Catch up on the close looks that the new suspects missed, all in one pass."""
@@ -95,7 +92,7 @@ class Stillness:
         past = max(self._first, min(suspects.values()) - self._round)
         while past < tick and (past := self._scan.timeline.nearest(past)) < tick:
             for actor, since in suspects.items():
-                if past >= max(since - self._round, self._progress.get(actor, 0)):
+                if past >= max(since - self._round, self.progress.get(actor, 0)):
                     self._look_closely(actor, past)
             past += self._close_step
 
@@ -104,7 +101,7 @@ class Stillness:
         at, anchors = self._movers.place(frame, actor), self._close.get(actor)
         if at is None:
             self._close.pop(actor, None)
-        elif anchors is None or self._progress.get(actor, -1) > anchors.anchors[-1][1]:
+        elif anchors is None or self.progress.get(actor, -1) > anchors.anchors[-1][1]:
             self._close[actor] = _Anchors(at, tick)
         else:
             anchors.see(at, tick)

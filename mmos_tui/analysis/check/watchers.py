@@ -2,17 +2,17 @@
 
 from abc import ABC, abstractmethod
 
-from mmos_tui.analysis.check.cycles import ChoiceCycles, MobCycles
+from mmos_tui.analysis.check.choices import Choices
+from mmos_tui.analysis.check.cycles import MobCycles
 from mmos_tui.analysis.check.failures import Failures
 from mmos_tui.analysis.check.findings import Fault, Findings
-from mmos_tui.analysis.check.flicker import CHOICE_FLICKER, FIGHT_FLICKER, PLAN_FLICKERS, Flicker
+from mmos_tui.analysis.check.flicker import FIGHT_FLICKER, PLAN_FLICKERS, Flicker
 from mmos_tui.analysis.check.hints import Hints
 from mmos_tui.analysis.check.mob_fights import MobFights
 from mmos_tui.analysis.check.movers import BuiltInMovers, FeedMovers
 from mmos_tui.analysis.check.stillness import STILLNESSES, Stillness
 from mmos_tui.analysis.scanning import Handlers, Scan
 from mmos_tui.model import events as e
-from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.feed import GameEvent
 from mmos_tui.model.motion import Point, distance
 
@@ -38,14 +38,13 @@ class BuiltInWatcher(Watcher):
         hints.forget_health(None)
         self._scan, self._hints = scan, hints
         self._gained_at = {me.id: first for me in frame.adventurers()}  # has every adventurer
-        self._has_chosen: set[int] = set()  # since it was last forgiven, which blows do often
+        self._has_given_up: set[int] = set()  # the mobs whose last fight came to nothing
         self._movers = BuiltInMovers(frame)
         self._stillness = Stillness(scan, findings, self._movers, first)
-        self._choices = Flicker(findings, times, [CHOICE_FLICKER])
+        self._choices = Choices(scan, findings)
         self._plans = Flicker(findings, times, PLAN_FLICKERS)
         self._restarts = Flicker(findings, times, [FIGHT_FLICKER], Fault.RESTARTS)
         self._failures = Failures(findings)
-        self._choice_cycles = ChoiceCycles(scan, findings)
         self._mob_cycles = MobCycles(scan, findings)
         self._mob_fights = MobFights(scan, findings, first)
         self.handlers = {
@@ -69,19 +68,13 @@ class BuiltInWatcher(Watcher):
         self._hints.attackers.forget_before(tick)
         return self._stillness.look(tick)
 
-    def _forgive(self, actor: int, tick: int) -> None:
-        self._stillness.forgive(actor, tick)
-        if actor in self._has_chosen:
-            self._has_chosen.remove(actor)
-            self._choices.forgive(actor)
-            self._failures.forgive(actor)
-
     def _on_progress(self, event: e.AnyEvent) -> None:
         if actor := event.actor:
-            self._forgive(actor, event.tick)
-            self._choice_cycles.forgive(actor)
+            self._stillness.progress[actor] = event.tick
             if actor in self._gained_at:
                 self._gained_at[actor] = event.tick
+                self._choices.forgive(actor)
+                self._failures.forgive(actor)
 
     def _on_command(self, event: e.CommandEvent) -> None:
         self._on_progress(event)
@@ -97,60 +90,40 @@ class BuiltInWatcher(Watcher):
         self._hints.see_sail(event)
 
     def _on_decision(self, event: e.Decision) -> None:
-        self._has_chosen.add(event.actor)
         self._failures.see_start(event)
         self._hints.see_decision(event)
-        self._mob_fights.see_decision(event)
-        choice = self._choice_words(event)
-        self._choice_cycles.see(event, choice)
-        if choice is None:
-            self._choices.forgive(event.actor)
-        else:
-            self._choices.see(event.actor, event.tick, f'"{choice}"')
+        self._mob_fights.aims[event.actor] = event.target
+        self._choices.see(event)
 
     def _on_intent_end(self, event: e.IntentEnd) -> None:
         self._movers.walking_until.pop(event.actor, None)
         self._failures.see_end(event)
 
-    def _choice_words(self, event: e.Decision) -> str | None:
-        """The intent and its aim, or None for the built-in wander, whose aim is random."""
-        if event.target:
-            return f"{event.intent} {event.label} #{event.target}".replace("  ", " ")
-        if event.branch == "wander" == event.intent:
-            return None
-        aim = event.label
-        # A user's intent may give one label, or none, to many aims.
-        if event.intent not in self._scan.game.intents:
-            me = self._scan.frame(event.tick).actor(event.actor)
-            goals = me.goals if isinstance(me, Adventurer) else ()
-            aim = next((goal.label for goal in goals if goal.to), aim)
-        return f"{event.intent} {aim}".strip()
-
     def _on_hit(self, hit: e.Hit) -> None:
         actor, target, tick = hit.actor, hit.target, hit.tick
+        self._stillness.progress[actor] = tick
         if actor in self._gained_at:
-            self._forgive(actor, tick)
-            self._choice_cycles.see_hit(hit)
+            self._failures.forgive(actor)
+            self._choices.see_hit(hit)
         else:
-            self._stillness.forgive(actor, tick)
             self._mob_fights.see_blow_by(actor, tick)
-            self._mob_cycles.see_blow(actor)
+            self._mob_cycles.plans.pop(actor, None)
         if target in self._gained_at:
             self._hints.see_hit(hit)
         else:
             self._mob_fights.see_blow_on(target, tick)
-            self._mob_cycles.see_blow(target)
+            self._mob_cycles.plans.pop(target, None)
 
     def _on_heal(self, event: e.Heal) -> None:
         if event.amount:
-            self._forgive(event.actor, event.tick)
+            self._on_progress(event)
             self._mob_fights.see_blow_by(event.actor, event.tick)
-            self._mob_cycles.see_blow(event.actor)
+            self._mob_cycles.plans.pop(event.actor, None)
 
     def _on_death(self, event: e.Death) -> None:
         if event.actor in self._gained_at:
             self._hints.see_adventurer_die(event)
-            self._choice_cycles.forgive(event.actor)
+            self._choices.forgive(event.actor)
         else:
             self._mob_cycles.forget(event.actor)
             self._movers.watched.discard(event.actor)
@@ -161,14 +134,17 @@ class BuiltInWatcher(Watcher):
         if event.phase == "start":
             self._movers.watched.add(mob)
             self._mob_cycles.see_start(event, self._gained_at.get(event.target, 0))
-            self._restarts.see(mob, event.tick, "starting a fight")
             return
+        started = self._mob_cycles.started.get(mob, event.tick)
         self._mob_cycles.see_end(event)
         self._plans.forgive(mob)
-        if event.reason in ("died", "target_gone", "removed", "switched"):
-            self._restarts.forgive(mob)
-        else:
+        if event.reason not in ("died", "target_gone", "removed", "switched"):
+            self._has_given_up.add(mob)
+            self._restarts.see(mob, started, "starting a fight")
             self._restarts.see(mob, event.tick, "leaving it")
+        elif mob in self._has_given_up:
+            self._has_given_up.remove(mob)
+            self._restarts.forgive(mob)
 
     def _on_plan(self, event: e.Plan) -> None:
         self._mob_fights.see_plan(event)
@@ -207,6 +183,6 @@ class FeedWatcher(Watcher):
     def _on_event(self, event: GameEvent) -> None:
         """Anything that a game bothers to report of an actor counts as progress."""
         if event.actor:
-            self._stillness.forgive(event.actor, event.tick)
+            self._stillness.progress[event.actor] = event.tick
             self._choices.forgive(event.actor)
             self._on_the_spot.forgive(event.actor)
