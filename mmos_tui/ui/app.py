@@ -25,15 +25,21 @@ from mmos_tui.ui.screencast import Screencast, StartCapture
 from mmos_tui.ui.terminal import Colours, Grid, TerminalApp
 from mmos_tui.ui.theme import THEME
 
-# A key takes several turns of the event loop, and each of them waits for one slice of work.
-SLICE_SECONDS = 0.002
+SLICE_SECONDS = 0.002  # of other work, for which a key may have to wait
 _QUICK_WORK_SECONDS = 0.15
 _IDLE_SECONDS = 0.25
+_KEY_SECONDS, _KEY_TURNS = 0.05, 12  # in which a key gets from the terminal to the screen
 _ANSWER_SECONDS = 0.3  # in which the frame that a key asked for has been sent
 _RUSHED_FRAME_SECONDS = 0.125  # fewer frames leave more of the core to a clock that is behind
-_DRAWING_SHARE = 0.25  # the most of the core that frames may take when no key asked for them
+_DRAWING_SHARE = 0.2  # the most of the core that frames may take when no key asked for them
 _NOTICE_SECONDS = 8.0  # while the clock runs; paused, a message stays until the next key
 _CARD_SECONDS = 30.0  # of a running clock, after which the card in the map's corner goes
+
+
+async def _let_a_key_through() -> None:
+    """A key takes several turns of the event loop. No slice of work should come between them."""
+    for _ in range(_KEY_TURNS):
+        await asyncio.sleep(0)
 
 
 class MmosApp(TerminalApp):
@@ -138,6 +144,8 @@ class MmosApp(TerminalApp):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not self.screen_stack:
             return  # it was still on its way when the app closed
+        if isinstance(event, events.Key):
+            self._answered_at = monotonic()
         self.screencast.before_input(event)
         is_typed = isinstance(event, events.Key) and not event.is_forwarded
         if isinstance(event, events.Paste) and self.screen is self.workbench:
@@ -206,6 +214,8 @@ class MmosApp(TerminalApp):
         last = drawn_at = monotonic()
         draw_seconds = 0.0
         while True:
+            if self.link_is_busy or monotonic() - self._answered_at < _KEY_SECONDS:
+                await _let_a_key_through()
             now = monotonic()
             session.advance(now - last, SLICE_SECONDS)
             self._age_notice(now - last)
@@ -219,6 +229,7 @@ class MmosApp(TerminalApp):
             is_moving = session.clock.running or session.task is not None
             is_rushed = session.clock.is_behind or session.task or session.source.has_work
             gap = max(frame_seconds, min(_IDLE_SECONDS, draw_seconds / _DRAWING_SHARE))
+            drawn_at = max(drawn_at, self._answered_at)
             is_due = now - drawn_at >= (max(gap, _RUSHED_FRAME_SECONDS) if is_rushed else gap)
             if is_stale and is_due and not (self.link_is_busy and is_moving):
                 started = thread_time()

@@ -53,6 +53,7 @@ class TimeBar(Framed):
     def __init__(self, scene: Scene, is_virtual: bool) -> None:
         super().__init__(scene, id="time")
         self._activities = Samples[str]()
+        self._selected = self.head.selected
         self._read_seconds = inf if is_virtual else _READ_SECONDS
 
     @property
@@ -66,7 +67,8 @@ class TimeBar(Framed):
     def lines(self, width: int, height: int) -> list[Line]:
         # While the run grows, every mark slides with every tick.
         place = None if self.head.is_at_newest else self.head.tick
-        state = width, place, self.has_class("-current"), len(self.session.bookmarks)
+        is_reading = self._activities.is_reading
+        state = width, place, is_reading, self.has_class("-current"), len(self.session.bookmarks)
         return self.held(state, lambda: self._bar(width))
 
     def _bar(self, width: int) -> list[Line]:
@@ -103,7 +105,9 @@ class TimeBar(Framed):
         spots = (oldest + round(cell * per_cell) for cell in range(self._cells))
         ticks = [max(oldest, tick - tick % stride) for tick in spots]
         self._activities.request(head.timeline, selected, ticks if selected else [], activity_in)
-        deadline = perf_counter() + self._read_seconds
+        # A new selection needs every sample again, and its key should not wait for those.
+        is_new, self._selected = selected != self._selected, selected
+        deadline = perf_counter() + (0 if is_new else self._read_seconds)
         with self.session.reporting(pause=False):
             while self._activities.is_reading and perf_counter() < deadline:
                 self.work()

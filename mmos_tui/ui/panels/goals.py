@@ -9,6 +9,7 @@ from rich.style import Style
 
 from mmos_tui.debug import why
 from mmos_tui.debug.describe import span_words
+from mmos_tui.game.builtin.views import ACTIVITY_WORDS
 from mmos_tui.game.view import ActorView, GoalView
 from mmos_tui.model.events import AnyEvent, Decision, GoalDone, IntentEnd
 from mmos_tui.model.frame import Frame
@@ -24,7 +25,7 @@ from mmos_tui.ui.panels.trace import name_width, trace_rows, unreached, unreache
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
-_MEMORY_TICKS = 1200
+_MEMORY_TICKS, _FEED_MEMORY_TICKS = 1200, 100
 _MOST_EARLIER = 30
 
 
@@ -40,7 +41,11 @@ class GoalsPanel(TextPanel):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="goals")
-        self._events = Recent(("decision", "goal_done", "intent_end"), _MEMORY_TICKS)
+        # Each new selection reads these again, and decisions are slow to read for their traces.
+        if self.head.game.is_open_ended:
+            self._events = Recent(("decision",), _FEED_MEMORY_TICKS)
+        else:
+            self._events = Recent(("goal_done", "intent_end"), _MEMORY_TICKS)
         self._finished = Samples[GoalView]()
 
     def wanted_rows(self, room: Room) -> int:
@@ -78,7 +83,7 @@ class GoalsPanel(TextPanel):
             title = "Goals" if me.is_principal else "Plan"
             lines = wrap(me.idle_words or "It has no goals.", width, DIM)
         room = height - len(lines)
-        earlier = (self._earlier_intents if is_feed else _ended_intents)(events, width)
+        earlier = (self._earlier_intents if is_feed else self._ended_intents)(events, width)
         if room < 2 or not earlier:
             return title, lines
         lines += [[]] if room > len(earlier) + 1 else []
@@ -148,17 +153,15 @@ class GoalsPanel(TextPanel):
             )
         return lines
 
-
-def _ended_intents(events: Sequence[AnyEvent], width: int) -> list[Line]:
-    label, ended = "", []
-    for event in events:
-        if type(event) is Decision:
-            label = event.label
-        elif type(event) is IntentEnd:
-            ended.append((event, label))
-    lines = []
-    for end, label in ended[-_MOST_EARLIER:]:
-        mark = ink("✓ " if end.outcome == "done" else "✗ ", OUTCOME_STYLES[end.outcome])
-        what = [mark, ink(f"{end.intent} {label}", DIM)]
-        lines.append(spread(what, [ink(f"{end.seconds:.1f} s", FAINT)], width))
-    return lines
+    def _ended_intents(self, events: Sequence[AnyEvent], width: int) -> list[Line]:
+        lines = []
+        for end in [event for event in events if type(event) is IntentEnd][-_MOST_EARLIER:]:
+            mark = ink("✓ " if end.outcome == "done" else "✗ ", OUTCOME_STYLES[end.outcome])
+            target = self._events.names.get(end.target or 0, "")
+            what = (
+                f"{end.intent} {target}" if target else ACTIVITY_WORDS.get(end.intent, end.intent)
+            )
+            lines.append(
+                spread([mark, ink(what, DIM)], [ink(f"{end.seconds:.1f} s", FAINT)], width)
+            )
+        return lines

@@ -27,7 +27,7 @@ from mmos_tui.ui.panels.gauges import AXIS_WIDTH, gauge_chart, gauge_line, phase
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
 
-_MEMORY_TICKS = 1200  # for which the last fight is remembered
+_MEMORY_TICKS = 900  # for which the last fight is remembered
 _CHART_TICKS = 100
 _BLOW_TICKS = 6  # for which a blow's damage is shown
 _LULL_TICKS = 100
