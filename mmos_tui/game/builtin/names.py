@@ -1,27 +1,19 @@
 """The names that the built-in game uses, for code that may not import the simulation.
 
-A test checks them against the rules. A new goal kind or plan works without a row here; a row gives
-it a phrase in plain words, and tells completion and `mmos check` about it.
+A test checks them against the rules. A new goal kind or plan works without being listed here.
+Listing it tells expressions about it, and gives a plan its phrase in plain words.
 """
 
 from typing import NamedTuple
 
 
 class Wording(NamedTuple):
-    """How to speak of one goal kind or plan."""
+    """How to speak of one plan."""
 
     phrase: str  # completes "it ...", as in "it backs away"
     moves: bool = False  # whether an actor that follows it is expected to be moving
 
 
-GOAL_WORDING = {
-    "move_to": Wording("walks to", moves=True),
-    "attack": Wording("attacks"),
-    "interact": Wording("is busy with"),
-    "idle": Wording("waits"),
-    "sail": Wording("sails to", moves=True),
-    "act": Wording("performs"),
-}
 PLAN_WORDING = {
     "flee": Wording("flees", moves=True),
     "back_away": Wording("backs away", moves=True),
@@ -32,7 +24,7 @@ PLAN_WORDING = {
     "go_home": Wording("goes home", moves=True),
     "act": Wording("performs an action"),
 }
-GOAL_KINDS = tuple(GOAL_WORDING)
+GOAL_KINDS = ("move_to", "attack", "interact", "idle", "sail", "act")
 PLANS = tuple(PLAN_WORDING)
 
 # The built-in branches, in the order in which they are tried.
@@ -52,10 +44,6 @@ BRANCHES_OF_INTENT = {
     "wander": ("wander",),
 }
 INTENTS = tuple(BRANCHES_OF_INTENT)
-
-
-def goal_wording(kind: str) -> Wording:
-    return GOAL_WORDING.get(kind) or Wording(kind.replace("_", " "))
 
 
 def plan_wording(plan: str) -> Wording:

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from msgspec import inspect
 
-from mmos_tui.game.builtin.names import GOAL_WORDING, PLANS
+from mmos_tui.game.builtin.names import GOAL_KINDS, PLANS
 from mmos_tui.game.fields import Field, FieldType
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.world.world import World
@@ -55,7 +55,7 @@ def words_in(world: World) -> dict[str, Collection[str]]:
         "species": spec.mobs.keys(),
         "faction": spec.factions,
         "zone": [zone.name for zone in spec.zones],
-        **dict.fromkeys(("goal", "goals"), GOAL_WORDING.keys()),
+        **dict.fromkeys(("goal", "goals"), GOAL_KINDS),
         **dict.fromkeys(("item", "bag", "weapon", "armour"), spec.items.keys()),
         **dict.fromkeys(("profession", "professions"), spec.professions.keys()),
     }
