@@ -109,13 +109,16 @@ def ask(session: Session, name: str) -> Answer:
     rungs = _ladder(moment)
     added = [] if loaded is None else [n for n in loaded.all_names if not _has(rungs, n)]
     rungs += [_rerun_rung(loaded, branch) for branch in added if loaded]
-    asked = _asked_about(session, name, rungs, [r for r in (moment.rerun, loaded) if r])
+    reruns = [rerun for rerun in (moment.rerun, loaded) if rerun]
+    if not reruns:  # then the branches after the winner are known only by their names
+        listed = [*branch_names(session), *session.head.game.intents.get(name, ())]
+        rungs += [Rung(b, "unreached") for b in dict.fromkeys(listed) if not _has(rungs, b)]
     if (choice.branch or choice.decision) and name in (choice.branch, choice.name):
         because = f" ({choice.reason})" if choice.reason else ""
         asked, sentence = [choice.branch], f"it did: {_aim(choice)}{because}"
     elif session.source.rerunning is None:
         asked, sentence = [name], sent_trace.explain(choice, name)
-    elif asked:
+    elif asked := _asked_about(session, name, rungs, reruns):
         verdicts = (
             _verdict(moment, rung, name, rung.branch in added)
             for rung in rungs
@@ -203,14 +206,10 @@ def _rerun_rung(rerun: Rerun, branch: str) -> Rung:
 
 def _asked_about(session: Session, name: str, rungs: list[Rung], reruns: list[Rerun]) -> list[str]:
     """The branch of that name, or else every branch that can choose that intent or plan."""
-    game = session.head.game
-    if not reruns:  # then the branches after the winner are known only by their names
-        listed = [*branch_names(session), *game.intents.get(name, ())]
-        rungs += [Rung(b, "unreached") for b in dict.fromkeys(listed) if not _has(rungs, b)]
     if _has(rungs, name):
         return [name]
     known = _seen_choices(session).get(name, set())
-    known |= set(() if reruns else game.intents.get(name, ()))
+    known |= set(() if reruns else session.head.game.intents.get(name, ()))
     known |= {b for rerun in reruns for b in rerun.all_names if rerun.mentions(b, name)}
     return [rung.branch for rung in rungs if rung.branch in known or rung.choice == name]
 
