@@ -40,17 +40,22 @@ def assert_in_step(seed, disturb, equip=lambda engine: engine):
         other = disturb(other, world, commanded)
 
 
-@pytest.mark.parametrize("seed", seeds(4))
-def test_a_stored_frame_carries_on_as_the_run_did(seed):
+def restoring(seed, prepare=lambda engine: engine):
+    """A disturbance that now and then replaces the engine with one made from its stored frame."""
     random = Random(seed)
 
     def restore(engine, world, commanded):
         if not commanded and random.random() > 0.1:
             return engine
         stored = msgspec.msgpack.decode(msgspec.msgpack.encode(engine.frame), type=Frame)
-        return Engine.restore(world, seed, stored, engine.state.next_seq)
+        return prepare(Engine.restore(world, seed, stored, engine.state.next_seq))
 
-    assert_in_step(seed, restore)
+    return restore
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_a_stored_frame_carries_on_as_the_run_did(seed):
+    assert_in_step(seed, restoring(seed))
 
 
 @pytest.mark.parametrize("seed", seeds(4))
@@ -64,15 +69,7 @@ def test_waking_everybody_early_changes_nothing(seed):
 
 @pytest.mark.parametrize("seed", seeds(2))
 def test_a_stored_frame_carries_on_under_users_brains(seed):
-    random = Random(seed)
-
-    def restore(engine, world, commanded):
-        if not commanded and random.random() > 0.1:
-            return engine
-        stored = msgspec.msgpack.decode(msgspec.msgpack.encode(engine.frame), type=Frame)
-        return with_busy_brains(Engine.restore(world, seed, stored, engine.state.next_seq))
-
-    assert_in_step(seed, restore, with_busy_brains)
+    assert_in_step(seed, restoring(seed, with_busy_brains), with_busy_brains)
 
 
 @pytest.mark.parametrize("seed", seeds(2))
