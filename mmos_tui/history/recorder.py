@@ -259,9 +259,9 @@ class Recorder:
         chunk = self._chunk
         if chunk is None or (draft := chunk.draft) is None:
             return
-        chunk.offset = self._write(self._packer.chunk(chunk.first, chunk.last, draft))
-        chunk.keep(draft.chunk_events)
-        chunk.draft = self._chunk = None
+        assert self._block is not None
+        self._block.seal(self._write(self._packer.chunk(chunk.first, chunk.last, draft)))
+        self._chunk = None
 
     def _open_segment(self) -> Segment:
         segment = self.store.new_segment()

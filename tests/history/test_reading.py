@@ -129,6 +129,15 @@ def test_a_second_file_gets_the_same_run(tmp_path):
         rig.check(Journal.open(tmp_path / "also.mmos").timeline(timeline))
 
 
+@pytest.mark.parametrize("ticks_between_reads", [1, 5])
+def test_a_reader_at_the_newest_tick_unpacks_no_chunk(rig, monkeypatch, ticks_between_reads):
+    rig.run(1).timeline.frame(1)
+    monkeypatch.setattr(blocks, "_decode_changes", None)
+    for tick in range(1 + ticks_between_reads, 17, ticks_between_reads):
+        rig.run(ticks_between_reads, flush_every=1)
+        assert rig.timeline.frame(tick).entities == rig.frames[1][tick].entities
+
+
 def test_only_the_index_stays_in_memory(rig, monkeypatch):
     monkeypatch.setattr(recorder, "KEYFRAME_TICKS", 300)
 

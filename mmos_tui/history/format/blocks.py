@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
+from weakref import ref
 
 from msgspec import Raw, msgpack
 
@@ -82,6 +83,7 @@ class Block:
     chunks: list[Chunk] = field(default_factory=list)
     mark_count: int = 0
     first: int = field(init=False)
+    unpacked: ref[States] | None = None  # for as long as any reader holds them
 
     def __post_init__(self) -> None:
         self.first = self.keyframe.tick
@@ -89,6 +91,15 @@ class Block:
     @property
     def last(self) -> int:
         return self.chunks[-1].last if self.chunks else self.keyframe.tick
+
+    def seal(self, offset: int) -> None:
+        """Let go of its newest chunk's draft, which has been written at that offset."""
+        chunk = self.chunks[-1]
+        assert chunk.draft is not None
+        chunk.keep(chunk.draft.chunk_events)
+        if self.unpacked and (states := self.unpacked()):
+            states.keep_up()
+        chunk.offset, chunk.draft = offset, None
 
     def head(self, number: int) -> ChunkHead:
         record = records.read_at(self.segment, self.chunks[number].offset)
@@ -231,6 +242,14 @@ class States:
             self._take_entries()
         return bisect_right(self.ticks, tick)
 
+    def keep_up(self) -> None:
+        """Take the newest chunk from its draft, if it is next.
+
+        Once it is packed, it could be read only by unpacking every chunk before it.
+        """
+        if len(self._by_chunk) == len(self.block.chunks) - 1:
+            self.of_chunk(len(self._by_chunk))
+
     def _take_entries(self) -> None:
         """The newest chunk may be a draft, which grows between two calls."""
         if self._by_chunk and (entries := self._by_chunk[-1][self._taken :]):
@@ -242,7 +261,9 @@ class States:
 @lru_cache(_KEPT_UNPACKED)
 def states_of(block: Block) -> States:
     """Readers that are near each other in time share the work of unpacking."""
-    return States(block)
+    states = (block.unpacked and block.unpacked()) or States(block)
+    block.unpacked = ref(states)
+    return states
 
 
 class BlockPacker:
