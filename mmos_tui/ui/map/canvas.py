@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,8 +118,8 @@ class Canvas:
             if (line := known.get(key)) is None:
                 text = glyphs.tobytes().decode("utf-32-le")
                 cuts = [0, *(np.flatnonzero(row[1:] != row[:-1]) + 1).tolist()]
-                ends, styles = [*cuts[1:], len(text)], map(_style, row[cuts].tolist())
-                line = [Segment(text[a:b], s) for a, b, s in zip(cuts, ends, styles, strict=True)]
+                texts = [text[start:end] for start, end in pairwise([*cuts, None])]
+                line = list(map(_segment, texts, row[cuts].tolist()))
             lines.append(line)
             cache[key] = line
         return lines, cache
@@ -126,6 +127,12 @@ class Canvas:
     def _blend(self, where: Mask, colour: RGB, share: float | NDArray[np.float64]) -> None:
         papers = self.papers[where]
         self.papers[where] = papers + (np.array(colour) - papers) * share
+
+
+@lru_cache(maxsize=4096)
+def _segment(text: str, pen: int) -> Segment:
+    """A busy map has thousands of these, and few different ones."""
+    return Segment(text, _style(pen))
 
 
 @lru_cache(maxsize=4096)

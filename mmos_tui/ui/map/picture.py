@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 import tcod.los
+from numpy.typing import NDArray
 
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.evidence import Check
@@ -57,17 +58,13 @@ class Picture:
 
     def add_actors(self, first: Sequence[ActorView], everybody: Sequence[ActorView]) -> None:
         """Those in `first` get their own cells. Others step aside, so a fight shows both sides."""
-        for view in first:
-            self._place(view, steps_aside=True)
-        dead = []
-        is_far, world = self.camera.is_far, self.world
-        for view in everybody:
-            if view.is_dead:
-                dead.append(view)
-            elif looks.is_on_the_map(view, world):
-                self._place(view, steps_aside=not is_far and len(self.cell_of) < _CROWD)
-        for view in () if is_far else dead:
-            self._place(view, steps_aside=len(self.cell_of) < _CROWD)
+        world = self.world
+        living = [v for v in everybody if not v.is_dead and looks.is_on_the_map(v, world)]
+        self._place(first, crowd=_CROWD)
+        if self.camera.is_far:
+            self._place(living, crowd=0)
+        else:
+            self._place(living + [view for view in everybody if view.is_dead], _CROWD)
         if self.actor_at:
             self._draw_actors({view.id for view in first})
 
@@ -97,14 +94,17 @@ class Picture:
         if cell := self.cell_of.get(actor.id):
             self.canvas.light(cell, paper)
 
-    def _place(self, view: ActorView, steps_aside: bool) -> None:
-        if view.id in self.cell_of or (at := view.at) is None:
-            return
-        cell: Cell | None = self.camera.cell_of(at)
-        if cell in self.actor_at:
-            cell = self._free_cell_near(cell, at) if steps_aside else None
-        if cell and self.camera.shows(cell):
-            self.actor_at[cell], self.cell_of[view.id] = view, cell
+    def _place(self, views: Sequence[ActorView], crowd: int) -> None:
+        """An actor whose cell is taken steps aside, until there are `crowd` actors in all."""
+        actor_at, cell_of = self.actor_at, self.cell_of
+        for view, at, cell in self.camera.in_view(views):
+            if view.id in cell_of:
+                continue
+            if cell in actor_at:
+                if len(cell_of) >= crowd or not (aside := self._free_cell_near(cell, at)):
+                    continue
+                cell = aside
+            actor_at[cell], cell_of[view.id] = view, cell
 
     def _free_cell_near(self, cell: Cell, at: Point) -> Cell | None:
         """Prefers the side of the cell's occupant that the newcomer is really on."""
@@ -119,13 +119,13 @@ class Picture:
     def _draw_actors(self, prominent: set[int]) -> None:
         """All at once, because there may be thousands."""
         canvas, views, is_far = self.canvas, list(self.actor_at.values()), self.camera.is_far
-        columns, rows = np.array(list(self.actor_at)).T
+        columns, rows = _table(self.actor_at, 2).T
         things = [looks.look_of(view, self.world) for view in views]
-        canvas.glyphs[rows, columns] = [
-            ord("·" if is_far and not (view.is_principal or view.id in prominent) else thing.glyph)
-            for view, thing in zip(views, things, strict=True)
-        ]
-        canvas.inks[rows, columns] = [thing.ink for thing in things]
+        canvas.glyphs[rows, columns] = [ord(thing.glyph) for thing in things]
+        canvas.inks[rows, columns] = _table([thing.ink for thing in things], 3)
+        if is_far:
+            is_minor = [not (view.is_principal or view.id in prominent) for view in views]
+            canvas.glyphs[rows[is_minor], columns[is_minor]] = ord("·")
         canvas.claimed[rows, columns] = True
         if canvas.palette == "256":  # an overlay's flat colour would drown some of them
             canvas.papers[rows, columns] = self._backdrop.canvas.papers[rows, columns]
@@ -139,6 +139,11 @@ class Picture:
         else:
             canvas.papers[rows[wounded], columns[wounded]] = looks.WOUNDED
             canvas.papers[rows[near_death], columns[near_death]] = looks.NEAR_DEATH
+
+
+def _table(rows: Iterable[tuple[int, ...]], width: int) -> NDArray[np.int64]:
+    """Like `np.array`, which is several times slower on many short tuples."""
+    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, width)
 
 
 def health_share(view: ActorView) -> float:

@@ -50,7 +50,7 @@ def cells_of(segments: Iterable[Segment], width: int) -> list[Cell]:
     cells: list[Cell] = []
     for text, style, control in segments:
         if not control:
-            cells += map(_cells_in(style).__getitem__, _columns(text))
+            cells += _styled(text, style)
     if len(cells) > width and cells[width].is_second_half:
         cells[width - 1] = cells[width - 1]._replace(text=" ")
     return cells[:width] + [BLANK] * (width - len(cells))
@@ -68,6 +68,10 @@ def splice(row: Row, x: int, cells: Sequence[Cell]) -> Row:
 
 
 @lru_cache(maxsize=4096)
+def _styled(text: str, style: Style | None) -> tuple[Cell, ...]:
+    return tuple(map(_cells_in(style).__getitem__, _columns(text)))
+
+
 def _columns(text: str) -> Sequence[str]:
     """Split text into what each column holds, at the widths that Rich laid it out with."""
     if text.isascii() and text.isprintable():
