@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from math import isinf
@@ -118,11 +118,16 @@ class MmosApp(TerminalApp):
         self.draw()
 
     def draw(self) -> None:
+        self.draw_until(lambda: False)
+
+    def draw_until(self, is_interrupted: Callable[[], bool]) -> None:
+        """An interrupted frame still counts as out of date, so it is drawn again."""
         session = self.session
         if session.hit is not self._hit and session.hit:
             self.scene.follow()
         self._hit = session.hit
-        self.workbench.draw()
+        if not self.workbench.draw(is_interrupted):
+            return
         # On a virtual clock nothing may depend on the machine's speed, so reading is finished now.
         if self._fps is None and self.workbench.working:
             with session.reporting():
@@ -221,6 +226,8 @@ class MmosApp(TerminalApp):
             self._age_notice(now - last)
             last, deadline = now, perf_counter() + SLICE_SECONDS
             while (working := bench.working) and perf_counter() < deadline:
+                if self.look_for_input():
+                    break
                 with session.reporting():
                     working[0].work()
                 self._work_done += 1
@@ -233,8 +240,9 @@ class MmosApp(TerminalApp):
             is_due = now - drawn_at >= (max(gap, _RUSHED_FRAME_SECONDS) if is_rushed else gap)
             if is_stale and is_due and not (self.link_is_busy and is_moving):
                 started = thread_time()
-                self.draw()
-                drawn_at, is_stale, draw_seconds = now, False, thread_time() - started
+                self.draw_until(self.look_for_input)  # a key draws a frame of its own
+                if not (is_stale := self._state() != self._drawn):
+                    drawn_at, draw_seconds = now, thread_time() - started
             if session.is_busy or working:
                 await asyncio.sleep(0)
                 continue

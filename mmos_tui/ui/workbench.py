@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from textual import events
@@ -104,16 +105,20 @@ class Workbench(Screen[None]):
         """The widgets that have reading left to do."""
         return [widget for widget in self._widgets() if widget.display and widget.is_working]
 
-    def draw(self) -> None:
+    def draw(self, is_interrupted: Callable[[], bool] = lambda: False) -> bool:
+        """It asks `is_interrupted` before each widget, and returns whether it drew them all."""
         with self.session.reporting():
             self._settle_sheet()
             self.inspector.follow_playhead()
         self.arrange_panels()
         for widget in self._widgets():
+            if is_interrupted():
+                return False
             widget.draw()
         self.arrange_panels()  # drawing can bring a message, or show that a panel needs more rows
         if self.card:
             self._place_card(self.card)
+        return True
 
     def turn_to(self, panel: Framed) -> None:
         self.panel = panel

@@ -103,3 +103,18 @@ async def test_every_sheet_opens(watching, sample):
             await user.press("q")
         await user.press(*"/a", "escape", *"avtnN][Dim", "enter")
         assert user.app.return_code is None
+
+
+@pytest.mark.parametrize("widgets_drawn", [0, 3, 6])
+async def test_a_key_finishes_the_frame_that_gave_way_to_it(watching, tmp_path, widgets_drawn):
+    async with watching(feeds.skirmish()) as user:
+        user.head.move(30)
+        await user.press("]")
+        whole = user.screen
+    async with opened(session=replay_session(tmp_path / "feed.mmos")) as user:
+        user.head.move(30)
+        user.app.draw_until(iter([False] * widgets_drawn + [True]).__next__)
+        assert "12/20" in whole
+        assert "12/20" not in user.screen
+        await user.press("]")
+        assert user.screen == whole

@@ -115,6 +115,16 @@ class TerminalApp(GridApp):
             return False
         return terminal.link.is_busy or terminal.has_input or self.message_queue_size > 0
 
+    def look_for_input(self) -> bool:
+        """Read the terminal in the middle of long work. Returns whether an event has just come.
+
+        A receipt is not an event, so a link's own traffic interrupts nothing.
+        """
+        waiting = self.message_queue_size
+        if (terminal := self._terminal) is not None:
+            terminal.take_input()
+        return self.message_queue_size > waiting
+
     @contextmanager
     def suspended(self) -> Iterator[None]:
         """Lend the terminal to blocking code, such as pdb, and take it back whatever happens."""

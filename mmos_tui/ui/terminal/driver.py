@@ -71,6 +71,21 @@ class TerminalDriver(Driver):
     def has_input(self) -> bool:
         return self.is_active and bool(select.select([INPUT], [], [], 0)[0])
 
+    def take_input(self) -> None:
+        """Pass on whatever the terminal has sent. It may be called ahead of the event loop."""
+        if not self.has_input:
+            return
+        if not (data := read_input()):
+            self._hang_up()
+            return
+        if self._sequence_timer is not None:
+            self._sequence_timer.cancel()
+        self._deliver(self._reader.feed(data, self.loop.time()))
+        if seconds := self._reader.seconds_to_wait:
+            self._sequence_timer = self.loop.call_later(
+                seconds, lambda: self._deliver(self._reader.give_up(self.loop.time()))
+            )
+
     def send_message(self, message: Message) -> None:
         # Textual's way is for another thread, and takes two more turns of the event loop.
         self.app.post_message(message)
@@ -85,7 +100,7 @@ class TerminalDriver(Driver):
         # The receipt comes after the answers, so none of them can be left for the shell to read.
         self.link.write_with_receipt(self._enter + self.app.take_questions())
         try:
-            self.loop.add_reader(INPUT, self._on_readable)
+            self.loop.add_reader(INPUT, self.take_input)
         except OSError:  # closed, or a file such as /dev/null
             self.loop.call_soon(self._hang_up)
         self._on_resize()
@@ -134,18 +149,6 @@ class TerminalDriver(Driver):
         self.size = _terminal_size()
         self.process_message(Resize.from_dimensions(self.size, None))
         self.app.action_repaint()
-
-    def _on_readable(self) -> None:
-        if not (data := read_input()):
-            self._hang_up()
-            return
-        if self._sequence_timer is not None:
-            self._sequence_timer.cancel()
-        self._deliver(self._reader.feed(data, self.loop.time()))
-        if seconds := self._reader.seconds_to_wait:
-            self._sequence_timer = self.loop.call_later(
-                seconds, lambda: self._deliver(self._reader.give_up(self.loop.time()))
-            )
 
     def _deliver(self, messages: list[Message | Reply]) -> None:
         for message in messages:

@@ -99,6 +99,8 @@ class StandIn(TerminalApp):
             self.push_screen(Dialog())
         elif event.key == "d":
             self.debug_and_fail()
+        elif event.key == "w":
+            self.work_until_interrupted()
         elif event.key == "q":
             self.exit()
         self.show_status()
@@ -106,6 +108,13 @@ class StandIn(TerminalApp):
     def on_click(self, event):
         self.keys.append(f"click@{event.screen_x},{event.screen_y}")
         self.show_status()
+
+    def work_until_interrupted(self):
+        self.running_driver.link.write_with_receipt("\x1b[Hworking")
+        while not self.look_for_input():
+            pass
+        self.keys.append(f"stopped-for-{self.message_queue_size}")
+        self.call_later(self.action_repaint)
 
     def debug_and_fail(self):
         try:

@@ -38,6 +38,17 @@ def test_keys_clicks_and_bad_bytes_then_a_clean_exit():
         assert b"[?1003h" not in terminal.output
 
 
+def test_long_work_sees_a_key_but_not_a_receipt_and_the_key_is_still_handled():
+    with Terminal(PAUSED) as terminal:
+        terminal.until("PAUSED")
+        terminal.send("w")
+        terminal.until("working")
+        terminal.send("x")
+        terminal.until("keys 3: w stopped-for-1 x;")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+
+
 def test_a_terminal_that_never_answers_is_asked_once_and_resizes_repaint():
     with Terminal(PAUSED, env={"COLUMNS": 33, "LINES": 9}, answers=False) as terminal:
         terminal.until(r"╰─+╯\Z")
