@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from mmos_tui.game.board import Board
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.motion import Point, Tile
+from mmos_tui.ui.map.canvas import Cell
 from mmos_tui.ui.scene import Zoom
 
 # Scrolling repaints every cell, so the camera jumps, and only once its subject is near an edge.
@@ -31,7 +32,7 @@ class Camera:
     top: int = 0
     is_far: bool = False  # whether a map is so shrunk that details would only be clutter
 
-    def cell_of(self, point: Point) -> tuple[int, int]:
+    def cell_of(self, point: Point) -> Cell:
         return floor(point[0] * self.x_scale) - self.left, floor(point[1] * self.y_scale) - self.top
 
     def point_at(self, column: int, row: int) -> Point:
@@ -41,10 +42,10 @@ class Camera:
         x, y = self.point_at(column, row)
         return floor(x), floor(y)
 
-    def shows(self, cell: tuple[int, int]) -> bool:
+    def shows(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
 
-    def in_view(self, actors: Iterable[ActorView]) -> list[tuple[ActorView, Point, tuple[int, int]]]:
+    def in_view(self, actors: Iterable[ActorView]) -> list[tuple[ActorView, Point, Cell]]:
         """Those that it shows, each with its position and its cell. There may be thousands."""
         columns, x_scale, left = self.columns, self.x_scale, self.left
         rows, y_scale, top = self.rows, self.y_scale, self.top
