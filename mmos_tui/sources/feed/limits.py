@@ -4,6 +4,7 @@ LINE_CHARACTERS = 16_000_000
 NESTING = 32
 ACTORS = 100_000
 FIELDS = 1_000  # of one actor, or one event
+STATE_BYTES = 64_000_000  # of all actors together, as stored; much more could not be read back
 MAP_SIDE = 2_000
 TICK = 2**53 - 1
 COORDINATE = 1e15

@@ -9,7 +9,14 @@ from mmos_tui.model.feed import FeedActor, Key
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.lines import Message
 from mmos_tui.sources.feed.problems import BadLine
-from mmos_tui.sources.feed.shapes import ActorFields, as_key, as_name, check_storable, shaped
+from mmos_tui.sources.feed.shapes import (
+    ActorFields,
+    as_key,
+    as_name,
+    check_storable,
+    shaped,
+    stored_size,
+)
 
 # An actor that comes back gets its old id, unless this many others have left in the meantime.
 _REMEMBERED_KEYS = 20_000
@@ -79,6 +86,19 @@ class Population:
             del self._entities[actor.id]
             self._changed.add(actor.id)
             _remember(self._departed, key, actor.id)
+
+    def fit_to_limit(self) -> int:
+        """Remove the largest actors until the rest can be stored. Returns the bytes they take."""
+        sizes = {key: stored_size(actor) for key, actor in self.present.items()}
+        total = sum(sizes.values())
+        for key in sorted(sizes, key=sizes.__getitem__, reverse=True):
+            if total <= limits.STATE_BYTES:
+                break
+            cause = f"all actors together may hold at most {limits.STATE_BYTES:,} bytes"
+            self._complain(BadLine(cause, f'The largest are removed, first "{as_name(key)}".'))
+            self.remove(key)
+            total -= sizes[key]
+        return total
 
     def id_of(self, value: object) -> int | None:
         """The id of the actor with that key, if it is here or has been in this episode."""

@@ -27,6 +27,7 @@ Stream = Literal["stdout", "stderr"]
 _MOST_PENDING_EVENTS = 20_000
 _MOST_PENDING_BYTES = 2**25
 _LAST_OUTPUT_LINES = 12
+_MOST_STORED_PER_CHARACTER = 4  # in bytes, which is what the widest take in UTF-8
 
 
 class FeedReader:
@@ -51,6 +52,7 @@ class FeedReader:
         self._last_given = -1  # the last tick number that the game itself gave
         self._recorded: int | None = None  # the newest tick of this episode in the journal
         self._next_seq = self._pending_bytes = self._lines_when_recorded = 0
+        self._most_state_bytes = 0  # an upper bound, since measuring on each tick would be slow
 
     @property
     def frame(self) -> Frame:
@@ -119,6 +121,7 @@ class FeedReader:
                     self._complain(BadLine(cause, "Print each object on a line of its own."))
                 return
             self._apply(message)
+            self._most_state_bytes += _MOST_STORED_PER_CHARACTER * len(line)
             if not line.isascii() and has_stray_bytes(line):
                 self._complain(BadLine("it is not UTF-8", "Each stray byte is shown as \ufffd."))
         except BadLine as bad:
@@ -176,6 +179,8 @@ class FeedReader:
             self._next_seq = 0
             self.tick_count += 1
         builder = self._builder
+        if self._most_state_bytes > limits.STATE_BYTES:
+            self._most_state_bytes = builder.population.fit_to_limit()
         step, frame = builder.end_tick(tick, self._next_seq), Frame(tick, builder.entities)
         self.recorder = self.recorder or self._open_recorder(builder.scenery.hello.name)
         if self._recorded is None:

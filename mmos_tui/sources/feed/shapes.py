@@ -132,6 +132,10 @@ def shaped(values: dict[str, Any], shape: type[S], outcome: str = "The line is s
         raise BadLine(_in_json_words(str(error)), outcome) from None
 
 
+def stored_size(value: object) -> int:
+    return len(_pack(value))
+
+
 def check_storable(value: object, outcome: str = "The line is skipped.") -> None:
     try:
         _pack(value)

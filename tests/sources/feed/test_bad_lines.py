@@ -119,6 +119,17 @@ def test_the_limits_hold(monkeypatch):
     assert [list(actor)[3:] for actor in last_state(reader)] == [["a", "b", "c"], []]
 
 
+def test_actors_that_outgrow_a_recording_are_removed_largest_first(monkeypatch):
+    monkeypatch.setattr(limits, "STATE_BYTES", 1000)
+    sizes = enumerate([300, 500, 400, 10])
+    reader = read_feed({"tick": tick, "id": f"n{size}", "note": "x" * size} for tick, size in sizes)
+    assert problems(reader) == [
+        "Line 4: all actors together may hold at most 1,000 bytes. "
+        'The largest are removed, first "n500".'
+    ]
+    assert [actor["key"] for actor in last_state(reader)] == ["n300", "n400", "n10"]
+
+
 def test_endless_kinds_of_problem_do_not_flood_the_log():
     reader = read_feed([{"type": "map", "legend": {".": f"g{n}"}} for n in range(500)])
     assert (len(problems(reader)), reader.problems.line_count) == (51, 500)
@@ -131,6 +142,7 @@ def test_the_manual_gives_the_real_limits():
         limits.NESTING,
         limits.ACTORS,
         limits.FIELDS,
+        limits.STATE_BYTES,
         limits.MAP_SIDE,
         limits.NAME_CHARACTERS,
         limits.TEXT_CHARACTERS,

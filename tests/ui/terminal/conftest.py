@@ -1,4 +1,0 @@
-from tests.support.ssh import sshd
-from tests.support.tmux import tmux
-
-__all__ = ["sshd", "tmux"]
