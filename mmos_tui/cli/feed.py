@@ -163,13 +163,11 @@ def _await_first_tick(intake: Intake, path: Path | None) -> None:
 
 
 def _open_session(intake: Intake, start: launch.Start, select: str | None, paused: bool) -> Session:
-    from mmos_tui.query.search import finish
     from mmos_tui.sources.feed.source import feed_session
 
     session = feed_session(intake, select)
     start.apply(session)
-    head, tests = session.head, session.breakpoints.tests
-    if matches := finish(session.searcher.between(head.timeline, tests, head.tick, head.tick)):
+    if matches := session.tester.matches(session.breakpoints.tests):
         session.stop_on(matches, 0)
     elif not paused:
         session.run(keep_up=start.speed is None)

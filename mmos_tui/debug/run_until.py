@@ -77,6 +77,7 @@ def _find(
     head.remember()
     if not matches and not backwards and may_come():
         head.tick = max(head.tick, searched)
+        session.tester.start_from_here(tests)
     while not matches and not backwards and may_come():
         if not (yield from session.await_next_tick()):
             return []  # the session has said why

@@ -17,11 +17,12 @@ from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.source import Capability, Source
 from mmos_tui.debug.status import Fault, Notice, Task, Tone
 from mmos_tui.debug.stop import Stop
+from mmos_tui.debug.tick_tester import TickTester
 from mmos_tui.history.format.schema import Bookmark, SavedPin, SavedView
 from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
-from mmos_tui.query.search import Match, Searcher, Test, finish
+from mmos_tui.query.search import Match, Searcher, Test
 
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
@@ -45,6 +46,7 @@ class Session:
         self.world_file: Path | None = None
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self.searcher = Searcher(self.journal.game)
+        self.tester = TickTester(self.head, self.searcher)
         self._since_chores = 0.0
         # Whether this move began at the end of a recording, and so may simulate beyond it.
         self._may_pass_the_end = False
@@ -296,11 +298,12 @@ class Session:
         return True
 
     def _run_tick(self) -> None:
+        head, tests = self.head, self.breakpoints.tests
+        self.tester.start_from_here(tests)
         if not self.has_next_tick():
             self._is_waiting = True
             self.clock.forgive()
             return
-        head, tests = self.head, self.breakpoints.tests
         is_hurried = self._keeps_up or (self.source.is_self_paced and isinf(self.clock.speed))
         if self.clock.owes_a_tick:
             self.clock.spend(head.ticks_to_next)
@@ -312,12 +315,14 @@ class Session:
         self.director.update(self.clock.speed)
 
     def go_one_tick(self, tests: Sequence[Test]) -> list[Match]:
-        """Move the playhead on, and return that tick's matches. `has_next_tick` comes first."""
-        head = self.head
-        head.step_on()
-        if not tests:
-            return []
-        return finish(self.searcher.between(head.timeline, tests, head.tick, head.tick))
+        """Move the playhead on, and return that tick's matches. `has_next_tick` comes first.
+
+        It stays where it is if a feed has added a match to this tick.
+        """
+        if late := self.tester.late_matches(tests):
+            return late
+        self.head.step_on()
+        return self.tester.matches(tests)
 
     def _work_on(self, task: Task) -> None:
         reached = next(task.steps, None)

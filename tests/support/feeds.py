@@ -5,6 +5,8 @@ import math
 import time
 from contextlib import closing, contextmanager
 
+import psutil
+
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
@@ -121,6 +123,16 @@ def wait_until(condition, work):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         work()
+
+
+def wait_for_end_of(process):
+    def has_ended():
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(has_ended, lambda: psutil.wait_procs([process], timeout=0.02))
 
 
 def take_until(intake, condition):

@@ -9,12 +9,23 @@ import psutil
 import pytest
 
 from mmos_tui.debug.commands.stopping import add_breakpoint
+from mmos_tui.debug.run_until import to_breakpoint
+from mmos_tui.debug.session import Session
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.feed import relay
 from mmos_tui.sources.feed.inputs import open_input
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.started_game import StartedGame
-from tests.support.feeds import advance_until, as_bytes, started, step, take_until, wait_until
+from tests.support.debugger import Debugger
+from tests.support.feeds import (
+    advance_until,
+    as_bytes,
+    started,
+    step,
+    take_until,
+    wait_for_end_of,
+    wait_until,
+)
 
 # None of these games flushes its output, as real ones do not.
 PRELUDE = """
@@ -43,16 +54,6 @@ def logged(session):
     return [(e.tick, e.stream, e.text) for e in session.head.timeline.events(kinds=["log"])]
 
 
-def wait_for_end_of(process):
-    def has_ended():
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_until(has_ended, lambda: psutil.wait_procs([process], timeout=0.02))
-
-
 def test_a_waiting_game_runs_one_tick_for_each_step_and_none_for_the_past():
     with started(*game(LOCKSTEP)) as session:
         for _ in range(3):
@@ -75,6 +76,27 @@ def test_a_breakpoint_stops_the_game_itself_in_each_episode():
             advance_until(session, lambda: not session.clock.running)
             assert (session.head.timeline.id, session.head.tick) == (episode, 7)
             assert session.source.intake.game.steps_sent == steps
+
+
+@pytest.mark.parametrize("go", [Session.run, to_breakpoint])
+@pytest.mark.parametrize("is_watch", [False, True])
+def test_what_is_added_to_a_tick_after_its_wait_is_hit_once(go, is_watch):
+    acts_after_waiting = """
+for tick in range(10**9):
+    send(tick=tick, id="orc")
+    send(type="wait")
+    input()
+    if tick % 3 == 1:
+        send(tick=tick, id="orc", roars=tick)
+        send(type="event", kind="roar", id="orc")
+"""
+    with started(*game(acts_after_waiting)) as session:
+        Debugger(session)("watch me.roars" if is_watch else 'break kind == "roar"')
+        session.clock.set(speed=float("inf"))
+        for tick in (1, 4, 7):
+            go(session)
+            advance_until(session, lambda: session.hit or session.head.tick > 9)
+            assert session.head.tick == tick
 
 
 def test_pausing_holds_only_the_view_of_a_game_that_does_not_wait():
