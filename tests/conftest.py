@@ -1,5 +1,10 @@
 import pytest
 
+from tests.support.ssh import sshd
+from tests.support.tmux import tmux
+
+__all__ = ["sshd", "tmux"]
+
 
 @pytest.fixture(autouse=True)
 def _own_state_folder(tmp_path_factory, monkeypatch):

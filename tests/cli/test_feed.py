@@ -4,10 +4,11 @@ import json
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from mmos_tui.history.saved_runs import list_saved_runs
-from tests.support.feeds import SMALLEST, as_bytes, skirmish
+from tests.support.feeds import SMALLEST, as_bytes, skirmish, wait_for_end_of
 from tests.support.headless import mmos
 from tests.support.manual import examples
 from tests.support.pty import MMOS, Terminal, assert_given_back
@@ -52,6 +53,19 @@ def test_a_waiting_game_stops_at_a_breakpoint_steps_and_is_saved():
     with Terminal([*MMOS, "resume"], SIZE) as terminal:
         terminal.until(r"(?s)tick 51.*orc #1")
         quit_app(terminal)
+
+
+def test_a_game_on_another_machine_is_stepped_through_ssh_and_ends_with_mmos(sshd, tmp_path):
+    code = f"import os; print(os.getpid(), file=open({str(tmp_path / 'pid')!r}, 'w'), flush=True)\n"
+    game = [sys.executable, "-c", code + examples("feeds.md", "python")[1]]
+    ssh = [word for word in sshd.command(game) if word != "-tt"]
+    with feed("--break", 'intent == "flee"', "--speed", "max", "--", *ssh) as terminal:
+        terminal.until(r"tick 50 +lockstep")
+        terminal.send(".")
+        terminal.until(r"tick 51 +lockstep")
+        remote = psutil.Process(int((tmp_path / "pid").read_text()))
+        quit_app(terminal)
+    wait_for_end_of(remote)
 
 
 def test_keys_are_read_from_the_terminal_while_the_feed_is_a_pipe():

@@ -1,4 +1,4 @@
-"""A real sshd on loopback, with throwaway keys. Import the `sshd` fixture to use it."""
+"""A real sshd on loopback, with throwaway keys. Tests use the `sshd` fixture."""
 
 import getpass
 import os

@@ -1,4 +1,4 @@
-"""A tmux server on a private socket. Import the `tmux` fixture to use it."""
+"""A tmux server on a private socket. Tests use the `tmux` fixture."""
 
 import shlex
 import shutil
