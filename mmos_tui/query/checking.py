@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
@@ -11,13 +12,23 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.events import Decision
+from mmos_tui.model.feed import GameEvent, LogLine
 from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.shortcuts import required_kinds
 from mmos_tui.query.syntax import ACTOR_FOR_ID, comparisons_in, equalities_in, tests_in, word_hint
-from mmos_tui.query.vocabulary import Scope, Vocabulary, text_of, vocabulary_of
+from mmos_tui.query.vocabulary import (
+    ACTOR_NAMES,
+    FUNCTIONS,
+    Scope,
+    Vocabulary,
+    text_of,
+    vocabulary_of,
+)
 
 _FIELDS_BY_TYPE = {"adventurer": ADVENTURER_FIELDS, "mob": MOB_FIELDS}
+_RECENT_TICKS, _RECENT_EVENTS = 3000, 20_000  # in which the fields of a feed's events are sought
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -191,6 +202,7 @@ def _spelling_warnings(tree: ast.expr, game: Game, timeline: Timeline) -> Iterat
             yield f'No actor is called "{word}" at the newest tick.{hint}'
     if game.is_open_ended:
         yield from _feed_warnings(tree, views, timeline.recent_kinds())
+        yield from _event_field_warnings(tree, views, timeline)
 
 
 def _feed_warnings(tree: ast.expr, views: list[ActorView], kinds: set[str]) -> Iterator[str]:
@@ -206,6 +218,22 @@ def _feed_warnings(tree: ast.expr, views: list[ActorView], kinds: set[str]) -> I
                 yield f'No recent event is of the kind "{word}".{hint}'
             if name == "target" and word in names:
                 yield f'A target that is an actor is its id. Write other.name == "{word}".'
+
+
+def _event_field_warnings(
+    tree: ast.expr, views: list[ActorView], timeline: Timeline
+) -> Iterator[str]:
+    """A bare name that is an actor's field, or that is very like a field of a feed's events."""
+    known = {"kind", *ACTOR_NAMES, *FUNCTIONS, *Decision.__struct_fields__}
+    known |= {*LogLine.__struct_fields__, "damage", "killer"}
+    events = timeline.events(timeline.newest - _RECENT_TICKS, backwards=True, traces=False)
+    for event in islice(events, _RECENT_EVENTS):
+        known |= event.fields.keys() if isinstance(event, GameEvent) else set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and (name := node.id) not in known:
+            is_an_actors = any(name in view.fields for view in views)
+            if hint := f" Did you mean me.{name}?" if is_an_actors else suggest(name, known):
+                yield f'No recent event has a field "{name}".{hint}'
 
 
 def _never(field: ast.expr, word: str, known: Collection[str]) -> str:

@@ -17,6 +17,7 @@ MAX_DEPTH = 40
 _IN_WORDS = 'Write "and", "or" and "not" as words.'
 _NUMBER_WITH_COMMA = re.compile(r"(?<![\w.])\d{1,3}(?:,\d{3})+(?!\d)")
 _MOST_WORDS_LISTED = 24
+_JSON_CONSTANTS = {"true": True, "false": False, "null": None}
 ACTOR_FOR_ID = {"actor": "me", "target": "other", "killer": "other"}
 _ALLOWED = (
     *(ast.Name, ast.Load, ast.Constant, ast.Attribute, ast.Subscript, ast.Call),
@@ -163,7 +164,16 @@ def _expanded(node: ast.expr, named: Mapping[str, str]) -> ast.expr:
     return node
 
 
+class _JsonConstants(ast.NodeTransformer):
+    """Reads `true`, `false` and `null` as a feed spells them, and not as fields that it lacks."""
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant(_JSON_CONSTANTS[node.id]) if node.id in _JSON_CONSTANTS else node
+
+
 def _checked(tree: ast.expr, scope: Scope) -> ast.expr:
+    if scope.is_open_ended:
+        tree = _JsonConstants().visit(tree)
     nodes = list(ast.walk(tree))
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     for node in nodes:

@@ -13,6 +13,7 @@ from tests.support.feeds import feed_journal
 JOURNAL = feed_journal(
     [
         {"tick": 0, "id": "fox", "kind": "hunter", "hunger": 1, "top-speed": 9},
+        {"id": "fox", "sly": True, "tame": False},
         {"id": "hare", "kind": "prey", "hunger": 0},
         {"tick": 1000, "type": "event", "kind": "sniff", "id": "fox", "target": "hare", "max": 3},
         {"tick": 2000, "type": "event", "kind": "dig", "id": "fox", "target": "den", "timeout": 5},
@@ -37,6 +38,7 @@ GAME, TIMELINE = JOURNAL.game, JOURNAL.timeline()
         ('death and me.kind == "prey" and other.hunger == 2 and killer == "fox"', ["death"]),
         ('me["top-speed"] == 9 and intent == "nap"', ["decision"]),
         ('"plain" in text', ["log"]),
+        ("me.sly == true and me.tame == false and intent != null", ["decision"]),
         ("word or fields or __class__ or me.__class__ or me.frame", []),
     ],
 )
@@ -51,12 +53,20 @@ def test_what_matches(text, kinds):
     [
         ('kind == "snif"', 'Did you mean "sniff"?'),
         ("me.hungr > 1", 'Did you mean "hunger"?'),
+        ('intnet == "nap"', 'Did you mean "intent"?'),
+        ("hunger > 1", "Did you mean me.hunger?"),
         ('actor == "fox"', 'Write me.name == "fox".'),
         ('target == "fox"', 'Write other.name == "fox".'),
     ],
 )
 def test_a_likely_slip_is_only_a_warning(text, words):
     assert words in check_condition(text, GAME, timeline=TIMELINE).warning
+
+
+def test_a_field_that_recent_events_have_gets_no_warning():
+    journal = feed_journal([{"id": 1, "hp": 3}, {"type": "event", "kind": "ow", "id": 1, "hp": 2}])
+    text = 'hp < max(3, tick) and intent != "x"'
+    assert check_condition(text, journal.game, timeline=journal.timeline()).warning is None
 
 
 def test_an_id_has_no_fields():
