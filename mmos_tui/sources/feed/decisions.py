@@ -1,6 +1,7 @@
 """Makes `Decision` events: from a game's decision lines, or from changes of state and goal."""
 
 from collections.abc import Callable
+from math import inf
 from typing import Any
 
 from mmos_tui.model.as_json import shown
@@ -21,7 +22,7 @@ def sent_decision(actor: FeedActor, line: DecisionLine, id_of: IdOf) -> Decision
     winner = intent if line.branch is None else as_name(line.branch)
     trace = tuple(_check(row, winner, id_of) for row in line.trace or ())
     if line.branch is None:
-        winner = next((check.branch for check in reversed(trace) if check.taken), intent)
+        winner = _last_taken(trace) or intent
     return Decision(
         actor=actor.id,
         branch=winner,
@@ -31,6 +32,16 @@ def sent_decision(actor: FeedActor, line: DecisionLine, id_of: IdOf) -> Decision
         trace=trace,
         reason=as_prose(line.reason) or None,
     )
+
+
+def _last_taken(trace: tuple[Check, ...]) -> str | None:
+    """In a behaviour tree, nothing has won under a node that failed."""
+    winner, failed_at = None, inf
+    for check in trace:
+        if (depth := check.depth or 0) <= failed_at:
+            failed_at = depth if check.status == "failure" else inf
+            winner = check.branch if check.taken else winner
+    return winner
 
 
 def goal_kinds(actor: FeedActor) -> tuple[str, ...]:

@@ -166,3 +166,20 @@ def test_other_lines_are_the_log_of_their_tick():
     logged = [(e.tick, e.text) for e in events(reader.recorder.journal, "log")]
     assert logged == [(3, "[INFO] up"), (3, "red"), (4, "42"), (4, "{a} b")]
     assert reader.problems.line_count == 0
+
+
+@pytest.mark.parametrize(
+    ("statuses", "branch"),
+    [
+        (["failure", "failure", "success", "failure", "failure"], "none"),
+        (["running", "failure", "success", "failure", "running"], "patrol"),
+        (["success", "success", "success", "success", None], "shoot"),
+    ],
+)
+def test_nothing_under_a_failed_node_is_the_winner(statuses, branch):
+    nodes = zip(
+        ["root", "fight", "near?", "shoot", "patrol"], [0, 1, 2, 2, 1], statuses, strict=True
+    )
+    trace = [{"branch": name, "depth": depth, "status": status} for name, depth, status in nodes]
+    journal = feed_journal([{"type": "decision", "id": 1, "intent": "none", "trace": trace}])
+    assert [event.branch for event in journal.timeline().events()] == [branch]
