@@ -179,6 +179,9 @@ def _in_json_words(complaint: str) -> str:
     if missing := re.fullmatch(r"Object missing required field `(\w+)`", words):
         owner = f"each item of {subject}" if path else "this type of line"
         return f'{owner} needs "{missing[1]}"'
+    if place.endswith("]`"):
+        is_inside_an_item = re.search(r"\]\[\d+\]`$", place)
+        subject = f"{'a part of an' if is_inside_an_item else 'each'} item of {subject}"
     words = re.sub(r"`([\w |]+)`", _json_types, words.replace(" | null", ""))
     wanted, _, got = words.removeprefix("Expected ").partition(", got ")
     if not words.startswith("Expected "):
