@@ -8,6 +8,7 @@ from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
 from mmos_tui.analysis.report_text import moment, number, padded, table, who, wrapped
 from mmos_tui.model.as_json import event_words, first_mismatch, plain, shown
 from mmos_tui.model.events import AnyEvent, Decision, Plan
+from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import format_time
 
 _NARROWEST = 30
@@ -106,7 +107,13 @@ def hidden_difference(parting: Divergence) -> tuple[str, str] | None:
 
 
 def _trace_cells(side: Side) -> dict[str, str]:
-    return {c.branch: f"{'✓' if c.taken else '✗'} {c.branch}: {c.reason}" for c in side.trace}
+    return {check.branch: _check_cell(check) for check in side.trace}
+
+
+def _check_cell(check: Check) -> str:
+    score = None if check.score is None else f"score {check.score:g}"
+    facts = ", ".join(filter(None, [check.status, score, check.reason]))
+    return f"{'✓' if check.taken else '✗'} {check.branch}{': ' if facts else ''}{facts}"
 
 
 def _choice_cell(side: Side) -> str:
