@@ -116,7 +116,7 @@ class Start:
             if head.view is None or not (is_replay or self.select):
                 head.select_opening()
         if self.select:
-            head.selected = head.find(self.select)
+            head.selected = head.find_in_run(self.select)
         session.clock.set(speed=self.speed)
         for text in self.breakpoints:
             add_breakpoint(session, text)

@@ -35,7 +35,7 @@ def stats(
         print(f"This is {episode}. Choose another with --timeline.", file=sys.stderr)
     if select is not None:
         try:
-            actor = Playhead(journal, timeline, timeline.newest).find(select)
+            actor = Playhead(journal, timeline, timeline.newest).find_in_run(select)
         except InputError as error:
             raise InputError(f"--select: {error}") from None
         view = journal.game.view(timeline.frame(timeline.newest), actor)

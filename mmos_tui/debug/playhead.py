@@ -14,6 +14,7 @@ from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.entities import Entity
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.feed import FeedActor
 from mmos_tui.model.frame import Frame
@@ -21,6 +22,10 @@ from mmos_tui.model.text import printable
 from mmos_tui.world.world import World
 
 _UNDO_DEPTH = 200
+
+
+def _unquoted(written: str) -> str:
+    return written.strip().strip("\"'")
 
 
 class Spot(NamedTuple):
@@ -79,6 +84,14 @@ class Playhead:
         return next((episode for episode in later if episode and episode.blocks), None)
 
     @property
+    def previous_episode(self) -> Timeline | None:
+        """At the start of one of a feed's episodes, the timeline of the one before."""
+        if not self.game.is_open_ended or self.tick > self.timeline.oldest:
+            return None
+        earlier = (each for each in reversed(self.journal.timelines) if each.id < self.timeline.id)
+        return next(earlier, None)
+
+    @property
     def has_later_tick(self) -> bool:
         return not self.is_at_newest or self.next_episode is not None
 
@@ -125,11 +138,14 @@ class Playhead:
     def step_on(self) -> None:
         """Go to the next tick that is kept, without the cost of reading its frame."""
         if episode := self.next_episode:
-            self.timeline, self.tick, self.previous = episode, episode.oldest, None
-            if self.game.view(self.frame, self.selected) is None:
-                self.select_opening()
+            self.enter_episode(episode, episode.oldest)
         else:
             self.tick = self.timeline.nearest(self.tick + 1)
+
+    def enter_episode(self, episode: Timeline, tick: int) -> None:
+        self.timeline, self.tick, self.previous = episode, tick, None
+        if self.game.view(self.frame, self.selected) is None:
+            self.select_opening()
 
     def remember(self) -> None:
         """Note this place, for `undo`."""
@@ -156,7 +172,7 @@ class Playhead:
 
         A feed's own key for an actor comes first, so only `#12` is sure to be an id there.
         """
-        wanted = written.strip().strip("\"'")
+        wanted = _unquoted(written)
         for entity in self.frame.entities.values() if self.game.is_open_ended else ():
             if type(entity) is FeedActor and str(entity.key) == wanted:
                 return entity.id
@@ -179,6 +195,21 @@ class Playhead:
             )
         hint = suggest(wanted, {actor.name for actor in actors})
         raise InputError(printable(f'Nobody is called "{wanted}".{hint}'))
+
+    def find_in_run(self, written: str) -> int:
+        """Like `find`, but a feed's actor may also have left already, or be yet to come."""
+        wanted = _unquoted(written)
+
+        def is_wanted(entity: Entity) -> bool:
+            return type(entity) is FeedActor and (
+                str(entity.key) == wanted or entity.name.casefold() == wanted.casefold()
+            )
+
+        is_here = any(map(is_wanted, self.frame.entities.values()))
+        if is_here or wanted.startswith("#") or not self.game.is_open_ended:
+            return self.find(written)
+        away = next(filter(is_wanted, self.timeline.first_sightings()), None)
+        return away.id if away else self.find(written)
 
     def select_opening(self) -> None:
         self.selected = self.game.opening_actor(self.frame)

@@ -166,7 +166,9 @@ class Session:
         self.pause()
         self.forget_stop()
         tick = self.head.tick
-        if ticks < 0 and tick == self.head.timeline.oldest:
+        if ticks < 0 and (episode := self.head.previous_episode):
+            self.head.enter_episode(episode, episode.newest)
+        elif ticks < 0 and tick == self.head.timeline.oldest:
             self.say("This is the oldest tick that is kept.")
         elif ticks > 0 and self.head.next_episode:
             self.go_one_tick(())
@@ -321,8 +323,10 @@ class Session:
         """
         if late := self.tester.late_matches(tests):
             return late
-        self.head.step_on()
-        return self.tester.matches(tests)
+        head = self.head
+        last_of_episode = head.frame if tests and head.next_episode else None
+        head.step_on()
+        return self.tester.matches(tests, last_of_episode)
 
     def _work_on(self, task: Task) -> None:
         reached = next(task.steps, None)

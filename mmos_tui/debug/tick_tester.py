@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mmos_tui.debug.playhead import Playhead
+from mmos_tui.model.frame import Frame
 from mmos_tui.query.search import Match, Searcher, Test, finish
 
 
@@ -17,11 +18,12 @@ class TickTester:
         self._tested: object = None
         self._known: list[Match] = []
 
-    def matches(self, tests: Sequence[Test]) -> list[Match]:
-        head = self._head
+    def matches(self, tests: Sequence[Test], before: Frame | None = None) -> list[Match]:
+        """`before` is the frame that came before the tick, if that is on another timeline."""
+        head, tick = self._head, self._head.tick
         if not tests:
             return []
-        found = finish(self._searcher.between(head.timeline, tests, head.tick, head.tick))
+        found = finish(self._searcher.between(head.timeline, tests, tick, tick, before=before))
         self._tested = self._subject(tests) if self._may_grow else None
         self._known = list(map(_without_names, found))
         return found

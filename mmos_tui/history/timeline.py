@@ -160,6 +160,18 @@ class Timeline:
                     latest = packed
                     yield tick, unpack_entity(packed)
 
+    def first_sightings(self) -> Iterator[Entity]:
+        """Yield each entity once, as it was when it first appeared. It reads the whole run."""
+        seen: set[int] = set()
+        for block, end in self._blocks_between(0, NEVER):
+            states = states_of(block)
+            count = states.count_up_to(end)
+            for stored in [states.keyframe, *states.changes[:count]]:
+                for key in sorted(stored.keys() - seen):
+                    if entity := unpack_entity(stored[key]):
+                        seen.add(key)
+                        yield entity
+
     def pages(
         self,
         first: int = 0,

@@ -1,12 +1,13 @@
 """Finds the ticks on which conditions hold, or watched values change."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from mmos_tui.game.description import Game
 from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import AnyEvent
+from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.expressions import ActorExpression, Condition
 from mmos_tui.query.reading import fastest_views
@@ -87,8 +88,12 @@ class Searcher:
         first: int,
         last: int,
         earliest_only: bool = False,
+        before: Frame | None = None,
     ) -> Search:
-        """The matches in a range of ticks, in order. It may stop after the earliest tick's."""
+        """The matches in a range of ticks, in order. It may stop after the earliest tick's.
+
+        Watches start from their values in `before`, which by default is the tick before `first`.
+        """
         if list(tests) != self._plan.tests:
             self._plan = _Plan(self._game, tests)
         plan, found = self._plan, []
@@ -96,7 +101,10 @@ class Searcher:
             found = yield from self._events(timeline, plan, first, last, earliest_only)
         if plan.watches:
             last = found[0].tick if found and earliest_only else last
-            found += yield from self._changes(timeline, plan.watches, first, last, earliest_only)
+            if before is None and timeline.block_at(first - 1):
+                before = timeline.frame(first - 1, self._frames)
+            ticks = timeline.ticks(first, last)
+            found += yield from self._changes(timeline, plan.watches, before, ticks, earliest_only)
         return sorted(found, key=lambda match: match.tick)
 
     def _events(
@@ -124,18 +132,17 @@ class Searcher:
         self,
         timeline: Timeline,
         watches: Sequence[ActorExpression],
-        first: int,
-        last: int,
+        start: Frame | None,
+        ticks: Iterable[int],
         earliest_only: bool,
     ) -> Search:
-        def values_at(tick: int) -> list[object]:
-            frame = timeline.frame(tick, self._frames)
+        def values_in(frame: Frame) -> list[object]:
             return [watch.value_of(self._game.view(frame, watch.actor)) for watch in watches]
 
         found: list[Match] = []
-        before = values_at(first - 1) if timeline.block_at(first - 1) else []
-        for tick in timeline.ticks(first, last):
-            values = values_at(tick)
+        before = values_in(start) if start else []
+        for tick in ticks:
+            values = values_in(timeline.frame(tick, self._frames))
             for watch, was, now in zip(watches, before, values, strict=False):
                 if was != now:
                     found.append(Match(tick, watch.actor, (watch,), change=(was, now)))

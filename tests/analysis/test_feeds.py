@@ -116,3 +116,24 @@ def test_stats_name_a_killer_with_no_kind_and_give_a_steady_level_once(record):
     file = record(lines)
     assert mmos_json("stats", file)["deaths_by_killer"] == {"troll": 1}
     assert mmos("stats", file).stdout.count("3.0") == 1
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [("1", "Cy #3"), ("cy", "Cy #3"), ("#1", "Ann #1"), ("20", "Bob #2"), ("boss", "boss #4")],
+)
+def test_select_finds_an_actor_that_is_not_there_at_the_end(record, wanted, found):
+    names = {10: "Ann", 20: "Bob", 1: "Cy"}
+    lines = [{"id": key, "name": name, "state": "idle"} for key, name in names.items()]
+    lines += [{"tick": 5, "id": 1, "gone": True}, {"tick": 6, "id": "boss", "state": "roar"}]
+    lines += [{"tick": 9, "id": "boss", "gone": True}]
+    assert found in mmos("stats", record(lines), "--select", wanted).stdout
+
+
+def test_diff_gives_the_scores_that_made_the_difference(record):
+    def choosing(intent, score):
+        trace = [{"branch": "fight", "score": score}, {"branch": "flee", "score": 0.5}]
+        return record([{"type": "decision", "id": 1, "intent": intent, "trace": trace}], intent)
+
+    shown = mmos("diff", choosing("flee", 0.2), choosing("fight", 0.9)).stdout
+    assert "✗ fight: score 0.2 ≠ ✓ fight: score 0.9" in " ".join(shown.split())
