@@ -9,6 +9,7 @@ from mmos_tui.model.feed import GameEvent, LogLine
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
 
+_ARITHMETIC_ERROR = 1e-9
 _KITE_PHASES = {
     "start": "starts kiting",
     "stop": "stops kiting",
@@ -42,7 +43,14 @@ _OUTCOMES = {
 
 
 def number(value: float) -> str:
-    return f"{round(value, 2 if abs(value) < 10 else 1):.10g}"
+    return _rounded(value, 2 if abs(value) < 10 else 1)
+
+
+def _rounded(value: float, places: int) -> str:
+    """A value that would round to 0 keeps two digits, unless it is only an error of arithmetic."""
+    if abs(value) > _ARITHMETIC_ERROR and not round(value, places):
+        return f"{value:.2g}"
+    return f"{round(value, places):.15g}"
 
 
 def counted(count: float, noun: str) -> str:
@@ -60,7 +68,7 @@ def span_words(times: TimeScale, ticks: int, is_round: bool = False) -> str:
 
 def value_words(value: object) -> str:
     if isinstance(value, float):
-        return f"{round(value, 4):.10g}"
+        return _rounded(value, 4)
     if isinstance(value, dict):
         pairs = (f"{value_words(key)} {value_words(item)}" for key, item in value.items())
         return ", ".join(pairs) or "empty"

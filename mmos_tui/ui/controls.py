@@ -148,10 +148,13 @@ class Controls(Workbench, inherit_bindings=False):
         self.footer.prompt = Prompt(self.scene.commands, text)
 
     def action_toggle_clock(self) -> None:
-        if self.session.clock.running or self.session.task:
-            self.session.pause()
-        else:
-            self.session.run()
+        session = self.session
+        if session.clock.running or session.task:
+            session.pause()
+            return
+        session.run()
+        if session.clock.running and session.source.is_self_paced and not self.head.is_at_newest:
+            session.say("Playing on from here. Press G to catch up.")
 
     def action_step(self, ticks: int) -> None:
         self.session.step(ticks)

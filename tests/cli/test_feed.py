@@ -76,6 +76,10 @@ def test_keys_are_read_from_the_terminal_while_the_feed_is_a_pipe():
             terminal.until(r"(?s)tick 0 +00:05.8 behind.*Grub #2")
             terminal.send(".")
             terminal.until("tick 1 ")
+            terminal.send(" ")
+            terminal.until("Press G to catch up")
+            terminal.send("G")
+            terminal.until("tick 58 +live")
         terminal.until("ended")
         quit_app(terminal)
 

@@ -118,3 +118,42 @@ async def test_a_key_finishes_the_frame_that_gave_way_to_it(watching, tmp_path, 
         assert "12/20" not in user.screen
         await user.press("]")
         assert user.screen == whole
+
+
+@pytest.mark.parametrize("scores", [(0.0004, 0.0001), (0.804, 0.801), (1200.04, 1200.01)])
+async def test_tiny_and_close_scores_can_be_told_apart(watching, scores):
+    trace = [{"branch": name, "score": score} for name, score in zip("ab", scores, strict=True)]
+    async with watching([{"type": "decision", "id": 1, "intent": "a", "trace": trace}]) as user:
+        assert re.search(rf"a ━+\S* {scores[0]} b ━+\S* {scores[1]}", user.words("#goals"))
+
+
+async def test_very_small_and_large_stats_keep_their_digits(watching):
+    async with watching([{"id": 1, "hp": 0.001, "max_hp": 0.004, "seed": 123456789012}]) as user:
+        assert "0.001/0.004 seed 123456789012" in user.words("#stats")
+
+
+async def test_gauges_stay_in_view_after_a_fight(watching):
+    async with watching(feeds.skirmish()) as user:
+        await user.command("goto 5")
+        assert re.search("WON .* stamina", user.words("#fight"))
+
+
+async def test_it_opens_on_an_actor_that_decides(watching):
+    async with watching([{"id": "rock"}, {"id": "orc", "state": "flee"}]) as user:
+        assert user.head.view.name == "orc"
+
+
+async def test_the_stats_say_in_full_that_nobody_is_selected(watching):
+    async with watching([{"tick": 0}, {"tick": 1, "id": "orc"}], size=(100, 28)) as user:
+        assert user.words("#stats") == "Nobody is selected. Press ] or / to pick somebody."
+
+
+async def test_steps_and_watches_cross_from_one_episode_to_another(watching):
+    lines = [{"tick": tick, "id": 1, "round": number} for number in (1, 2) for tick in range(3)]
+    async with watching(lines) as user:
+        await user.command("timeline 1", "goto 0", "watch round")
+        await user.press("c")
+        assert (user.head.timeline.id, user.head.tick) == (2, 0)
+        assert "went from 1 to 2" in user.screen
+        await user.press(",")
+        assert (user.head.timeline.id, user.head.tick) == (1, 2)

@@ -84,6 +84,11 @@ class FeedGame(Game):
             self._viewed = frame, layout, views
         return list(self._viewed[2])
 
+    def opening_actor(self, frame: Frame) -> int | None:
+        """The first that has made a decision, since the others have little to show."""
+        first = min(self.views(frame), key=lambda view: view.decided_at is None, default=None)
+        return first.id if first else None
+
     def layout(self, frame: Frame) -> Layout | None:
         """How the positions in that frame are placed on its board."""
         drawn = frame.entities.get(MAP_ID)

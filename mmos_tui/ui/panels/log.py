@@ -192,7 +192,7 @@ class LogPanel(Framed):
         end = self._end_of(event) if type(event) is Decision else None
         outcome = outcome_words(end) if end else []
         me = self.head.game.view(self.head.frame, event.actor) if type(event) is Decision else None
-        if me and me.decided_at == event.tick and me.goals:
+        if me and me.decided_at == event.tick and me.goals and not me.is_dead:
             outcome = [ink("running", GOLD)]
         if type(event) is CommandEvent:
             text = command_words(event.text, self.session.journal.brains)

@@ -165,7 +165,9 @@ class StatsPanel(TextPanel):
         if me is None:
             why = "Nobody is selected." if head.selected is None else "Not here at this tick."
             title = "Stats" if head.selected is None else f"#{head.selected}"
-            return title, wrap(f"{why} Press ] or / to pick somebody.", width, DIM)
+            lines = wrap(f"{why} Press ] or / to pick somebody.", width, DIM)
+            self._most_lines = max(self._most_lines, len(lines))
+            return title, lines
         previous = None if self.session.clock.running else head.previous
         before = head.game.view(previous, me.id) if previous else None
         lines = Figures(me, before, width).lines(is_roomy=height >= _ROOMY_ROWS)

@@ -16,6 +16,7 @@ from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
 _DEEPEST = 12  # levels of a tree that are indented
 _LONGEST_NAME = 24
+_LEAST_SHARE_OF_ONE = 0.1  # scores that are all smaller are drawn against the best of them
 _RUNNING, _IDLE = ink("▶ ", KEY), ink("· ", FAINT)
 _STATUS_MARKS = {"success": TICK, "failure": ink("✗ ", theme.RED), "running": _RUNNING}
 
@@ -125,8 +126,9 @@ def _scores(trace: Sequence[Check], width: int) -> list[tuple[Check, Line]]:
     ranked = sorted(trace, key=lambda check: (check.score is None, -(check.score or 0)))
     scores = [check.score for check in ranked if check.score is not None]
     low, high = min(0.0, *scores), max(0.0, *scores)
-    high = 1.0 if low == 0 and high <= 1 else high
-    figures = max(len(number(score)) for score in scores) + 1
+    high = 1.0 if low == 0 and _LEAST_SHARE_OF_ONE <= high <= 1 else high
+    words = _score_words(scores)
+    figures = max(map(len, words.values())) + 1
     room = width - names - 2 - figures
     bar = min(room, 16) if any(check.reason for check in trace) and room > 28 else room
     rows = []
@@ -136,7 +138,17 @@ def _scores(trace: Sequence[Check], width: int) -> list[tuple[Check, Line]]:
         if check.score is not None:
             share = (check.score - low) / (high - low or 1)
             line += meter(share, bar, theme.GREEN if check.taken else theme.BLUE)
-            line.append(ink(number(check.score).rjust(figures), STRONG if check.taken else TEXT))
+            line.append(ink(words[check.score].rjust(figures), STRONG if check.taken else TEXT))
         has_room = check.score is None or bar < room
         rows.append((check, [*line, ink(f" {check.reason}" if has_room else "", DIM)]))
     return rows
+
+
+def _score_words(scores: Sequence[float]) -> dict[float, str]:
+    """With as many digits as it takes to tell the best score from the next."""
+    words = {score: number(score) for score in scores}
+    best_two = sorted(words)[-2:]
+    for digits in range(3, 7):
+        if len({words[score] for score in best_two}) < len(best_two):
+            words = {score: f"{score:.{digits}g}" for score in scores}
+    return words

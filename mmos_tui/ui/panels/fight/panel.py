@@ -100,7 +100,7 @@ class FightPanel(Framed):
             return self._fight(me, opponents, blows, news, width, height)
         if me.gauges and not (last and head.tick - last.end < _NEWS_TICKS):
             return self._gauges_alone(me, width, height)
-        return self._result(bouts, width, height) if last else self._idle(width, height)
+        return self._result(me, bouts, width, height) if last else self._idle(width, height)
 
     def _opponents(self, me: ActorView) -> list[ActorView]:
         """Its target and those who are after it. The first is the one to show in full."""
@@ -230,12 +230,16 @@ class FightPanel(Framed):
         found = self._past.read(self.head.timeline, tuple(ids), ticks, moments_in)
         return [moments or {} for moments in found]
 
-    def _result(self, bouts: list[Bout], width: int, height: int) -> list[Line]:
+    def _result(self, me: ActorView, bouts: list[Bout], width: int, height: int) -> list[Line]:
         times, names, (*earlier, bout) = self.head.game.times, self._events.names, bouts
         self.label("Fight · over", f"ended at {times.format(bout.end)}")
         lines = result_lines(bout, names, times, width)
         blank: list[Line] = [[]] if height > 9 else []
-        if not self.head.game.is_open_ended:
+        if self.head.game.is_open_ended:
+            past = self._moments([me.id], [self.head.tick - 1])
+            gauges, _ = self._gauge_parts((me,), past, width)
+            lines += (blank if gauges else []) + [line for part in gauges for line in part.lines]
+        else:
             lead = [ink("Kite budget ")]
             lines += blank + wrap(kiting_words(bout, times), width, DIM, lead, hanging=False)
         if bout.kite_ticks and height - len(lines) >= 3:
