@@ -170,12 +170,15 @@ class Playhead:
     def find(self, written: str) -> int:
         """Return the id for `12`, `#12`, a name, or a part of only one actor's name.
 
-        A feed's own key for an actor comes first, so only `#12` is sure to be an id there.
+        A feed's own key for an actor comes first. If its keys are numbers, only `#12` is an id.
         """
         wanted = _unquoted(written)
-        for entity in self.frame.entities.values() if self.game.is_open_ended else ():
-            if type(entity) is FeedActor and str(entity.key) == wanted:
-                return entity.id
+        by_key = {str(e.key): e.id for e in self.frame.entities.values() if type(e) is FeedActor}
+        if wanted in by_key:
+            return by_key[wanted]
+        if wanted.isdigit() and any(map(str.isdigit, by_key)):
+            hint = f"For the actor that is shown as #{wanted}, write that."
+            raise InputError(f"The game has no actor with the id {wanted} at this tick. {hint}")
         number = wanted.removeprefix("#")
         if number.isascii() and number.isdigit() and len(number) < 12:
             mentions = self.timeline.events(actor=int(number))

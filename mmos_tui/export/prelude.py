@@ -144,10 +144,10 @@ def _view(app: MmosApp, is_at_start: bool) -> Iterator[str]:
         yield from going_to(session, head.timeline.id, head.tick)
     yield from _breakpoints(session)
     for pin in session.pins:
-        yield from [] if pin.actor is None else [f"do select {pin.actor}"]
+        yield from [] if pin.actor is None else [f"do select #{pin.actor}"]
         yield f"do pin {pin.text}"
     if head.selected is not None:
-        yield f"do select {head.selected}"
+        yield f"do select #{head.selected}"
     if session.clock.speed != 1:
         yield f"do speed {format_speed(session.clock.speed).rstrip('×')}"
     switched = scene.overlays ^ Scene(session, scene.commands).overlays
@@ -167,7 +167,7 @@ def _breakpoints(session: Session) -> Iterator[str]:
             yield from ("do break tick < 0", f"do delete {number}")
         saved = point.saved()
         if saved.selected is not None and (point.is_watch or "selected" in point.test.text):
-            yield f"do select {saved.selected}"
+            yield f"do select #{saved.selected}"
         yield f"do {'watch' if point.is_watch else 'break'} {point.test.text}"
         if not point.enabled:
             yield f"do disable {number}"

@@ -131,7 +131,7 @@ class Transcript:
         if (cut := session.director.cut) and cut is not self._cut:
             if self._is_running and cut.tick > self._tick:
                 self._play_to(cut.tick)
-            self._lines.append(f"do select {cut.actor}  # {printable(cut.reason)}")
+            self._lines.append(f"do select #{cut.actor}  # {printable(cut.reason)}")
             self._cut, self._selected = cut, cut.actor
         if self._is_running and not session.clock.running:
             follows_a_key = self._lines[-1].startswith(("key ", ":")) and self._prompt_line is None
@@ -157,7 +157,7 @@ class Transcript:
         session, head, now = self._session, self._head, self._clock()
         if self._has_clicked and head.selected != self._selected and not session.director.is_on:
             # The map's camera may differ when the script plays, and a click may then miss.
-            self._lines.append(f"do select {head.selected}")
+            self._lines.append(f"do select #{head.selected}")
         if self._has_clicked and not session.clock.running and head.tick != self._tick:
             self._lines.append(f"do goto {head.tick}t")
         self._has_clicked, self._is_running = False, session.clock.running
@@ -179,7 +179,7 @@ class Transcript:
         session, selected = self._session, self._head.selected
         return [
             *going_to(session, timeline.id, tick),
-            *([] if selected is None else [f"do select {selected}"]),
+            *([] if selected is None else [f"do select #{selected}"]),
             "do run" if is_running or session.clock.running else "do pause",
         ]
 

@@ -203,6 +203,16 @@ async def test_a_fed_game_is_saved_beside_the_script_and_followed_across_episode
     assert await played("mmos-1.demo", monkeypatch) == [wanted]
 
 
+async def test_a_script_selects_the_same_actor_in_a_game_with_numbers_of_its_own(monkeypatch):
+    lines = [{"tick": tick, "id": key} for tick in range(3) for key in (2, 1)]
+    session = replay_session(feed_recording(Path("game.mmos"), lines))
+    async with recording_user(Origin(), session) as user:
+        await user.press("]", "R", ".", "v", "R")
+        wanted = place(user.app)
+    assert wanted[2] == 2
+    assert await played("mmos-1.demo", monkeypatch) == [wanted]
+
+
 async def test_forks_made_before_the_recording_are_made_again(monkeypatch):
     async with recording_user() as user:
         await user.command("goto 5s", "set gold 9", "goto 2s", "spawn rat", "goto 3s")

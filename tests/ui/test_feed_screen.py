@@ -157,3 +157,16 @@ async def test_steps_and_watches_cross_from_one_episode_to_another(watching):
         assert "went from 1 to 2" in user.screen
         await user.press(",")
         assert (user.head.timeline.id, user.head.tick) == (1, 2)
+
+
+async def test_the_games_numbers_are_never_taken_for_ours(watching):
+    names = {2: "Ann", 1: "Bob", 70: "Cy"}
+    lines = [{"id": key, "name": name, "x": key} for key, name in names.items()]
+    async with watching(lines) as user:
+        for typed, name in {"1": "Bob", "#1": "Ann", "70": "Cy", "#2": "Bob"}.items():
+            await user.press("/", *typed, "enter")
+            assert user.head.view.name == name
+            await user.command("select #3", f"select {typed}")
+            assert user.head.view.name == name
+        await user.command("select 3")
+        assert "The game has no actor with the id 3" in user.screen

@@ -31,10 +31,11 @@ class Finder(Menu[ActorView]):
         return is_edit
 
     def items(self) -> Sequence[ActorView]:
-        """An exact id, then names that begin so, then adventurers before mobs."""
+        """A feed's exact key, an exact id, names that begin so, then adventurers before mobs."""
         wanted = self._editor.text.strip().casefold().removeprefix("#")
         found = [
             (
+                not self._has_typed_key(actor),
                 str(actor.id) != wanted,
                 not name.startswith(wanted),
                 not actor.is_principal,
@@ -42,7 +43,9 @@ class Finder(Menu[ActorView]):
                 actor,
             )
             for actor in self.scene.views
-            if wanted in (name := actor.name.casefold()) or str(actor.id).startswith(wanted)
+            if wanted in (name := actor.name.casefold())
+            or str(actor.id).startswith(wanted)
+            or self._has_typed_key(actor)
         ]
         return [ranked[-1] for ranked in sorted(found)]
 
@@ -61,9 +64,13 @@ class Finder(Menu[ActorView]):
 
     def action_choose(self) -> None:
         """An id can also be that of a mob that is no longer in the frame."""
-        typed = self._editor.text.strip().removeprefix("#")
-        if (typed.isdigit() and self.index == 0) or not self.items():
-            self.scene.select(self.head.find(typed))
-            self.is_done = True
-        else:
+        typed, items = self._editor.text.strip().removeprefix("#"), self.items()
+        if items and (self.index or not typed.isdigit() or self._has_typed_key(items[0])):
             super().action_choose()
+        else:
+            self.scene.select(self.head.find(f"#{typed}" if typed.isdigit() else typed))
+            self.is_done = True
+
+    def _has_typed_key(self, actor: ActorView) -> bool:
+        key = actor.fields.get("key") if self.head.game.is_open_ended else None
+        return key is not None and str(key.get(actor)) == self._editor.text.strip()
