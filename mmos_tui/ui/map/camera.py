@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import floor
 
@@ -10,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmos_tui.game.board import Board
-from mmos_tui.game.view import ActorView
 from mmos_tui.model.motion import Point, Tile
 from mmos_tui.ui.map.canvas import Cell
 from mmos_tui.ui.scene import Zoom
@@ -44,18 +42,6 @@ class Camera:
 
     def shows(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
-
-    def in_view(self, actors: Iterable[ActorView]) -> list[tuple[ActorView, Point, Cell]]:
-        """Those that it shows, each with its position and its cell. There may be thousands."""
-        columns, x_scale, left = self.columns, self.x_scale, self.left
-        rows, y_scale, top = self.rows, self.y_scale, self.top
-        return [
-            (actor, at, (column, row))
-            for actor in actors
-            if (at := actor.at)
-            and 0 <= (column := floor(at[0] * x_scale) - left) < columns
-            and 0 <= (row := floor(at[1] * y_scale) - top) < rows
-        ]
 
     def points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The centre of each cell, in tiles, as a row of x and a column of y."""

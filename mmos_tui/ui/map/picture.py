@@ -96,15 +96,15 @@ class Picture:
 
     def _place(self, views: Sequence[ActorView], crowd: int) -> None:
         """An actor whose cell is taken steps aside, until there are `crowd` actors in all."""
-        actor_at, cell_of = self.actor_at, self.cell_of
-        for view, at, cell in self.camera.in_view(views):
-            if view.id in cell_of:
+        camera, actor_at, cell_of = self.camera, self.actor_at, self.cell_of
+        for view in views:
+            if view.id in cell_of or (at := view.at) is None:
                 continue
+            cell: Cell | None = camera.cell_of(at)
             if cell in actor_at:
-                if len(cell_of) >= crowd or not (aside := self._free_cell_near(cell, at)):
-                    continue
-                cell = aside
-            actor_at[cell], cell_of[view.id] = view, cell
+                cell = self._free_cell_near(cell, at) if len(cell_of) < crowd else None
+            if cell and camera.shows(cell):
+                actor_at[cell], cell_of[view.id] = view, cell
 
     def _free_cell_near(self, cell: Cell, at: Point) -> Cell | None:
         """Prefers the side of the cell's occupant that the newcomer is really on."""
