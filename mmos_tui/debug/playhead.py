@@ -167,13 +167,17 @@ class Playhead:
         now = (self.selected or 0) * step
         self.selected = next((i for i in ids if i * step > now), ids[0] if ids else self.selected)
 
+    def ids_by_key(self) -> dict[str, int]:
+        """The actors of a feed that are here now, by the game's own ids for them."""
+        return {str(e.key): e.id for e in self.frame.entities.values() if type(e) is FeedActor}
+
     def find(self, written: str) -> int:
         """Return the id for `12`, `#12`, a name, or a part of only one actor's name.
 
         A feed's own key for an actor comes first. If its keys are numbers, only `#12` is an id.
         """
         wanted = _unquoted(written)
-        by_key = {str(e.key): e.id for e in self.frame.entities.values() if type(e) is FeedActor}
+        by_key = self.ids_by_key()
         if wanted in by_key:
             return by_key[wanted]
         if wanted.isdigit() and any(map(str.isdigit, by_key)):

@@ -33,9 +33,10 @@ class Finder(Menu[ActorView]):
     def items(self) -> Sequence[ActorView]:
         """A feed's exact key, an exact id, names that begin so, then adventurers before mobs."""
         wanted = self._editor.text.strip().casefold().removeprefix("#")
+        keyed = self._keyed_id()
         found = [
             (
-                not self._has_typed_key(actor),
+                actor.id != keyed,
                 str(actor.id) != wanted,
                 not name.startswith(wanted),
                 not actor.is_principal,
@@ -45,7 +46,7 @@ class Finder(Menu[ActorView]):
             for actor in self.scene.views
             if wanted in (name := actor.name.casefold())
             or str(actor.id).startswith(wanted)
-            or self._has_typed_key(actor)
+            or actor.id == keyed
         ]
         return [ranked[-1] for ranked in sorted(found)]
 
@@ -65,12 +66,12 @@ class Finder(Menu[ActorView]):
     def action_choose(self) -> None:
         """An id can also be that of a mob that is no longer in the frame."""
         typed, items = self._editor.text.strip().removeprefix("#"), self.items()
-        if items and (self.index or not typed.isdigit() or self._has_typed_key(items[0])):
+        if items and (self.index or not typed.isdigit() or self._keyed_id()):
             super().action_choose()
         else:
             self.scene.select(self.head.find(f"#{typed}" if typed.isdigit() else typed))
             self.is_done = True
 
-    def _has_typed_key(self, actor: ActorView) -> bool:
-        key = actor.fields.get("key") if self.head.game.is_open_ended else None
-        return key is not None and str(key.get(actor)) == self._editor.text.strip()
+    def _keyed_id(self) -> int | None:
+        """The actor whose key in a feed is exactly what has been typed."""
+        return self.head.ids_by_key().get(self._editor.text.strip())
