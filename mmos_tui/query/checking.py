@@ -226,11 +226,14 @@ def _event_field_warnings(
     """A bare name that is an actor's field, or that is very like a field of a feed's events."""
     known = {"kind", *ACTOR_NAMES, *FUNCTIONS, *Decision.__struct_fields__}
     known |= {*LogLine.__struct_fields__, "damage", "killer"}
+    names = [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    if known.issuperset(names):
+        return
     events = timeline.events(timeline.newest - _RECENT_TICKS, backwards=True, traces=False)
     for event in islice(events, _RECENT_EVENTS):
         known |= event.fields.keys() if isinstance(event, GameEvent) else set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and (name := node.id) not in known:
+    for name in names:
+        if name not in known:
             is_an_actors = any(name in view.fields for view in views)
             if hint := f" Did you mean me.{name}?" if is_an_actors else suggest(name, known):
                 yield f'No recent event has a field "{name}".{hint}'
