@@ -45,7 +45,10 @@ def last_state(reader):
         ({"id": "a", "type": "decison"}, 'Did you mean "decision"?'),
         ({"id": "a", "type": "wolf"}, 'goes in "kind"'),
         ({"id": "a", "x": "12"}, '"x" must be a number, not text'),
-        ({"id": "a", "goals": [3]}, 'each item of "goals" must be text or an object, not a whole'),
+        (
+            {"id": "a", "goals": [3]},
+            'each item of "goals" must be text or an object, not a whole number',
+        ),
         ({"id": "a", "path": [{"x": 1}]}, 'each item of "path" must be a list, not an object'),
         ({"id": "a", "path": [[1, "2"]]}, 'a part of an item of "path" must be a number'),
         ({"id": "a", "gauges": {"g": 3}}, 'each item of "gauges" must be an object'),
