@@ -83,9 +83,9 @@ public class Game
     public int Tick;
     public Guard[] Guards =
     {
-        new Guard { Name = "Ada", X = -12, Y = 6 },
+        new Guard { Name = "Ada", X = 0.5, Y = 0.5 },
         new Guard { Name = "Bo", X = 14, Y = -8 },
-        new Guard { Name = "Cy", X = 0.5, Y = 0.5 },
+        new Guard { Name = "Cy", X = -12, Y = 6 },
     };
 
     public void Update()

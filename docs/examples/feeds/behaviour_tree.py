@@ -21,13 +21,14 @@ robot = {"battery": 60, "max_battery": 100, "bin": 0, "max_bin": 12}
 class AtMost(Behaviour):
     """Succeeds if one of the robot's figures is at or below a limit."""
 
-    def __init__(self, name, figure, read, limit):
+    def __init__(self, name, read, unit, limit):
         super().__init__(name)
-        self.figure, self.read, self.limit = figure, read, limit
+        self.read, self.unit, self.limit = read, unit, limit
 
     def update(self):
-        self.feedback_message = f"{self.figure} {self.read()}, needs <= {self.limit}"
-        return Status.SUCCESS if self.read() <= self.limit else Status.FAILURE
+        is_met = self.read() <= self.limit
+        self.feedback_message = f"{self.read()}{self.unit} {'<=' if is_met else '>'} {self.limit}"
+        return Status.SUCCESS if is_met else Status.FAILURE
 
 
 class Work(Behaviour):
@@ -45,11 +46,11 @@ class Work(Behaviour):
 
 def make_tree():
     recharge = [
-        AtMost("battery low?", "charge", lambda: robot["battery"], 20),
+        AtMost("battery low?", lambda: robot["battery"], "%", 20),
         Work("charge", lambda: robot["battery"] == 100, battery=10),
     ]
     unload = [
-        AtMost("bin full?", "room", lambda: robot["max_bin"] - robot["bin"], 0),
+        AtMost("bin full?", lambda: robot["max_bin"] - robot["bin"], " free", 0),
         Work("empty bin", lambda: robot["bin"] == 0, bin=-3, battery=-1),
     ]
     chores = [
