@@ -42,8 +42,8 @@ _OUTCOMES = {
 }
 
 
-def number(value: float) -> str:
-    return _rounded(value, 2 if abs(value) < 10 else 1)
+def number(value: float, more_places: int = 0) -> str:
+    return _rounded(value, (2 if abs(value) < 10 else 1) + more_places)
 
 
 def _rounded(value: float, places: int) -> str:

@@ -70,6 +70,7 @@ async def test_scores_are_ranked_bars(watching):
         scores = [float(s) for s in re.findall(r"[━╸─] +([\d.]+) ", user.panel("#inspector"))]
         assert scores == sorted(scores, reverse=True)
         assert len(scores) == 3
+        assert re.search(r"\d$", user.words("#inspector"))  # no heading with nothing under it
 
 
 async def test_without_positions_the_roster_has_the_maps_place(watching):
@@ -120,11 +121,18 @@ async def test_a_key_finishes_the_frame_that_gave_way_to_it(watching, tmp_path, 
         assert user.screen == whole
 
 
-@pytest.mark.parametrize("scores", [(0.0004, 0.0001), (0.804, 0.801), (1200.04, 1200.01)])
+@pytest.mark.parametrize(
+    "scores", [(0.0004, 0.0001), (0.804, 0.801), (1200.04, 1200.01), (1234567.02, 1234567.01)]
+)
 async def test_tiny_and_close_scores_can_be_told_apart(watching, scores):
     trace = [{"branch": name, "score": score} for name, score in zip("ab", scores, strict=True)]
     async with watching([{"type": "decision", "id": 1, "intent": "a", "trace": trace}]) as user:
         assert re.search(rf"a ━+\S* {scores[0]} b ━+\S* {scores[1]}", user.words("#goals"))
+
+
+async def test_actors_with_no_state_have_a_named_row(watching):
+    async with watching([{"id": "rock"}, {"id": "orc", "state": "flee"}], size=(160, 45)) as user:
+        assert re.match(r"no state \S+ 1 flee \S+ 1", user.words("#everybody"))
 
 
 async def test_very_small_and_large_stats_keep_their_digits(watching):

@@ -25,7 +25,7 @@ def activity_bars(scene: Scene, width: int) -> list[Line]:
     lines, total = [], max(1, counts.total())
     for word in words:
         count, style = counts[word], theme.intent_style(word)
-        name = word if game.is_open_ended else ACTIVITY_WORDS.get(word, word)
+        name = (word or "no state") if game.is_open_ended else ACTIVITY_WORDS.get(word, word)
         line = [column(name, 16, style if count else theme.FAINT)]
         if width > 48 and not game.is_open_ended:
             line.append(column(word, 16, theme.FAINT))  # as an expression names it

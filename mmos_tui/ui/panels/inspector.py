@@ -15,7 +15,7 @@ from mmos_tui.query.choices import Choice, latest_choice
 from mmos_tui.query.recent import Recent
 from mmos_tui.query.samples import Samples
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, heading, ink, spread, wrap
+from mmos_tui.ui.ink import Line, heading, ink, spread, width_of, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
@@ -98,7 +98,8 @@ class Inspector(Framed):
         detail = self._detail(choice, seen, width) + _memory(me, width) + self._death(choice, width)
         kept_for_detail = 1 + len(blank) + min(len(detail), _LEAST_DETAIL_ROWS)
         lines += self._list(choice, width, height - len(lines) - kept_for_detail)
-        lines += [*blank, heading(self.branch or "reason", width)]
+        if any(map(width_of, detail)):
+            lines += [*blank, heading(self.branch or "reason", width)]
         room = height - len(lines)
         self._detail_top = max(0, min(self._detail_top, len(detail) - room))
         below = len(detail) - self._detail_top - room

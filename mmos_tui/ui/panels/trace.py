@@ -16,6 +16,7 @@ from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
 _DEEPEST = 12  # levels of a tree that are indented
 _LONGEST_NAME = 24
+_MOST_EXTRA_PLACES = 6
 _LEAST_SHARE_OF_ONE = 0.1  # scores that are all smaller are drawn against the best of them
 _RUNNING, _IDLE = ink("▶ ", KEY), ink("· ", FAINT)
 _STATUS_MARKS = {"success": TICK, "failure": ink("✗ ", theme.RED), "running": _RUNNING}
@@ -146,9 +147,11 @@ def _scores(trace: Sequence[Check], width: int) -> list[tuple[Check, Line]]:
 
 def _score_words(scores: Sequence[float]) -> dict[float, str]:
     """With as many digits as it takes to tell the best score from the next."""
-    words = {score: number(score) for score in scores}
-    best_two = sorted(words)[-2:]
-    for digits in range(3, 7):
-        if len({words[score] for score in best_two}) < len(best_two):
-            words = {score: f"{score:.{digits}g}" for score in scores}
-    return words
+    best_two = sorted(set(scores))[-2:]
+    telling = (
+        more
+        for more in range(_MOST_EXTRA_PLACES + 1)
+        if len({number(score, more) for score in best_two}) == len(best_two)
+    )
+    more_places = next(telling, 0)
+    return {score: number(score, more_places) for score in scores}
