@@ -74,8 +74,8 @@ def feed(
     from mmos_tui.cli.output import check_targets
     from mmos_tui.history.format.segment import Segment
     from mmos_tui.history.saved_runs import RunFolder
-    from mmos_tui.sources.feed.inputs import open_input
     from mmos_tui.sources.feed.intake import Intake
+    from mmos_tui.sources.feed.opening import open_input
     from mmos_tui.sources.feed.started_game import StartedGame
 
     command, path = ctx.meta.get("game"), _chosen_file(files or [], ctx.meta.get("game"), follow)

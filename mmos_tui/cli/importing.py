@@ -41,8 +41,8 @@ def import_feed(
     """
     from mmos_tui.history.format.segment import Segment
     from mmos_tui.history.recorder import SegmentStore
-    from mmos_tui.sources.feed.inputs import open_input
     from mmos_tui.sources.feed.intake import Intake
+    from mmos_tui.sources.feed.opening import open_input
 
     check_suffix(out, ".mmos")
     check_targets({"OUT.mmos": out}, [file], force)

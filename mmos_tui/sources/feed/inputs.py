@@ -1,19 +1,14 @@
-"""Where a feed's bytes come from: a file, a file that is still growing, or a pipe."""
+"""Where a feed's bytes come from: a file or a pipe."""
 
 from __future__ import annotations
 
 import os
 import select
-import stat
 import subprocess
 import sys
-import time
 from abc import ABC, abstractmethod
-from contextlib import suppress
-from pathlib import Path
 
-from mmos_tui.model.errors import InputError, refuse_recording
-from mmos_tui.model.text import printable
+from mmos_tui.model.errors import InputError
 from mmos_tui.sources.feed import relay
 from mmos_tui.sources.feed.reader import FeedReader, Stream
 
@@ -47,31 +42,6 @@ class Input(ABC):
     def close(self) -> None: ...
 
 
-def open_input(path: Path, follow: bool = False) -> Input:
-    """Open a file or a named pipe, or standard input if the path is `-`."""
-    is_stdin = str(path) == "-"
-    name = "standard input" if is_stdin else printable(str(path))
-    try:
-        # Without O_NONBLOCK, opening a named pipe would wait for a writer.
-        descriptor = os.dup(0) if is_stdin else os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
-    mode, title = os.fstat(descriptor).st_mode, "feed" if is_stdin else printable(path.stem)
-    try:
-        if stat.S_ISDIR(mode):
-            raise InputError(f"Cannot read {name}: it is a folder.")
-        if is_stdin and os.isatty(descriptor):
-            raise InputError("Nothing is piped to mmos. Put the game first: GAME | mmos ...")
-        if not stat.S_ISREG(mode):
-            return PipeInput(title, [descriptor])
-        refuse_recording(os.pread(descriptor, 16, 0), name)
-        if follow:
-            return FollowedInput(title, os.dup(descriptor), None if is_stdin else path)
-        return FileInput(title, os.dup(descriptor))
-    finally:
-        os.close(descriptor)
-
-
 class FileInput(Input):
     """A finished log."""
 
@@ -103,57 +73,6 @@ class FileInput(Input):
             return self._file.read(_READ_BYTES)
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None
-
-
-class FollowedInput(FileInput):
-    """A log that is still being written. If it is begun afresh, it is read from its new start."""
-
-    is_live = True
-
-    def __init__(self, name: str, descriptor: int, path: Path | None) -> None:
-        super().__init__(name, descriptor)
-        self._path = path
-        self._last_read = b""
-
-    def read_into(self, reader: FeedReader, patience: float = 0) -> bool:
-        if self._was_rewritten():
-            self._file.seek(0)
-            self._start_again(reader)
-        if data := self._read():
-            self._last_read = data[-256:]
-            reader.read(data)
-            return True
-        if self.was_stopped:
-            self.is_over = True
-        elif self._take_up_replacement():
-            self._start_again(reader)
-            return True
-        else:
-            time.sleep(patience)
-        return False
-
-    def _was_rewritten(self) -> bool:
-        """Its size would not tell, since the new text may already be longer than the old."""
-        known = self._last_read
-        return os.pread(self._file.fileno(), len(known), self.position - len(known)) != known
-
-    def _take_up_replacement(self) -> bool:
-        with suppress(OSError):  # the new file may not be there yet
-            held = os.fstat(self._file.fileno())
-            if (
-                self._path
-                and self._path.is_file()
-                and not os.path.samestat(held, self._path.stat())
-            ):
-                replacement = self._path.open("rb", buffering=0)
-                self._file.close()
-                self._file = replacement
-                return True
-        return False
-
-    def _start_again(self, reader: FeedReader) -> None:
-        reader.start_again()
-        self._last_read = b""
 
 
 class PipeInput(Input):

@@ -13,8 +13,8 @@ from mmos_tui.debug.run_until import to_breakpoint
 from mmos_tui.debug.session import Session
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.feed import relay
-from mmos_tui.sources.feed.inputs import open_input
 from mmos_tui.sources.feed.intake import Intake
+from mmos_tui.sources.feed.opening import open_input
 from mmos_tui.sources.feed.started_game import StartedGame
 from tests.support.debugger import Debugger
 from tests.support.feeds import (
