@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
-from mmos_tui.analysis.releases import as_written_by
 from mmos_tui.game.description import Game
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
@@ -18,6 +17,7 @@ from mmos_tui.model.entities import Actor, Entity
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent, CommandEvent
 from mmos_tui.model.frame import Frame
+from mmos_tui.model.version import VERSION
 from mmos_tui.query.reading import each_tick
 from mmos_tui.sim.engine import Engine
 from mmos_tui.sources.live.brains import UserBrain
@@ -45,7 +45,8 @@ class Verdict(Struct):
     """What was compared, and the first differences that were found."""
 
     spans: list[tuple[int, int]]  # the ticks to simulate
-    reload: int | None  # the tick of the brain's last reload, where they start
+    reload: int | None  # the tick of the brain's last reload, before which they cannot start
+    new_rules: int | None  # likewise, the tick from which this release's rules were in force
     evidence: Difference | None = None  # the first in a trace or a memory
     behaviour: Difference | None = None  # the first in anything else, which ends the search
 
@@ -59,12 +60,17 @@ def verify(
             "This recording comes from a feed, and mmos cannot simulate that game again. "
             "Record it twice, and use mmos diff."
         )
-    reload = _last_reload(timeline)
-    start = reload or 0
+    if release := journal.other_rules(timeline.frame(timeline.newest)):
+        raise InputError(
+            f"This run was recorded under the rules of mmos {release}, and those of {VERSION} "
+            "differ, so it cannot be simulated again. Record it again to verify it."
+        )
+    reload, new_rules = _last_command(timeline, "brain"), _last_command(timeline, "rules")
+    start = max(reload or 0, new_rules or 0)
     spans = [(max(first, start), last) for first, last in timeline.spans() if last >= start]
-    verdict, reader = Verdict(spans, reload), FrameReader()
+    verdict, reader = Verdict(spans, reload, new_rules), FrameReader()
     for first, last in spans:
-        is_fresh = first == 0 and reload is None
+        is_fresh = first == 0 and reload is None and new_rules is None
         runner = _runner_at(journal, timeline, first, brain, is_fresh)
         for tick, events in each_tick(timeline, 0 if is_fresh else first + 1, last):
             frame = timeline.frame(tick, reader)
@@ -77,9 +83,9 @@ def verify(
     return verdict
 
 
-def _last_reload(timeline: Timeline) -> int | None:
+def _last_command(timeline: Timeline, verb: str) -> int | None:
     for event in timeline.events(kinds=("command",), backwards=True):
-        if isinstance(event, CommandEvent) and event.text.startswith("brain "):
+        if isinstance(event, CommandEvent) and event.text.startswith(f"{verb} "):
             return event.tick
     return None
 
@@ -100,9 +106,8 @@ def _replay(
     runner: Runner, frame: Frame, events: list[AnyEvent], journal: Journal
 ) -> Iterator[_Found]:
     """Run one recorded tick, and then its commands."""
-    release = journal.header.engine
     own = list(takewhile(lambda event: type(event) is not CommandEvent, events))
-    yield from _in_events(frame, own, runner.step().events if frame.tick else [], release)
+    yield from _in_events(frame, own, runner.step().events if frame.tick else [])
     commanded, again = events[len(own) :], []
     for event in commanded:
         if isinstance(event, CommandEvent):
@@ -111,18 +116,17 @@ def _replay(
             except InputError as error:
                 refused = Mismatch("text", event.text, f"refused: {error}")
                 yield _Found(_difference(frame, event.actor, event.kind, refused))
-    yield from _in_events(frame, commanded, again, release)
+    yield from _in_events(frame, commanded, again)
     if frame.entities != runner.frame.entities:
         yield from _in_frames(frame, runner.frame, journal)
 
 
 def _in_events(
-    frame: Frame, recorded: list[AnyEvent], simulated: list[AnyEvent], release: str
+    frame: Frame, recorded: list[AnyEvent], simulated: list[AnyEvent]
 ) -> Iterator[_Found]:
     if recorded == simulated:
         return
-    for was, today in zip_longest(recorded, simulated):
-        now = as_written_by(release, was, today)
+    for was, now in zip_longest(recorded, simulated):
         if was == now:
             continue
         if not (was and now and (was.kind, was.actor) == (now.kind, now.actor)):
@@ -138,8 +142,7 @@ def _in_events(
 
 def _in_frames(recorded: Frame, simulated: Frame, journal: Journal) -> Iterator[_Found]:
     for key in recorded.entities | simulated.entities:
-        was = recorded.entities.get(key)
-        now = as_written_by(journal.header.engine, was, simulated.entities.get(key))
+        was, now = recorded.entities.get(key), simulated.entities.get(key)
         if was == now:
             continue
         is_evidence = False

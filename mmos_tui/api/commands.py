@@ -34,7 +34,7 @@ def _try_next(line: CommandLine, text: str) -> None:
 _COMMANDS = (
     *(command for command in changing.COMMANDS if command.name != "changes"),
     *(command for command in looking.COMMANDS if command.name == "select"),
-    Command("try", "[ACTOR] BRANCH", "", _try_next, since=(0, 2)),
+    Command("try", "[ACTOR] BRANCH", "", _try_next),
 )
 
 

@@ -85,9 +85,14 @@ class Recording:
 
 
 def open_recording(path: str | os.PathLike[str], *, timeline: int | None = None) -> Recording:
-    """Open a timeline, by default the last active. It warns if only a part of it is intact."""
+    """Open a timeline, by default the last active or a feed's first episode.
+
+    It warns if only a part of the file is intact, or if it chose one of several episodes.
+    """
     journal = Journal.open(Path(path))
     recording = Recording(journal, journal.timeline(timeline))
     if recording.warning:
         warnings.warn(recording.warning, stacklevel=2)
+    if timeline is None and (note := journal.note_on_episode(journal.timeline())):
+        warnings.warn(f"{note} Choose another with timeline=.", stacklevel=2)
     return recording

@@ -97,9 +97,11 @@ class Simulation:
         simulation._begin(journal.world, runner, record, force)
         if journal.view and frame.actor(journal.view.selected):
             simulation._selected = journal.view.selected
-        if record and user and user.digest != frame.setup.brain:
+        if note := journal.note_on_rules(frame):
+            warnings.warn(note, stacklevel=2)
+        if record:
             with simulation._saving():
-                runner.command(f"brain {user.digest}")
+                runner.note_what_is_in_force()
         return simulation
 
     def _begin(self, world: World, runner: Runner, record: FilePath | None, force: bool) -> None:

@@ -60,6 +60,9 @@ def _session(script: Script, rules: list[str], brain: Path | None) -> Session:
         raise InputError(script.at(script.lines["recording"], error)) from None
     if session.journal.warning:
         print(printable_lines(session.journal.warning), file=sys.stderr)
+    is_chosen = any(step.verb == "do" and step.text.startswith("timeline") for step in script.steps)
+    if not is_chosen and (note := session.journal.note_on_episode(session.head.timeline)):
+        print(f"{note} Choose another with: do timeline N", file=sys.stderr)
     # What the file's last viewer left behind should not change how a script plays.
     session.head.move(session.head.timeline.oldest)
     session.head.previous, session.notice, session.breakpoints = None, None, Breakpoints()

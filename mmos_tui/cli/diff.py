@@ -39,16 +39,14 @@ def diff(
     """Compare two recordings: the first decision that differs, and the outcomes."""
     from mmos_tui.analysis.diff.compare import compare
     from mmos_tui.analysis.diff.text import comparison_lines
-    from mmos_tui.analysis.releases import older_release
 
     if timeline and len(timeline) > 2:
         raise InputError("Give --timeline once for both files, or once for each.")
     files = first, second
     journals = [options.read_journal(file) for file in files]
-    release = older_release(*(journal.header.engine for journal in journals))
     for ids in _pairs_of_timelines(journals, timeline):
         one, other = journals[0].timeline(ids[0]), journals[1].timeline(ids[1])
-        work = compare(one, other, release)
+        work = compare(one, other)
         comparison = finish(work, "Comparing", one.oldest, min(one.newest, other.newest))
         if not comparison.same:
             break

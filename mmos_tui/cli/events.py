@@ -39,18 +39,12 @@ def events(
     from mmos_tui.query.reading import matching_pages
 
     journal = options.read_journal(file)
-    timeline = journal.timeline(timeline_id)
+    timeline = options.read_timeline(journal, timeline_id)
     first = 0 if start is None else options.read_time(start, "--from", timeline.times)
     last = NEVER if end is None else options.read_time(end, "--to", timeline.times)
     if first > last:
         raise InputError("--from is later than --to.")
     condition = None if where is None else _read_where(where, journal, timeline)
-    if journal.header.is_feed and timeline_id is None and len(journal.timelines) > 1:
-        print(
-            f"This is episode {timeline.id} of {len(journal.timelines)}. "
-            "Choose another with --timeline.",
-            file=sys.stderr,
-        )
     if first > timeline.newest or last < timeline.oldest:
         print(
             f"The recording holds {timeline.spans_in_words()}, and none of that range.",

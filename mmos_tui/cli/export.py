@@ -67,6 +67,7 @@ def export(
     if at is not None and since is not None:
         raise InputError("Give --at or --from, not both.")
     session = replay_session(file, timeline)
+    options.read_timeline(session.journal, timeline)
     times = session.head.game.times
     start = launch.Start.read(at, select, speed, director=director, times=times)
     first = None if since is None else options.read_time(since, "--from", times)

@@ -52,7 +52,7 @@ def fights(
         raise InputError(printable(f'--by: fights cannot be grouped by "{by}".{hint}'))
     is_wanted = _read_where(where)
     journal = options.read_journal(file)
-    timeline = journal.timeline(timeline_id)
+    timeline = options.read_timeline(journal, timeline_id)
     if warning := fight_warning(where, journal.game.words.get("species", ())):
         print(f"--where: {warning}", file=sys.stderr)
     extent = "Measuring", timeline.oldest, timeline.newest

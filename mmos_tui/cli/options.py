@@ -15,6 +15,7 @@ from mmos_tui.model.ticks import TENTHS, TimeScale
 
 if TYPE_CHECKING:
     from mmos_tui.history.journal import Journal
+    from mmos_tui.history.timeline import Timeline
     from mmos_tui.sources.live.brains import UserBrain
     from mmos_tui.world.world import World
 
@@ -66,7 +67,9 @@ Force = Annotated[bool, typer.Option("--force", help="Replace an existing file."
 TimelineId = Annotated[
     int | None,
     typer.Option(
-        "--timeline", metavar="ID", help="Which timeline to use. By default, the one last viewed."
+        "--timeline",
+        metavar="ID",
+        help="Which timeline to use. By default, the last viewed, or a feed's first episode.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
@@ -135,3 +138,11 @@ def read_journal(path: Path) -> "Journal":
     if warning := journal.warning:
         print(warning, file=sys.stderr)
     return journal
+
+
+def read_timeline(journal: "Journal", timeline_id: int | None) -> "Timeline":
+    """The timeline of `--timeline`. Standard error says if an episode was chosen by default."""
+    timeline = journal.timeline(timeline_id)
+    if timeline_id is None and (note := journal.note_on_episode(timeline)):
+        print(f"{note} Choose another with --timeline.", file=sys.stderr)
+    return timeline

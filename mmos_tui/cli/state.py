@@ -10,6 +10,6 @@ def state(
     """Print the frame at a time, or the last one, as JSON."""
     journal = options.read_journal(file)
     tick = None if at is None else options.read_time(at, "--at", journal.game.times)
-    timeline = journal.timeline(timeline_id)
+    timeline = options.read_timeline(journal, timeline_id)
     frame = timeline.frame(timeline.newest if tick is None else tick)
     print(json_text(journal.game.state(frame)))

@@ -29,10 +29,7 @@ def stats(
     from mmos_tui.debug.playhead import Playhead
 
     journal = options.read_journal(file)
-    timeline, actor = journal.timeline(timeline_id), None
-    if journal.game.is_open_ended and timeline_id is None and len(journal.timelines) > 1:
-        episode = f"episode {timeline.id} of {len(journal.timelines)}"
-        print(f"This is {episode}. Choose another with --timeline.", file=sys.stderr)
+    timeline, actor = options.read_timeline(journal, timeline_id), None
     if select is not None:
         try:
             actor = Playhead(journal, timeline, timeline.newest).find_in_run(select)

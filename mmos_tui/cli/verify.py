@@ -11,7 +11,6 @@ from mmos_tui.cli.output import answer, json_text, opening, replay_words
 from mmos_tui.cli.progress import finish
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
-from mmos_tui.model.version import VERSION
 
 if TYPE_CHECKING:
     from mmos_tui.analysis.verify import Difference, Verdict
@@ -49,17 +48,15 @@ def verify(
         scope = {"spans": verdict.spans, "reload": verdict.reload}
         answer([json_text({"same": not first, **scope, **found})], 1 if first else 0)
 
-    lines, release = _scope_lines(verdict), journal.header.engine
+    lines = _scope_lines(verdict)
     if first is None:
-        answer([*lines, _agreement(verdict, ignore_evidence), *_release_lines(release)], 0)
+        answer([*lines, _agreement(verdict, ignore_evidence)], 0)
     lines += _difference_lines("The first difference", first)
     if behaviour is None:
         lines += ["Only evidence differs: the same things happen. --ignore-evidence allows that."]
     elif evidence:
         lines += _difference_lines("The first difference in what happens", behaviour)
-    if release != VERSION:
-        lines += _release_lines(release)
-    elif user_brain and user_brain.digest == timeline.frame(first.tick).setup.brain:
+    if user_brain and user_brain.digest == timeline.frame(first.tick).setup.brain:
         lines += [
             "This very brain made the recording, so it depends on something besides its turn: "
             "its own randomness, the clock, a global or another file. "
@@ -72,23 +69,14 @@ def _scope_lines(verdict: "Verdict") -> list[str]:
     from mmos_tui.analysis.report_text import moment
 
     lines, start = [], verdict.spans[0][0]
-    if verdict.reload is not None:
-        lines += [f"The brain was last reloaded at {moment(verdict.reload)}: starting from there."]
+    if verdict.new_rules == start:
+        lines += [f"Another release's rules ran until {moment(start)}: starting from there."]
+    elif verdict.reload == start:
+        lines += [f"The brain was last reloaded at {moment(start)}: starting from there."]
     elif start:
         lines += [f"The recording begins at {moment(start)}: starting from there."]
     if len(verdict.spans) > 1:
         lines += ["Each stretch after damage starts again from its own first frame."]
-    return lines
-
-
-def _release_lines(release: str) -> list[str]:
-    from mmos_tui.analysis.releases import LAST_FIELDS
-
-    if release == VERSION:
-        return []
-    lines = [printable(f"It was recorded by mmos {release}, and this is {VERSION}.")]
-    if release in LAST_FIELDS:
-        lines += ["Fields that were added since, and the wording of reasons, are not compared."]
     return lines
 
 

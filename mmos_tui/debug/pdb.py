@@ -18,9 +18,9 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
     if os.environ.get("PYTHONBREAKPOINT") == "0":
         raise InputError("PYTHONBREAKPOINT is 0, which switches the debugger off.")
     if session.fault and (failed := session.fault.decision):
-        actor, tick, tried = failed.actor, failed.tick, [failed.branch]
+        actor, tick, tried, difference = failed.actor, failed.tick, [failed.branch], ""
     else:
-        decision = moment_of(session, branch).choice
+        decision, _, _, difference = moment_of(session, branch)
         actor, tick, tried = decision.actor, decision.tick, [c.branch for c in decision.trace]
     timeline = session.head.timeline
     # Whoever has loaded a brain wants to step through that code, whichever made the decision.
@@ -39,6 +39,8 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
     def open_debugger() -> None:
         if is_other:
             print(f"mmos: another brain made this decision. This is {rerunning.brain_name}.")
+        elif difference:
+            print(f"mmos: {difference}")
         if error := rerun.debug(branch):
             session.say(error, "error")
 

@@ -86,10 +86,8 @@ class Playhead:
     @property
     def previous_episode(self) -> Timeline | None:
         """At the start of one of a feed's episodes, the timeline of the one before."""
-        if not self.game.is_open_ended or self.tick > self.timeline.oldest:
-            return None
-        earlier = (each for each in reversed(self.journal.timelines) if each.id < self.timeline.id)
-        return next(earlier, None)
+        is_at_start = self.tick <= self.timeline.oldest
+        return self.journal.episode_before(self.timeline) if is_at_start else None
 
     @property
     def has_later_tick(self) -> bool:

@@ -1,13 +1,16 @@
 """The tasks behind `n` and `c`: search the past, and then run on until something is found."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 
 from mmos_tui.debug.session import Session
+from mmos_tui.history.frames import FrameReader
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.expressions import Condition
-from mmos_tui.query.search import Search, Test
+from mmos_tui.query.search import Match, Search, Test
 
 _DECISION = 'kind in ("decision", "plan") and actor == selected'
+
+_Found = Generator[int, None, list[Match] | None]  # None if there are no more
 
 
 def to_decision(session: Session, backwards: bool = False) -> None:
@@ -70,19 +73,41 @@ def _find(
     noun: str,
     may_come: Callable[[], bool],
 ) -> Search:
+    search = _earlier(session, tests) if backwards else _later(session, tests, may_come)
+    matches = yield from search
+    if matches is None:
+        session.say(f"There is no {'earlier' if backwards else 'later'} {noun}.")
+    return matches or []
+
+
+def _earlier(session: Session, tests: Sequence[Test]) -> _Found:
+    """It goes on through a feed's earlier episodes, and enters the one that has a match."""
     head = session.head
-    start = head.tick + (-1 if backwards else 1)
+    timeline, start = head.timeline, head.tick - 1
+    while True:
+        earlier = session.journal.episode_before(timeline)
+        opening = earlier.frame(earlier.newest, FrameReader()) if earlier else None
+        if matches := (yield from session.searcher.nearest(timeline, tests, start, True, opening)):
+            head.remember()
+            if timeline is not head.timeline:
+                head.enter_episode(timeline, matches[0].tick)
+            return matches
+        if earlier is None:
+            return None
+        timeline, start = earlier, earlier.newest
+
+
+def _later(session: Session, tests: Sequence[Test], may_come: Callable[[], bool]) -> _Found:
+    head = session.head
     searched = head.timeline.newest  # a source may add ticks while the search is under way
-    matches = yield from session.searcher.nearest(head.timeline, tests, start, backwards)
+    matches = yield from session.searcher.nearest(head.timeline, tests, head.tick + 1, False)
     head.remember()
-    if not matches and not backwards and may_come():
+    if not matches and may_come():
         head.tick = max(head.tick, searched)
         session.tester.start_from_here(tests)
-    while not matches and not backwards and may_come():
+    while not matches and may_come():
         if not (yield from session.await_next_tick()):
             return []  # the session has said why
         if not (matches := session.go_one_tick(tests)):
             yield head.tick
-    if not matches:
-        session.say(f"There is no {'earlier' if backwards else 'later'} {noun}.")
-    return matches
+    return matches or None

@@ -22,6 +22,7 @@ from mmos_tui.history.format.schema import Bookmark, SavedPin, SavedView
 from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.frame import Frame
 from mmos_tui.query.search import Match, Searcher, Test
 
 _CHORE_SECONDS = 0.25
@@ -48,6 +49,7 @@ class Session:
         self.searcher = Searcher(self.journal.game)
         self.tester = TickTester(self.head, self.searcher)
         self._since_chores = 0.0
+        self._has_noted_rules = False
         # Whether this move began at the end of a recording, and so may simulate beyond it.
         self._may_pass_the_end = False
         self._keeps_up = False  # with a self-paced source, whatever the speed
@@ -224,6 +226,7 @@ class Session:
         if forking is None:
             raise self.refusal(Capability.FORK)
         before, tick = head.frame, head.tick if tick is None else tick
+        start = old.frame(tick)
         was_followed = self.source.is_self_paced
         timeline = forking.change(old, tick, text, fork=was_followed)
         if timeline is not old:
@@ -231,9 +234,14 @@ class Session:
         ended = " The file is no longer followed." if was_followed else ""
         self.source, self.task, self.stop, self.fault = forking, None, None, None
         head.timeline, head.tick, head.previous = timeline, tick, before
-        if timeline is old:
-            return ""
-        return f" This is timeline {timeline.id}; :timeline {old.id} has the old future.{ended}"
+        fork = f" This is timeline {timeline.id}; :timeline {old.id} has the old future.{ended}"
+        return ("" if timeline is old else fork) + self.note_on_rules(start)
+
+    def note_on_rules(self, start: Frame) -> str:
+        """Words to add to a message, the first time that another release's frame is carried on."""
+        note = "" if self._has_noted_rules else self.journal.note_on_rules(start)
+        self._has_noted_rules |= bool(note)
+        return note and f" {note}"
 
     def save(self) -> None:
         """Put the run and the view on disk now. Raises InputError if the disk is full."""
@@ -285,9 +293,11 @@ class Session:
             self.pause()
             self.say(source.end_words)
             return False
+        start = self.head.frame
         source.forking.produce(self.head.timeline)
         self.source = source.forking
-        self.say("Carrying on in a new run. The recording stays as it is.")
+        note = self.note_on_rules(start)
+        self.say(f"Carrying on in a new run. The recording stays as it is.{note}")
         return True
 
     def await_next_tick(self) -> Generator[int, None, bool]:

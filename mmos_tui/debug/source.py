@@ -7,7 +7,7 @@ an optional capability, which a source offers by setting `forking` or `rerunning
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from enum import Enum
 from typing import NamedTuple, Protocol
 
@@ -18,7 +18,7 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.evidence import Check
+from mmos_tui.model.evidence import Check, Remade
 
 
 class Capability(Enum):
@@ -118,6 +118,10 @@ class ForkingSource(Source):
         """Produce any timeline's ticks up to that one, if it can. Yields each as it is reached."""
 
     @abstractmethod
+    def repeats(self, timeline: Timeline, first: int, last: int) -> Generator[int, None, bool]:
+        """Whether a fork at `first` that changed nothing would have its events up to `last`."""
+
+    @abstractmethod
     def roll_purposes(self, actor: ActorView) -> list[str]:
         """The names of the dice rolls that the rules make for that actor."""
 
@@ -136,7 +140,7 @@ class Rerun(Protocol):
     names: list[str]  # the branches, in the order in which they are tried
     all_names: list[str]  # those, and the actor's branches for other moments
 
-    def trace(self) -> tuple[Check, ...]:
+    def remake(self) -> Remade:
         """Make the whole decision. Raises InputError if a branch fails."""
 
     def skipped(self, branch: str) -> str | None:

@@ -16,7 +16,7 @@ Futures = Generator[int, None, tuple[Timeline, Timeline]]
 
 
 def trying(session: Session, branch: str) -> Futures:
-    """Fork at once. The result runs both futures, and returns the old and the new timeline.
+    """Fork at once. The result runs both futures, and returns the baseline and the trial.
 
     Raises InputError, with nothing changed, if the branch would not apply.
     """
@@ -25,12 +25,15 @@ def trying(session: Session, branch: str) -> Futures:
     if branch not in (names := why.branch_names(session)):
         hint = suggest(branch, names) or f" There are {', '.join(names)}."
         raise InputError(printable(f'There is no branch "{branch}".{hint}'))
-    answer = why.ask(session, branch)
+    answer = why.ask(session, branch, why.moment_afresh(session, branch))
     if not any(rung.branch == branch and rung.state == "would_win" for rung in answer.rungs):
         raise InputError(f"There is nothing to try. {answer.verdict}")
     choice, old = answer.choice, session.head.timeline
     session.pause()
+    note = session.note_on_rules(old.frame(choice.tick - 1))
     session.change(shlex.join(["try", str(choice.actor), branch]), choice.tick - 1)
+    if note:
+        session.say(note.strip())
     return _run_both(session, forking, old, choice.tick)
 
 
@@ -38,5 +41,14 @@ def _run_both(session: Session, source: ForkingSource, old: Timeline, tick: int)
     new, end = session.head.timeline, tick + session.head.game.times.ticks(TRIAL_SECONDS)
     yield from source.catch_up(new, end)
     yield from source.catch_up(old, end)
+    # The old future may have had another brain, other rules, or later changes by the user.
+    if not (yield from source.repeats(old, tick - 1, end)):
+        baseline = source.change(old, tick - 1, "baseline", fork=True)
+        yield from source.catch_up(baseline, end)
+        session.say(
+            f"Timeline {old.id} would differ in more than this decision, so the trial is "
+            f"compared with timeline {baseline.id}, a fork with no change."
+        )
+        old = baseline
     session.head.move(tick, new)
     return old, new

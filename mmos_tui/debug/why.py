@@ -2,12 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from mmos_tui.debug import sent_trace
+from mmos_tui.debug import rerun_check, sent_trace
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Rerun
 from mmos_tui.game.view import ActorView
+from mmos_tui.history.frames import FrameReader
 from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.model.evidence import Check
+from mmos_tui.model.evidence import Check, Remade
 from mmos_tui.model.text import printable
 from mmos_tui.query.choices import Choice, choice_in, latest_choice
 
@@ -49,6 +50,7 @@ class Moment(NamedTuple):
     choice: Choice
     rerun: Rerun | None
     obstacle: str = ""  # why it cannot be run again
+    difference: str = ""  # sentences, if running it again does not give what was recorded
 
 
 def branch_names(session: Session) -> list[str]:
@@ -80,7 +82,9 @@ def moment_of(session: Session, name: str = "") -> Moment:
     if rerunning and not is_just_made and rerunning.is_tried_every_tick(me, name):
         try:
             rerun = rerunning.rerun(head.timeline, me.id, head.tick)
-            return Moment(_unstored_choice(me, rerun), rerun)
+            remade = rerun.remake()
+            difference = _explained(session, head.tick, rerun_check.from_frame(me, remade))
+            return Moment(_as_choice(me, head.tick, remade), rerun, "", difference)
         except InputError:
             if stored is None or not (me.is_principal or me.target):
                 raise  # a mob that is not fighting has no plan to ask about
@@ -89,22 +93,45 @@ def moment_of(session: Session, name: str = "") -> Moment:
     if rerunning is None:
         return Moment(stored, None)
     try:
-        return Moment(stored, rerunning.rerun(head.timeline, me.id, stored.tick))
+        rerun = rerunning.rerun(head.timeline, me.id, stored.tick)
     except InputError as error:
         return Moment(stored, None, str(error))
+    difference = _explained(session, stored.tick, rerun_check.from_stored(stored, rerun))
+    return Moment(stored, rerun, "", difference)
 
 
-def _unstored_choice(me: ActorView, rerun: Rerun) -> Choice:
-    trace = rerun.trace()
-    winner = next((check for check in trace if check.taken), None)
+def moment_afresh(session: Session, name: str) -> Moment:
+    """The same decision as a fork would make it, with the newest brain and today's rules."""
+    head, rerunning, choice = (
+        session.head,
+        session.source.rerunning,
+        moment_of(session, name).choice,
+    )
+    assert rerunning and head.view
+    rerun = rerunning.rerun(head.timeline, choice.actor, choice.tick, bool(rerunning.brain_name))
+    return Moment(_as_choice(head.view, choice.tick, rerun.remake()), rerun)
+
+
+def _explained(session: Session, tick: int, difference: str) -> str:
+    if not difference:
+        return ""
+    if release := session.journal.other_rules(session.head.timeline.frame(tick, FrameReader())):
+        cause = f"mmos {release} recorded it, under other rules."
+    else:
+        cause = "The brain may depend on a global, a file, the clock or its own randomness."
+    return printable(f"Run again, this decision differs from its record: {difference}. {cause}")
+
+
+def _as_choice(me: ActorView, tick: int, remade: Remade) -> Choice:
+    winner = next((check for check in remade.trace if check.taken), None)
     branch, reason = (winner.branch, winner.reason) if winner else ("", "")
-    target = me.target.id if me.target else None
-    return Choice(me.id, me.frame.tick, branch, me.activity, "", target, trace, reason)
+    aim = remade.name or me.activity, remade.label, remade.target
+    return Choice(me.id, tick, branch, *aim, remade.trace, reason)
 
 
-def ask(session: Session, name: str) -> Answer:
+def ask(session: Session, name: str, moment: Moment | None = None) -> Answer:
     """Explain why a branch, an intent or a plan did not win the selected actor's decision."""
-    moment = moment_of(session, name)
+    moment = moment or moment_of(session, name)
     choice, loaded = moment.choice, _with_loaded_brain(session, moment.choice)
     rungs = _ladder(moment)
     added = [] if loaded is None else [n for n in loaded.all_names if not _has(rungs, n)]
@@ -133,6 +160,8 @@ def ask(session: Session, name: str) -> Answer:
         message = f'There is no branch or intent "{name}".{hint} {moment.obstacle}'
         raise InputError(printable(message.strip()))
     verdict = f"At {session.head.game.times.format(choice.tick)} {sentence.rstrip('.')}."
+    if moment.difference:
+        verdict += f" {moment.difference}"
     if loaded:
         verdict += _loaded_brain_note(session, loaded)
     marked = [rung._replace(is_asked=rung.branch in asked) for rung in rungs]

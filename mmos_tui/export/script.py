@@ -11,6 +11,7 @@ from mmos_tui.export import limits
 from mmos_tui.export.caption_bar import caption_lines
 from mmos_tui.export.emphasis import title_lines
 from mmos_tui.model.errors import InputError, refuse_recording, suggest
+from mmos_tui.model.migration import ONCE_UNAMBIGUOUS, RETIRED_SETTINGS
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import parse_time, to_seconds
 from mmos_tui.query.expressions import Condition
@@ -75,6 +76,8 @@ _PATTERNS = {
     "drag": "[0-9]{1,3}( [0-9]{1,3}){3}",
     "scroll": "(up|down) [0-9]{1,3} [0-9]{1,3}",
 }
+# A line that sets a rule, as a setting or as a command, and the rule's name.
+_RULE = re.compile(r"(?:do +)?:? *rule? +(?:rules\.)?(\w+)", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(r"""("[^"]*"|'[^']*')| #(?: .*)?$""")
 
 
@@ -161,6 +164,8 @@ def _read_line(script: Script, number: int, line: str) -> None:
         line = unicodedata.normalize("NFC", line)
     if first_word not in ("caption", "title", "type"):
         line = _QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", line).rstrip()
+    if (rule := _RULE.match(line)) and rule[1] in RETIRED_SETTINGS:
+        return
     if line.startswith(":"):
         script.steps.append(Step(number, ":", _command(line)))
         return
@@ -252,7 +257,8 @@ def _unquoted(text: str) -> str:
 def _command(text: str) -> str:
     if not (command := text.removeprefix(":").strip()):
         raise InputError("The command is missing. To open the command line, write: key :")
-    return command
+    name, space, rest = command.partition(" ")
+    return ONCE_UNAMBIGUOUS.get(name.casefold(), name) + space + rest
 
 
 def is_key_name(name: str) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mmos_tui.game.fields import Field
-from mmos_tui.model.evidence import Check
 from mmos_tui.model.feed import Look
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
@@ -161,11 +160,6 @@ class ActorView(ABC):
     def decided_at(self) -> int | None:
         """The tick of its latest `decision` or `plan` event, which holds the trace."""
         return None
-
-    @property
-    def rule_rows(self) -> Sequence[Check]:
-        """Rows that stand in for a trace, for an actor whose decisions store none."""
-        return ()
 
     @property
     def gap_to_target(self) -> float | None:

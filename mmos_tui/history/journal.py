@@ -33,8 +33,8 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.text import printable
-from mmos_tui.model.version import VERSION
-from mmos_tui.world.spec import stored_spec
+from mmos_tui.model.version import RULES, VERSION
+from mmos_tui.world.spec import WorldSpec
 from mmos_tui.world.world import World
 
 if TYPE_CHECKING:
@@ -128,7 +128,8 @@ class Journal:
             raise RecordingError(f"{self._flaw_words()}, and its world is lost.")
         stored = decode(msgpack.Decoder(StoredWorld), Unpacker().unpack(self.packed_world))
         try:
-            return World(stored_spec(stored.spec), stored.source)
+            # Keys that the schema lacks, such as retired settings, are passed over.
+            return World(msgspec.convert(stored.spec, WorldSpec), stored.source)
         except (ValueError, LookupError, AssertionError, msgspec.MsgspecError) as error:
             raise damage(f"its world cannot be read: {error}") from None
 
@@ -145,20 +146,47 @@ class Journal:
 
         return FeedGame(self.header.world, self._newest_frame())
 
+    def other_rules(self, frame: Frame) -> str | None:
+        """The release whose rules made that frame, if they are not those of this release."""
+        release = frame.setup.rules or self.header.engine
+        return None if self.header.is_feed or release == RULES else printable(release)
+
+    def note_on_rules(self, frame: Frame) -> str:
+        """What to tell a user who simulates on from that frame, if its rules are not today's."""
+        if release := self.other_rules(frame):
+            return f"mmos {release} recorded this run. It goes on under the rules of {VERSION}."
+        return ""
+
     @property
     def timelines(self) -> list[Timeline]:
         """The timelines that have at least one frame of their own."""
         return [timeline for timeline in self.timelines_by_id.values() if timeline.blocks]
 
     def timeline(self, timeline_id: int | None = None) -> Timeline:
-        """One timeline; by default the last that was active."""
-        wanted = self.timelines_by_id.get(self.active if timeline_id is None else timeline_id)
-        if wanted and wanted.blocks:
+        """One timeline. By default the last active, or a feed's first if none was looked at."""
+        if timeline_id is None:
+            return self.timelines[0] if self.header.is_feed and not self.view else self.last_active
+        if (wanted := self.timelines_by_id.get(timeline_id)) and wanted.blocks:
             return wanted
         kept = [timeline.id for timeline in self.timelines]
-        if timeline_id is None:
-            return self.timelines_by_id[max(kept)]
         raise InputError(f"There is no timeline {timeline_id}. {_listed(kept)}.")
+
+    @property
+    def last_active(self) -> Timeline:
+        """The timeline that was last written or looked at."""
+        active = self.timelines_by_id.get(self.active)
+        return active if active and active.blocks else max(self.timelines, key=lambda t: t.id)
+
+    def episode_before(self, timeline: Timeline) -> Timeline | None:
+        """A feed keeps each episode as a timeline. The run's cap may have dropped some."""
+        earlier = (each for each in reversed(self.timelines) if each.id < timeline.id)
+        return next(earlier, None) if self.header.is_feed else None
+
+    def note_on_episode(self, timeline: Timeline) -> str:
+        """What to tell a user who has chosen no episode, if there are several."""
+        if not self.header.is_feed or len(kept := self.timelines) < 2:
+            return ""
+        return f"This is episode {timeline.id} of {kept[-1].id}."
 
     @property
     def warning(self) -> str | None:
@@ -262,7 +290,7 @@ class Journal:
         if not kept:
             raise RecordingError(f"{self._flaw_words()}, and no frame of it is intact.")
         if self.view and self.view.timeline not in kept:
-            self.view = replace(self.view, timeline=self.timeline().id, tick=None)
+            self.view = replace(self.view, timeline=self.last_active.id, tick=None)
         return self
 
     def _flaw_words(self) -> str:

@@ -11,6 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mmos_tui.model.feed import FeedEntity
+from mmos_tui.model.migration import RETIRED_SETTINGS
 from mmos_tui.model.motion import Point, Ramp, Walk
 from mmos_tui.model.scalar import Scalar as Scalar
 
@@ -217,6 +218,11 @@ class Setup(Struct, tag=0, array_like=True, gc=False):
     next_id: int = 1
     changes: tuple[tuple[str, Scalar], ...] = ()  # settings that differ from the stored world
     brain: str | None = None  # the digest of the user's brain, if one is deciding
+    rules: str | None = None  # the release whose rules are in force; None is the header's
+
+    def __post_init__(self) -> None:
+        if self.changes:
+            self.changes = tuple(pair for pair in self.changes if pair[0] not in RETIRED_SETTINGS)
 
 
 Actor = Adventurer | Mob

@@ -38,3 +38,12 @@ class Check(Struct, frozen=True, omit_defaults=True, gc=False):
     depth: int | None = None  # its level in a behaviour tree, from 0 at the root
     status: str | None = None  # a behaviour tree node's result, such as "running"
     score: float | None = None  # its utility, in a system that picks the highest
+
+
+class Remade(Struct, frozen=True):
+    """What came of making a past decision again."""
+
+    trace: tuple[Check, ...]
+    name: str = ""  # the intent or the plan; empty if no branch applied
+    label: str = ""
+    target: int | None = None

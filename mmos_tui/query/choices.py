@@ -60,8 +60,4 @@ def latest_choice(timeline: Timeline, view: ActorView) -> Choice | None:
         for event in timeline.events(tick, tick, kinds=kinds, actor=view.id, backwards=True):
             if (choice := choice_in(event)) and choice.actor == view.id:
                 return choice
-    # Release 0.1.0 stored no trace for a mob, so the game's description gives the rows.
-    if winner := next((row for row in view.rule_rows if row.taken), None):
-        aim, rows = (view.activity, "", view.target_id), tuple(view.rule_rows)
-        return Choice(view.id, view.frame.tick, winner.branch, *aim, rows, winner.reason)
     return None

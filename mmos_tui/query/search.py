@@ -62,9 +62,17 @@ class Searcher:
         self._game, self._frames, self._plan = game, LazyFrameReader(), _Plan(game, ())
 
     def nearest(
-        self, timeline: Timeline, tests: Sequence[Test], start: int, backwards: bool
+        self,
+        timeline: Timeline,
+        tests: Sequence[Test],
+        start: int,
+        backwards: bool,
+        opening: Frame | None = None,
     ) -> Search:
-        """All the matches of the first tick that has any, from `start` on or back."""
+        """All the matches of the first tick that has any, from `start` on or back.
+
+        `opening` is the frame that came before the timeline's first, in an earlier episode.
+        """
         tick = start
         while timeline.oldest <= tick <= timeline.newest:
             # A block can only be unpacked forwards, so each is searched that way.
@@ -75,7 +83,9 @@ class Searcher:
                 first, last = block.first, tick
             else:
                 first, last = tick, min(block.last, _end(timeline, timeline.owner(tick)))
-            if found := (yield from self.between(timeline, tests, first, last, not backwards)):
+            before = opening if first == timeline.oldest else None
+            found = yield from self.between(timeline, tests, first, last, not backwards, before)
+            if found:
                 wanted = found[-1 if backwards else 0].tick
                 return [match for match in found if match.tick == wanted]
             tick = first - 1 if backwards else last + 1

@@ -217,6 +217,21 @@ def _brain(state: State, digest: str) -> _Edit:
     return None, change
 
 
+def _rules(state: State, release: str) -> _Edit:
+    """Note that a run which another release began goes on under these rules."""
+
+    def change() -> None:
+        state.setup.rules = release
+        state.changed.add(0)
+
+    return None, change
+
+
+def _baseline(state: State) -> _Edit:
+    """Changes nothing. It begins the fork that a trial is compared with."""
+    return None, lambda: None
+
+
 def _actor(state: State, written: str) -> Actor:
     actor = state.actor(int(written)) if written.isdecimal() and len(written) < 20 else None
     if actor is None:
@@ -266,4 +281,6 @@ _EDITS: dict[str, Callable[..., _Edit]] = {
     "rule": _rule,
     "reload": _reload,
     "brain": _brain,
+    "rules": _rules,
+    "baseline": _baseline,
 }

@@ -6,6 +6,7 @@ from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Drives, Mob, Node
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, Ramp, Walk, centre
 from mmos_tui.model.ticks import to_ticks
+from mmos_tui.model.version import RULES
 from mmos_tui.sim import dice
 from mmos_tui.sim.adventurers.names import name_for
 from mmos_tui.sim.mobs.kite import reset_budget
@@ -22,7 +23,7 @@ _LONGEST_QUEUE_TICKS = 50
 
 def populate(world: World, seed: int, brain_digest: str | None) -> State:
     """The state at tick 0. Adventurers take the first ids, and log in from tick 1 on."""
-    state = State(world, seed, Frame(0, {0: Setup(brain=brain_digest)}))
+    state = State(world, seed, Frame(0, {0: Setup(brain=brain_digest, rules=RULES)}))
     everyone = sum(party.count for party in world.spec.adventurers)
     logins_per_tick = max(_LOGINS_PER_TICK, ceil(everyone / _LONGEST_QUEUE_TICKS))
     for party in world.spec.adventurers:

@@ -77,8 +77,7 @@ def delay_regen(state: State, actor: Actor, hp: float) -> None:
 def set_rest_need(state: State, me: Adventurer, need: float | None = None) -> None:
     """Let the rest need build at the rate that fits what the adventurer is doing now."""
     rules = state.rules
-    is_fight = me.intent == "kill" if rules.intent_names_matter else is_attacking(me.goals)
-    rate = rules.rest_need_fight_rate if is_fight else rules.rest_need_rate
+    rate = rules.rest_need_fight_rate if is_attacking(me.goals) else rules.rest_need_rate
     per_tick = 0.0 if me.state == "offline" else rate * TICK_SECONDS
     if need is not None or per_tick != me.rest_need.per_tick:
         value = me.rest_need.at(state.tick) if need is None else need

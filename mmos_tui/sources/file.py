@@ -42,7 +42,7 @@ class FollowedFile(FileSource):
     def __init__(self, journal: Journal, simulation: LiveSource | None) -> None:
         super().__init__(journal, simulation)
         self._quiet_looks = 0
-        self._newest_before_look = journal.timeline().newest
+        self._newest_before_look = journal.last_active.newest
 
     @property
     def end_words(self) -> str | None:
@@ -53,12 +53,12 @@ class FollowedFile(FileSource):
         return True
 
     def poll(self, head: Playhead, clock: Clock) -> Notice | None:
-        was = self.journal.timeline()
+        was = self.journal.last_active
         self._newest_before_look = was.newest
         goes_along = clock.running and head.timeline is was
         goes_along = goes_along and (head.is_at_newest or isinf(clock.speed))
         self.journal.catch_up()
-        active = self.journal.timeline()
+        active = self.journal.last_active
         is_quiet = active is was and active.newest == self._newest_before_look
         self._quiet_looks = self._quiet_looks + 1 if is_quiet else 0
         if active is was:
@@ -69,7 +69,7 @@ class FollowedFile(FileSource):
         return Notice(f"The writer has gone to timeline {active.id}.")
 
     def status(self, head: Playhead, clock: Clock) -> str:
-        active = self.journal.timeline()
+        active = self.journal.last_active
         if head.timeline is not active:
             return f"writer is on timeline {active.id}"
         if head.is_at_newest or (clock.running and head.tick >= self._newest_before_look):

@@ -74,6 +74,8 @@ def resumed_session(
         timeline, simulation.recorder = session.head.timeline, Recorder(journal, run)
         newest = timeline.newest
         simulation.recorder.begin(timeline, timeline.frame(newest), timeline.next_seq(newest))
+        if note := session.note_on_rules(timeline.frame(newest)):
+            session.say(note.strip())
     _warn_of(brain, session)
     if journal.warning:
         session.say(journal.warning, "warning")
@@ -100,8 +102,8 @@ def _simulation(journal: Journal, brain: UserBrain | None) -> LiveSource | None:
 
 def _at_saved_view(source: Source, timeline_id: int | None, at_end: bool) -> Session:
     view, timeline = source.journal.view, source.journal.timeline(timeline_id)
-    if source.journal.header.is_feed and not (view or at_end or timeline_id):
-        timeline = source.journal.timelines[0]  # the first episode plays on into the others
+    if at_end and timeline_id is None:
+        timeline = source.journal.last_active
     tick = timeline.newest if at_end or view else timeline.oldest
     if view and view.tick is not None and view.timeline == timeline.id and not at_end:
         tick = timeline.nearest(view.tick)

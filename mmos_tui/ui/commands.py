@@ -19,7 +19,7 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.text import printable
-from mmos_tui.model.version import VERSION
+from mmos_tui.model.ticks import NEVER
 from mmos_tui.ui.controls import Controls
 from mmos_tui.ui.measuring import measuring_commands
 from mmos_tui.ui.scene import OVERLAYS
@@ -63,7 +63,6 @@ def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) 
             partial(_try, screen),
             lambda line, before: why.branch_names(line.session),
             needs=Capability.FORK,
-            since=(0, 2),
         ),
         Command(
             "pdb",
@@ -143,27 +142,26 @@ def _try(screen: Controls, line: CommandLine, branch: str) -> None:
 
     def steps() -> Iterator[int]:
         old, new = yield from futures
-        yield from _comparing(screen, old, new)
+        yield from _comparing(screen, old, new, until=new.newest)
 
     start = session.head.tick
     end = start + session.head.game.times.ticks(TRIAL_SECONDS)
     session.task = Task(f"Trying {branch}", steps(), start, end, start, needs_the_past=True)
 
 
-def _comparing(screen: Controls, first: Timeline, second: Timeline) -> Iterator[int]:
+def _comparing(
+    screen: Controls, first: Timeline, second: Timeline, until: int = NEVER
+) -> Iterator[int]:
     # These are imported here to keep them out of the app's start-up.
     from mmos_tui.analysis.diff.compare import compare
-    from mmos_tui.analysis.releases import older_release
     from mmos_tui.ui.sheets.comparison import ComparisonSheet
 
     session = screen.session
     # Outcomes can only be compared over the time that both have.
     behind, ahead = sorted((first, second), key=lambda timeline: timeline.newest)
     if session.source.forking:
-        yield from session.source.forking.catch_up(behind, ahead.newest)
-    comparison = yield from compare(
-        first, second, older_release(session.journal.header.engine, VERSION)
-    )
+        yield from session.source.forking.catch_up(behind, min(ahead.newest, until))
+    comparison = yield from compare(first, second, until)
     if comparison.tick is not None:
         session.head.remember()
         session.head.move(comparison.tick)

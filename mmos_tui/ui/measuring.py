@@ -24,14 +24,12 @@ def measuring_commands(screen: Controls) -> list[Command]:
             "List the fights, or those that match, such as seconds > 10",
             partial(_fights, screen),
             _fight_fields,
-            since=(0, 2),
         ),
         Command(
             "stats",
             "[ACTOR|all]",
             "Sum up the selected actor's time, gold, XP and deaths",
             partial(_stats, screen),
-            since=(0, 2),
         ),
     ]
 

@@ -16,9 +16,9 @@ Few = Annotated[int, Meta(ge=0, le=1000)]
 Level = Annotated[int, Meta(ge=1, le=1000)]
 
 
-def fixed(meaning: str) -> Meta:
+def published(meaning: str) -> Meta:
     """A default that comes from one of the two published systems."""
-    return Meta(description=meaning, extra={"fixed": True})
+    return Meta(description=meaning, extra={"published": True})
 
 
 def ours(meaning: str) -> Meta:
@@ -30,22 +30,24 @@ class Rules(Struct, frozen=True, kw_only=True):
     """The settings that apply to a whole world. Each has its range, meaning and default here."""
 
     # Adventurers
-    base_health: Annotated[Positive, fixed("Health at level 1")] = 100.0
-    health_per_level: Annotated[Amount, fixed("Health gained with each level")] = 10.0
-    base_damage: Annotated[Amount, fixed("Damage at level 1")] = 10.0
-    damage_per_level: Annotated[Amount, fixed("Damage gained with each level")] = 2.0
-    attack_speed: Annotated[Speed, fixed("Swings a second")] = 1.0
-    reach: Annotated[Tiles, fixed("Tiles that a swing reaches")] = 0.5
-    move_speed: Annotated[Speed, fixed("Tiles a second, before the speed factor")] = 2.0
-    speed_factor_min: Annotated[Speed, fixed("Lowest factor, drawn once per adventurer")] = 0.7
-    speed_factor_max: Annotated[Speed, fixed("Highest factor")] = 1.3
-    detection_range: Annotated[Tiles, fixed("Tiles within which a thing is nearby")] = 10.0
-    max_level: Annotated[Level, fixed("The top level, at which XP stays 0")] = 30
-    xp_per_mob_level: Annotated[Amount, fixed("XP for a kill, times the mob's level")] = 10.0
-    xp_per_level: Annotated[Positive, fixed("XP for the next level, times this one")] = 100.0
-    rested_multiplier: Annotated[Amount, fixed("What a rested kill's XP is multiplied by")] = 1.5
-    rested_kills_min: Annotated[Count, fixed("Fewest rested kills that a rest gives")] = 1
-    rested_kills_max: Annotated[Count, fixed("Most rested kills that a rest gives")] = 20
+    base_health: Annotated[Positive, published("Health at level 1")] = 100.0
+    health_per_level: Annotated[Amount, published("Health gained with each level")] = 10.0
+    base_damage: Annotated[Amount, published("Damage at level 1")] = 10.0
+    damage_per_level: Annotated[Amount, published("Damage gained with each level")] = 2.0
+    attack_speed: Annotated[Speed, published("Swings a second")] = 1.0
+    reach: Annotated[Tiles, published("Tiles that a swing reaches")] = 0.5
+    move_speed: Annotated[Speed, published("Tiles a second, before the speed factor")] = 2.0
+    speed_factor_min: Annotated[Speed, published("Lowest factor, drawn once per adventurer")] = 0.7
+    speed_factor_max: Annotated[Speed, published("Highest factor")] = 1.3
+    detection_range: Annotated[Tiles, published("Tiles within which a thing is nearby")] = 10.0
+    max_level: Annotated[Level, published("The top level, at which XP stays 0")] = 30
+    xp_per_mob_level: Annotated[Amount, published("XP for a kill, times the mob's level")] = 10.0
+    xp_per_level: Annotated[Positive, published("XP for the next level, times this one")] = 100.0
+    rested_multiplier: Annotated[Amount, published("What a rested kill's XP is multiplied by")] = (
+        1.5
+    )
+    rested_kills_min: Annotated[Count, published("Fewest rested kills that a rest gives")] = 1
+    rested_kills_max: Annotated[Count, published("Most rested kills that a rest gives")] = 20
     health_regen: Annotated[Chance, ours("Share of health regained a second")] = 0.03
     regen_delay: Annotated[Seconds, ours("Seconds after a blow before health returns")] = 5.0
     rest_need_rate: Annotated[Chance, ours("Rest need gained a second online")] = 0.002
@@ -55,11 +57,11 @@ class Rules(Struct, frozen=True, kw_only=True):
     revive_time: Annotated[Seconds, ours("Seconds before the dead wake")] = 10.0
 
     # The brain
-    decision_cooldown: Annotated[Seconds, fixed("Least seconds between two decisions")] = 0.5
-    logout_chance: Annotated[Chance, fixed("Chance to log out, per decision")] = 0.15
-    rest_threshold: Annotated[Chance, fixed("Rest need above which it seeks an inn")] = 0.7
-    explore_chance: Annotated[Chance, fixed("Chance to sail from a nearby dock")] = 0.15
-    wander_radius: Annotated[Tiles, fixed("Longest wander, in tiles")] = 4.0
+    decision_cooldown: Annotated[Seconds, published("Least seconds between two decisions")] = 0.5
+    logout_chance: Annotated[Chance, published("Chance to log out, per decision")] = 0.15
+    rest_threshold: Annotated[Chance, published("Rest need above which it seeks an inn")] = 0.7
+    explore_chance: Annotated[Chance, published("Chance to sail from a nearby dock")] = 0.15
+    wander_radius: Annotated[Tiles, published("Longest wander, in tiles")] = 4.0
     min_session: Annotated[Seconds, ours("Seconds online before the logout roll begins")] = 0.0
     session_spread: Annotated[Chance, ours("Share by which each session's hold varies")] = 0.5
     offline_min: Annotated[Seconds, ours("Shortest time logged out, in seconds")] = 60.0
@@ -69,10 +71,6 @@ class Rules(Struct, frozen=True, kw_only=True):
     level_lean: Annotated[Amount, ours("How much the fight drive bends distance, per level")] = 0.4
     errands: Annotated[bool, ours("Whether the errand branch is on the list")] = True
     errand_cooldown: Annotated[Seconds, ours("Seconds that an errand stays shut, at least")] = 60.0
-    separate_rolls: Annotated[bool, ours("Whether a brain's rolls are apart from all others")] = (
-        False
-    )
-    intent_names_matter: Annotated[bool, ours("Whether rules go by an intent's name")] = False
 
     # Goals
     walk_timeout_factor: Annotated[Amount, ours("A walk's timeout, in times its duration")] = 2.0
@@ -84,15 +82,15 @@ class Rules(Struct, frozen=True, kw_only=True):
     boat_speed: Annotated[Speed, ours("Tiles a second at sea")] = 6.0
 
     # PvP
-    pvp_chance: Annotated[Chance, fixed("Chance to attack a nearby enemy, per decision")] = 0.25
-    pvp_level_gap: Annotated[Few, fixed("Levels above its own at which it still attacks")] = 3
-    pvp_kill_fun: Annotated[Signed, fixed("Fun for a PvP kill")] = 8.0
-    pvp_death_fun: Annotated[Signed, fixed("Fun for a PvP death")] = -5.0
+    pvp_chance: Annotated[Chance, published("Chance to attack a nearby enemy, per decision")] = 0.25
+    pvp_level_gap: Annotated[Few, published("Levels above its own at which it still attacks")] = 3
+    pvp_kill_fun: Annotated[Signed, published("Fun for a PvP kill")] = 8.0
+    pvp_death_fun: Annotated[Signed, published("Fun for a PvP death")] = -5.0
     retaliation_time: Annotated[Seconds, ours("Seconds for which a hit is remembered")] = 30.0
 
     # Professions and trade
-    learn_cost: Annotated[Count, fixed("Gold that a trainer asks")] = 20
-    max_profession_level: Annotated[Level, fixed("A profession's top level")] = 10
+    learn_cost: Annotated[Count, published("Gold that a trainer asks")] = 20
+    max_profession_level: Annotated[Level, published("A profession's top level")] = 10
     max_professions: Annotated[Few, ours("Professions that one adventurer can know")] = 2
     practice_per_level: Annotated[Level, ours("Gathers or crafts for a profession level")] = 2
     start_gold: Annotated[Count, ours("Gold at the first login")] = 10
@@ -108,8 +106,10 @@ class Rules(Struct, frozen=True, kw_only=True):
     outgrown_levels: Annotated[Few, ours("Levels above an island's mobs before leaving")] = 1
 
     # Mobs
-    kite_refund_rate: Annotated[Amount, fixed("Budget regained per second not kiting")] = 0.5
-    retreat_refund_rate: Annotated[Amount, fixed("Budget regained per second not fleeing")] = 0.25
+    kite_refund_rate: Annotated[Amount, published("Budget regained per second not kiting")] = 0.5
+    retreat_refund_rate: Annotated[Amount, published("Budget regained per second not fleeing")] = (
+        0.25
+    )
     mob_health_growth: Annotated[Amount, ours("Share of level 1 health gained a level")] = 0.25
     mob_damage_growth: Annotated[Amount, ours("Share of level 1 damage gained a level")] = 0.25
     engaged_reach: Annotated[Positive, ours("Times its reach that a firing mob allows")] = 1.1

@@ -1,8 +1,8 @@
 """The schema of a world file."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, convert, field
+from msgspec import Meta, Struct, field
 
 from mmos_tui.world.rules import (
     Amount,
@@ -14,8 +14,8 @@ from mmos_tui.world.rules import (
     Seconds,
     Speed,
     Tiles,
-    fixed,
     ours,
+    published,
 )
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -80,18 +80,22 @@ class MobSpec(Table, frozen=True):
     comfort: Annotated[Tiles, ours("Tiles inside which it backs away, if it kites")] = 0.0
     leash: Annotated[Tiles, ours("Tiles from home at which it gives up")] = 20.0
     kite_speed: Annotated[Amount, ours("Times its speed at which it backs away")] = 0.8
-    kite_budget: Annotated[Seconds, fixed("Seconds that it may kite; 0 is unlimited")] = 2.5
-    kite_recovery: Annotated[Seconds, fixed("Seconds that it holds when that is spent")] = 5.0
+    kite_budget: Annotated[Seconds, published("Seconds that it may kite; 0 is unlimited")] = 2.5
+    kite_recovery: Annotated[Seconds, published("Seconds that it holds when that is spent")] = 5.0
     panic_fraction: Annotated[Chance, ours("Share of comfort at which it panics; 0 is never")] = 0.0
     flee_below: Annotated[Chance, ours("Share of health at which it flees; 0 is never")] = 0.0
-    retreat_budget: Annotated[Seconds, fixed("Seconds that it may flee; 0 is unlimited")] = 12.0
-    retreat_recovery: Annotated[Seconds, fixed("Seconds that it holds when that is spent")] = 8.0
-    retreat_min: Annotated[Seconds, fixed("Shortest retreat, in seconds")] = 1.5
-    retreat_max: Annotated[Seconds, fixed("Longest retreat, in seconds")] = 8.0
+    retreat_budget: Annotated[Seconds, published("Seconds that it may flee; 0 is unlimited")] = 12.0
+    retreat_recovery: Annotated[Seconds, published("Seconds that it holds when that is spent")] = (
+        8.0
+    )
+    retreat_min: Annotated[Seconds, published("Shortest retreat, in seconds")] = 1.5
+    retreat_max: Annotated[Seconds, published("Longest retreat, in seconds")] = 8.0
     safe_distance: Annotated[Tiles, ours("Tiles from its target at which it may escape")] = 12.0
-    turn_chance: Annotated[Chance, fixed("Chance a second that it turns to fight")] = 0.15
-    turn_chance_step: Annotated[Chance, fixed("Added to that for each retreat in a fight")] = 0.2
-    turn_hold: Annotated[Seconds, fixed("Seconds without fleeing after it turns")] = 6.0
+    turn_chance: Annotated[Chance, published("Chance a second that it turns to fight")] = 0.15
+    turn_chance_step: Annotated[Chance, published("Added to that for each retreat in a fight")] = (
+        0.2
+    )
+    turn_hold: Annotated[Seconds, published("Seconds without fleeing after it turns")] = 6.0
     gold: Annotated[Amount, ours("Mean gold dropped, times its level")] = 2.0
     gear_chance: Annotated[Chance, ours("Chance that it drops gear")] = 0.06
 
@@ -204,15 +208,3 @@ class WorldSpec(Table, frozen=True):
     nodes: Annotated[tuple[NodeSpec, ...], _ENTRIES] = ()
     spawners: Annotated[tuple[SpawnerSpec, ...], _ENTRIES] = ()
     adventurers: Annotated[tuple[AdventurerSpec, ...], _ENTRIES] = ()
-
-
-def stored_spec(stored: dict[str, Any]) -> WorldSpec:
-    """Read the world that a recording holds, so that it runs as it did when it was recorded.
-
-    A recording lists every rule of its release. One that lacks `intent_names_matter` comes from
-    0.1.0, where names always mattered.
-    """
-    rules = stored.get("rules")
-    if isinstance(rules, dict):
-        stored = stored | {"rules": {"intent_names_matter": True} | rules}
-    return convert(stored, WorldSpec)

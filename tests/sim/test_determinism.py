@@ -14,6 +14,7 @@ from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.brain.calling import call_directly
 from mmos_tui.sim.brain.deciding import decide
 from mmos_tui.sim.engine import Engine
+from mmos_tui.world.file.load import load_world
 from tests.support.busy_brains import with_busy_brains
 from tests.support.hunt import HUNT, generated_world, seeds, some_command
 from tests.support.invariants import CheckedEngine, snapshot
@@ -65,6 +66,15 @@ def test_waking_everybody_early_changes_nothing(seed):
         return engine
 
     assert_in_step(seed, wake)
+
+
+@pytest.mark.parametrize("engaged_reach", [0.5, 0.8, 1.0, 1.4])
+def test_a_fork_is_the_plain_run_whatever_a_firing_mobs_reach(engaged_reach):
+    world = load_world("frontier", {"engaged_reach": engaged_reach})
+    plain = Engine.start(world, 1)
+    for _ in range(120):
+        fork = Engine.restore(world, 1, plain.frame)
+        assert fork.step().events == plain.step().events
 
 
 @pytest.mark.parametrize("seed", seeds(2))

@@ -45,7 +45,7 @@ def keys(section):
     if any(map(schema.is_fixed, found)):
         heading.append("Source")
         for row, key in zip(rows, found, strict=True):
-            row.append("**fixed**" if schema.is_fixed(key) else "ours")
+            row.append("**published**" if schema.is_fixed(key) else "ours")
     return table(heading, rows)
 
 

@@ -6,8 +6,7 @@ import pytest
 
 from mmos_tui.model.events import Decision, Kill, KitePhase
 from mmos_tui.sim.engine import Engine
-from mmos_tui.world.file.load import load_world, parse_world, shipped_worlds
-from mmos_tui.world.file.template import TEMPLATE
+from mmos_tui.world.file.load import load_world, shipped_worlds
 from mmos_tui.world.rules import Rules
 
 
@@ -48,11 +47,6 @@ def test_camp_shows_fleeing_and_panic_in_its_first_minutes():
     _, events = run("camp", 180)
     assert {"flee", "emergency_retreat"} <= {e.mob_branch for e in events if e.kind == "plan"}
     assert "turn" in [event.phase for event in events if event.kind == "retreat"]
-
-
-def test_a_new_world_has_separate_rolls_and_an_older_one_does_not():
-    assert parse_world(TEMPLATE).rules.separate_rolls
-    assert not load_world("duel").rules.separate_rolls
 
 
 def test_crowd_has_its_six_hundred_and_keeps_them_online():

@@ -4,14 +4,13 @@ from collections.abc import Generator, Iterator
 from heapq import merge
 from itertools import groupby, zip_longest
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
 from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, FieldDifference, Side
 from mmos_tui.analysis.outcomes import Tally
-from mmos_tui.analysis.releases import as_written_by
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import first_mismatch, plain
@@ -19,9 +18,9 @@ from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.events import AnyEvent, CommandEvent, Decision, Plan
 from mmos_tui.model.feed import FeedActor, FeedEntity, LogLine
 from mmos_tui.model.frame import Frame
+from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.reading import each_tick
 
-T = TypeVar("T")
 Choices = dict[int, Decision | Plan]
 
 
@@ -71,18 +70,13 @@ class _Run:
         return next((e for e in events if type(e) is Plan and e.actor == mob.id), None)
 
 
-def compare(
-    a: Timeline, b: Timeline, release: str | None = None
-) -> Generator[int, None, Comparison]:
-    """Compare the ticks that both hold. Yields each tick as it is reached.
-
-    If an older `release` recorded one of them, rewording and added fields are no difference.
-    """
+def compare(a: Timeline, b: Timeline, until: int = NEVER) -> Generator[int, None, Comparison]:
+    """Compare the ticks that both hold, up to `until`. Yields each tick as it is reached."""
     one, other = _Run(a), _Run(b)
     is_feed = one.is_feed or other.is_feed
     # A mob's plan counts as a decision once a user has a hand in it. Otherwise it is an event.
     with_plans = any(timeline.frame(timeline.newest).setup.brain for timeline in (a, b))
-    spans = _shared_spans(a, b)
+    spans = _shared_spans(a, b, until)
     event = choice = evidence = field = None
     for first, last in spans:
         # A stretch that starts in mid-run may lack the events that led to its first frame.
@@ -93,8 +87,6 @@ def compare(
                 continue
             if is_feed and not (event or field):
                 field = _differing_field(one, other)
-            if release and one.events != other.events:
-                other.events = _aligned(release, one.events, other.events)
             event = event or _differing_event(one, other)
             with_plans = with_plans or any(map(_is_a_try, one.events + other.events))
             choices = one.choices(with_plans), other.choices(with_plans)
@@ -107,11 +99,11 @@ def compare(
     ours, theirs = (list(map(behaviour_of, run.actors().values())) for run in (one, other))
     return Comparison(
         spans=spans,
-        extents=((a.oldest, a.newest), (b.oldest, b.newest)),
+        extents=((a.oldest, min(a.newest, until)), (b.oldest, min(b.newest, until))),
         event=event,
         decision=choice or evidence,
         same_choices=choice is None,
-        same_end=bool(spans) and ours == _aligned(release, ours, theirs),
+        same_end=bool(spans) and ours == theirs,
         outcomes=_feed_outcomes(one, other)
         if is_feed
         else (one.tally.outcomes, other.tally.outcomes),
@@ -121,8 +113,8 @@ def compare(
     )
 
 
-def _shared_spans(a: Timeline, b: Timeline) -> list[tuple[int, int]]:
-    overlaps = [(max(x[0], y[0]), min(x[1], y[1])) for x in a.spans() for y in b.spans()]
+def _shared_spans(a: Timeline, b: Timeline, until: int) -> list[tuple[int, int]]:
+    overlaps = [(max(x[0], y[0]), min(x[1], y[1], until)) for x in a.spans() for y in b.spans()]
     return [(first, last) for first, last in overlaps if first <= last]
 
 
@@ -140,17 +132,6 @@ def _walk_together(one: _Run, other: _Run, first: int, last: int) -> Iterator[in
             run.events = [event for event in events if not isinstance(event, LogLine)]
             run.tally.add(run.events)
         yield tick
-
-
-def _aligned(release: str | None, ours: list[T], theirs: list[T]) -> list[T]:
-    """Replace each of theirs by ours where only the release differs. Either may be the older."""
-
-    def alike(one: T, other: T) -> bool:
-        ways = (one, other), (other, one)
-        return any(as_written_by(release, old, new) == old for old, new in ways)
-
-    pairs = zip(ours, theirs, strict=False)
-    return [one if alike(one, other) else other for one, other in pairs] + theirs[len(ours) :]
 
 
 def _is_a_try(event: AnyEvent) -> bool:

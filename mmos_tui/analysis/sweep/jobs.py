@@ -19,6 +19,7 @@ from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.version import VERSION
 from mmos_tui.sources.live.brains import BrainFault, UserBrain, run_brain_source
+from mmos_tui.sources.live.own_modules import OwnModules, SourceFile
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.spec import WorldSpec
 from mmos_tui.world.world import World
@@ -41,7 +42,8 @@ class Job(Struct, frozen=True):
     world: bytes
     seed: int
     question: Question
-    brain: tuple[str, str] | None  # its path, for tracebacks, and its source
+    brain: SourceFile | None
+    modules: dict[str, SourceFile] = {}  # the brain's own
 
 
 class Result(Struct, frozen=True):
@@ -70,9 +72,12 @@ def plan_jobs(
     if len(setups) * len(seeds) > MAX_RUNS:
         raise InputError(f"A sweep can have at most {MAX_RUNS:,} runs, counting seeds and values.")
     worlds = [zstandard.compress(msgpack.encode(world.spec)) for world, _ in setups]
-    brains = [(str(brain.path), brain.source) if brain else None for _, brain in setups]
+    brains = [
+        (SourceFile(str(brain.path), brain.source), brain.own_sources) if brain else (None, {})
+        for _, brain in setups
+    ]
     return [
-        Job(VERSION, variant, world, seed, question, brains[variant])
+        Job(VERSION, variant, world, seed, question, *brains[variant])
         for seed in seeds
         for variant, world in enumerate(worlds)
     ]
@@ -82,7 +87,10 @@ def run_job(job: Job) -> Result:
     if job.engine != VERSION:
         raise InputError(f"The worker has mmos {VERSION}, and the sweep needs {job.engine}.")
     # Loaded afresh, so that no global carries over from whichever seed this worker ran last.
-    brain = run_brain_source(job.brain[1], Path(job.brain[0])) if job.brain else None
+    brain = None
+    if job.brain:
+        path = Path(job.brain.path)
+        brain = run_brain_source(job.brain.text, path, OwnModules(path.parent, job.modules))
     world = _unpacked(job.world, threading.get_ident())
     # A measure is taken from a recording of the run, which is never saved.
     measures = dict(job.question.measures)

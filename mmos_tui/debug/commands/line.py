@@ -44,8 +44,6 @@ class Command:
     run: Callable[[CommandLine, str], Reply]
     complete: Completer | None = None
     needs: Capability | None = None
-    # A newer command yields to an older one, so that an abbreviation keeps its meaning.
-    since: tuple[int, int] = (0, 1)
 
     @property
     def synopsis(self) -> str:
@@ -89,12 +87,12 @@ class CommandLine:
     def find(self, name: str) -> Command:
         """Look a command up by its name, or by an abbreviation of it."""
         names = [name] if name in self.commands else self._beginning_with(name, self.commands)
-        oldest = min((self.commands[each].since for each in names), default=None)
-        meant = [each for each in names if self.commands[each].since == oldest]
-        if len(meant) == 1:
-            return self.commands[meant[0]]
-        hint = f" It could be {', '.join(names)}." if names else suggest(name, self.commands)
-        raise InputError(printable(f'There is no command "{name}".{hint or self._listing}'))
+        if len(names) == 1:
+            return self.commands[names[0]]
+        if names:
+            raise InputError(printable(f'"{name}" fits several commands: {", ".join(names)}.'))
+        hint = suggest(name, self.commands) or self._listing
+        raise InputError(printable(f'There is no command "{name}".{hint}'))
 
     @property
     def _listing(self) -> str:

@@ -157,7 +157,6 @@ COMMANDS = (
         "Let mmos choose whom to follow",
         _director,
         lambda line, before: [] if before else ["on", "off"],
-        since=(0, 2),
     ),
     Command("bookmark", "[NAME]", "Name this moment", _bookmark),
     Command("unmark", "NAME", "Delete a bookmark", _unmark, _bookmarks),

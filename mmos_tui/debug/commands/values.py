@@ -46,9 +46,7 @@ def _pinned(line: CommandLine, before: str) -> list[str]:
 
 
 COMMANDS = (
-    Command(
-        "print", "EXPR", "Show a value of the selected actor", _print, actor_words, since=(0, 2)
-    ),
-    Command("pin", "EXPR", "Keep a value in view, with its past", _pin, actor_words, since=(0, 2)),
-    Command("unpin", "N|EXPR|all", "Remove a pinned value", _unpin, _pinned, since=(0, 2)),
+    Command("print", "EXPR", "Show a value of the selected actor", _print, actor_words),
+    Command("pin", "EXPR", "Keep a value in view, with its past", _pin, actor_words),
+    Command("unpin", "N|EXPR|all", "Remove a pinned value", _unpin, _pinned),
 )

@@ -116,6 +116,7 @@ class BuiltInGame(Game):
             "listings": [asdict(listing) for listing in frame.listings()],
             "changes": dict(frame.setup.changes),
             "brain": frame.setup.brain,
+            "rules": frame.setup.rules,
         }
 
     def opening_actor(self, frame: Frame) -> int | None:

@@ -11,7 +11,6 @@ from mmos_tui.game.builtin.names import plan_wording
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView, Gauge, GoalView, Ranges
 from mmos_tui.model.entities import Adventurer, Goal, Kite, Mob, Retreat
-from mmos_tui.model.evidence import Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import TOLERANCE, Point
 from mmos_tui.model.ticks import to_seconds
@@ -229,8 +228,7 @@ class MobView(_BuiltInView[Mob]):
             deed = "backs away and fires"
         elif mob.plan == "attack" and self.species.kites:
             deed = "stands and fires"
-        # In release 0.1.0 a reason ended with the plan, as in "inside comfort 3: back off".
-        reason = mob.reason if mob.planned_at is not None else mob.reason.partition(":")[0]
+        reason = mob.reason
         if reason == "applies":  # the branch gave no reason of its own
             return [f"Its branch {mob.mob_branch} won, so it {deed}.", f"It {deed}."]
         if self.species.kites:  # as the strip labels it, apart from the adventurer's own reach
@@ -269,25 +267,6 @@ class MobView(_BuiltInView[Mob]):
         gauge = Gauge("Retreat budget", left, self.species.retreat_budget)
         wait = retreat.hold_at(self.tick) if retreat.exhausted else None
         return _in_phase(gauge, "fleeing" if retreat.fleeing else None, wait)
-
-    @property
-    def rule_rows(self) -> Sequence[Check]:
-        """Release 0.1.0 stored no trace for a mob. These are the rules that it had."""
-        mob, species = self.actor, self.species
-        if mob.planned_at is not None:
-            return ()
-        rules = {
-            "back_away": f"inside comfort {species.comfort:g}, with budget",
-            "attack": f"within reach {species.reach:g}",
-            "hold": "the budget is spent",
-            "close_in": "nothing else applies",
-        }
-        plans = [plan for plan in rules if mob.kite or plan in ("attack", "close_in")]
-        if mob.plan not in plans:
-            return ()
-        passed = plans[: plans.index(mob.plan)]
-        rows = [Check(plan, False, f"only when {rules[plan]}") for plan in passed]
-        return [*rows, Check(mob.plan, True, rules[mob.plan])]
 
 
 def _in_phase(budget: Gauge, spent_on: str | None, wait: float | None) -> Gauge:

@@ -165,7 +165,7 @@ class BaseTurn:
     def _aim(self, result: Any) -> Aim:
         raise NotImplementedError
 
-    def _roll_number(self) -> int | str:
+    def _roll_number(self) -> str:
         """What sets this turn's rolls apart from the actor's other rolls."""
         return f"tick {self.tick}"
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.evidence import Check
+from mmos_tui.model.evidence import Check, Remade
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time, to_seconds
@@ -56,7 +56,7 @@ class _Moment:
     kind: Kind
     branches: list[Named]  # those that the decision goes through
     new_turn: Callable[[], BaseTurn]
-    trace: Callable[[Caller], tuple[Check, ...]]
+    remake: Callable[[Caller], Remade]
 
 
 class Rerun:
@@ -92,9 +92,9 @@ class Rerun:
         # Every name that `attempt` and `skipped` accept.
         self.all_names = list((self._mob_brain if type(found) is Mob else self._brain)._entries)
 
-    def trace(self, call: Caller | None = None) -> tuple[Check, ...]:
+    def remake(self) -> Remade:
         """Make the whole decision again."""
-        return self._moment.trace(call or self._call)
+        return self._moment.remake(self._call)
 
     def attempt(self, name: str, call: Caller | None = None) -> Attempt:
         """Try one branch, even one that was not reached. `call` is used for that branch only."""
@@ -173,12 +173,15 @@ class Rerun:
         assert type(me) is Adventurer
         if not (is_free(me, self._tick) or (me.goals and me.present)):
             raise self._no_decision(me.state)
-        return _Moment(
-            "interrupt" if me.goals else "decision",
-            branches_for(state, me, brain),
-            lambda: Turn(state, me),
-            lambda call: decide(state, me, brain, call).trace,
-        )
+
+        def remake(call: Caller) -> Remade:
+            made = decide(state, me, brain, call)
+            if (intent := made.intent) is None:
+                return Remade(made.trace)
+            return Remade(made.trace, intent.name, intent.label, intent.target)
+
+        kind: Kind = "interrupt" if me.goals else "decision"
+        return _Moment(kind, branches_for(state, me, brain), lambda: Turn(state, me), remake)
 
     def _up_to_mobs_turn(self) -> tuple[Engine, Mob]:
         engine = self._restore()
@@ -208,12 +211,13 @@ class Rerun:
             raise self._no_decision(fight)
         self._actor = mob
 
-        def trace(call: Caller) -> tuple[Check, ...]:
-            turn = MobTurn(fight)
-            return turn._close(choose_plan(turn, brain, call))
+        def remake(call: Caller) -> Remade:
+            rows = choose_plan(turn := MobTurn(fight), brain, call)
+            plan = rows[-1].result
+            return Remade(turn._close(rows), plan.name, "", plan.target or mob.target)
 
         return _Moment(
-            "plan", brain._branches_of(mob, fight.species), lambda: MobTurn(fight), trace
+            "plan", brain._branches_of(mob, fight.species), lambda: MobTurn(fight), remake
         )
 
     def _aggro_moment(self, engine: Engine, mob: Mob) -> _Moment:
@@ -224,11 +228,12 @@ class Rerun:
         def new_turn() -> AggroTurn:
             return AggroTurn(state, mob, self._species, here, noticed)
 
-        def trace(call: Caller) -> tuple[Check, ...]:
-            turn = new_turn()
-            return turn._close(select(turn, hooks, call))
+        def remake(call: Caller) -> Remade:
+            rows = select(turn := new_turn(), hooks, call)
+            prey = rows[-1].result if rows else None
+            return Remade(turn._close(rows), *(("fight", "", prey.id) if prey else ()))
 
-        return _Moment("aggro", hooks, new_turn, trace)
+        return _Moment("aggro", hooks, new_turn, remake)
 
     def _no_decision(self, why: str) -> InputError:
         when = format_time(self._tick)

@@ -163,12 +163,12 @@ class Turn(BaseTurn):
     def _aim(self, result: Intent) -> Aim:
         return Aim(result.name, result.target, [g.to for g in result.goals if g.to])
 
-    def _roll_number(self) -> int | str:
+    def _roll_number(self) -> str:
         me = self._actor
         if me.goals:
             return super()._roll_number()  # an interrupt is tried many times in one intent
-        # A bare number is also the key of the drives (0) and of the engine's rolls (the tick).
-        return f"decision {me.decisions}" if self.rules.separate_rolls else me.decisions
+        # A bare number is the key of the drives (0) and of the engine's rolls (the tick).
+        return f"decision {me.decisions}"
 
 
 _PLACE_KINDS = get_args(PlaceKind)

@@ -30,7 +30,7 @@ def finish_goal(state: State, me: Adventurer) -> None:
         end_intent(state, me, "done")
         return
     me.goals = me.goals[1:]
-    if goal.action in ERRAND_DRIVES and not state.rules.intent_names_matter:
+    if goal.action in ERRAND_DRIVES:
         _note_errand(state, me, goal)  # a user's intent may go on after an errand's goals
     if KINDS[goal.kind].attacks:
         set_rest_need(state, me)
@@ -81,9 +81,7 @@ def _with_timeout(state: State, goal: Goal) -> Goal:
 def _note_errand(state: State, me: Adventurer, goal: Goal) -> None:
     """Start an errand's wait, if `goal` is the one that the errand ends with."""
     errand: str | None = goal.action
-    if state.rules.intent_names_matter:
-        errand = me.intent
-    elif goal.kind == "sail" and me.intent == "travelDock":
+    if goal.kind == "sail" and me.intent == "travelDock":
         errand = me.intent  # only its name tells this voyage from exploring
     if errand and errand in ERRAND_DRIVES:
         me.errands_ended = tuple({**dict(me.errands_ended), errand: state.tick}.items())

@@ -79,11 +79,8 @@ def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, c
         tick_without_fleeing(state, mob)
     if mob.kite:
         next_turn = min(next_turn, tick_budget(state, mob, fight.kited))
-    # Starting or ceasing to fire changes its reach, which its reason quotes, so it stays awake for
-    # one more tick. It must not do so if `engaged_reach` is under 1: the shorter reach could change
-    # its plan sooner than it did in 0.1.0, and a seed must keep its run.
-    is_reworded = plan.engages != fight.is_engaged and state.rules.engaged_reach > 1
-    return next_turn if is_predictable and not is_reworded else tick + 1
+    # Starting or ceasing to fire changes its reach, so it has to choose again on the next tick.
+    return next_turn if is_predictable and plan.engages == fight.is_engaged else tick + 1
 
 
 def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTick:

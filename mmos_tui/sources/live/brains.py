@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
-import linecache
 import os
 import sys
 import traceback
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -22,6 +21,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.brain.calling import Branch, is_built_in
 from mmos_tui.sim.mobs.brain import MobBrain
+from mmos_tui.sources.live.own_modules import BRAIN_MODULE, OwnModules, SourceFile
 from mmos_tui.sources.live.watchdog import watched
 from mmos_tui.world.world import World
 
@@ -29,7 +29,7 @@ BRANCH_SECONDS = 2.0
 LOAD_SECONDS = 20.0
 MAX_BRAIN_BYTES = 2**20
 
-_PACKAGE = f"{Path(__file__).parents[2]}{os.sep}"
+_NOT_USERS = (f"{Path(__file__).parents[2]}{os.sep}", "<frozen importlib")
 _LONGEST_LINE = 1000  # of a traceback
 
 
@@ -46,10 +46,21 @@ class UserBrain:
     brain: Brain
     mob_brain: MobBrain
     misnamed: str | None = None  # a warning about a brain in the file that nothing will use
+    modules: OwnModules | None = None  # None for a brain that was handed over as an object
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(self.source)
+        """Names this version of the file and of its own modules."""
+        texts = [self.source, *(file.text for _, file in sorted(self.own_sources.items()))]
+        return blake2b("\0".join(texts).encode(), digest_size=6).hexdigest()
+
+    @property
+    def own_sources(self) -> dict[str, SourceFile]:
+        return self.modules.sources if self.modules else {}
+
+    def running(self) -> AbstractContextManager[None]:
+        """Its code has to run inside this, in case it imports something."""
+        return self.modules.importable() if self.modules else nullcontext()
 
     @property
     def stored(self) -> StoredBrain:
@@ -68,7 +79,8 @@ class UserBrain:
 
     def pin_source(self) -> None:
         """Have tracebacks and pdb show this version, whatever the file has become."""
-        _pin(self.path, self.source)
+        for file in (SourceFile(str(self.path), self.source), *self.own_sources.values()):
+            file.pin()
 
 
 class LoadedBrains:
@@ -82,15 +94,11 @@ class LoadedBrains:
         self.newest = self.versions[brain.digest] = brain
 
 
-def digest_of(source: str) -> str:
-    return blake2b(source.encode(), digest_size=6).hexdigest()
+def load_brain(path: Path, modules: OwnModules | None = None) -> UserBrain:
+    return run_brain_source(_read_source(path), path, modules)
 
 
-def load_brain(path: Path) -> UserBrain:
-    return run_brain_source(read_brain_source(path), path)
-
-
-def read_brain_source(path: Path) -> str:
+def _read_source(path: Path) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BRAIN_BYTES + 1)
@@ -103,18 +111,16 @@ def read_brain_source(path: Path) -> str:
         raise BrainFault(f"{path} is not Python source in UTF-8: {error}.") from None
 
 
-def run_brain_source(source: str, path: Path) -> UserBrain:
-    """Run the text of a brain as a module. As with a script, it can import its neighbours."""
+def run_brain_source(source: str, path: Path, modules: OwnModules | None = None) -> UserBrain:
+    """Run the text of a brain as a module, with a fresh copy of each of its own modules."""
     path = path.absolute()
-    module = ModuleType("mmos_brain")
+    module, modules = ModuleType(BRAIN_MODULE), modules or OwnModules(path.parent)
     module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    _pin(path, source)
     try:
-        code = compile(source, str(path), "exec", dont_inherit=True)
-        watched(exec, LOAD_SECONDS, code, vars(module))
+        with modules.importable():
+            sys.modules[BRAIN_MODULE] = module  # dataclasses look their module up
+            watched(modules.run, LOAD_SECONDS, SourceFile(str(path), source), module)
+            modules.read_ahead(source)
     except (Exception, SystemExit) as error:
         raise BrainFault(f"{path.name} does not load.", users_traceback(error)) from None
     brain, mob_brain = getattr(module, "brain", None), getattr(module, "mob_brain", None)
@@ -133,7 +139,7 @@ def run_brain_source(source: str, path: Path) -> UserBrain:
         others = [key for key, other in vars(module).items() if isinstance(other, kind)]
         if value is None and others:
             misnamed = printable(f"{others[0]} in {path.name} is not used. Name it {name}.")
-    return UserBrain(path, source, brain or Brain(), mob_brain or MobBrain(), misnamed)
+    return UserBrain(path, source, brain or Brain(), mob_brain or MobBrain(), misnamed, modules)
 
 
 def call_watched(name: str, branch: Branch, turn: object) -> Any:
@@ -146,15 +152,9 @@ def users_traceback(error: BaseException) -> str:
     waiting = [report]
     while waiting:
         part = waiting.pop()
-        part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(_PACKAGE)]
+        part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(_NOT_USERS)]
         waiting += filter(None, (part.__cause__, part.__context__, *(part.exceptions or ())))
     lines = "".join(report.format()).split("\n")
     return "\n".join(
         line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..." for line in lines
     )
-
-
-def _pin(path: Path, source: str) -> None:
-    # With no time of modification, linecache never checks the entry against the file.
-    lines = io.StringIO(source).readlines()  # splitlines would also break at a form feed
-    linecache.cache[str(path)] = len(source), None, lines, str(path)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mmos_tui.debug.session import Session
 from mmos_tui.game.builtin.views import MobView
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
-from mmos_tui.sources.live.brains import BrainFault, digest_of, read_brain_source, run_brain_source
+from mmos_tui.sources.live.brains import BrainFault, load_brain
+from mmos_tui.sources.live.own_modules import OwnModules
 from mmos_tui.sources.live.source import LiveSource
 from mmos_tui.world.file.load import load_world
 from mmos_tui.world.settings import differences
@@ -41,7 +42,7 @@ class SavedFile:
 
 
 class Reloader:
-    """Watches the brain file and the world file of a session, and applies each save."""
+    """Watches the brain's files and the world file of a session, and applies each save."""
 
     def __init__(
         self, session: Session, world: Path | None = None, rules: Mapping[str, object] | None = None
@@ -50,8 +51,10 @@ class Reloader:
         self._session, self._rules = session, rules
         source = session.source.forking
         assert isinstance(source, LiveSource), "only the built-in game has files to reload"
-        self._source, brain = source, source.brain
-        self._brain = SavedFile(brain.path) if brain else None
+        self._source = source
+        self._code: dict[str, SavedFile] = {}  # the brain's file and its own modules, by path
+        if brain := source.brain:
+            self._watch([str(brain.path), *(file.path for file in brain.own_sources.values())])
         self._world = SavedFile(world) if world else None
         self._edited: set[str] = set()  # the settings that any save has changed
         session.world_file = world
@@ -60,20 +63,27 @@ class Reloader:
     def poll(self) -> None:
         if self._session.task:
             return  # a reload would cut it short, on whatever tick it had reached
-        if self._brain and self._brain.has_settled_anew():
-            self._reload_brain(self._brain.path)
+        if brain := self._source.brain:
+            self._watch(file.path for file in brain.own_sources.values())
+            if saved := [file.path for file in self._code.values() if file.has_settled_anew()]:
+                self._reload_brain(brain.path, saved[0].name)
         if self._world and self._world.has_settled_anew():
             self._reload_world(self._world.path)
 
-    def _reload_brain(self, path: Path) -> None:
-        session, source = self._session, read_brain_source(path)
-        known = self._source.brains.versions.get(digest_of(source))
-        self._source.use(brain := known or run_brain_source(source, path))
+    def _watch(self, paths: Iterable[str]) -> None:
+        self._code |= {path: SavedFile(Path(path)) for path in paths if path not in self._code}
+
+    def _reload_brain(self, path: Path, saved: str) -> None:
+        session, modules = self._session, OwnModules(path.parent)
+        try:
+            self._source.use(brain := load_brain(path, modules))
+        finally:  # the fault may be in a module that only this version imports
+            self._watch(file.path for file in modules.sources.values())
         had_fault, session.fault = session.fault is not None, None
-        if session.head.frame.setup.brain == digest_of(source):
-            session.say(printable(f"{path.name} is as it was."))
+        if session.head.frame.setup.brain == brain.digest:
+            session.say(printable(f"{saved} is as it was."))
         else:
-            self._apply(f"brain {digest_of(source)}", f"Reloaded {path.name}.", had_fault)
+            self._apply(f"brain {brain.digest}", f"Reloaded {saved}.", had_fault)
         if warning := brain.warning(session.journal.world):
             session.say(f"{session.notice.text if session.notice else ''} {warning}", "warning")
 

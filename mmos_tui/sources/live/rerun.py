@@ -1,7 +1,9 @@
 """Makes a past decision again with the right version of the brain, for `:why-not` and `:pdb`."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from types import CodeType, FunctionType
+from typing import Any
 
 from mmos_tui.debug.source import Attempt
 from mmos_tui.game.builtin.names import BRANCHES_OF_INTENT
@@ -12,7 +14,7 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.entities import Mob
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.evidence import Check
+from mmos_tui.model.evidence import Check, Remade
 from mmos_tui.model.frame import Frame
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.brain.calling import BrainError, Branch, is_built_in
@@ -84,14 +86,18 @@ class LiveRerun:
         self._brain = mob_brain if self._is_mob else brain
         world, seed = journal.world, journal.seed
         try:
-            self._rerun = Rerun(world, seed, frame, actor, brain, mob_brain, call_watched)
+            self._rerun = Rerun(world, seed, frame, actor, brain, mob_brain, self._call)
         except BrainError as error:  # on the way to a mob's turn
             raise fault_of(error, frame, user) from error
         self.names, self.all_names = self._rerun.names, self._rerun.all_names
 
-    def trace(self) -> tuple[Check, ...]:
+    def _call(self, name: str, branch: Branch, turn: object) -> Any:
+        with self._user.running() if self._user else nullcontext():
+            return call_watched(name, branch, turn)
+
+    def remake(self) -> Remade:
         try:
-            return self._rerun.trace()
+            return self._rerun.remake()
         except BrainError as error:
             raise fault_of(error, self._frame, self._user) from error
 
@@ -116,7 +122,8 @@ class LiveRerun:
     def debug(self, branch: str) -> str | None:
         if self._user:
             self._user.pin_source()
-        return debug_branch(branch, lambda call: self._rerun.attempt(branch, call))
+        with self._user.running() if self._user else nullcontext():
+            return debug_branch(branch, lambda call: self._rerun.attempt(branch, call))
 
 
 def _both(user: UserBrain | None) -> tuple[Brain, MobBrain]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 from mmos_tui.debug.status import FailedDecision
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder
@@ -11,6 +13,7 @@ from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.version import RULES
 from mmos_tui.sim.brain.calling import BrainError
 from mmos_tui.sim.engine import Engine
 from mmos_tui.sources.live.brains import BrainFault, UserBrain, call_watched, users_traceback
@@ -76,10 +79,19 @@ class Runner:
         if self.brain:
             recorder.note_brain(self.brain.stored)
 
+    def note_what_is_in_force(self) -> None:
+        """After a restore, journal the rules and the brain if they are not those of the frame."""
+        if self.frame.setup.rules != RULES:
+            self.command(f"rules {RULES}")
+        if self.brain and self.frame.setup.brain != self.brain.digest:
+            self.command(f"brain {self.brain.digest}")
+
     def step(self) -> Step:
         """Run one tick. If it raises BrainFault, the world is as the last whole tick left it."""
         try:
-            return self._recorded(self.engine.step())
+            with self.brain.running() if self.brain else nullcontext():
+                step = self.engine.step()
+            return self._recorded(step)
         except BrainError as error:
             raise fault_of(error, self.frame, self.brain) from error
 

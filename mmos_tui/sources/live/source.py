@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
 from mmos_tui.debug.source import ForkingSource
@@ -12,6 +12,7 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.history.saved_runs import RunFolder
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.query.reading import each_tick
 from mmos_tui.sim import dice
 from mmos_tui.sources.live.brains import LoadedBrains, UserBrain
 from mmos_tui.sources.live.rerun import Reruns
@@ -86,6 +87,16 @@ class LiveSource(SavingSource, ForkingSource):
                 self.produce(timeline)
                 yield timeline.newest
 
+    def repeats(self, timeline: Timeline, first: int, last: int) -> Generator[int, None, bool]:
+        if not any(start <= first and last <= end for start, end in timeline.spans()):
+            return False
+        runner = Runner.restore(self.journal, timeline, first, self.brain)
+        for tick, events in each_tick(timeline, first + 1, last):
+            if runner.step().events != events:
+                return False
+            yield tick
+        return True
+
     def roll_purposes(self, actor: ActorView) -> list[str]:
         if isinstance(actor, MobView):
             return list(dice.MOB_PURPOSES)
@@ -95,8 +106,7 @@ class LiveSource(SavingSource, ForkingSource):
     def _put_in_force(runner: Runner, brain: UserBrain | None) -> None:
         if brain and runner.brain is not brain:
             runner.use(brain)
-        if brain and runner.frame.setup.brain != brain.digest:
-            runner.command(f"brain {brain.digest}")
+        runner.note_what_is_in_force()
 
     def _is_at_end_of(self, timeline: Timeline) -> bool:
         return bool(self._runner and self.recorder and self.recorder.is_at_end_of(timeline))

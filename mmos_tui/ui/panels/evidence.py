@@ -48,15 +48,13 @@ def figure_lines(check: Check, width: int) -> list[Line]:
     return lines
 
 
-def candidate_lines(found: Candidate, width: int, level: int | None = None) -> list[Line]:
-    """`level` is for a candidate that was stored without its own, as release 0.1.0 did."""
-    level = level if found.level is None else found.level
+def candidate_lines(found: Candidate, width: int) -> list[Line]:
     if found.chosen:
         mark, style = TICK, STRONG
     else:
         mark, style = (CROSS, DIM) if found.rejected else (ink("○ ", theme.BLUE), TEXT)
     name = [mark, ink(found.name, style), ink(f" #{found.id}" if found.id else "", DIM)]
-    facts = [f"level {level}"] if level is not None else []
+    facts = [f"level {found.level}"] if found.level is not None else []
     facts += [f"{found.distance:.1f} tiles"] if found.distance is not None else []
     # A weight that only repeats the distance says nothing.
     if found.weight is not None and abs(found.weight - (found.distance or -1)) > 0.1:

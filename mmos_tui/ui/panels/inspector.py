@@ -95,7 +95,7 @@ class Inspector(Framed):
         blank: list[Line] = [[]] if height > 20 else []
         lines = self._summary(choice, seen.get(me.id, me), width) + blank
         self._list_y = len(lines)
-        detail = self._detail(choice, seen, width) + _memory(me, width) + self._death(choice, width)
+        detail = self._detail(choice, width) + _memory(me, width) + self._death(choice, width)
         kept_for_detail = 1 + len(blank) + min(len(detail), _LEAST_DETAIL_ROWS)
         lines += self._list(choice, width, height - len(lines) - kept_for_detail)
         if any(map(width_of, detail)):
@@ -180,7 +180,7 @@ class Inspector(Framed):
         shown = enumerate(rows[top : top + room], top)
         return [pointed_at(row, width, index == self._index) for index, row in shown]
 
-    def _detail(self, choice: Choice, seen: dict[int, ActorView], width: int) -> list[Line]:
+    def _detail(self, choice: Choice, width: int) -> list[Line]:
         check = self._check
         if not self._rows:
             return wrap(choice.reason or "The game sent no trace with this decision.", width, DIM)
@@ -190,8 +190,7 @@ class Inspector(Framed):
         reason = check.reason or (choice.reason if check.taken else "") or check.status or ""
         lines = wrap(reason, width)
         for found in check.candidates:
-            other = seen.get(found.id or 0)
-            lines += candidate_lines(found, width, other.level if other else None)
+            lines += candidate_lines(found, width)
         return lines + figure_lines(check, width)
 
     def _later_events(self, choice: Choice) -> list[IntentEnd | Death]:

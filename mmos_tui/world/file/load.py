@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from mmos_tui.model.errors import InputError, refuse_recording, suggest
+from mmos_tui.model.migration import RETIRED_SETTINGS
 from mmos_tui.model.text import printable
 from mmos_tui.world.checks.consistency import check_entries, check_settings
 from mmos_tui.world.checks.geography import check_geography
@@ -71,6 +72,8 @@ def parse_world(
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     check_bulk(text, origin)
     data = parse_toml(text, origin)
+    if isinstance(written := data.get("rules"), dict):
+        data["rules"] = {key: written[key] for key in written if key not in RETIRED_SETTINGS}
     edits, flags, problems = apply_settings(data, rules or {})
     data.setdefault("name", printable(Path(origin).stem)[:60].strip() or "World")
 

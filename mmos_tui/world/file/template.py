@@ -34,7 +34,6 @@ text = '''
 
 [rules]
 min_session = 420               # seconds online before an adventurer may log out
-separate_rolls = true           # a first decision does not reuse the rolls behind its drives
 # logout_chance = 0.15
 
 # A mob type of your own. With a built-in name, such as [mobs.wolf], give only what differs.

@@ -24,11 +24,7 @@ from mmos_tui.world.world import World
 
 def tuned_text(world: World, changes: Iterable[tuple[str, Scalar]]) -> str:
     """Return the world's own file with settings written in, given by their `--rule` names."""
-    data, settings = tomllib.loads(world.source), dict(changes)
-    # A world from a recording of 0.1.0 has this rule on, although its text does not say so.
-    if world.rules.intent_names_matter:
-        settings.setdefault("intent_names_matter", True)
-    edits, _, refused = apply_settings(data, settings)
+    edits, _, refused = apply_settings(tomllib.loads(world.source), dict(changes))
     if refused:
         raise InputError(report(refused, "", "The change", {}))
     return edited(world.source, edits)

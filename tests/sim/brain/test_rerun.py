@@ -36,7 +36,7 @@ def check_reruns(engine, ticks, share):
                 continue
             rerun = rerun_of(engine, before, event.actor)
             if event.kind != "fight":
-                assert rerun.trace() == recorded, event
+                assert rerun.remake().trace == recorded, event
             assert [rerun.attempt(check.branch).check for check in recorded] == list(recorded)
             counts["aggro" if event.kind == "fight" else rerun.kind] += 1
     return counts
@@ -63,7 +63,7 @@ def test_a_mob_can_be_asked_on_any_tick_of_a_fight():
         engine.step()
         for mob in engine.frame.mobs():
             if mob.plan:
-                winner = rerun_of(engine, before, mob.id).trace()[-1]
+                winner = rerun_of(engine, before, mob.id).remake().trace[-1]
                 assert (winner.branch, winner.reason) == (mob.mob_branch, mob.reason)
                 asked.add(winner.branch)
     assert {"attack", "back_away", "flee"} <= asked
@@ -103,7 +103,7 @@ def test_it_says_why_an_interrupt_is_not_tried():
     assert rerun.skipped("rest") == "it is tried only between intents, and wait was running"
     rerun = next_rerun(scene.run(3), "@")
     assert rerun.skipped("look") is None
-    assert [check.reason for check in rerun.trace()] == ["all clear"]
+    assert [check.reason for check in rerun.remake().trace] == ["all clear"]
 
 
 def test_it_says_why_a_mobs_branch_is_off():

@@ -126,8 +126,8 @@ def test_numpy_values_give_the_same_run_as_plain_ones():
     assert run(np.float64, np.array, np.array, lambda xy: tuple(np.float32(xy))) == plain
 
 
-def rest_rate(goals, name, rules=None):
-    scene = Scene("@.m", rules)
+def rest_rate(goals, name):
+    scene = Scene("@.m")
     scene.engine.brain.add(name="mine")(lambda turn: Intent(name, goals(turn)))
     scene.decision()
     return round(scene["@"].rest_need.per_tick * 10, 6)
@@ -136,7 +136,6 @@ def rest_rate(goals, name, rules=None):
 def test_the_rest_need_goes_by_an_intents_goals_and_not_its_name():
     assert rest_rate(lambda turn: [idle(5)], "kill") == 0.002
     assert rest_rate(lambda turn: turn.kill(turn.mobs()[0]).goals, "brawl") == 0.005
-    assert rest_rate(lambda turn: [idle(5)], "kill", {"intent_names_matter": True}) == 0.005
 
 
 @pytest.mark.parametrize("is_real", [False, True])
@@ -154,11 +153,10 @@ def test_so_does_an_errands_wait(is_real):
     assert ("shop" in dict(scene["@"].errands_ended)) == is_real
 
 
-@pytest.mark.parametrize("separate", [False, True])
-def test_first_rolls_repeat_the_drives_unless_rolls_are_separate(separate):
-    scene = Scene("@.", {"separate_rolls": separate}, marks={"@": {"fight": None, "explore": None}})
+def test_first_rolls_do_not_repeat_the_drives():
+    scene = Scene("@.", marks={"@": {"fight": None, "explore": None}})
     scene.engine.brain.add(name="dice")(
         lambda turn: turn.roll("fight") * turn.roll("explore") and None
     )
     rolled, drives = tried(scene.decision(), "dice").inputs.values(), scene["@"].drives
-    assert ([round(roll, 2) for roll in rolled] == [drives.fight, drives.explore]) != separate
+    assert not {round(roll, 2) for roll in rolled} & {drives.fight, drives.explore}

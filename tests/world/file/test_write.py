@@ -72,14 +72,6 @@ def test_text_that_does_not_read_back_is_refused(spoil, monkeypatch):
         write.tuned_text(load(ISLES), [("reach", 3.0)])
 
 
-def test_a_rule_that_an_old_recording_implies_is_written():
-    world = tuned(load(ISLES), [("intent_names_matter", True)])
-    assert load(write.tuned_text(world, [])).rules.intent_names_matter
-    assert not load(
-        write.tuned_text(world, [("intent_names_matter", False)])
-    ).rules.intent_names_matter
-
-
 def test_rules_may_be_numpy_values():
     rules = {
         "mobs.witch.kite_budget": np.arange(3)[1],
