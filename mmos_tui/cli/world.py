@@ -87,8 +87,9 @@ def rules(
         return
     for row in rows:
         pair = f"{row['name']} = {shown(row['value'])}"
+        source = "published" if row["fixed"] else "ours"
         padding = " " * (34 - cell_len(pair))
-        print(f"{pair}{padding}  {'fixed' if row['fixed'] else 'ours ':5}  {row['meaning']}")
+        print(f"{pair}{padding}  {source:9}  {row['meaning']}")
 
 
 def _draw(world: "World", warnings: list[str]) -> None:

@@ -18,7 +18,7 @@ class Row(TypedDict):
     name: str
     value: object
     meaning: str
-    fixed: bool
+    fixed: bool  # whether its default is a published one
 
 
 def inventory(world: World, *, entries: bool) -> list[Row]:
@@ -43,5 +43,5 @@ def _rows(prefix: str, section: str, table: dict[str, Any]) -> Iterator[Row]:
         parts = {f"{key}.{k}": v for k, v in value.items()} if key == "recipe" else {key: value}
         for name, part in parts.items():
             if part is not None:
-                meaning, fixed = schema.meaning(field), schema.is_fixed(field)
-                yield Row(name=prefix + name, value=part, meaning=meaning, fixed=fixed)
+                meaning, published = schema.meaning(field), schema.is_published(field)
+                yield Row(name=prefix + name, value=part, meaning=meaning, fixed=published)

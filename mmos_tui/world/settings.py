@@ -21,7 +21,7 @@ class Setting:
     name: str
     value: Scalar
     meaning: str
-    fixed: bool  # whether its default comes from one of the two published systems
+    published: bool  # whether its default comes from one of the two published systems
 
 
 def list_settings(world: World) -> list[Setting]:
@@ -42,7 +42,7 @@ def _pairs(table: Rules | MobSpec) -> list[tuple[str, Scalar]]:
 
 def _setting(prefix: str, section: str, key: str, value: Scalar) -> Setting:
     field = schema.fields(section)[key]
-    return Setting(prefix + key, value, schema.meaning(field), schema.is_fixed(field))
+    return Setting(prefix + key, value, schema.meaning(field), schema.is_published(field))
 
 
 def read_setting(world: World, name: str, text: str) -> tuple[str, Scalar]:

@@ -42,10 +42,10 @@ def keys(section):
     found = [key for key in schema.fields(section).values() if schema.meaning(key)]
     heading = ["Key", "Default", "Takes", "Meaning"]
     rows = [[f"`{key.name}`", default(key), takes(key), schema.meaning(key)] for key in found]
-    if any(map(schema.is_fixed, found)):
+    if any(map(schema.is_published, found)):
         heading.append("Source")
         for row, key in zip(rows, found, strict=True):
-            row.append("**published**" if schema.is_fixed(key) else "ours")
+            row.append("**published**" if schema.is_published(key) else "ours")
     return table(heading, rows)
 
 

@@ -50,8 +50,8 @@ def meaning(key: inspect.Field) -> str:
     return str((schema or {}).get("description", ""))
 
 
-def is_fixed(key: inspect.Field) -> bool:
-    return isinstance(key.type, inspect.Metadata) and "fixed" in (key.type.extra or {})
+def is_published(key: inspect.Field) -> bool:
+    return isinstance(key.type, inspect.Metadata) and "published" in (key.type.extra or {})
 
 
 def expected(kind: inspect.Type) -> str:

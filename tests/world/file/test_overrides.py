@@ -158,4 +158,5 @@ def test_an_edit_is_split_into_what_is_live_and_what_needs_a_restart():
 def test_every_setting_has_a_meaning_and_says_whose_it_is():
     settings = {setting.name: setting for setting in list_settings(load(ZONED))}
     assert all(setting.meaning for setting in settings.values())
-    assert settings["mobs.witch.kite_budget"].fixed and not settings["min_session"].fixed
+    assert settings["mobs.witch.kite_budget"].published
+    assert not settings["min_session"].published
