@@ -52,7 +52,7 @@ class Output:
     def writing(self) -> Iterator[None]:
         """The file appears, or is replaced, only if the block ends well."""
         with replacing(self.path) as part:
-            with part.open("xb") as file:
+            with part.open("wb") as file:
                 self._encoder = self._encoder_for(file, part)
                 yield
                 self._encoder.finish()

@@ -32,7 +32,7 @@ def save_excerpt(
     if any(segment and segment.is_file(path) for segment in (*journal.segments, journal.also)):
         raise InputError(f"{name} is the recording that is open. Choose another name.")
     check_free(path, force)
-    with replacing(path) as part, part.open("xb") as out:
+    with replacing(path) as part, part.open("wb") as out:
         out.write(opening(journal, view))
         for timeline in journal.timelines:
             for block in _blocks_within(timeline, first, last):

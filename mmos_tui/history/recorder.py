@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 from time import monotonic
 
 from msgspec import msgpack
@@ -77,7 +78,7 @@ class Recorder:
         self._next_seq = 0
         self._ticks_in_block = self._most_block_bytes = 0
         self._packer = BlockPacker()
-        self._flushed_at = monotonic()
+        self._flushed_at = -inf  # its files do not exist until the first flush
         self._unsynced: list[Segment] = []
         self._segment = self._open_segment()
         if also:

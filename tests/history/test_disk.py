@@ -124,16 +124,42 @@ def test_a_reader_keeps_a_file_that_force_replaces(rig):
     rig.recorder.close()
     with pytest.raises(InputError, match=r"exists. Add --force"):
         Segment.create(rig.path)
-    Segment.create(rig.path, force=True)
-    assert rig.path.read_bytes() == b""
+    new = Rig(also=Segment.create(rig.path, force=True)).run(2).flush()
+    new.check(Journal.open(rig.path).timeline())
     rig.check(reader.timeline())
 
 
-def test_a_flush_is_due_within_a_second(monkeypatch):
+def test_a_file_appears_or_is_replaced_only_with_a_recording_in_it(tmp_path):
+    old, new = tmp_path / "old.mmos", tmp_path / "new.mmos"
+    old.write_text("precious")
+    rig = Rig(new, also=Segment.create(old, force=True))
+    with disk_of(100), pytest.raises(StorageError):
+        rig.flush()
+    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "precious")
+    rig.flush()
+    for path in (old, new):
+        rig.check(Journal.open(path).timeline())
+
+
+def test_a_file_that_takes_the_name_before_the_first_write_is_left_alone(rig):
+    rig.path.write_text("precious")
+    with pytest.raises(StorageError, match="exists"):
+        rig.flush()
+    assert rig.path.read_text() == "precious"
+
+
+def test_a_private_file_is_still_private_when_it_is_written_again(rig):
+    rig.flush().path.chmod(0o600)
+    rig.path.unlink()
+    assert rig.flush().path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_flush_is_due_at_once_and_then_within_a_second(monkeypatch):
     now = 0.0
     monkeypatch.setattr("mmos_tui.history.recorder.monotonic", lambda: now)
     rig = Rig()
-    assert not rig.recorder.flush_is_due
+    assert rig.recorder.flush_is_due
+    assert not rig.flush().recorder.flush_is_due
     now = 0.9
     assert rig.recorder.flush_is_due
     assert not rig.flush().recorder.flush_is_due

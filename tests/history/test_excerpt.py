@@ -94,5 +94,5 @@ def test_a_place_that_cannot_be_written(rig, tmp_path, name, words):
     with pytest.raises(InputError, match=words):
         save_excerpt(rig.run(3).journal, tmp_path / name, SavedView(), force=True)
     with pytest.raises(InputError, match=words):
-        Segment.create(tmp_path / name, force=True)
-    assert list(tmp_path.iterdir()) == [rig.path]
+        Segment.create(tmp_path / name, force=True).sync()
+    assert list(tmp_path.iterdir()) == []

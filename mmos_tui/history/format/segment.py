@@ -8,6 +8,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
+from mmos_tui.history.atomic_write import replacing
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
@@ -70,6 +71,7 @@ class Segment:
         self._place: Path | None = (
             None  # its path, made absolute in case the process changes folder
         )
+        self._may_replace = False
         self._start = b""
         self._stored = 0
         self._tail = bytearray()
@@ -91,14 +93,10 @@ class Segment:
 
     @staticmethod
     def create(path: Path, force: bool = False) -> Segment:
-        """Create a file that the user named. With `force`, it replaces one that is there."""
-        segment = Segment(path)
+        """Begin a file that the user named. With `force`, the first `sync` replaces an old one."""
         check_free(path, force)
-        try:
-            path.unlink(missing_ok=True)  # so that whoever reads the old file keeps it whole
-        except OSError as error:
-            raise InputError(f"Cannot write {segment.name}: {error.strerror}.") from None
-        segment.sync()
+        segment = Segment(path)
+        segment._may_replace = force
         return segment
 
     @property
@@ -108,6 +106,11 @@ class Segment:
     @property
     def size(self) -> int:
         return self._stored + len(self._tail)
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the disk has all of it."""
+        return not self._tail
 
     @property
     def lost_place(self) -> Path | None:
@@ -151,14 +154,10 @@ class Segment:
             return
         try:
             if self._descriptor is None:
-                self._descriptor = os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
-                self._place = self.path.absolute()
-                with suppress(OSError):  # some file systems have no locks
-                    fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            self._check_not_overwritten(self._descriptor)
-            done = 0
-            while done < len(self._tail):
-                done += os.pwrite(self._descriptor, self._tail[done:], self._stored + done)
+                self._make_file(self.path)
+            else:
+                self._check_not_overwritten(self._descriptor)
+                self._write_tail(self._descriptor)
         except OSError as error:
             raise StorageError(f"Cannot write {self.name}: {error.strerror}.") from None
         self._start = self._start or bytes(self._tail[:_START_BYTES])
@@ -170,6 +169,9 @@ class Segment:
         copy = Segment(path)
         try:
             copy.sync()
+            if self._descriptor is not None and copy._descriptor is not None:
+                with suppress(OSError):  # some file systems have no permissions
+                    os.fchmod(copy._descriptor, stat.S_IMODE(os.fstat(self._descriptor).st_mode))
             for offset in range(0, self.size, _COPY_BYTES):
                 copy.append(self.read(offset, min(_COPY_BYTES, self.size - offset)))
                 copy.sync()
@@ -197,6 +199,25 @@ class Segment:
         if self._descriptor is not None:
             os.close(self._descriptor)
             self._descriptor = None
+
+    def _make_file(self, path: Path) -> None:
+        """The file gets its name only once it has contents, so a kill never leaves it empty."""
+        try:
+            with replacing(path) as part:
+                self._descriptor = os.open(part, os.O_RDWR)
+                with suppress(OSError):  # some file systems have no locks
+                    fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                self._write_tail(self._descriptor)
+                check_free(path, self._may_replace)
+        except InputError as error:
+            self.close()
+            raise StorageError(str(error)) from None
+        self._place = path.absolute()
+
+    def _write_tail(self, descriptor: int) -> None:
+        done = 0
+        while done < len(self._tail):
+            done += os.pwrite(descriptor, self._tail[done:], self._stored + done)
 
     def _check_not_overwritten(self, descriptor: int) -> None:
         # A write that a full disk cut short may have left a part of the tail in the file.
