@@ -19,6 +19,7 @@ from mmos_tui.debug.status import Fault, Notice, Task, Tone
 from mmos_tui.debug.stop import Stop
 from mmos_tui.debug.tick_tester import TickTester
 from mmos_tui.history.format.schema import Bookmark, SavedPin, SavedView
+from mmos_tui.history.format.segment import StorageError
 from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
@@ -114,7 +115,9 @@ class Session:
         except InputError as error:
             if pause:
                 self.pause()
-            self.say(str(error), "error")
+            is_held = isinstance(error, StorageError) and self.source.disk_is_full
+            advice = " Nothing is lost yet: make room before you quit." if is_held else ""
+            self.say(f"{error}{advice}", "error")
 
     # Time
 
@@ -229,6 +232,7 @@ class Session:
         start = old.frame(tick)
         was_followed = self.source.is_self_paced
         timeline = forking.change(old, tick, text, fork=was_followed)
+        forking.keep()
         if timeline is not old:
             head.remember()
         ended = " The file is no longer followed." if was_followed else ""
@@ -244,17 +248,13 @@ class Session:
         return note and f" {note}"
 
     def save(self) -> None:
-        """Put the run and the view on disk now. Raises InputError if the disk is full."""
+        """Put the run and the view on disk now. Raises StorageError if the disk is full."""
         head = self.head
         if warning := self.source.save(self.view):
             self.say(warning, "warning")
         if not (self.task and self.task.needs_the_past) and self.source.trim(
             head.timeline, head.tick
         ):
-            # All of a timeline's own ticks may be gone, while its parent's are in view.
-            head.timeline = (
-                head.timeline if head.timeline.blocks else head.timeline.owner(head.tick)
-            )
             is_feed = self.journal.header.is_feed
             first = self.journal.timelines[0] if is_feed else head.timeline
             begins = head.game.times.format(first.oldest)

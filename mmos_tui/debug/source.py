@@ -33,6 +33,7 @@ class Source(ABC):
 
     forking: ForkingSource | None = None
     rerunning: Rerunning | None = None
+    disk_is_full = False  # then the newest ticks are only in memory
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
@@ -86,17 +87,23 @@ class Source(ABC):
         return False
 
     def save(self, view: SavedView) -> str | None:
-        """Put every tick so far, and that view, on disk. Raises InputError if the disk is full.
+        """Put every tick so far, and that view, on disk. Raises StorageError if the disk is full.
 
         Returns a warning if a file had been deleted or replaced, and had to be written again.
         """
         return None
 
+    def keep(self) -> None:  # noqa: B027
+        """The run holds something of the user's, so its saved copy must never be cleared away."""
+
     def seal(self) -> None:  # noqa: B027
         """Make every tick so far ready to be copied, which a full disk does not hinder."""
 
     def trim(self, timeline: Timeline, tick: int) -> bool:
-        """Keep the run within its cap, sparing that tick. Returns whether any past was dropped."""
+        """Keep the run within its cap, sparing that tick and all after it.
+
+        Returns whether any past was dropped.
+        """
         return False
 
     def close(self) -> None:  # noqa: B027

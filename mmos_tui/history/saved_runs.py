@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fcntl
+import json
 import os
 import shutil
 import tempfile
@@ -10,6 +11,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,11 +22,16 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import SegmentStore
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+from mmos_tui.model.version import VERSION
 
 MAX_RUNS = 8
 DEFAULT_RUN_MIB = 256
 SIZE_VARIABLE = "MMOS_RUN_MIB"
+_CROWDED_CAPS = 4  # the user is told when the runs that are kept take this many times the cap
 _SEGMENTS_PER_RUN = 16
+_SEGMENTS_PER_LOG = 64  # each is an open file, so a huge log needs larger ones
+# A run has this file for as long as it can be made again, and holds nothing of the user's.
+_ORIGIN = "origin.json"
 # A folder with no segment is a run that is starting, unless it is as old as this.
 _ABANDONED_SECONDS = 3600
 
@@ -60,6 +67,31 @@ class SavedRun(NamedTuple):
             os.close(descriptor)
         return descriptor is None
 
+    @property
+    def size(self) -> int:
+        total = 0
+        for path in _segments(self.folder):
+            with suppress(OSError):  # its process may be dropping it
+                total += path.stat().st_size
+        return total
+
+    @property
+    def is_disposable(self) -> bool:
+        """Whether it holds nothing of the user's, and its world or log would make it again."""
+        try:
+            noted = json.loads((self.folder / _ORIGIN).read_bytes())
+            return bool(noted == _origin(Path(noted["path"])))
+        except (OSError, ValueError, LookupError, TypeError):
+            return False
+
+    def delete(self) -> bool:
+        """Returns whether it has gone. A run that is open stays."""
+        # Held throughout, so that nobody resumes a run that is half gone.
+        if (lock := _lock(self.folder)) is not None:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            os.close(lock)
+        return not self.folder.exists()
+
     def open(self, newest_segments: int = 0) -> Journal:
         """Read all of it, or only its newest few segments for a quick look."""
         paths = _segments(self.folder)[-newest_segments:]
@@ -78,17 +110,37 @@ def list_saved_runs() -> list[SavedRun]:
     return sorted(found, key=lambda run: run.saved_at, reverse=True)
 
 
+def size_words(size: int) -> str:
+    return f"{size / 2**20:,.1f} MiB"
+
+
+def crowding_words() -> str | None:
+    """A reminder, once the runs that only the user may delete have grown large."""
+    sizes = [run.size for run in list_saved_runs() if not run.is_disposable]
+    if sum(sizes) <= _CROWDED_CAPS * run_cap_bytes():
+        return None
+    return (
+        f"Saved runs that mmos will never delete by itself take {size_words(sum(sizes))}. "
+        "See them with mmos resume --list, and delete some with mmos resume --delete RUN."
+    )
+
+
 class RunFolder(SegmentStore):
     """A folder of numbered segments, locked for as long as this process writes to it."""
 
     def __init__(self, folder: Path, lock: int) -> None:
         self.folder, self._lock = folder, lock
         self.cap_bytes = run_cap_bytes()
+        self.log_bytes = 0  # the size of the log that it is read from, which adds to its cap
         self._number = max((int(path.stem) for path in _segments(folder)), default=0)
 
     @staticmethod
-    def create(past: Journal | None = None) -> RunFolder:
-        """Begin a run. If it carries on from a recording, that is copied into its folder."""
+    def create(past: Journal | None = None, made_from: Path | None = None) -> RunFolder:
+        """Begin a run. If it carries on from a recording, that is copied into its folder.
+
+        `made_from` is a world or a log that would give the same run again. A run without one is
+        kept until the user deletes it.
+        """
         run_cap_bytes()  # refuses a bad setting before any folder is made
         home = runs_folder()
         try:
@@ -108,6 +160,9 @@ class RunFolder(SegmentStore):
             )
         run = RunFolder(folder, lock)
         _drop_old_runs()
+        with suppress(OSError):
+            if made_from and made_from.is_file():
+                (folder / _ORIGIN).write_text(json.dumps(_origin(made_from.resolve())))
         try:
             for segment in past.segments if past else ():
                 segment.move_to_copy(run._next_path())
@@ -141,6 +196,11 @@ class RunFolder(SegmentStore):
             return False
         return True
 
+    def keep(self) -> None:
+        """It now holds something of the user's, so only the user may delete it."""
+        with suppress(OSError):
+            (self.folder / _ORIGIN).unlink()
+
     def rescue(self, segments: Sequence[Segment]) -> str | None:
         lost = [(s, place) for s in segments if (place := s.lost_place) and not place.exists()]
         lost = [
@@ -161,19 +221,26 @@ class RunFolder(SegmentStore):
         return Segment(self._next_path())
 
     def is_full(self, segment: Segment) -> bool:
-        return segment.size >= self.cap_bytes // _SEGMENTS_PER_RUN
+        most = max(self.cap_bytes // _SEGMENTS_PER_RUN, self.log_bytes // _SEGMENTS_PER_LOG)
+        return segment.size >= most
+
+    def is_over_cap(self, journal: Journal) -> bool:
+        room = self.cap_bytes - self.cap_bytes // _SEGMENTS_PER_RUN + self.log_bytes
+        return sum(segment.size for segment in journal.segments[:-1]) > room
 
     def trim(self, journal: Journal, in_view: Segment | None) -> bool:
-        """Drop the oldest segments until the run fits its cap. Returns whether any went."""
-        spare = [segment for segment in journal.segments[:-1] if segment is not in_view]
-        room = self.cap_bytes - self.cap_bytes // _SEGMENTS_PER_RUN
-        count = len(spare)
-        while spare and sum(segment.size for segment in journal.segments[:-1]) > room:
-            segment = spare.pop(0)
+        """Drop the oldest segments until the run fits its cap. Returns whether any went.
+
+        It stops at the one in view, so the run never has a gap, and loses nothing that lies ahead.
+        """
+        count = len(journal.segments)
+        for segment in takewhile(lambda each: each is not in_view, journal.segments[:-1]):
+            if not self.is_over_cap(journal):
+                break
             journal.forget(segment)
             if segment.path and segment.path.parent == self.folder:
                 segment.delete()
-        return len(spare) < count
+        return len(journal.segments) < count
 
     def close(self) -> None:
         if self._lock >= 0:
@@ -185,19 +252,22 @@ class RunFolder(SegmentStore):
         return self.folder / f"{self._number:06}.mmos"
 
 
+def _origin(path: Path) -> dict[str, object]:
+    """What must be unchanged for a file to give the same run. Releases differ in their rules."""
+    status = path.stat()
+    return {"path": str(path), "size": status.st_size, "time": status.st_mtime_ns, "mmos": VERSION}
+
+
 def _drop_old_runs() -> None:
-    """Delete the oldest runs that nobody has open, to make room for one more."""
-    old = [run.folder for run in list_saved_runs()[MAX_RUNS - 1 :]]
+    """Delete the disposable runs that one more run would push out of the newest few."""
+    for run in list_saved_runs()[MAX_RUNS - 1 :]:
+        if run.is_disposable:
+            run.delete()
     for folder in runs_folder().glob("*"):
         with suppress(OSError):
             age = time.time() - (folder / "lock").stat().st_mtime
             if age > _ABANDONED_SECONDS and not _segments(folder):
-                old.append(folder)
-    for folder in old:
-        # Held throughout, so that nobody resumes a run that is half gone.
-        if (lock := _lock(folder)) is not None:
-            shutil.rmtree(folder, ignore_errors=True)
-            os.close(lock)
+                SavedRun(folder, 0).delete()
 
 
 def _segments(folder: Path) -> list[Path]:

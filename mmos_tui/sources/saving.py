@@ -9,7 +9,6 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder
 from mmos_tui.history.saved_runs import RunFolder
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.errors import InputError
 
 
 class SavingSource(Source):
@@ -18,7 +17,6 @@ class SavingSource(Source):
     def __init__(self, journal: Journal, recorder: Recorder | None) -> None:
         super().__init__(journal)
         self.recorder = recorder
-        self.disk_is_full = False
 
     @property
     def run(self) -> RunFolder | None:
@@ -37,18 +35,24 @@ class SavingSource(Source):
     def save(self, view: SavedView) -> str | None:
         if self.recorder is None:
             return None
+        if view.bookmarks or view.breakpoints or view.pins or self.journal.brains:
+            self.keep()
         self.recorder.note_view(view)
         self.flush()
         return self.recorder.take_warning()
 
+    def keep(self) -> None:
+        if self.run:
+            self.run.keep()
+
     def flush(self) -> None:
-        """Raises InputError if the disk is full."""
+        """Raises StorageError if the disk is full."""
         try:
             if self.recorder:
                 self.recorder.flush()
-        except StorageError as error:
+        except StorageError:
             self.disk_is_full = True
-            raise InputError(f"{error} Nothing is lost: make room, and carry on.") from None
+            raise
         self.disk_is_full = False
 
     def seal(self) -> None:
@@ -57,7 +61,8 @@ class SavingSource(Source):
                 self.recorder.flush()
 
     def trim(self, timeline: Timeline, tick: int) -> bool:
-        block = timeline.block_at(tick)
+        # A tick that begins a block has its events at the end of the block before.
+        block = timeline.block_at(tick - 1) or timeline.block_at(tick)
         return bool(self.run and self.run.trim(self.journal, block.segment if block else None))
 
     def close(self) -> None:

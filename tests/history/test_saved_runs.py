@@ -1,6 +1,7 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from threading import Barrier
 
 import pytest
@@ -26,8 +27,8 @@ def state_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("MMOS_RUN_MIB", raising=False)
 
 
-def live(ticks=0):
-    run = RunFolder.create()
+def live(ticks=0, made_from=None):
+    run = RunFolder.create(made_from=made_from)
     run.cap_bytes = CAP
     return run, Rig(store=run).run(ticks).flush()
 
@@ -65,27 +66,21 @@ def test_the_cap_drops_the_oldest_and_the_rest_is_whole():
         assert all(timeline.marks(actor) == marks_in(events, actor) for actor in range(60))
 
 
-def test_the_segment_in_view_is_never_dropped():
+def test_nothing_is_dropped_from_the_segment_in_view_onwards():
     run, rig = live(600)
-    in_view = rig.timeline.block_at(30).segment
-    assert run.trim(rig.journal, in_view)
-    assert len(rig.timeline.spans()) == 2
-    assert (
-        rig.timeline.frame(30)
-        == list_saved_runs()[0].open().timeline().frame(30)
-        == rig.frames[1][30]
-    )
-    assert run.trim(rig.run(60).flush().journal, None)
-    assert len(rig.timeline.spans()) == 1
+    assert not run.trim(rig.journal, rig.timeline.block_at(0).segment)
+    assert run.trim(rig.journal, rig.timeline.block_at(130).segment)
+    assert run.is_over_cap(rig.journal)
+    for timeline in (rig.timeline, list_saved_runs()[0].open().timeline()):
+        [(first, last)] = timeline.spans()
+        assert 0 < first <= 130 and last == 600
 
 
-def test_a_fork_that_the_cap_drops_can_still_show_its_parents_past():
+def test_a_fork_in_view_keeps_the_past_that_it_shares():
     run, rig = live(70)
     forked = rig.fork(10).run(5).timeline
     run.trim(rig.switch(1).run(600).flush().journal, forked.block_at(5).segment)
-    assert [timeline.id for timeline in rig.journal.timelines] == [1]
-    assert (forked.oldest, forked.newest, forked.nearest(12)) == (0, 9, 9)
-    assert forked.frame(5) == rig.frames[2][5]
+    rig.check(forked)
 
 
 def test_a_segment_that_is_dropped_before_it_was_written_never_appears():
@@ -95,10 +90,10 @@ def test_a_segment_that_is_dropped_before_it_was_written_never_appears():
     assert sorted(run.folder.glob("*.mmos")) == [segment.path for segment in rig.journal.segments]
 
 
-def test_only_the_newest_runs_are_kept_but_a_live_one_is_never_dropped():
+def test_of_runs_that_can_be_remade_only_the_newest_and_the_open_stay():
     made = []
     for age in range(MAX_RUNS + 3):
-        run, rig = live(1)
+        run, rig = live(1, made_from=Path(__file__))
         os.utime(rig.journal.segments[0].path, (age, age))
         made.append(run)
         if age:
@@ -164,7 +159,7 @@ def test_carrying_on_from_a_users_file_never_changes_or_trims_it(rig):
 
 def test_runs_that_start_at_the_same_moment_do_not_disturb_each_other():
     for _ in range(MAX_RUNS):
-        live(1)[0].close()
+        live(1, made_from=Path(__file__))[0].close()
     together = Barrier(4)
 
     def start(_):

@@ -8,9 +8,11 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 
+from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.feed import relay
 from mmos_tui.sources.feed.reader import FeedReader, Stream
+from mmos_tui.sources.feed.relay import Backlog
 
 # Reading this much takes a few milliseconds, which a key press can wait for.
 _READ_BYTES = 2**15
@@ -28,6 +30,16 @@ class Input(ABC):
     @abstractmethod
     def read_into(self, reader: FeedReader, patience: float = 0) -> bool:
         """Pass some bytes on, waiting at most that many seconds. Returns whether any came."""
+
+    @property
+    def backlog(self) -> Backlog:
+        """How much of a game's output is waiting in temporary files."""
+        return Backlog.LITTLE
+
+    @property
+    def log_bytes(self) -> int:
+        """The size of the file that it is reading, if it is reading one."""
+        return 0
 
     @property
     def end_words(self) -> str:
@@ -55,6 +67,10 @@ class FileInput(Input):
     def position(self) -> int:
         return self._file.tell()
 
+    @property
+    def log_bytes(self) -> int:
+        return self.size if self._file.closed else os.fstat(self._file.fileno()).st_size
+
     def read_into(self, reader: FeedReader, patience: float = 0) -> bool:
         data = self._read()
         reader.read(data)
@@ -76,24 +92,36 @@ class FileInput(Input):
 
 
 class PipeInput(Input):
-    """Reads through the `relay` program, so that the writer never has to wait."""
+    """Reads through the `relay` program, so that the writer need not wait for mmos."""
 
     def __init__(self, name: str, descriptors: list[int], group: int = 0) -> None:
         """The descriptors are a game's output, and perhaps its errors. The caller closes them."""
         self.name = name
+        arguments = run_cap_bytes(), group, *descriptors
         self._relay = subprocess.Popen(
-            [sys.executable, "-I", "-S", relay.__file__, *map(str, (group, *descriptors))],
+            [sys.executable, "-I", "-S", relay.__file__, *map(str, arguments)],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             pass_fds=descriptors,
             start_new_session=True,  # out of reach of Ctrl-C and Ctrl-Z
         )
-        assert self._relay.stdin and self._relay.stdout
+        assert self._relay.stdin and self._relay.stdout and self._relay.stderr
         self._lifeline, self._pipe = self._relay.stdin, self._relay.stdout
+        self._news, self._backlog = self._relay.stderr, Backlog.LITTLE
+        os.set_blocking(self._news.fileno(), False)
         self._unread = b""
         self.open_streams = set(_STREAMS[: len(descriptors)])
+
+    @property
+    def backlog(self) -> Backlog:
+        if self._news.closed:
+            return Backlog.LITTLE
+        # Anything else there is a traceback.
+        if (news := self._news.read()) and news[-1] <= Backlog.FULL:
+            self._backlog = Backlog(news[-1])
+        return self._backlog
 
     def read_into(self, reader: FeedReader, patience: float = 0) -> bool:
         if not select.select([self._pipe], [], [], patience)[0]:
@@ -113,6 +141,7 @@ class PipeInput(Input):
         self._lifeline.close()
         self._pipe.close()
         self._relay.wait()
+        self._news.close()
 
     def _unpack(self, data: bytes, reader: FeedReader) -> None:
         start, output = 0, []

@@ -1,11 +1,13 @@
-"""A small program that passes a game's output on to mmos, and never makes the game wait.
+"""A small program that passes a game's output on to mmos, so that the game need not wait.
 
 It is a process of its own, so it keeps reading while mmos is busy or suspended, and it can end the
-game even if mmos is killed. What mmos is not ready for goes into temporary files.
+game even if mmos is killed. What mmos is not ready for goes into temporary files. Once they hold
+LIMIT bytes it reads no more, and the game does wait.
 
-Usage: relay.py GROUP OUTPUT [ERRORS]. GROUP is the game's process group, or 0 to leave the game
-alone, and the others are descriptors to read. It stops reading when its standard input closes.
-Each piece goes to standard output behind a `HEAD`, and an empty piece ends its stream.
+Usage: relay.py LIMIT GROUP OUTPUT [ERRORS]. GROUP is the game's process group, or 0 to leave the
+game alone, and the others are descriptors to read. It stops reading when its standard input closes.
+Each piece goes to standard output behind a `HEAD`, and an empty piece ends its stream. Each change
+of its `Backlog` goes to standard error as one byte, since that news must not queue behind the rest.
 
 It imports only the standard library, so that it starts at once.
 """
@@ -19,21 +21,32 @@ import tempfile
 import time
 from collections import deque
 from contextlib import suppress
+from enum import IntEnum
 from typing import IO
 
 HEAD = struct.Struct("<BI")  # the stream (0 for output, 1 for errors) and the piece's length
 
-_FROM_MMOS, _TO_MMOS = 0, 1
+_FROM_MMOS, _TO_MMOS, _NEWS = 0, 1, 2
 _ERRORS = 1
 _PIECE_BYTES = 2**15
-_FILE_BYTES = 2**26  # the spool is in several files, so that it shrinks as mmos reads it
+_FILES = 16  # the spool is in several, so that it shrinks as mmos reads it
+_BEHIND_BYTES = 2**20  # less than this may be only one large tick
 _GRACE_SECONDS = 1.0
+
+
+class Backlog(IntEnum):
+    """How much of a game's output mmos has yet to read."""
+
+    LITTLE = 0
+    MUCH = 1
+    FULL = 2  # no more is taken, so the game waits
 
 
 class Spool:
     """A queue of bytes that is on disk, apart from its two ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int) -> None:
+        self.limit, self.size = limit, 0
         self._front = b""
         self._files: deque[IO[bytes]] = deque()
         self._read_to = 0  # in the oldest file
@@ -42,13 +55,18 @@ class Spool:
     def __bool__(self) -> bool:
         return bool(self._front or self._files or self.unwritten)
 
+    @property
+    def is_full(self) -> bool:
+        return bool(self.unwritten) or self.size >= self.limit
+
     def put(self, data: bytes) -> None:
+        self.size += len(data)
         if not self:
             self._front = data
             return
         self.unwritten += data
         with suppress(OSError):
-            if not self._files or self._files[-1].tell() >= _FILE_BYTES:
+            if not self._files or self._files[-1].tell() >= self.limit // _FILES:
                 self._files.append(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
             self.unwritten = self.unwritten[self._files[-1].write(self.unwritten) :]
 
@@ -57,7 +75,8 @@ class Spool:
         with suppress(BlockingIOError):
             while self:
                 self._front = self._front or self._take()
-                self._front = self._front[os.write(descriptor, self._front) :]
+                sent = os.write(descriptor, self._front)
+                self._front, self.size = self._front[sent:], self.size - sent
 
     def _take(self) -> bytes:
         while self._files:
@@ -84,10 +103,22 @@ def end_group(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
+def _backlog(spool: Spool, was: Backlog, game_is_writing: bool) -> Backlog:
+    # A game that keeps the spool nearly full is still being held to the pace of mmos.
+    stays_full = was is Backlog.FULL and spool.size > spool.limit * 0.9
+    if game_is_writing and (spool.is_full or stays_full):
+        return Backlog.FULL
+    return Backlog.MUCH if spool.size > _BEHIND_BYTES else Backlog.LITTLE
+
+
 def _relay(streams: dict[int, int], spool: Spool) -> None:
+    told = Backlog.LITTLE
     while True:
-        # With a full disk, making the game wait is the only way to lose nothing.
-        wanted = [] if spool.unwritten else list(streams)
+        if (backlog := _backlog(spool, told, bool(streams))) is not told:
+            with suppress(BlockingIOError):
+                os.write(_NEWS, bytes([backlog]))
+                told = backlog
+        wanted = [] if spool.is_full else list(streams)
         ready, _, _ = select.select([*wanted, _FROM_MMOS], [_TO_MMOS] if spool else [], [])
         if _FROM_MMOS in ready:
             return
@@ -108,9 +139,9 @@ def _relay(streams: dict[int, int], spool: Spool) -> None:
         spool.send(_TO_MMOS)
 
 
-def main(group: int, *descriptors: int) -> None:
-    spool = Spool()
-    for descriptor in (_TO_MMOS, *descriptors[_ERRORS:]):
+def main(limit: int, group: int, *descriptors: int) -> None:
+    spool = Spool(limit)
+    for descriptor in (_TO_MMOS, _NEWS, *descriptors[_ERRORS:]):
         os.set_blocking(descriptor, False)
     with suppress(BrokenPipeError):
         try:

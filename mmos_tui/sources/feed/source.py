@@ -8,9 +8,11 @@ from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.status import Notice
 from mmos_tui.game.feed.game import FeedGame
+from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.feed.intake import Intake
+from mmos_tui.sources.feed.relay import Backlog
 from mmos_tui.sources.saving import SavingSource
 
 _ANSWER_SECONDS = 0.003  # how long the screen is held up for a stepped game's next tick
@@ -31,11 +33,16 @@ class FeedSource(SavingSource):
         self._has_backlog = not intake.is_over
         self._caught_up_at = perf_counter()
         self._has_told_the_end = False
+        self._is_at_cap = False  # and nothing can be dropped until the playhead has moved on
+        self._told: set[str] = set()
         self._news: Notice | None = None
         self._tell_of_problems()
+        if self.run:
+            self.run.log_bytes = intake.input.log_bytes
 
     def produce(self, timeline: Timeline) -> bool:
         intake, newest, ticks = self.intake, timeline.newest, self.intake.reader.tick_count
+        self._is_at_cap = False  # the playhead has seen all that there is
         if self.disk_is_full:
             self.flush()
         if intake.game and intake.is_waiting_for_step:
@@ -60,7 +67,7 @@ class FeedSource(SavingSource):
 
     @property
     def has_work(self) -> bool:
-        return self._has_backlog and not self.disk_is_full
+        return self._has_backlog and self._has_room
 
     @property
     def seconds_between_looks(self) -> float:
@@ -70,8 +77,17 @@ class FeedSource(SavingSource):
         return _ANSWER_SECONDS if intake.is_in_lockstep else _LOOK_SECONDS
 
     def work(self, seconds: float | None) -> None:
-        if not self.disk_is_full:  # or else the ticks would pile up in memory
+        if self._has_room:
             self._take(seconds)
+
+    def trim(self, timeline: Timeline, tick: int) -> bool:
+        """A finished log has no cap. A live feed that cannot be trimmed is left unread for now."""
+        if self.run is None or not self.intake.input.is_live:
+            return False
+        self.run.log_bytes = self.intake.input.log_bytes
+        has_dropped = super().trim(timeline, tick)
+        self._is_at_cap = self.run.is_over_cap(self.journal) and not self.intake.is_over
+        return has_dropped
 
     def poll(self, head: Playhead, clock: Clock) -> Notice | None:
         if self.disk_is_full:
@@ -82,19 +98,47 @@ class FeedSource(SavingSource):
         if game and self.intake.is_over and not self._has_told_the_end:
             self._has_told_the_end = True
             self._news = Notice(self.end_words or "", "error" if game.exit_status else "plain")
+        if self._news is None and (words := self._hold_words) and words not in self._told:
+            self._told.add(words)
+            self._news = Notice(words, "warning")
         news, self._news = self._news, None
         return news
 
     def status(self, head: Playhead, clock: Clock) -> str:
         bad = self.intake.reader.problems.line_count
         counted = f"{bad:,} bad {'line' if bad == 1 else 'lines'}" if bad else ""
-        return ", ".join(filter(None, [self._place_words(head, clock), counted]))
+        held = "game waits" if self._game_waits else "at cap" if self._is_at_cap else ""
+        return ", ".join(filter(None, [held, self._place_words(head, clock), counted]))
 
     def close(self) -> None:
         """End a game that mmos started. The intake's owner records what is left, and finishes."""
         if not self.intake.is_over:
             self.intake.input.stop()
         super().close()
+
+    @property
+    def _has_room(self) -> bool:
+        """On a full disk, the ticks would pile up in memory."""
+        return not (self.disk_is_full or self._is_at_cap)
+
+    @property
+    def _game_waits(self) -> bool:
+        return self.intake.input.backlog is Backlog.FULL
+
+    @property
+    def _hold_words(self) -> str | None:
+        """Why some of the feed is being left unread, if it is."""
+        if self._game_waits:
+            return (
+                "The game has been made to wait, because its unread output reached the limit of "
+                f"{run_cap_bytes() // 2**20} MiB or filled the temporary folder."
+            )
+        if self._is_at_cap:
+            return (
+                f"The run has reached its cap of {run_cap_bytes() // 2**20} MiB. mmos reads on "
+                "once you have moved past its oldest part, which is then dropped."
+            )
+        return None
 
     def _place_words(self, head: Playhead, clock: Clock) -> str:
         intake = self.intake
@@ -112,7 +156,9 @@ class FeedSource(SavingSource):
         return "lockstep" if intake.is_in_lockstep else "live"
 
     def _take(self, seconds: float | None, patience: float = 0) -> None:
-        self._has_backlog = self.intake.take(seconds, patience)
+        has_more = self.intake.take(seconds, patience)
+        # The pipe from the relay is often empty for a moment, however much is behind it.
+        self._has_backlog = has_more or self.intake.input.backlog is not Backlog.LITTLE
         if not self._has_backlog:
             self._caught_up_at = perf_counter()
         game = self.journal.game

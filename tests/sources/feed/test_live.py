@@ -125,8 +125,7 @@ def test_the_spool_keeps_its_order_across_files_and_a_full_disk(monkeypatch):
     def full_disk(**options):
         raise OSError
 
-    monkeypatch.setattr(relay, "_FILE_BYTES", 10)
-    spool, pieces = relay.Spool(), [f"piece {number},".encode() for number in range(20)]
+    spool, pieces = relay.Spool(160), [f"piece {number},".encode() for number in range(20)]
     for number, piece in enumerate(pieces):
         with monkeypatch.context() as patch:
             if number % 7 > 3:
