@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import shlex
-import sys
-from contextlib import closing, suppress
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,6 +15,7 @@ from typer.core import TyperCommand
 
 from mmos_tui.cli import launch, options
 from mmos_tui.cli.importing import nothing_usable, record_the_rest
+from mmos_tui.cli.output import check_targets, tell
 from mmos_tui.cli.signals import catching_stop
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -71,9 +72,8 @@ def feed(
     A game that prints {"type": "wait"} after each tick, and then reads a line, can be paused and
     stepped.
     """
-    from mmos_tui.cli.output import check_targets
     from mmos_tui.history.format.segment import Segment
-    from mmos_tui.history.saved_runs import RunFolder
+    from mmos_tui.history.saved_runs import RunFolder, run_cap_bytes
     from mmos_tui.sources.feed.intake import Intake
     from mmos_tui.sources.feed.opening import open_input
     from mmos_tui.sources.feed.started_game import StartedGame
@@ -81,12 +81,14 @@ def feed(
     command, path = ctx.meta.get("game"), _chosen_file(files or [], ctx.meta.get("game"), follow)
     start = launch.Start.read(speed=speed, break_on=break_on, director=director)
     _rehearse(start)
+    run_cap_bytes()  # refuses a bad setting before the game is started
     if record:
         check_targets({"--record": record}, [path] if path else [], force)
 
     def open_files() -> tuple[RunFolder, Segment | None]:
         file = Segment.create(record, force) if record else None
-        return RunFolder.create(), file
+        is_log = not intake.input.is_live and str(path) != "-"
+        return RunFolder.create(made_from=path if is_log else None), file
 
     if path is None:
         launch.need_terminal()
@@ -96,10 +98,8 @@ def feed(
         launch.need_terminal()
         _await_first_tick(intake, path)
         session = _open_session(intake, start, select, paused)
-        try:
-            launch.run_app(session, ascii_only, fps, colors)
-        finally:
-            _wind_up(intake, session, is_recorded=record is not None)
+        wind_up = partial(_wind_up, intake, is_recorded=record is not None)
+        launch.run_app(session, ascii_only, fps, colors, wind_up=wind_up)
 
 
 def _chosen_file(files: list[Path], command: list[str] | None, follow: bool) -> Path | None:
@@ -142,21 +142,22 @@ def _read_keys_from_the_terminal() -> None:
 def _await_first_tick(intake: Intake, path: Path | None) -> None:
     """The app needs a tick to show. Until there is one, the game's own output is passed on."""
     reader, tell_at = intake.reader, monotonic() + _QUIET_SECONDS
-    reader.on_problem = _tell
+    reader.on_problem = tell
     if intake.input.is_live:
-        reader.on_log = _tell
+        reader.on_log = tell
     with catching_stop() as stop:
         while not (reader.tick_count or intake.is_over or stop.signal):
             intake.take(0, patience=0.05)
             if monotonic() > tell_at and intake.input.is_live:
                 tell_at = float("inf")
-                _tell("Waiting for the first tick to end, with a later tick or a wait line.")
-                _tell("Press Ctrl-C to give up.")
+                tell("Waiting for the first tick to end, with a later tick or a wait line.")
+                tell("Press Ctrl-C to give up.")
     if stop.signal:
         raise typer.Exit(stop.status)
     reader.on_problem = reader.on_log = lambda text: None
-    if not reader.tick_count:
+    if reader.recorder is None:
         raise nothing_usable(intake, path)
+    reader.recorder.flush()  # makes its files, or says why not before the app opens
     deadline = monotonic() + _PRELOAD_SECONDS
     while not (intake.is_over or intake.is_in_lockstep) and monotonic() < deadline:
         intake.take(0, patience=0.02)
@@ -174,26 +175,25 @@ def _open_session(intake: Intake, start: launch.Start, select: str | None, pause
     return session
 
 
-def _wind_up(intake: Intake, session: Session, is_recorded: bool) -> None:
+def _wind_up(intake: Intake, is_recorded: bool) -> None:
     """Record what had arrived but was not yet read, and say how the game ended if it failed."""
+    from mmos_tui.history.format.segment import StorageError
+
     if intake.input.is_live:
         deadline = monotonic() + _WIND_UP_SECONDS
         while not intake.is_over and monotonic() < deadline:
             intake.take(0, patience=0.05)
     if is_recorded and not intake.is_over:
-        _tell("Adding the rest of the feed to the recording. Press Ctrl-C to leave it out.")
-        record_the_rest(intake)
+        tell("Adding the rest of the feed to the recording. Press Ctrl-C to leave it out.")
+        try:
+            record_the_rest(intake)
+        except StorageError as error:
+            tell(f"{error} The rest of the feed is left out.")
     if intake.input.is_live and not intake.input.is_over:
-        _tell("mmos had fallen behind the game, so the end of the feed is not saved.")
+        tell("mmos had fallen behind the game, so the end of the feed is not saved.")
     intake.finish()
-    session.source.save(session.view)  # again, or a later episode would be the one to resume
     if intake.game and intake.game.exit_status:
         said = intake.reader.last_output
-        _tell(f"{intake.game.end_words}{' Its last output was:' if said else ''}")
+        tell(f"{intake.game.end_words}{' Its last output was:' if said else ''}")
         for text in said:
-            _tell(f"  {text}")
-
-
-def _tell(text: str) -> None:
-    with suppress(OSError):  # the terminal may have gone, and the run must still be saved
-        print(text, file=sys.stderr)
+            tell(f"  {text}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from mmos_tui.cli import options
+from mmos_tui.cli.output import tell
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import catching_stop
 from mmos_tui.export.origin import Origin
@@ -21,6 +22,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TENTHS, TimeScale
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from pathlib import Path
 
     from mmos_tui.debug.session import Session
@@ -151,8 +153,14 @@ def run_app(
     colors: Colors = None,
     origin: Origin = Origin(),  # noqa: B008 (a named tuple cannot change)
     welcome: bool = False,
+    wind_up: Callable[[], None] = lambda: None,
 ) -> None:
-    """Open the app, and save the run when it closes. `welcome` allows the first launch's note."""
+    """Open the app, and save the run when it closes.
+
+    `welcome` allows the first launch's note. `wind_up` may add ticks once the source is closed.
+    """
+    from mmos_tui.cli.leaving import save_and_leave
+    from mmos_tui.history.format.segment import StorageError
     from mmos_tui.sources.live.pdb import refuse_breakpoint
     from mmos_tui.ui.app import MmosApp
 
@@ -170,20 +178,16 @@ def run_app(
     try:
         app.run()
     finally:
-        with closing(session.source):
+        # A full disk is reported below, with what it has cost.
+        with suppress(StorageError), closing(session.source):
             if not app.is_ending:
                 app.save_before_exit()
-    if app.screencast.saved_at_exit:
-        print(app.screencast.saved_at_exit, file=sys.stderr)
-    file = session.journal.also
-    if file and file.was_displaced:
-        print(f"The recording's file was replaced, so it is in {file.name}.", file=sys.stderr)
-    if app.return_code:
-        raise typer.Exit(app.return_code)
-    if session.source.is_resumable:
-        print("Come back to this moment with: mmos resume", file=sys.stderr)
-    if file and file.was_displaced:
-        raise typer.Exit(2)
+        if app.screencast.saved_at_exit:
+            tell(app.screencast.saved_at_exit)
+        wind_up()
+        status = save_and_leave(session, is_quiet=bool(app.return_code))
+    if status := app.return_code or status:
+        raise typer.Exit(status)
 
 
 def _prepare_for_the_worst(session: Session) -> None:

@@ -49,6 +49,11 @@ def answer(lines: Iterable[str], status: int) -> NoReturn:
     raise typer.Exit(status)
 
 
+def tell(text: str) -> None:
+    with suppress(OSError):  # the terminal may have gone, and the run must still be saved
+        print(text, file=sys.stderr)
+
+
 def discard_output() -> None:
     """Send further output nowhere, or Python would retry a failed write as it exits."""
     with suppress(OSError):  # output that is captured has no descriptor

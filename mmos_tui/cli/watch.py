@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mmos_tui.cli import launch, options
+from mmos_tui.cli.output import check_targets
 from mmos_tui.export.origin import Origin
 
 
@@ -37,9 +38,12 @@ def watch(
         start.rehearse(live_session(loaded, dice, user_brain))
     launch.need_terminal()
 
-    file = Segment.create(record, force) if record else None
-    session = live_session(loaded, dice, user_brain, RunFolder.create(), file)
     path = shipped_worlds().get(world, Path(world))
+    if record:
+        check_targets({"--record": record}, filter(None, [path, brain]), force)
+    file = Segment.create(record, force) if record else None
+    session = live_session(loaded, dice, user_brain, RunFolder.create(made_from=path), file)
+    session.save()  # makes its files, or says why not before the app opens
     Reloader(session, path, dict(map(parse_rule, rule or ())))
     start.apply(session)
     if not (paused or at or session.fault):
