@@ -12,7 +12,7 @@ from mmos_tui.export.caption_bar import caption_lines
 from mmos_tui.export.emphasis import title_lines
 from mmos_tui.model.errors import InputError, refuse_recording, suggest
 from mmos_tui.model.migration import ONCE_UNAMBIGUOUS, RETIRED_SETTINGS
-from mmos_tui.model.text import printable
+from mmos_tui.model.text import decoded, printable
 from mmos_tui.model.ticks import parse_time, to_seconds
 from mmos_tui.query.expressions import Condition
 from mmos_tui.ui.scene import Zoom
@@ -132,7 +132,7 @@ def read_script(path: Path) -> Script:
     refuse_recording(raw, str(path))
     if len(raw) > MAX_BYTES:
         raise InputError(printable(f"{path}: A script can have at most {MAX_BYTES:,} bytes."))
-    return parse_script(raw.decode("utf-8-sig", errors="surrogateescape"), path)
+    return parse_script(decoded(raw), path)
 
 
 def parse_script(text: str, path: Path) -> Script:

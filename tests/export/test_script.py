@@ -63,6 +63,7 @@ def read(tmp_path):
     [
         EVERY_LINE,
         "\ufeff" + EVERY_LINE.replace("\n", "\r\n"),
+        EVERY_LINE.encode("utf-16"),
         EVERY_LINE.replace("\n", "\r").rstrip(),
         EVERY_LINE.replace("\n", " \n\t"),
         EVERY_LINE.replace("wait ", "Wait\t").replace("key ", "KEY\xa0"),
@@ -111,7 +112,7 @@ def test_every_kind_of_line_however_it_is_saved(read, saved):
         ("caption a\x1b[2J", "control character"),
         ("caption " + "word " * 99, "Split it"),
         (b"wait 1\ncaption caf\xe9", ":2: Not UTF-8"),
-        ("wait 1".encode("utf-16"), ":1: Not UTF-8"),
+        ("wait 1".encode("utf-16-le"), ":1: Not UTF-8"),
         pytest.param("#" * (MAX_BYTES + 1), "at most 100,000 bytes", id="huge"),
     ],
 )

@@ -2,21 +2,16 @@
 
 import codecs
 import io
-import json
 import re
 from typing import Any
 
 import msgspec
 
-from mmos_tui.model.text import printable
+from mmos_tui.model.text import BYTE_ORDER_MARKS, MARK_ERRORS, NOT_TEXT, encoding_of, printable
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.problems import BadLine
 
 Message = dict[str, Any]
-
-# Stands for a byte that is not text. No decoded text can hold it, as it is half of a character.
-_NOT_TEXT = "\udcff"
-codecs.register_error("mmos-feed", lambda error: (_NOT_TEXT, getattr(error, "end", 0)))
 
 _decode = msgspec.json.Decoder().decode
 # A program that finds a terminal on its output may colour its log, or set the terminal up.
@@ -54,7 +49,8 @@ _LIKELY_CAUSES = [
 class LineCutter:
     """Turns bytes, which arrive in pieces of any size, into lines of text.
 
-    A line that passes the limit is cut short just beyond it, so memory stays bounded.
+    A line that passes the limit is cut short just beyond it, so memory stays bounded. NULs at the
+    start of a line are dropped: a log that was emptied under a running game begins with them.
     """
 
     def __init__(self) -> None:
@@ -69,10 +65,12 @@ class LineCutter:
         if lines:
             lines[0] = "".join([*self._pieces, lines[0]])
             self._pieces, self._length = [], 0
+        if not self._length:
+            self._pieces, rest = [], rest.lstrip("\0")
         if self._length <= limits.LINE_CHARACTERS:
             self._pieces.append(rest)
             self._length += len(rest)
-        return lines
+        return [line.lstrip("\0") for line in lines]
 
     def rest(self) -> list[str]:
         """At the end of the input, return what is left. Its last line had no line break."""
@@ -83,9 +81,9 @@ class LineCutter:
     def _text(self, data: bytes, is_last: bool) -> str:
         if self._decoder is None:
             data = self._start = self._start + data
-            if len(data) < 4 and not is_last:
+            if not is_last and any(mark.startswith(data) for mark in BYTE_ORDER_MARKS):
                 return ""
-            decoder = codecs.getincrementaldecoder(json.detect_encoding(data))("mmos-feed")
+            decoder = codecs.getincrementaldecoder(encoding_of(data))(MARK_ERRORS)
             self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
         return self._decoder.decode(data, is_last)
 
@@ -110,7 +108,7 @@ def parse(line: str) -> Message | str:
 
 def has_stray_bytes(line: str) -> bool:
     """Whether some of the line's bytes were not text."""
-    return _NOT_TEXT in line
+    return NOT_TEXT in line
 
 
 def ends_in_a_feed_line(text: str) -> bool:
@@ -127,7 +125,10 @@ def log_text(line: str) -> str:
 
 
 def _parse_untidy(line: str) -> Message | str:
-    bare = _ESCAPE_SEQUENCE.sub("", line).strip().strip("\ufeff\x1e").replace(_NOT_TEXT, "\ufffd")
+    bare = _ESCAPE_SEQUENCE.sub("", line).strip().strip("\ufeff\x1e").replace(NOT_TEXT, "\ufffd")
+    if "\0" in bare and _MEANT_AS_JSON.match(bare.replace("\0", "")):
+        cause = "it has NUL bytes in it, as UTF-16 with no byte order mark does; write UTF-8"
+        raise BadLine(cause, "The line is skipped.")
     if not _MEANT_AS_JSON.match(bare):
         return log_text(line)
     try:
