@@ -65,17 +65,15 @@ class FrameBuilder:
 
     def end_tick(self, tick: int, first_seq: int) -> Step:
         """Return what has happened since the last call. `entities` is then that tick's frame."""
-        actors = []
-        for number in sorted(self.changed):
-            entity = self.entities.get(number)
-            if type(entity) is FeedActor:
-                actors.append(entity)
-            elif entity is None:
-                self._watcher.forget(number)
-                self._as_they_died.pop(number, None)
+        changed = map(self.entities.get, sorted(self.changed))
+        actors = [entity for entity in changed if type(entity) is FeedActor]
         self.scenery.cover(actors)
         self._finish_decisions(actors, tick)
         self._finish_happenings(actors)
+        self.population.fit_to_limit()
+        for number in self.changed.difference(self.entities):
+            self._watcher.forget(number)
+            self._as_they_died.pop(number, None)
         for seq, event in enumerate(self.events, first_seq):
             event.tick, event.seq = tick, seq
         step = Step(tick, self.events, self.changed.copy())

@@ -21,6 +21,8 @@ from mmos_tui.sources.feed.shapes import (
 # An actor that comes back gets its old id, unless this many others have left in the meantime.
 _REMEMBERED_KEYS = 20_000
 _REMEMBERED_FIELD_NAMES = 5_000
+# A character takes up to four bytes, and an id is also stored as a name, or a state as an intent.
+_MOST_STORED_PER_CHARACTER = 8
 _LEFT_OUT = "The field is left out."
 _SHAPED = frozenset(ActorFields.__struct_fields__)
 _NEVER_PLAIN = frozenset(["name", "target"])
@@ -39,6 +41,7 @@ class Population:
         # Those that were named as a target before they came, or were in an earlier episode.
         self._expected: OrderedDict[Key, int] = OrderedDict()
         self._next_id = 1
+        self._most_bytes = 0  # an upper bound, since measuring on each tick would be slow
         # For each type of value, the fields in which it has been found to need no checking.
         self._plain: dict[type, set[str]] = {
             kind: set() for kind in (*_SCALARS, list, dict, type(None))
@@ -87,8 +90,14 @@ class Population:
             self._changed.add(actor.id)
             _remember(self._departed, key, actor.id)
 
-    def fit_to_limit(self) -> int:
-        """Remove the largest actors until the rest can be stored. Returns the bytes they take."""
+    def allow_for(self, line: str) -> None:
+        """Note that the actors may have grown by what that line says."""
+        self._most_bytes += _MOST_STORED_PER_CHARACTER * len(line)
+
+    def fit_to_limit(self) -> None:
+        """Remove the largest actors until the rest can be stored."""
+        if self._most_bytes <= limits.STATE_BYTES:
+            return
         sizes = {key: stored_size(actor) for key, actor in self.present.items()}
         total = sum(sizes.values())
         for key in sorted(sizes, key=sizes.__getitem__, reverse=True):
@@ -98,7 +107,7 @@ class Population:
             self._complain(BadLine(cause, f'The largest are removed, first "{as_name(key)}".'))
             self.remove(key)
             total -= sizes[key]
-        return total
+        self._most_bytes = total
 
     def id_of(self, value: object) -> int | None:
         """The id of the actor with that key, if it is here or has been in this episode."""

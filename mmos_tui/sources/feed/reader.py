@@ -5,9 +5,12 @@ from collections.abc import Callable
 from typing import Literal
 
 from mmos_tui.history.recorder import Recorder
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import suggest
+from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.feed import LogLine
 from mmos_tui.model.frame import Frame
+from mmos_tui.model.step import Step
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.builder import FrameBuilder
 from mmos_tui.sources.feed.lines import (
@@ -19,15 +22,16 @@ from mmos_tui.sources.feed.lines import (
     parse,
 )
 from mmos_tui.sources.feed.problems import BadLine, Problems
-from mmos_tui.sources.feed.shapes import as_name
+from mmos_tui.sources.feed.seam import Seam
+from mmos_tui.sources.feed.shapes import as_name, stored_size
 
 Stream = Literal["stdout", "stderr"]
 
 # A tick with more than this is recorded in parts, so that memory stays flat.
 _MOST_PENDING_EVENTS = 20_000
 _MOST_PENDING_BYTES = 2**25
+_BLOCK_EVENT_BYTES = 2**24
 _LAST_OUTPUT_LINES = 12
-_MOST_STORED_PER_CHARACTER = 4  # in bytes, which is what the widest take in UTF-8
 
 
 class FeedReader:
@@ -46,13 +50,15 @@ class FeedReader:
         self.line_number = self.usable_lines = self.tick_count = self.episode_count = 0
         self.wait_count = self.most_actors = 0
         self._open_recorder = open_recorder
-        self._builder = FrameBuilder(self._complain)
+        self._builder = FrameBuilder(self.complain)
         self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
+        self._episode: Timeline  # there is one from the first tick on
+        self._seam: Seam | None = None
         self._tick: int | None = None  # that of the lines being read; None until one gives it
         self._last_given = -1  # the last tick number that the game itself gave
         self._recorded: int | None = None  # the newest tick of this episode in the journal
         self._next_seq = self._pending_bytes = self._lines_when_recorded = 0
-        self._most_state_bytes = 0  # an upper bound, since measuring on each tick would be slow
+        self._event_bytes = 0  # as stored, since it last began a block
 
     @property
     def frame(self) -> Frame:
@@ -62,11 +68,9 @@ class FeedReader:
     def read(self, data: bytes, stream: Stream = "stdout") -> None:
         lines = self._cutters[stream].cut(data)
         if stream == "stderr":
-            for line in lines:
-                self._log(log_text(line), stream)
+            self._log_errors(lines)
         else:
-            for line in lines:
-                self._read_line(line)
+            self._read_lines(lines)
         self._pending_bytes += len(data)
         events = self._builder.events
         if len(events) > _MOST_PENDING_EVENTS or self._pending_bytes > _MOST_PENDING_BYTES:
@@ -84,31 +88,60 @@ class FeedReader:
 
     def end_of_file(self) -> None:
         """Take in a last line that has no line break."""
-        *whole, last = self._cutters["stdout"].rest()
-        for line in whole:
-            self._read_line(line)
-        if last:
+        if last := self._end_file():
             self._read_line(last, is_unfinished=True)
-        for line in self._cutters["stderr"].rest():
-            self._log(log_text(line), "stderr")
+        self._log_errors(self._cutters["stderr"].rest())
 
     def start_again(self) -> None:
-        """A followed file has been begun afresh, so what comes next is a new episode."""
-        self.end_of_file()
-        self._cutters["stdout"], self.line_number = LineCutter(), 0
-        if self._has_unrecorded_lines:
-            self._record(self._tick_in_progress)
-        self._builder.begin_episode()
-        self._tick, self._recorded, self._last_given = None, None, -1
+        """A followed file has been begun afresh, which is a new episode unless its ticks go on."""
+        self._seam = Seam(self._end_file())
+        self._cutters["stdout"] = LineCutter()
 
     def finish(self, remark: str = "") -> None:
         """The input is over, which completes the last tick. The remark ends the log."""
+        self._cross_seam()
         for words in filter(None, [*self.problems.repeats(), remark]):
             self._builder.events.append(LogLine(text=words, stream="mmos"))
         if self._has_unrecorded_lines:
             self._record(self._tick_in_progress)
         elif self._recorded is not None and self._builder.events:
             self._record(self._recorded)
+
+    def complain(self, bad: BadLine) -> None:
+        """Report a problem at the line that was last read."""
+        if problem := self.problems.note(self.line_number, bad):
+            self._builder.events.append(LogLine(text=str(problem), stream="mmos"))
+            self.on_problem(str(problem))
+
+    def _end_file(self) -> str:
+        """Read every whole line that is left, and return the unfinished one."""
+        *whole, last = self._cutters["stdout"].rest()
+        self._read_lines(whole)
+        self._cross_seam()
+        return last
+
+    def _read_lines(self, lines: list[str]) -> None:
+        if self._seam is None:
+            for line in lines:
+                self._read_line(line)
+        else:
+            self._seam.hold(lines)
+            if self._seam.has_told:
+                self._cross_seam()
+
+    def _cross_seam(self) -> None:
+        seam, self._seam = self._seam, None
+        if seam is None:
+            return
+        if seam.cut_off:
+            self._read_line(seam.cut_off, is_unfinished=True)
+        self.line_number = 0
+        if not seam.continues(self._last_given):
+            if self._has_unrecorded_lines:
+                self._record(self._tick_in_progress)
+            self._builder.begin_episode()
+            self._tick, self._recorded, self._last_given = None, None, -1
+        self._read_lines(seam.lines)
 
     def _read_line(self, line: str, is_unfinished: bool = False) -> None:
         self.line_number += 1
@@ -118,16 +151,16 @@ class FeedReader:
                 self._log(message, "stdout")
                 if ends_in_a_feed_line(message):
                     cause = "other text stands before the JSON, so the line is read as log text"
-                    self._complain(BadLine(cause, "Print each object on a line of its own."))
+                    self.complain(BadLine(cause, "Print each object on a line of its own."))
                 return
             self._apply(message)
-            self._most_state_bytes += _MOST_STORED_PER_CHARACTER * len(line)
+            self._builder.population.allow_for(line)
             if not line.isascii() and has_stray_bytes(line):
-                self._complain(BadLine("it is not UTF-8", "Each stray byte is shown as \ufffd."))
+                self.complain(BadLine("it is not UTF-8", "Each stray byte is shown as \ufffd."))
         except BadLine as bad:
             is_cut_off = is_unfinished and not line.rstrip().endswith("}")
             cut_off = BadLine("the input ends in the middle of this line", bad.detail)
-            self._complain(cut_off if is_cut_off else bad)
+            self.complain(cut_off if is_cut_off else bad)
 
     def _apply(self, message: Message) -> None:
         kind, tick = message.pop("type", None), message.pop("tick", None)
@@ -179,18 +212,29 @@ class FeedReader:
             self._next_seq = 0
             self.tick_count += 1
         builder = self._builder
-        if self._most_state_bytes > limits.STATE_BYTES:
-            self._most_state_bytes = builder.population.fit_to_limit()
         step, frame = builder.end_tick(tick, self._next_seq), Frame(tick, builder.entities)
         self.recorder = self.recorder or self._open_recorder(builder.scenery.hello.name)
         if self._recorded is None:
             self.episode_count += 1
-            self.recorder.begin_episode(frame, f"episode {self.episode_count}")
-        self.recorder.append(step, frame)
+            self._episode = self.recorder.begin_episode(frame, f"episode {self.episode_count}")
+        self._append(self.recorder, step, frame)
         self._recorded, self._pending_bytes = tick, 0
         self.most_actors = max(self.most_actors, len(builder.population.present))
-        self._next_seq += len(step.events)
         self._lines_when_recorded = self.usable_lines
+
+    def _append(self, recorder: Recorder, step: Step, frame: Frame) -> None:
+        """The recorder only counts events. A feed's may be too large for one block to hold."""
+        events: list[AnyEvent] = []
+        changed = step.changed
+        for event in step.events:
+            if self._event_bytes > _BLOCK_EVENT_BYTES:
+                recorder.append(Step(step.tick, events, changed), frame)
+                recorder.begin(self._episode, frame, event.seq)
+                events, changed, self._event_bytes = [], set(), 0
+            events.append(event)
+            self._event_bytes += stored_size(event)
+        recorder.append(Step(step.tick, events, changed), frame)
+        self._next_seq += len(step.events)
 
     def _log(self, text: str, stream: Stream) -> None:
         if text:
@@ -198,10 +242,9 @@ class FeedReader:
             self.last_output.append(text)
             self.on_log(text)
 
-    def _complain(self, bad: BadLine) -> None:
-        if problem := self.problems.note(self.line_number, bad):
-            self._builder.events.append(LogLine(text=str(problem), stream="mmos"))
-            self.on_problem(str(problem))
+    def _log_errors(self, lines: list[str]) -> None:
+        for line in lines:
+            self._log(log_text(line.replace("\0", "")), "stderr")  # `over_ssh` sends NULs
 
     def _unknown_type(self, kind: object) -> BadLine:
         known = [*self._builder.appliers, "wait"]

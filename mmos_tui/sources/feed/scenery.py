@@ -18,8 +18,9 @@ from mmos_tui.model.feed import (
 )
 from mmos_tui.model.motion import TOLERANCE
 from mmos_tui.model.text import printable
+from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.problems import BadLine
-from mmos_tui.sources.feed.shapes import HelloLine, LookShape, MapLine, as_name
+from mmos_tui.sources.feed.shapes import HelloLine, LookShape, MapLine, as_name, stored_size
 from mmos_tui.world.map.terrain import Ground
 
 GROUNDS = tuple(ground.name.lower() for ground in Ground)
@@ -41,7 +42,7 @@ class Scenery:
         """A second hello changes only what it names."""
         given = {name: value for name, value in asdict(line).items() if value is not None}
         kinds = {kind: self._look(look) for kind, look in (line.kinds or {}).items()}
-        given["kinds"] = self.hello.kinds | kinds
+        given["kinds"] = self._joined(self.hello.kinds, kinds, "kinds")
         given["name"] = as_name(line.name) if line.name else self.hello.name
         self.hello = replace(self.hello, **given)
         self._put(self.hello)
@@ -53,7 +54,7 @@ class Scenery:
             drawn = replace(drawn, origin=(line.origin[0], line.origin[1]))
         if line.legend:
             legend = {printable(key): self._look(look) for key, look in line.legend.items()}
-            drawn = replace(drawn, legend=drawn.legend | legend)
+            drawn = replace(drawn, legend=self._joined(drawn.legend, legend, "legend"))
         if line.rows is not None:
             width = max(map(len, line.rows), default=0)
             if not width:
@@ -110,6 +111,13 @@ class Scenery:
             rows[row] = rows[row][:column] + character + rows[row][column + 1 :]
         self._map, self._edits = replace(self._map, rows=tuple(rows)), {}
         self._put(self._map)
+
+    def _joined(self, known: dict[str, Look], sent: dict[str, Look], field: str) -> dict[str, Look]:
+        if stored_size(joined := known | sent) <= limits.LOOKS_BYTES:
+            return joined
+        cause = f'"{field}" may hold at most {limits.LOOKS_BYTES:,} bytes, over all lines together'
+        self._complain(BadLine(cause, "This line adds nothing to it."))
+        return known
 
     def _look(self, sent: str | LookShape) -> Look:
         shape = LookShape(ground=sent) if isinstance(sent, str) else sent

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mmos_tui.cli.options import read_journal
 from mmos_tui.sources.feed import limits
 from tests.support.feeds import as_bytes, read_feed, skirmish
 from tests.support.manual import rows, section
@@ -91,6 +92,10 @@ def test_a_line_that_is_cut_off_by_the_end_is_named():
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: f"\ufeff{text}".encode("utf-16-be"),
+        lambda text: text.encode("utf-32"),
+        lambda text: bytes(4097) + text.encode(),
+        lambda text: b"\0\n" + text.encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.replace("\n{", "\n\n \ufeff{").rstrip().encode(),
@@ -110,6 +115,13 @@ def test_text_in_another_encoding_is_kept_with_a_warning():
     reader = read_feed(['{"id": "José", "hp": 1}'.encode("cp1252")])
     assert "not UTF-8" in problems(reader)[0]
     assert last_state(reader)[0]["name"] == "Jos\ufffd"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_an_encoding_with_no_byte_order_mark_is_named_and_not_guessed(encoding):
+    reader = read_feed(as_bytes([FIRST, LAST]).decode().encode(encoding))
+    assert "UTF-16 with no byte order mark" in problems(reader)[0]
+    assert reader.usable_lines == 0
 
 
 def test_the_limits_hold(monkeypatch):
@@ -136,6 +148,38 @@ def test_actors_that_outgrow_a_recording_are_removed_largest_first(monkeypatch):
     assert [actor["key"] for actor in last_state(reader)] == ["n300", "n400", "n10"]
 
 
+@pytest.fixture
+def reopened(tmp_path, monkeypatch):
+    """Imports a feed and opens its recording, with every limit on size made much smaller."""
+    monkeypatch.setattr("mmos_tui.history.format.packing.MAX_UNPACKED_BYTES", 12_000)
+    monkeypatch.setattr("mmos_tui.sources.feed.reader._BLOCK_EVENT_BYTES", 5000)
+    monkeypatch.setattr(limits, "LOOKS_BYTES", 5000)
+
+    def reopened(lines):
+        reader = read_feed(lines, tmp_path / "run.mmos")
+        return reader, read_journal(tmp_path / "run.mmos").timeline()
+
+    return reopened
+
+
+@pytest.mark.parametrize(("kind", "field"), [("hello", "kinds"), ("map", "legend")])
+def test_looks_that_pile_up_leave_a_recording_that_opens(reopened, kind, field):
+    looks = [{"type": kind, field: {chr(0x4E00 + n): {"glyph": "x"}}} for n in range(600)]
+    reader, timeline = reopened([FIRST, *looks, LAST])
+    assert f'"{field}" may hold at most 5,000 bytes' in problems(reader)[0]
+    assert timeline.frame(2).entities[1].fields == {"hp": 1, "mp": 2}
+
+
+@pytest.mark.parametrize("per_tick", [1, 7, 100])
+def test_large_events_are_all_read_back(reopened, per_tick):
+    sent = [(n // per_tick, n % per_tick, f"{n:01000}") for n in range(100)]
+    lines = ({"tick": t, "type": "event", "kind": "say", "id": 1, "words": w} for t, _, w in sent)
+    _, timeline = reopened(lines)
+    assert [(e.tick, e.seq, e.fields["words"]) for e in timeline.events()] == sent
+    assert list(timeline.ticks()) == sorted({tick for tick, _, _ in sent})
+    assert all(timeline.frame(tick).entities[1].key == 1 for tick in timeline.ticks())
+
+
 def test_endless_kinds_of_problem_do_not_flood_the_log():
     reader = read_feed([{"type": "map", "legend": {".": f"g{n}"}} for n in range(500)])
     assert (len(problems(reader)), reader.problems.line_count) == (51, 500)
@@ -149,6 +193,7 @@ def test_the_manual_gives_the_real_limits():
         limits.ACTORS,
         limits.FIELDS,
         limits.STATE_BYTES,
+        limits.LOOKS_BYTES,
         limits.MAP_SIDE,
         limits.NAME_CHARACTERS,
         limits.TEXT_CHARACTERS,

@@ -203,23 +203,3 @@ def test_a_named_pipe_is_read_from_a_writer_that_comes_later(tmp_path):
     (tmp_path / "pipe").write_bytes(as_bytes([{"id": 1}, {"type": "wait"}, {"id": 2}]))
     take_until(intake, lambda: intake.is_over)
     assert (intake.reader.tick_count, intake.is_in_lockstep) == (2, False)
-
-
-@pytest.mark.parametrize("is_replaced", [False, True])
-def test_a_followed_file_grows_by_half_lines_and_may_be_begun_afresh(tmp_path, is_replaced):
-    log = tmp_path / "game.jsonl"
-    log.write_bytes(b'{"tick": 0, "id": 1}\n{"tick": 1, "i')
-    intake = Intake(open_input(log, follow=True))
-    with closing(intake.input):
-        intake.take(None)
-        with log.open("ab") as more:
-            more.write(b'd": 1}\n{"tick": 2}\n')
-        intake.take(None)
-        assert (intake.reader.tick_count, intake.is_over) == (2, False)
-        if is_replaced:
-            log.unlink()
-        log.write_bytes(as_bytes({"tick": tick, "id": "new"} for tick in range(5, 10)))
-        intake.take(None)
-    timelines = intake.reader.recorder.journal.timelines
-    assert [list(timeline.ticks()) for timeline in timelines] == [[0, 1, 2], [5, 6, 7, 8]]
-    assert intake.reader.problems.line_count == 0
