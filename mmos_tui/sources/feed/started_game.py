@@ -10,9 +10,11 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic, sleep
 
+from mmos_tui.model.environment import users_environment
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.sources.feed.inputs import PipeInput
+from mmos_tui.sources.feed.over_ssh import ending_with_its_connection
 from mmos_tui.sources.feed.reader import FeedReader
 from mmos_tui.sources.feed.relay import end_group
 
@@ -98,7 +100,8 @@ class StartedGame(PipeInput):
 def _start(command: Sequence[str], output: int, errors: int) -> "subprocess.Popen[bytes]":
     try:
         return subprocess.Popen(
-            command,
+            ending_with_its_connection(command),
+            env=users_environment(),
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=output,

@@ -2,15 +2,13 @@
 
 import os
 import re
-import sys
-from pathlib import Path
 
+from mmos_tui.model.environment import users_lc_ctype
 from mmos_tui.ui.terminal.colours import Colours
 from mmos_tui.ui.terminal.glyphs import Glyphs
 
 _TERMS_WITH_256_COLOURS = ("256", "direct", "alacritty", "foot", "ghostty", "kitty", "wezterm")
 _TERM_WITHOUT_COLOUR = re.compile(r"^(vt\d|xterm-(r\d|old)$|sun$|wy\d)|-(m|mono|nc|basic)(-|$)")
-_COERCED_LOCALES = ("C.UTF-8", "C.utf8", "UTF-8")
 
 
 def detect_colours() -> Colours:
@@ -65,15 +63,5 @@ def locale_is_utf8() -> bool:
 
     No name at all, as in a container, says nothing of the terminal, and most are UTF-8.
     """
-    name = os.environ.get("LC_ALL") or _users_lc_ctype() or os.environ.get("LANG")
+    name = os.environ.get("LC_ALL") or users_lc_ctype() or os.environ.get("LANG")
     return not name or "utf8" in name.lower().replace("-", "")
-
-
-def _users_lc_ctype() -> str:
-    """Return LC_CTYPE as it was before Python, finding the C locale, overwrote it (PEP 538)."""
-    name = os.environ.get("LC_CTYPE", "")
-    if not (sys.flags.utf8_mode and name in _COERCED_LOCALES):
-        return name
-    at_start = Path("/proc/self/environ")
-    entries = os.fsdecode(at_start.read_bytes()).split("\0") if at_start.exists() else []
-    return next((entry for entry in entries if entry.startswith("LC_CTYPE=")), "")

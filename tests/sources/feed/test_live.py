@@ -15,6 +15,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.sources.feed import relay
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.opening import open_input
+from mmos_tui.sources.feed.over_ssh import ending_with_its_connection
 from mmos_tui.sources.feed.started_game import StartedGame
 from tests.support.debugger import Debugger
 from tests.support.feeds import (
@@ -187,6 +188,47 @@ with started(*{game(STUBBORN)!r}) as session:
     assert len(processes) == 2
     for process in processes:
         wait_for_end_of(process)
+
+
+def over_ssh(sshd, code):
+    return [word for word in sshd.command(game(code)) if word != "-tt"]
+
+
+def test_a_remote_game_and_its_children_end_even_if_they_never_notice_the_hang_up(sshd):
+    never_writes_again = f"sys.stdout.reconfigure(line_buffering=True){STUBBORN}"
+    with started(*over_ssh(sshd, never_writes_again)) as session:
+        processes = list(map(psutil.Process, session.head.view.values()["pids"]))
+    for process in processes:
+        wait_for_end_of(process)
+
+
+def test_a_remote_game_keeps_its_own_errors_and_exit_status(sshd):
+    code = 'send(id=1, note="$HOME"); print("no map", file=sys.stderr); sys.exit(3)'
+    with started(*over_ssh(sshd, code)) as session:
+        advance_until(session, lambda: session.source.intake.is_over)
+        assert session.head.view.values()["note"] == "$HOME"
+        assert [text for _, _, text in logged(session)] == [
+            "no map",
+            "The game exited with status 3.",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("words", "remote"),
+    [
+        ("ssh host game -v", "game -v"),
+        ("/usr/bin/ssh -Cp 22 -oBatchMode=yes host -i key -- game", "game"),
+        ("ssh -p 22 host", None),
+        ("ssh -s host subsystem", None),
+        ("ssh --wrong host game", None),
+        ("env ssh host game", None),
+    ],
+)
+def test_only_the_remote_command_of_ssh_gets_a_watcher(words, remote):
+    changed = ending_with_its_connection(words.split())
+    added = [place for place, word in enumerate(changed) if word not in words.split()]
+    assert [" ".join(changed[place + 1 :]) for place in added] == ([remote] if remote else [])
+    assert [word for word in changed if word in words.split()] == words.split()
 
 
 def test_a_command_that_cannot_start_says_why(tmp_path, monkeypatch):
