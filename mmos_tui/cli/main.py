@@ -1,7 +1,6 @@
 """The `mmos` command: its subcommands, and how each of them can end."""
 
 import gc
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,9 +31,14 @@ from mmos_tui.cli import (
 )
 from mmos_tui.cli.output import discard_output, prepare_output
 from mmos_tui.cli.slow_imports import postpone_slow_imports
+from mmos_tui.model.environment import set_own_default
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable_lines
 from mmos_tui.model.version import VERSION
+
+# Imports make no garbage, so looking for it less often than Python does speeds up the start. But
+# a few dead objects can hold much memory, such as a decompressor's, so they must not wait long.
+GC_THRESHOLDS = (3000, 50)
 
 
 @contextmanager
@@ -49,6 +53,8 @@ def _ending_cleanly() -> Iterator[None]:
         raise typer.Exit() from None
     except InputError as error:
         message = str(error)
+    except MemoryError:
+        message = "mmos ran out of memory. Free some, or raise this process's limit, and try again."
     except OSError as error:
         discard_output()
         message = f"{error.filename or 'Cannot carry on'}: {error.strerror or error}."
@@ -109,9 +115,8 @@ def _bare(
 
 def main() -> None:
     # numpy would start a thread for each core as it is imported, and none is ever used.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make no garbage, yet looking for it among them would take a tenth of the start.
-    gc.set_threshold(300_000)
+    set_own_default("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(*GC_THRESHOLDS)
     postpone_slow_imports()
     prepare_output()
     options.is_own_process = True

@@ -48,7 +48,7 @@ class FrameReader:
             self._states, self._applied = states, count
             if type(self._frame.entities.get(0)) is not Setup:
                 raise damage("a frame has no setup")
-        except RecordingError:
+        except (RecordingError, MemoryError):
             self._states, self._packed = None, {}
             raise
         return self._frame

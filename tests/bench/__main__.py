@@ -8,6 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+from mmos_tui.cli.main import GC_THRESHOLDS
 from tests.bench import app, debugging, feed, search, simulation
 from tests.bench.figures import HEADING
 
@@ -37,7 +38,7 @@ def main():
     if unknown := [name for name in names if name not in ROWS]:
         parser.error(f"there is no row {unknown[0]}; there are {', '.join(ROWS)}")
 
-    gc.set_threshold(300_000)  # as the `mmos` command does
+    gc.set_threshold(*GC_THRESHOLDS)  # as the `mmos` command does
     load = os.getloadavg()[0]
     print(HEADING, flush=True)
     for name in names:

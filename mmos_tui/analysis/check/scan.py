@@ -47,3 +47,4 @@ def _watch(scan: Scan, watcher: Watcher, first: int, last: int) -> Iterator[int]
         look_before(page.last)
         yield page.last
     watcher.look(last)
+    del watcher.handlers  # they refer back to it, which would keep its unpacked block alive

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
@@ -164,7 +165,7 @@ class _Stream:
         self._block, self._part = block, part
         self._unpacker = Unpacker()
         self._unpacked: list[bytes] = []
-        self._failure = ""
+        self._failure: RecordingError | MemoryError | None = None
 
     def __getitem__(self, number: int) -> bytes:
         while len(self._unpacked) <= number:
@@ -174,12 +175,12 @@ class _Stream:
 
     def unpack(self, offset: int, part: int) -> bytes:
         if self._failure:  # after an error, the decompressor cannot go on
-            raise RecordingError(self._failure)
+            raise copy(self._failure)
         parts = records.read_at(self._block.segment, offset).contents().parts
         try:
             return self._unpacker.unpack(parts[part])
-        except RecordingError as error:
-            self._failure = str(error)
+        except (RecordingError, MemoryError) as error:
+            self._failure = copy(error)  # without its traceback, which holds what was unpacked
             raise
 
 

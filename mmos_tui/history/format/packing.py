@@ -45,7 +45,11 @@ class Packer:
     def pack(self, value: object) -> Part:
         data, stream = _encode(value), self._stream
         self.size += len(data)
-        packed = stream.compress(data) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+        try:
+            packed = stream.compress(data) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+        except zstandard.ZstdError as error:
+            _raise_if_out_of_memory(error)
+            raise
         return Part(len(data), packed)
 
 
@@ -68,10 +72,17 @@ class Unpacker:
                 if left < 0:
                     break
         except zstandard.ZstdError as error:
+            _raise_if_out_of_memory(error)
             raise damage(error) from None
         if left:
             raise damage("a record does not unpack to the size that it states")
         return b"".join(pieces)
+
+
+def _raise_if_out_of_memory(error: zstandard.ZstdError) -> None:
+    """The library has one class for all of zstd's errors, and only the words tell them apart."""
+    if "not enough memory" in str(error):
+        raise MemoryError from None
 
 
 def decode(decoder: "msgpack.Decoder[T]", data: bytes | Raw) -> T:
