@@ -103,7 +103,7 @@ def test_no_episode_is_passed_over_in_silence(record):
     stuck, healthy = episodes("a", "walk", "idle"), episodes("b", "idle", "idle")
     printed = mmos("check", stuck).stdout
     assert "--timeline 1" in printed and "1 finding in 2 episodes." in printed
-    assert "episode 2 of 2" in mmos("stats", stuck).stderr
+    assert "episode 1 of 2" in mmos("stats", stuck).stderr
     assert "--timeline 1" in mmos_json("diff", stuck, healthy)["commands"][0]
     shorter = mmos_json("diff", healthy, episodes("c", "idle"))
     assert (shorter["same"], shorter["setup"]["episodes"]) == (False, [2, 1])

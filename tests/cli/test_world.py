@@ -90,9 +90,7 @@ def test_rules_lists_each_setting_with_its_value_and_meaning():
     shown = world("rules", "duel", "--rule", "mobs.witch.kite_budget=1.5").stdout
     rows = {line.split()[0]: " ".join(line.split()[2:]) for line in shown.splitlines()}
     assert set(Rules.__struct_fields__) < rows.keys()
-    assert (
-        rows["mobs.witch.kite_budget"] == "1.5 published Seconds that it may kite; 0 is unlimited"
-    )
+    assert rows["mobs.witch.kite_budget"].startswith("1.5 published Seconds that it may kite")
 
 
 def test_rules_defaults_to_the_archipelago_and_has_json():

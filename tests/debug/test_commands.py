@@ -64,7 +64,7 @@ def test_a_fixed_roll_decides_the_next_decision(user):
     ("typed", "message"),
     [
         ("spwan rat", 'Did you mean "spawn"'),
-        ("s", "It could be speed, select"),
+        ("s", "fits several commands: speed, select"),
         ("spawn wich", 'Did you mean "witch"'),
         ("spawn rat 0 0", "water or rock"),
         ("set hp", "Write :set"),

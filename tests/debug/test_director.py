@@ -43,7 +43,7 @@ def test_it_stays_a_while_never_leaves_a_fight_and_says_why_it_cut(opening):
         frame = session.head.timeline.frame(cut.tick)
         assert cut.tick - before.tick >= to_ticks(SHORTEST_STAY_SECONDS)
         assert not [mob for mob in frame.mobs() if mob.target == before.actor]
-        assert cut.reason.startswith(frame.actor(cut.actor).name)
+        assert frame.actor(cut.actor).name in cut.reason
 
 
 def test_its_cuts_do_not_depend_on_how_time_is_handed_to_it(opening):

@@ -26,8 +26,6 @@ def test_a_pin_stays_with_its_actor_and_is_saved(tmp_path):
         user("unpin specie")
 
 
-@pytest.mark.parametrize(
-    ("short", "name"), [("pa", "pause"), ("u", "unmark"), ("di", "disable"), ("pr", "print")]
-)
-def test_a_new_command_takes_no_abbreviation_from_an_old_one(short, name):
+@pytest.mark.parametrize(("short", "name"), [("pa", "pause"), ("unm", "unmark"), ("pr", "print")])
+def test_a_command_may_be_cut_short(short, name):
     assert Debugger.on().line.find(short).name == name

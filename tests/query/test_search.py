@@ -28,7 +28,7 @@ def rig(tmp_path_factory):
         "True",
         "death",
         'kind == "death" and me.type == "mob"',
-        "death and other.hp < other.max_hp",
+        "death and other.hp > me.hp",
         "damage > 5",
         "me.hp < me.max_hp / 2",
         'branch == "combat" or kind == "plan"',

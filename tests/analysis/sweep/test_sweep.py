@@ -11,6 +11,7 @@ from mmos_tui.analysis.sweep.seeds import parse_seeds
 from mmos_tui.analysis.sweep.spread import interval, overviews
 from mmos_tui.analysis.trial import Question, read_question
 from mmos_tui.model.errors import InputError
+from mmos_tui.sources.live.own_modules import SourceFile
 from mmos_tui.world.file.load import load_world
 from tests.support.headless import Tape, brain_of
 
@@ -61,7 +62,7 @@ def test_outcomes_agree_with_the_last_frame():
 def test_one_seeds_crash_costs_only_its_own_result(crash, error):
     planned = jobs(range(7))
     source = brain_of(f"import os\n@brain.add\ndef crash(turn):\n    {crash}").source
-    planned[2] = replace(planned[2], brain=("mine.py", source))
+    planned[2] = replace(planned[2], brain=SourceFile("mine.py", source))
     results = in_order(sweep_here(planned, 2))
     assert [result.seed for result in results if result.summary] == [0, 1, 3, 4, 5, 6]
     assert error in results[2].error

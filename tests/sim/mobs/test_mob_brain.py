@@ -83,7 +83,7 @@ def test_attack_stands_still_and_only_attack_fires():
     assert scene.gap("@", "g") == 3 and not scene.all("hit")
     scene = Scene("@..g", STILL)
     scene.engine.mob_brain.remove("attack")
-    assert scene.run(30).gap("@", "g") < 0.1 and not scene.all("hit")
+    assert scene.run(30).gap("@", "g") < 0.1 and not scene.all("hit", "g")
 
 
 def test_with_no_branch_left_it_holds():

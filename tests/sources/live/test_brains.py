@@ -110,7 +110,6 @@ def test_a_brain_can_use_its_neighbours_and_dataclasses(load, tmp_path, monkeypa
         "@dataclasses.dataclass\nclass Plan:\n    name: str = brain_neighbour.WORD\n"
     )
     brain = load(source + NAPPER.replace('"café"', "Plan().name"))
-    del sys.modules["brain_neighbour"]
     assert first_decision(brain).intent == "borrowed"
 
 
