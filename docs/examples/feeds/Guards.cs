@@ -6,8 +6,10 @@
 
 using System;
 using System.Collections;
+using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
+using System.Reflection;
 
 public static class Feed
 {
@@ -24,22 +26,54 @@ public static class Feed
         return Console.ReadLine() != null;
     }
 
-    static string Json(object value)
+    // `owners` are the objects that the value is inside. One that comes round again is only named.
+    static string Json(object value, params object[] owners)
     {
         if (value == null) return "null";
         if (value is bool) return (bool)value ? "true" : "false";
-        if (value is string || value is char || value is Enum) return Quoted(value.ToString());
-        if (value is IFormattable)
+        var type = value.GetType();
+        if (value is decimal || (type.IsPrimitive && !(value is char)))
+            return char.IsDigit(Text(value).Last()) ? Text(value) : "null"; // JSON has no NaN
+        if (IsText(value) || owners.Any(owner => ReferenceEquals(owner, value)))
+            return Quoted(Text(value));
+
+        var inside = owners.Concat(new[] { value }).ToArray();
+        if (value is IEnumerable && !(value is IDictionary))
         {
-            // With the user's own culture, 1.5 could be written as 1,5.
-            var number = Convert.ToString(value, CultureInfo.InvariantCulture);
-            return char.IsDigit(number.Last()) ? number : "null"; // JSON has no NaN or Infinity
+            var items = ((IEnumerable)value).Cast<object>().Select(item => Json(item, inside));
+            return "[" + string.Join(",", items) + "]";
         }
-        if (value is IEnumerable)
-            return "[" + string.Join(",", ((IEnumerable)value).Cast<object>().Select(Json)) + "]";
-        var fields = value.GetType().GetProperties()
-            .Select(field => Quoted(field.Name) + ":" + Json(field.GetValue(value)));
-        return "{" + string.Join(",", fields) + "}";
+        var members = value as IDictionary ?? Members(value);
+        var pairs = members.Keys.Cast<object>()
+            .Select(key => Quoted(Text(key)) + ":" + Json(members[key], inside));
+        return "{" + string.Join(",", pairs) + "}";
+    }
+
+    // Strings, enums, delegates, and System's own simple types, such as Guid and DateTime.
+    static bool IsText(object value) => value is Enum || value is Delegate
+        || (value.GetType().Namespace == "System" && !value.GetType().IsGenericType && !(value is Array));
+
+    // With the user's own culture, 1.5 could be written as 1,5.
+    static string Text(object value) => value is DateTime
+        ? ((DateTime)value).ToString("o") : Convert.ToString(value, CultureInfo.InvariantCulture);
+
+    // The public fields and properties, but not what a struct only works out from them:
+    // a Vector3 has a magnitude, and a normalized Vector3 that has another, without end.
+    static IDictionary Members(object value)
+    {
+        const BindingFlags Public = BindingFlags.Public | BindingFlags.Instance;
+        var type = value.GetType();
+        var members = new Dictionary<string, object>();
+        foreach (var field in type.GetFields(Public)) members[field.Name] = field.GetValue(value);
+        var hasFields = members.Count > 0;
+        foreach (var property in type.GetProperties(Public))
+        {
+            var isDerived = property.PropertyType == type || (hasFields && !property.CanWrite);
+            if (type.IsValueType && isDerived) continue;
+            if (property.GetGetMethod() != null && property.GetIndexParameters().Length == 0)
+                members[property.Name] = property.GetValue(value);
+        }
+        return members;
     }
 
     static string Quoted(string text) => "\"" + string.Concat(text.Select(

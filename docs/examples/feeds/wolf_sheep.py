@@ -7,11 +7,21 @@ mmos feed -- python wolf_sheep.py [SEED]
 import json
 import sys
 
+from mesa.examples.advanced.wolf_sheep import model as example
 from mesa.examples.advanced.wolf_sheep.agents import GrassPatch, Sheep, Wolf
-from mesa.examples.advanced.wolf_sheep.model import WolfSheep
-from mesa.experimental.devs import ABMSimulator
 
-SEED = int(sys.argv[1]) if len(sys.argv) > 1 else 1
+
+def make_model(seed):
+    """Return the model and what runs it. Mesa's releases differ in how it is made."""
+    settings = {"initial_sheep": 60, "initial_wolves": 10}
+    if hasattr(example, "ABMSimulator"):  # before Mesa 3.5, which needs Python 3.12
+        simulator = example.ABMSimulator()
+        return example.WolfSheep(seed=seed, simulator=simulator, **settings), simulator
+    if hasattr(example, "WolfSheepScenario"):  # from Mesa 3.5.1
+        model = example.WolfSheep(example.WolfSheepScenario(rng=seed, **settings))
+    else:
+        model = example.WolfSheep(rng=seed, **settings)
+    return model, model
 
 
 def send(**line):
@@ -60,14 +70,17 @@ def report(model):
 
 
 states = {}
-report_meals(Wolf, "eat")
-report_meals(Sheep, "graze")
-simulator = ABMSimulator()
-model = WolfSheep(initial_sheep=60, initial_wolves=10, seed=SEED, simulator=simulator)
-kinds = {"wolf": {"glyph": "W", "color": "red"}, "sheep": {"glyph": "s", "color": "white"}}
-send(type="hello", name="Wolf and sheep", kinds=kinds)
-report(model)
-while sys.stdin.readline():
-    send(tick=model.steps + 1)
-    simulator.run_for(1)
+
+if __name__ == "__main__":
+    report_meals(Wolf, "eat")
+    report_meals(Sheep, "graze")
+    model, runner = make_model(int(sys.argv[1]) if len(sys.argv) > 1 else 1)
+    kinds = {"wolf": {"glyph": "W", "color": "red"}, "sheep": {"glyph": "s", "color": "white"}}
+    send(type="hello", name="Wolf and sheep", kinds=kinds)
     report(model)
+    tick = 0
+    while sys.stdin.readline():
+        tick += 1
+        send(tick=tick)
+        runner.run_for(1)
+        report(model)

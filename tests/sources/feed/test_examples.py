@@ -1,5 +1,6 @@
 """Each example feed is stepped in lockstep, and compared with a separate run of the real game."""
 
+import json
 import runpy
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from tests.support.feeds import started, step
 from tests.support.headless import DOCS
 
 EXAMPLES = DOCS / "examples" / "feeds"
+needs_mono = pytest.mark.skipif(not shutil.which("mcs"), reason="Mono is not installed")
 
 
 def decisions(session):
@@ -62,16 +64,13 @@ def test_the_babyai_bot():
 
 def test_mesas_wolves_and_sheep():
     from mesa.examples.advanced.wolf_sheep.agents import GrassPatch, Sheep, Wolf
-    from mesa.examples.advanced.wolf_sheep.model import WolfSheep
-    from mesa.experimental.devs import ABMSimulator
 
-    simulator = ABMSimulator()
-    model = WolfSheep(initial_sheep=60, initial_wolves=10, seed=2, simulator=simulator)
+    model, runner = runpy.run_path(EXAMPLES / "wolf_sheep.py")["make_model"](2)
     with started(sys.executable, EXAMPLES / "wolf_sheep.py", 2) as session:
         meals = 0
         for tick in range(1, 13):
             before = {a: a.energy for kind in (Wolf, Sheep) for a in model.agents_by_type[kind]}
-            simulator.run_for(1)
+            runner.run_for(1)
             step(session)
             seen, animals = views(session), [a for a in model.agents if type(a) is not GrassPatch]
             assert session.head.tick == tick
@@ -127,7 +126,7 @@ class Witness {
 """
 
 
-@pytest.mark.skipif(not shutil.which("mcs"), reason="Mono is not installed")
+@needs_mono
 def test_a_game_in_c_sharp_under_a_locale_with_decimal_commas(tmp_path, monkeypatch):
     game, witness, source = tmp_path / "Guards.exe", tmp_path / "W.exe", EXAMPLES / "Guards.cs"
     (tmp_path / "W.cs").write_text(WITNESS)
@@ -147,3 +146,63 @@ def test_a_game_in_c_sharp_under_a_locale_with_decimal_commas(tmp_path, monkeypa
         assert seen == expected
         assert {line.split()[1] for line in seen} == {"chase", "rest", "watch"}
         assert_no_bad_line(session)
+
+
+# Vector3 and Vector2Int have the members that Unity gives them.
+TYPES = """
+using System;
+using System.Collections.Generic;
+
+struct Vector3 : IFormattable {
+    public float x, y, z;
+    public static Vector3 zero => new Vector3();
+    public Vector3 normalized => this;
+    public float magnitude => 1;
+    public float this[int axis] { get { return x; } set { x = value; } }
+    public string ToString(string format, IFormatProvider culture) => "(0.00, 0.00, 0.00)";
+}
+struct Vector2Int : IFormattable {
+    public int x { get; set; }
+    public int y { get; set; }
+    public Vector2Int negated => this;
+    public string ToString(string format, IFormatProvider culture) => "(0, 0)";
+}
+struct Stats { public int hp; public int Level { get; set; } }
+class Orc {
+    public Orc Rival;
+    public int Rage => 3;
+    public int Secret { private get; set; }
+    public override string ToString() => "an orc";
+}
+"""
+SENT_AS = {
+    "new Vector3 { x = 1.5f, z = -2 }": {"x": 1.5, "y": 0, "z": -2},
+    "new System.Numerics.Vector2(0.5f, 2)": {"X": 0.5, "Y": 2},
+    "new Vector2Int { x = 3 }": {"x": 3, "y": 0},
+    "new Stats { hp = 4, Level = 2 }": {"hp": 4, "Level": 2},
+    "new[] { orc, orc }": [{"Rival": "an orc", "Rage": 3}] * 2,
+    'new Dictionary<string, object> { { "a\\"", new[] { 1 } }, { "b", null } }': {
+        'a"': [1],
+        "b": None,
+    },
+    "new SortedList<double, DayOfWeek> { { 0.5, DayOfWeek.Monday } }": {"0.5": "Monday"},
+    "Guid.Empty": "00000000-0000-0000-0000-000000000000",
+    "new DateTime(2020, 1, 2, 3, 4, 5)": "2020-01-02T03:04:05.0000000",
+    "TimeSpan.FromSeconds(90)": "00:01:30",
+    "new object[] { new Version(1, 2), typeof(Orc), 'é', true }": ["1.2", "Orc", "é", True],
+    "new object[] { 1.5m, 1e21, (byte)7, float.NaN, -1 / 0.0 }": [1.5, 1e21, 7, None, None],
+    'Tuple.Create(1, "a")': {"Item1": 1, "Item2": "a"},
+}
+
+
+@needs_mono
+def test_the_c_sharp_class_sends_a_games_own_types_as_they_are(tmp_path, monkeypatch):
+    sends = "".join(f"Feed.Send({value});" for value in SENT_AS)
+    main = f"static void Main() {{ var orc = new Orc(); orc.Rival = orc; {sends} }}"
+    source, program = tmp_path / "Sender.cs", tmp_path / "Sender.exe"
+    source.write_text(f"{TYPES} class Sender {{ {main} }}", encoding="utf-8")
+    options = "-main:Sender", "-r:System.Numerics", f"-out:{program}"
+    subprocess.run(["mcs", *options, source, EXAMPLES / "Guards.cs"], check=True)
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    lines = subprocess.check_output(["mono", program], text=True).splitlines()
+    assert dict(zip(SENT_AS, map(json.loads, lines), strict=True)) == SENT_AS
