@@ -33,6 +33,8 @@ class DriverHost(Protocol):
 
     is_ending: bool
 
+    @property
+    def is_taking_text(self) -> bool: ...
     def post_message(self, message: Message) -> bool: ...
     def send_changes(self) -> None: ...
     def end_on_signal(self, number: int) -> None: ...
@@ -81,7 +83,7 @@ class TerminalDriver(Driver):
         if self._sequence_timer is not None:
             self._sequence_timer.cancel()
         self._deliver(self._reader.feed(data, self.loop.time()))
-        if seconds := self._reader.seconds_to_wait:
+        if seconds := self._reader.seconds_to_wait(self.app.is_taking_text):
             self._sequence_timer = self.loop.call_later(
                 seconds, lambda: self._deliver(self._reader.give_up(self.loop.time()))
             )

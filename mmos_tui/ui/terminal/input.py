@@ -32,6 +32,8 @@ ALT_KEYS = {
 _ESCAPE = b"\x1b"
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _ESCAPE_SECONDS = 0.025
+# VTE sends Alt's Escape and its key apart, and an Escape alone would discard the typed line.
+_ALT_SECONDS = 0.1
 _AMBIGUOUS_SECONDS = 0.4
 _UNFINISHED_SECONDS = 2.0
 
@@ -72,13 +74,12 @@ class InputReader:
         # What was last given up on and delivered as keys, in case the rest of it is only late.
         self._given_up, self._given_up_at = b"", 0.0
 
-    @property
-    def seconds_to_wait(self) -> float | None:
+    def seconds_to_wait(self, is_taking_text: bool = False) -> float | None:
         """How long to wait for more input before calling `give_up`, if anything is unfinished."""
         if not self._pending.startswith(_ESCAPE):
             return None
         if self._pending == _ESCAPE and not self._follows_a_report:
-            return _ESCAPE_SECONDS
+            return _ALT_SECONDS if is_taking_text else _ESCAPE_SECONDS
         return _AMBIGUOUS_SECONDS if _AMBIGUOUS.fullmatch(self._pending) else _UNFINISHED_SECONDS
 
     def feed(self, data: bytes, now: float) -> list[Message | Reply]:
@@ -87,9 +88,6 @@ class InputReader:
         is_recent = now - self._given_up_at < _UNFINISHED_SECONDS
         if is_recent and len(data) > 1 and (_COMPLETE.match(late) or _UNFINISHED.match(late)):
             data = late
-        if self._pending == _ESCAPE and _ALT.match(_ESCAPE + data):
-            # Alt and its key always come in one piece, so this was the Escape key.
-            found, self._pending = [*self._keys(_ESCAPE)], b""
         self._follows_a_report = False
         self._pending += data
         while self._pending and (length := self._take(found)):

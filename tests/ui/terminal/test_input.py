@@ -31,7 +31,7 @@ def read(*pieces):
     for piece in [*pieces, PAUSE]:
         if piece is not PAUSE:
             found += reader.feed(piece, 0)
-        elif reader.seconds_to_wait:
+        elif reader.seconds_to_wait():
             found += reader.give_up(0)
     return found
 
@@ -55,7 +55,20 @@ def test_an_escape_that_ends_a_burst_of_mouse_reports_is_given_longer():
     alone, in_a_burst = InputReader(), InputReader()
     alone.feed(b"\x1b", 0)
     in_a_burst.feed(b"\x1b[<32;5;5M\x1b", 0)
-    assert alone.seconds_to_wait < 0.05 < 0.25 < in_a_burst.seconds_to_wait
+    assert alone.seconds_to_wait() < 0.05 < 0.25 < in_a_burst.seconds_to_wait()
+
+
+@pytest.mark.parametrize(
+    ("key", "name"), [(b"b", "b"), (b"f", "f"), (b"d", "d"), (b"\x7f", "backspace")]
+)
+def test_alt_and_its_key_may_come_in_two_reads(key, name):
+    assert keys(b"\x1b", key) == [f"alt+{name}"]
+
+
+def test_an_escape_waits_longer_for_its_key_in_a_line_of_text():
+    reader = InputReader()
+    reader.feed(b"\x1b", 0)
+    assert reader.seconds_to_wait(is_taking_text=True) > 2 * reader.seconds_to_wait()
 
 
 @pytest.mark.parametrize("column", [b"\x84", "\x84".encode()])
@@ -70,9 +83,9 @@ def test_an_old_style_click_past_column_95_is_a_click(column):
 @pytest.mark.parametrize("key", [chr(code) for code in range(32, 128)])
 def test_no_key_after_escape_is_lost(key):
     expected = ["escape", *keys(key.encode())]
-    assert keys(b"\x1b", key.encode()) == keys(b"\x1b", PAUSE, key.encode()) == expected
+    assert keys(b"\x1b", PAUSE, key.encode()) == expected
     if key not in "bfd\x7f":
-        assert keys(b"\x1b" + key.encode()) == expected
+        assert keys(b"\x1b" + key.encode()) == keys(b"\x1b", key.encode()) == expected
 
 
 @pytest.mark.parametrize(
