@@ -1,13 +1,17 @@
 """A sweep's measures, its crossed values and its plots."""
 
 import csv
+import re
 from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
+from rich.color import Color
 
 from mmos_tui.analysis.sweep.grid import read_axes
+from mmos_tui.analysis.sweep.plots import Plot, Series, terminal_lines
+from mmos_tui.analysis.sweep.spread import Spread
 from tests.support.headless import brain_file, json_rows, mmos, mmos_json
 
 SWEEP = ["sweep", "duel", "--seeds", "1..2", "--for", "30s", "--jobs", "1"]
@@ -128,6 +132,17 @@ def test_the_terminal_plot_draws_each_interval_at_its_true_height():
     drawn = [top - per_row * row for row, line in enumerate(canvas) if line[column] != " "]
     assert [min(drawn), max(drawn)] == pytest.approx(spread["interval"], abs=per_row)
     assert "\x1b" not in printed
+
+
+def test_every_series_can_be_read_on_a_white_terminal_and_on_a_black_one():
+    series = [Series(f"s{x}", [x], [Spread(2, (1, 3), 0, 2, 4, None)]) for x in range(8)]
+    lines = terminal_lines(Plot("a", "b", {0: "0", 7: "7"}, True, series), 80, has_colour=True)
+    colours = set(re.findall(r"38;5;(\d+)", "".join(lines)))
+    assert len(colours) == len(series)
+    for colour in colours:
+        red, green, blue = Color.from_ansi(int(colour)).get_truecolor().normalized
+        light = 0.2126 * red**2.2 + 0.7152 * green**2.2 + 0.0722 * blue**2.2
+        assert min(1.05 / (light + 0.05), (light + 0.05) / 0.05) > 3  # WCAG's contrast for figures
 
 
 def test_a_plot_file_is_what_its_suffix_says_and_is_not_replaced(tmp_path):

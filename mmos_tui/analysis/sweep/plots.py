@@ -15,7 +15,8 @@ from mmos_tui.model.text import printable
 
 PLOT_SUFFIXES = (".png", ".svg")
 _MARKERS = "•x*#o@%&"
-_COLOURS = (221, 75, 114, 211, 177, 80, 215, 250)  # of xterm's 256
+# Of xterm's 256. The background is the user's own, so each shows on both white and black.
+_COLOURS = (32, 166, 64, 162, 98, 30, 136, 244)
 _ROWS = 12
 _DODGE = 0.35  # series stand side by side within this share of the gap between two values
 

@@ -26,7 +26,7 @@ class Pen(NamedTuple):
 def pen_for(cell: Cell, colours: Colours) -> Pen:
     """Return the pen that draws a cell on a terminal with these colours."""
     foreground = background = ""
-    reverse, faint = cell.reverse, False
+    bold, reverse, faint = cell.bold, cell.reverse, False
     if colours == "truecolor":
         foreground, background = f"38;{_exact(cell.foreground)}", f"48;{_exact(cell.background)}"
     elif colours == "256":
@@ -36,12 +36,13 @@ def pen_for(cell: Cell, colours: Colours) -> Pen:
         ink, paper = _basic_pair(cell.foreground, cell.background)
         foreground, background = str(30 + ink), str(40 + paper)
         faint = _RED <= ink <= _WHITE and _is_quiet(cell)
+        bold = bold and ink != _BLACK  # xterm and others draw bold as bright, so black as grey
     else:
         reverse = reverse if _is_dark(cell.background) else not reverse
         faint = _is_quiet(cell)
     if cell.text == " " and not (reverse or cell.underline or cell.strike):
         return Pen(background=background)
-    flags = {1: cell.bold, 2: faint, 3: cell.italic, 4: cell.underline, 7: reverse, 9: cell.strike}
+    flags = {1: bold, 2: faint, 3: cell.italic, 4: cell.underline, 7: reverse, 9: cell.strike}
     return Pen(foreground, background, frozenset(code for code, on in flags.items() if on))
 
 

@@ -49,6 +49,14 @@ def test_16_colours_keep_the_hue_on_black(ink, paper, codes):
     assert pen_for(Cell("x", ink, paper), "16")[:2] == codes
 
 
+@pytest.mark.parametrize("reverse", [False, True])
+def test_in_16_colours_black_is_never_bold_which_would_make_it_grey(reverse):
+    cells = [Cell("x", (18, 18, 18), rgb, bold=True, reverse=reverse) for rgb in PALETTE.values()]
+    pens = [pen_for(cell, "16") for cell in cells]
+    assert {pen.foreground for pen in pens if 1 not in pen.attributes} == {"30"}
+    assert "30" not in {pen.foreground for pen in pens if 1 in pen.attributes}
+
+
 @pytest.mark.parametrize("colours", ["16", "none"])
 def test_with_few_colours_terrain_is_faint_and_actors_and_text_are_not(colours):
     inks = (0, 135, 0), (255, 135, 95), (148, 148, 148)
