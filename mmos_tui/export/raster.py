@@ -21,6 +21,7 @@ from mmos_tui.export.typeface import (
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.ui.terminal import Cell, Grid, Row
+from mmos_tui.ui.terminal.marks import is_spacing_mark
 
 Pixels = NDArray[np.uint8]
 Font = ImageFont.FreeTypeFont
@@ -55,8 +56,11 @@ class CellMasks:
             mask = self._corner(*shapes.CORNERS[cell.text])
         elif cell.text.isspace() or shapes.is_shape(cell.text):
             mask = np.zeros((self.height, self.width * columns), np.uint8)
+        elif mark := next(filter(is_spacing_mark, cell.text[1:]), None):
+            letter, _, rest = cell.text.partition(mark)
+            mask = np.hstack([self._letter(part, cell.bold, 1) for part in (letter, mark + rest)])
         else:
-            mask = self._letter(unicodedata.normalize("NFC", cell.text), cell.bold, columns)
+            mask = self._letter(cell.text, cell.bold, columns)
         for box in shapes.boxes_of(cell):
             left, top, right, bottom = (int(edge * self._scale + 0.5) for edge in box[:4])
             mask[top:bottom, left * columns : right * columns] = round(255 * box.opacity)
@@ -66,7 +70,7 @@ class CellMasks:
         scale, width = self._scale, self.width * columns
         image = Image.new("L", (width, self.height))
         pen = ImageDraw.Draw(image)
-        parts = unicodedata.normalize("NFD", text)
+        text, parts = unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)
         if not self._font_for(text[0], bold) and all(self._font_for(c, bold) for c in parts):
             text = parts
         for index, character in enumerate(text):

@@ -1,5 +1,6 @@
 """Lines of styled text, and the small figures that the panels draw with them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from math import ceil
@@ -15,11 +16,18 @@ Line = list[Segment]
 
 _EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
 _EIGHTHS_ACROSS = ("", *"▏▎▍▌▋▊▉")
+# Rich takes whatever follows a joiner for part of an emoji, and gives it no column.
+_JOINER_IN_A_WORD = re.compile(r"\u200d(?=[\w ])")
+
+
+def _shown(text: object) -> str:
+    words = printable(str(text))
+    return words if words.isascii() else _JOINER_IN_A_WORD.sub("", words)
 
 
 def ink(text: object, style: Style = TEXT) -> Segment:
     """All text reaches a panel through here, so none of it is markup or a control character."""
-    return Segment(printable(str(text)), style)
+    return Segment(_shown(text), style)
 
 
 def width_of(line: Iterable[Segment]) -> int:
@@ -28,7 +36,7 @@ def width_of(line: Iterable[Segment]) -> int:
 
 def column(text: object, width: int, style: Style = TEXT) -> Segment:
     """Exactly that wide, with a space at its end."""
-    words = printable(str(text))
+    words = _shown(text)
     if cell_len(words) >= width > 1:
         words = set_cell_size(words, width - 2) + "…"
     return Segment(set_cell_size(words, max(0, width)), style)
@@ -85,7 +93,7 @@ def wrap(
     first_room = max(1, width - indent)
     room = first_room if hanging else max(1, width)
     rows: list[str] = []
-    for word in printable(text).split(" "):
+    for word in _shown(text).split(" "):
         if rows and cell_len(f"{rows[-1]} {word}") <= (first_room if len(rows) == 1 else room):
             rows[-1] += f" {word}"
         else:

@@ -58,15 +58,34 @@ def test_ctrl_c_does_not_wait_behind_queued_keys():
         assert terminal.wait_for_exit() == 0
 
 
-@pytest.mark.parametrize(("features", "is_rgb"), [("RGB", True), ("256", False)])
-def test_in_tmux_the_attached_terminal_decides(tmux, features, is_rgb):  # noqa: F811
+AS_KITTY = r"Tc:setrgbf=\E[38;2;%p1%d;%p2%d;%p3%dm:setrgbb=\E[48;2;%p1%d;%p2%d;%p3%dm"
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_rgb"),
+    [
+        ("terminal-features ',xterm*:RGB'", True),
+        ("terminal-overrides ',xterm*:Tc'", True),
+        (f"terminal-overrides ',xterm*:{AS_KITTY}'", True),
+        ("terminal-features ',xterm*:256'", False),
+    ],
+)
+def test_in_tmux_the_attached_terminal_decides(tmux, setting, is_rgb):  # noqa: F811
     with tmux.settings.open("a") as settings:
-        settings.write(f"set -as terminal-features ',xterm*:{features}'\n")
+        settings.write(f"set -as {setting}\n")
     with tmux.start(DUEL) as terminal:
         terminal.until("tick 30")
         terminal.send(".")
         terminal.until("tick 31")
         terminal.until_true(lambda: ("48;2;" in tmux.run("capture-pane", "-pe")) == is_rgb)
+
+
+def test_a_name_with_spacing_marks_is_whole_on_a_real_screen(tmux, tmp_path):  # noqa: F811
+    log = tmp_path / "log"
+    log.write_text('{"id": "किरण বাংলা", "hp": 3}\n', encoding="utf-8")
+    with tmux.start([*MMOS, "feed", log]) as terminal:
+        terminal.until("tick 0")
+        terminal.until_true(lambda: "किरण বাংলা #1" in tmux.run("capture-pane", "-p"), "the name")
 
 
 @pytest.mark.skipif(not shutil.which("screen"), reason="needs GNU screen")

@@ -77,6 +77,14 @@ def test_a_combining_accent_is_drawn_on_its_letter():
     assert ink("q\u0301").sum() > ink("q").sum()
 
 
+def test_a_spacing_mark_is_drawn_beside_its_letter_and_stays_with_it_in_svg():
+    grid, masks = grid_of("aि"), CellMasks(1)
+    assert (masks.at(grid[0], 0) == masks.at(grid_of("a")[0], 0)).all()
+    assert masks.at(grid[0], 1).any() and masks.missing == {"ि"}
+    write_svg(grid, file := BytesIO())
+    assert svg_text(file.getvalue()) == "aि"
+
+
 def test_every_shape_has_ink():
     assert missing(filter(is_shape, span("─", "▟"))) == set()
 

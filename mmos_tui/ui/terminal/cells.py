@@ -13,6 +13,7 @@ from rich.style import Style
 from rich.terminal_theme import MONOKAI
 
 from mmos_tui.model.text import printable
+from mmos_tui.ui.terminal.marks import is_spacing_mark
 
 RGB = tuple[int, int, int]
 
@@ -21,7 +22,7 @@ class Cell(NamedTuple):
     """One column of one row. The colours are as styled: `reverse` has not swapped them."""
 
     text: str = " "
-    """A character with its combining marks, or "" in the second half of a wide character."""
+    """A character with its marks, or "" in the second half of one that takes two columns."""
     foreground: RGB = (208, 208, 208)
     background: RGB = (0, 0, 0)
     bold: bool = False
@@ -78,11 +79,15 @@ def _columns(text: str) -> Sequence[str]:
         return text
     columns: list[str] = []
     for start, end, width in split_graphemes(text)[0]:
-        if width:
-            # Terminals disagree on the width of joined emoji, so only the first is kept.
-            base, marks = printable(text[start]), text[start + 1 : end]
-            columns.append(base + "".join(filter(_is_accent, marks)))
-            columns += ["" if cell_len(base) == 2 else " "] * (width - 1)
+        if not width:
+            continue
+        # Terminals disagree on the width of joined emoji, so only the first is kept.
+        base = printable(text[start])
+        whole = base + "".join(filter(_is_accent, text[start + 1 : end]))
+        if is_spacing_mark(base) and columns and columns[-1].strip():
+            columns[-1:] = columns[-1] + whole, ""  # they are shaped together, so drawn together
+        else:
+            columns += [whole, *["" if cell_len(base) == 2 else " "] * (width - 1)]
     return columns
 
 

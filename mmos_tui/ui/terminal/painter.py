@@ -6,10 +6,13 @@ from math import inf
 from operator import is_not
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from mmos_tui.model.text import printable
 from mmos_tui.ui.terminal.cells import Cell, Grid, Row
 from mmos_tui.ui.terminal.colours import Colours, Pen, pen_for
 from mmos_tui.ui.terminal.glyphs import Glyphs, fit_glyph
+from mmos_tui.ui.terminal.marks import is_spacing_mark
 
 # A cell as the terminal holds it. With fewer colours, two different cells can be the same glyph.
 Glyph = tuple[str, Pen]
@@ -141,12 +144,15 @@ class Painter:
             change, self._pen = _change_pen(self._pen, pen)
         # Terminals differ on where the cursor is after the last column, or an unusual character.
         is_certain = x + 1 < len(shown) and shown[x + 1][0] and len(text) == 1
+        if not text.isascii() and any(map(is_spacing_mark, text)):
+            # A few terminals give the mark no column, and would leave what was there.
+            text, is_certain = " " * cell_len(text) + _move_to(x, y) + text, False
         self._cursor = (x + 1, y) if is_certain else None
         return move + change + text
 
     def _move(self, x: int, y: int) -> str:
         if self._cursor is None or self._cursor[1] != y or self._cursor[0] > x:
-            return f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
+            return _move_to(x, y)
         gap = self._shown[y][self._cursor[0] : x]
         if len(gap) < _SHORTEST_MOVE and all(map(self._is_cheap_to_redraw, gap)):
             return "".join(text for text, _ in gap)
@@ -155,6 +161,10 @@ class Painter:
     def _is_cheap_to_redraw(self, glyph: Glyph) -> bool:
         text, pen = glyph
         return len(text) == 1 and text.isascii() and not _change_pen(self._pen, pen)[0]
+
+
+def _move_to(x: int, y: int) -> str:
+    return f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
 
 
 @lru_cache(maxsize=16384)

@@ -32,14 +32,22 @@ def says_glyphs_are_wide(reply: str) -> bool:
 
 
 async def tmux_has_true_colour() -> bool:
-    """tmux takes RGB from any program, so ask what the terminal that is attached to it can show."""
+    """tmux takes RGB from any program, so ask what the terminal that is attached to it can show.
+
+    tmux passes RGB on if it has a sequence for that, whether from terminfo, Tc or its RGB feature.
+    """
     with suppress(OSError):
-        tmux = await asyncio.create_subprocess_exec(
-            *("tmux", "display-message", "-p", "#{client_termfeatures}"),
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.DEVNULL,
-        )
-        features, _ = await tmux.communicate()
-        return b"RGB" in features.strip().split(b",")
+        client = (await _tmux("display-message", "-p", "#{client_name}")).strip()
+        return b"setrgbf: (string)" in await _tmux("show-messages", "-T", "-t", client)
     return False
+
+
+async def _tmux(*words: str | bytes) -> bytes:
+    tmux = await asyncio.create_subprocess_exec(
+        "tmux",
+        *words,
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    return (await tmux.communicate())[0]

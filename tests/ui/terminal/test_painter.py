@@ -8,6 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 import mmos_tui
+from mmos_tui.ui.ink import ink
 from mmos_tui.ui.map import ground, looks
 from mmos_tui.ui.terminal import Cell, Painter, grid_text
 from mmos_tui.ui.terminal.cells import cells_of, splice
@@ -102,6 +103,21 @@ def test_under_a_budget_the_top_row_goes_first_and_holds_back_no_other():
 )
 def test_cells_hold_only_what_every_terminal_draws_alike(text, shown):
     assert grid_text(grid_of(text)).rstrip() == shown
+
+
+@pytest.mark.parametrize(
+    ("name", "width"), [("किरण", 4), ("বাংলা", 5), ("கோபி", 4), ("漢ि", 3), ("ि", 1), ("ශ්\u200dරී", 2)]
+)
+def test_a_name_keeps_every_letter_and_a_spacing_mark_takes_a_column(name, width):
+    row = cells_of([ink(name), ink("|")], 12)
+    assert grid_text([row]).rstrip() == name.replace("\u200d", "") + "|"
+    assert row[width].text == "|"
+
+
+def test_a_spacing_marks_column_is_wiped_for_terminals_that_give_it_none():
+    painter = Painter("none")
+    painter.paint(grid_of("abc"))
+    assert painter.paint(grid_of("किd")) == "\x1b[1H  \x1b[1Hकि\x1b[1;3Hd"
 
 
 def test_a_control_character_in_a_made_up_grid_is_not_sent():
