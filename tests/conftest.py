@@ -1,9 +1,14 @@
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.support.ssh import sshd
 from tests.support.tmux import tmux
 
 __all__ = ["sshd", "tmux"]
+
+# Hypothesis would fail an example for being slow, as any can be on a busy machine.
+settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("untimed")
 
 
 @pytest.fixture(autouse=True)

@@ -81,8 +81,7 @@ def test_a_spacing_mark_is_drawn_beside_its_letter_and_stays_with_it_in_svg():
     grid, masks = grid_of("aि"), CellMasks(1)
     assert (masks.at(grid[0], 0) == masks.at(grid_of("a")[0], 0)).all()
     assert masks.at(grid[0], 1).any() and masks.missing == {"ि"}
-    write_svg(grid, file := BytesIO())
-    assert svg_text(file.getvalue()) == "aि"
+    assert svg_text(svg(grid)) == "aि"
 
 
 def test_every_shape_has_ink():

@@ -20,6 +20,7 @@ SHORT = 0.02
 @pytest.fixture(autouse=True)
 def quick_polls(monkeypatch):
     monkeypatch.setattr(watchdog, "_POLL_SECONDS", 0.01)
+    watched(int, 30)  # the first call starts a thread, which may take longer than a short limit
 
 
 @pytest.fixture(params=["main thread", "another thread"])
