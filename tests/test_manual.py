@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from tests.support.headless import DOCS, mmos
+from tests.support.headless import DOCS, mmos_json
 
 README = DOCS.parent / "README.md"
 
@@ -31,7 +31,6 @@ def test_the_readmes_brain_changes_what_its_sweep_measures(tmp_path, monkeypatch
     text = README.read_text()
     (tmp_path / "brave.py").write_text(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1])
     words = shlex.split(re.search(r"^mmos (sweep .*)", text, re.MULTILINE)[1])
-    rows = mmos(*words, "--seeds", "1", "--jobs", "1", "--csv").stdout.splitlines()
-    column = next(n for n, name in enumerate(rows[0].split(",")) if "length" in name)
-    built_in, brave = (float(row.split(",")[column]) for row in rows[1:])
-    assert brave < built_in
+    brave = mmos_json(*words, "--seeds", "1..8", "--jobs", "1")["summary"][1]
+    for spread in (brave["measures"]["kited"], brave["outcomes"]["deaths"]):
+        assert max(spread["change"]["interval"]) < 0
