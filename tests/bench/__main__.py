@@ -1,4 +1,4 @@
-"""Measures mmos, and prints the table of docs/speed.md."""
+"""Measures mmos, and prints each figure of docs/speed.md beside its limit."""
 
 import argparse
 import gc
