@@ -41,7 +41,10 @@ GAME_WORDS = {
     "leash": "How far a mob follows from its home before it gives up and walks back.",
     "drive": "How much an adventurer likes fighting, exploring, crafting or trading.",
     "errand": "An adventurer's peaceful work: gathering, learning, shopping or auctions.",
+    "rested": "A rest at an inn makes an adventurer's next few kills of mobs give more XP.",
+    "faction": "The side that an adventurer is on. Those of other factions are its rivals.",
     "PvP": "Player versus player: adventurers of rival factions fight on marked ground.",
+    "fun": "A score that rises with PvP kills and falls with PvP deaths. No rule reads it.",
     "fork": "A change made in the past. It begins a new timeline, and the old one is kept.",
     "sweep": "Many runs over a range of seeds or settings, to measure what a change does.",
 }

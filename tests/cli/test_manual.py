@@ -30,11 +30,27 @@ def about(command):
     return section(REFERENCE, f"`mmos {command}`")
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+def flags_of(command):
+    """With those of its subcommands."""
+    names = {name for param in command.params for name in param.opts + param.secondary_opts}
+    inner = getattr(command, "commands", {}).values()
+    return {name for name in names if name.startswith("--")}.union(*map(flags_of, inner))
+
+
+@pytest.mark.parametrize("command", get_command(app).commands)
 def test_every_flag_is_listed(command):
-    flags = {name for param in get_command(app).commands[command].params for name in param.opts}
-    written = {words.split()[0] for words in first_column(about(command), "Flag")}
-    assert written == {flag for flag in flags if flag.startswith("--")} - {"--timeline"}
+    flags = flags_of(get_command(app).commands[command])
+    if command in COMMANDS:
+        written = first_column(about(command), "Flag")
+        flags -= {"--timeline"}  # the page explains it once for all of them
+    elif command in ("export", "demo"):
+        written = first_column(section("reference/demos.md", f"`mmos {command}`"), "Flag")
+    else:
+        shared = rows(section("reference/app.md", "Flags"), "Flag")
+        written = [
+            flag for row in shared if command in row[1].split(", ") for flag in quoted(row[0])
+        ]
+    assert {words.split()[0] for words in written} == flags
 
 
 @pytest.mark.parametrize("guide", ["commands.md", "sweeps.md"])

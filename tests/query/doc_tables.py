@@ -11,13 +11,16 @@ from msgspec import inspect
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.builtin.game import ACTOR_FIELDS
 from mmos_tui.game.builtin.words import event_fields
+from mmos_tui.game.fields import settable
 from mmos_tui.model.entities import Entity
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.query.vocabulary import NAMED_CONDITIONS
 from tests.world.doc_tables import BLOCK, table
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = [DOCS / "reference" / "expressions.md", DOCS / "format.md"]
+PAGES = [
+    DOCS / f"{page}.md" for page in ("reference/expressions", "reference/app-commands", "format")
+]
 
 
 def quoted(names, between=" "):
@@ -48,6 +51,19 @@ def actor_fields(fields):
             yield from rows(part, f"{field.name}.")
 
     return table(["Field", "Meaning"], [row for field in fields for row in rows(field)])
+
+
+def settable_fields():
+    adventurers, mobs = settable(ADVENTURER_FIELDS.values()), settable(MOB_FIELDS.values())
+
+    def row(name, field):
+        low, high = field.limits
+        owners = [who for who, has in (("adventurers", adventurers), ("mobs", mobs)) if name in has]
+        whole = "whole, " if field.type == "whole" else ""
+        return f"`{name}`", ", ".join(owners), f"{whole}{low:,} to {high:,.0f}", field.meaning
+
+    rows = [row(name, field) for name, field in (adventurers | mobs).items()]
+    return table(["Field", "Of", "Range", "Meaning"], rows)
 
 
 def structs_in(kind):
@@ -92,6 +108,7 @@ TABLES = {
     "any_actor": lambda: actor_fields(ACTOR_FIELDS[name] for name in _SHARED),
     "adventurer": lambda: actor_fields(f for n, f in ADVENTURER_FIELDS.items() if n not in _SHARED),
     "mob": lambda: actor_fields(f for n, f in MOB_FIELDS.items() if n not in _SHARED),
+    "settable": settable_fields,
     "entities": entities,
 }
 
