@@ -116,8 +116,13 @@ def side_by_side(left: Sequence[Line], right: Sequence[Line], width: int, gap: L
     return [[*fit(one, width), *gap, *other] for one, other in pairs]
 
 
+def _clamped(share: float) -> float:
+    """A share of a feed's own figures can be any number, even an infinite one."""
+    return min(1.0, max(0.0, share))
+
+
 def _half_cells(share: float, width: int) -> int:
-    return round(2 * max(0, width) * min(1.0, max(0.0, share)))
+    return round(2 * max(0, width) * _clamped(share))
 
 
 def meter(share: float, width: int, style: Style, mark: float | None = None) -> Line:
@@ -127,7 +132,7 @@ def meter(share: float, width: int, style: Style, mark: float | None = None) -> 
     track = "─" * (width - len(filled))
     if mark is None or width < 1:
         return [Segment(filled, style), Segment(track, RULE)]
-    at = min(width - 1, max(0, int(mark * width)))
+    at = min(width - 1, int(_clamped(mark) * width))
     on_track = at - len(filled)
     before = [Segment(filled[:at], style), Segment(track[: max(0, on_track)], RULE)]
     after = [Segment(filled[at + 1 :], style), Segment(track[max(0, on_track + 1) :], RULE)]
@@ -137,9 +142,9 @@ def meter(share: float, width: int, style: Style, mark: float | None = None) -> 
 def tank(share: float, width: int, style: Style, lost: float = 0.0) -> Line:
     """A thick bar, true to an eighth of a cell. `lost` is a share that it has only just lost."""
     width = max(0, width)
-    eighths = ceil(8 * width * min(1.0, max(0.0, share)) - 1e-6)
+    eighths = ceil(8 * width * _clamped(share) - 1e-6)
     filled = "█" * (eighths // 8) + _EIGHTHS_ACROSS[eighths % 8]
-    gone = min(width - len(filled), ceil(width * lost)) if lost > 0 else 0
+    gone = min(width - len(filled), ceil(width * _clamped(lost)))
     rest = width - len(filled) - gone
     bar = Segment(filled, (LOST if lost > 0 else TRACK) + style)
     return [bar, Segment("▒" * gone, LOST), Segment("░" * rest, TRACK)]
@@ -151,7 +156,7 @@ def curve(points: Sequence[tuple[float, Style] | None], height: int) -> list[Lin
     for row in reversed(range(height)):
         cells = []
         for point in points:
-            eighths = max(1, round(point[0] * height * 8)) - row * 8 if point else 0
+            eighths = max(1, round(_clamped(point[0]) * height * 8)) - row * 8 if point else 0
             glyph = _EIGHTHS_UP[max(0, min(8, eighths))]
             cells.append(Segment(glyph, point[1] if point and glyph != " " else None))
         lines.append(list(Segment.simplify(cells)))

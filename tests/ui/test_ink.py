@@ -1,17 +1,21 @@
+from math import inf, nan
+
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mmos_tui.ui.ink import column, fit, ink, meter, plain, spread, tank, width_of, wrap
+from mmos_tui.ui.ink import column, curve, fit, ink, meter, plain, spread, tank, width_of, wrap
 from mmos_tui.ui.theme import TEXT
 
 texts = st.text("ab 木é\x1b\n", max_size=30)
 widths = st.integers(-20, 40)
+shares = st.floats(-1, 2) | st.sampled_from([inf, -inf, nan, 1e308])
 
 
-@given(st.floats(-1, 2), widths, st.floats(0, 1))
+@given(shares, widths, shares)
 def test_a_bar_fills_its_width_however_little_there_is(share, width, mark):
     assert width_of(meter(share, width, TEXT, mark)) == max(0, width)
-    assert width_of(tank(share, width, TEXT)) == max(0, width)
+    assert width_of(tank(share, width, TEXT, lost=mark)) == max(0, width)
+    assert list(map(width_of, curve([(share, TEXT)], 2))) == [1, 1]
 
 
 @given(texts, widths)

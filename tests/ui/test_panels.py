@@ -1,6 +1,10 @@
 import re
 
+import pytest
+
+from mmos_tui.sources.opening import replay_session
 from tests.support.app import opened
+from tests.support.feeds import feed_recording
 from tests.support.scenario import draw_world
 
 
@@ -28,6 +32,23 @@ async def test_the_values_that_the_last_step_changed_are_marked():
         assert underlined(user) == ["77"]
         await user.press("space")
         assert underlined(user) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "marked"),
+    [
+        ({"hp": 3}, {"max_hp": 8}, ["3/8"]),
+        ({"hp": "full", "max_hp": 8}, {"hp": 3}, ["3/8"]),
+        ({"hp": 3, "max_hp": 8}, {"hp": "full"}, ["full"]),
+        ({"hp": 3, "max_hp": 8}, {"mood": "calm"}, ["calm"]),
+    ],
+)
+async def test_a_field_that_comes_or_changes_type_is_marked(before, now, marked, tmp_path):
+    lines = [{"tick": 0, "id": "imp", **before}, {"tick": 1, "id": "imp", **now}]
+    session = replay_session(feed_recording(tmp_path / "feed.mmos", lines))
+    async with opened(session=session) as user:
+        await user.command("goto 1t")
+        assert underlined(user) == marked
 
 
 async def test_the_goal_stack_times_the_running_goal():

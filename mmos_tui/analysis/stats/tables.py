@@ -26,7 +26,8 @@ class Section(NamedTuple):
     rows: list[Row]
 
     def share(self, row: Row) -> float:
-        return row.size / (max(each.size for each in self.rows) or 1)
+        """From 0 to 1. A feed can send a level below zero, which gets no bar."""
+        return row.size / max(each.size for each in self.rows) if row.size > 0 else 0.0
 
 
 def sections(stats: Stats, times: TimeScale) -> list[Section]:

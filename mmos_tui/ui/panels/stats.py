@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import nsmallest
 from math import ceil, dist, inf
 from operator import itemgetter
@@ -53,6 +53,9 @@ class Figures:
         # On another timeline, the same id can belong to something else.
         is_same = before and (before.name, before.kind) == (view.name, view.kind)
         self._before = before if is_same else None
+        self._fields_before = {
+            field.name: field for field in with_parts(before.fields.values() if before else ())
+        }
 
     def lines(self, is_roomy: bool) -> list[Line]:
         groups: dict[str, list[Field]] = defaultdict(list)
@@ -70,18 +73,22 @@ class Figures:
             lines += self._section(fields, is_roomy)
         return lines
 
-    def _value(self, field: Field, words: str = "", was: str = "") -> Segment:
-        before = self._before
-        words = words or field_words(field, self._view)
-        if before:
-            was = was or field_words(field, before)
-        return ink(words, CHANGED if before and was != words else TEXT)
+    def _value(
+        self, field: Field, written: Callable[[Field, ActorView], str] = field_words
+    ) -> Segment:
+        words = written(field, self._view)
+        if self._before is None:
+            return ink(words)
+        # A feed's field may have been missing, or of another type, so its earlier row reads it.
+        earlier = self._fields_before.get(field.name)
+        was = written(earlier, self._before) if earlier else ""
+        return ink(words, TEXT if was == words else CHANGED)
 
     def _pair(self, field: Field) -> Line:
         return [ink(f"{field.title} ", DIM), self._value(field)]
 
     def _bars(self, fields: Sequence[Field]) -> list[Line]:
-        view, before, lines = self._view, self._before, []
+        view, lines = self._view, []
         names = min(self._width // 3, max((len(field.title) for field in fields), default=0) + 1)
         for index, field in enumerate(fields):
             value, full = field.get(view), field.maximum(view) if field.maximum else 0
@@ -92,8 +99,7 @@ class Figures:
                 style = health_style(health_share(view))
             elif mark is not None and share > mark:
                 style = theme.ORANGE
-            was = _bar_words(field, before) if before and field.name in before.fields else ""
-            words = self._value(field, _bar_words(field, view), was)
+            words = self._value(field, _bar_words)
             bar = meter(share, self._width - names - max(8, words.cell_length + 1), style, mark)
             lines.append(spread([column(field.title, names, DIM), *bar], [words], self._width))
         return lines
@@ -127,9 +133,11 @@ class Figures:
 
 
 def _bar_words(field: Field, view: ActorView) -> str:
+    if field.maximum is None:
+        return field_words(field, view)
     if field.name == "hp" and view.health:
         return health_words(view)
-    value, full = field.get(view), field.maximum(view) if field.maximum else 0
+    value, full = field.get(view), field.maximum(view)
     if full == 1:
         return f"{value:.0%}"
     words = number(value if full < 10 else ceil(value))

@@ -4,7 +4,7 @@ import json
 import re
 
 import jsonschema
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mmos_tui.debug.describe import event_words
@@ -13,92 +13,14 @@ from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.model.as_json import json_lines
 from mmos_tui.sources.feed.reader import FeedReader
 from tests.support import feeds
-from tests.support.feeds import as_bytes, read_feed
+from tests.support.feeds import read_feed
+from tests.support.generated_feeds import anything, keys, logs, stateless_lines, trying
 from tests.support.headless import DOCS
 from tests.support.manual import examples, first_column, section
 
 SCHEMA = json.loads((DOCS / "feed.schema.json").read_text())
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
-seeded = settings(
-    derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
-
-texts = st.sampled_from(["a", "b", "", "grass", "hit", "death", "界", "\x1b[2J\x9b\u202e\n"])
-numbers = st.integers(-3, 3) | st.sampled_from([0.5, 2.0, -4000.25, 1e-12, 1e15, 1e300, 2**63])
-anything = st.recursive(
-    st.none() | st.booleans() | numbers | texts,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(texts, inner, max_size=2),
-    max_leaves=4,
-)
-
-
-def mostly(sound):
-    return st.integers(0, 11).flatmap(lambda roll: sound if roll else anything)
-
-
-def shape(required=None, **optional):
-    return st.fixed_dictionaries(
-        {name: mostly(value) for name, value in (required or {}).items()},
-        optional={name: mostly(value) for name, value in optional.items()},
-    )
-
-
-def some(item):
-    return st.lists(item, max_size=2)
-
-
-def by_name(value):
-    return st.dictionaries(texts, value, max_size=2)
-
-
-def typed(kind, body):
-    return st.builds(lambda a, b: {"type": kind, **a, **b}, shape(tick=st.integers(0, 5)), body)
-
-
-keys = st.sampled_from(["a", "b", 1, "\x1b]0;x\x07"])
-points = st.tuples(numbers, numbers).map(list)
-looks = shape(glyph=texts, color=texts, ground=st.just("sand"))
-actors = shape(
-    {"id": keys},
-    **dict.fromkeys(["name", "kind", "state", "glyph", "color"], texts),
-    **dict.fromkeys(["x", "y", "hp", "max_hp", "level"], numbers),
-    **{"\x1b[1m": anything},
-    target=keys,
-    path=some(points),
-    goals=some(texts | shape(kind=texts, label=texts, elapsed=numbers, timeout=numbers)),
-    gauges=by_name(shape({"value": numbers}, max=numbers, phase=texts)),
-)
-trace_rows = shape(
-    {"branch": texts},
-    **dict.fromkeys(["roll", "chance", "depth", "score"], numbers),
-    taken=st.booleans(),
-    reason=texts,
-    status=texts,
-    inputs=by_name(anything),
-    candidates=some(shape(name=texts, id=keys, at=points, weight=numbers, rejected=texts)),
-)
-maps = shape(rows=some(texts), origin=points, legend=by_name(st.just("water") | looks))
-stateless_lines = st.one_of(
-    actors,
-    typed("actor", actors),
-    typed("hello", shape(name=texts, tick_seconds=numbers, cell=numbers, kinds=by_name(looks))),
-    typed("map", maps),
-    typed("decision", shape({"id": keys, "intent": texts}, target=keys, trace=some(trace_rows))),
-    typed("event", shape({"kind": texts}, id=keys, target=keys, killer=keys, damage=numbers)),
-    typed("tick", shape(actors=some(actors))),
-    typed("wait", shape()),
-    shape(type=texts, tick=numbers),
-)
-lines = st.one_of(
-    stateless_lines,
-    shape({"id": keys, "gone": st.just(True)}),
-    typed("map", shape(cells=some(st.tuples(numbers, numbers, texts).map(list)))),
-    typed("hello", shape(y_up=st.booleans())),
-    texts,
-    st.binary(max_size=8),
-)
-logs = st.lists(lines, max_size=12).map(lambda found: as_bytes([{"tick": 0}, *found]))
 
 
 def contents(journal):
@@ -116,7 +38,7 @@ def words_in(view):
     return [view.name, view.kind, view.activity, *view.fields, *described, *goals, *gauges, *look]
 
 
-@settings(seeded, max_examples=100)
+@trying(100)
 @given(logs)
 def test_any_feed_can_be_shown_and_none_of_its_text_can_act_on_a_terminal(log):
     journal = read_feed(log).recorder.journal
@@ -134,7 +56,7 @@ def test_any_feed_can_be_shown_and_none_of_its_text_can_act_on_a_terminal(log):
     assert not CONTROL.search("".join(shown))
 
 
-@settings(seeded, max_examples=50)
+@trying(50)
 @given(logs, st.integers(1, 9))
 def test_it_makes_no_difference_how_the_bytes_are_split(log, size):
     reader = FeedReader(lambda name: Recorder(Journal.begin_feed("feed"), SegmentStore()))
@@ -145,7 +67,7 @@ def test_it_makes_no_difference_how_the_bytes_are_split(log, size):
     assert contents(reader.recorder.journal) == contents(read_feed(log).recorder.journal)
 
 
-@settings(seeded, max_examples=50)
+@trying(50)
 @given(
     st.lists(
         st.tuples(
@@ -175,7 +97,7 @@ def test_the_frames_are_the_merged_good_lines_whatever_lies_between_them(changes
     assert not other_episodes
 
 
-@settings(seeded, max_examples=250)
+@trying(250)
 @given(stateless_lines)
 def test_the_schema_accepts_exactly_the_lines_that_the_parser_does(line):
     assert VALIDATOR.is_valid(line) == (read_feed([line]).problems.line_count == 0)
