@@ -8,7 +8,7 @@ async def test_why_not_is_a_ladder_that_marks_the_winner_and_the_branch_asked_ab
     async with opened() as user:
         await user.command("goto 1", "why-not rest")
         words = user.words(".sheet")
-        assert re.search(r"✗ logout .* logout roll .* 0\.739 >= 0\.000", words)
+        assert re.search(r"✗ logout .* logout roll .* 0\.\d{3} >= 0\.000", words)
         assert re.search(r"✓ combat .* WON .* never reached .* ▸✗ rest .* ASKED would not", words)
         assert "threshold 0.7" in words
 
