@@ -29,7 +29,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.engine import Engine
 from mmos_tui.sim.mobs.brain import MobBrain
-from mmos_tui.sources.live.brains import UserBrain, load_brain
+from mmos_tui.sources.live.brains import UserBrain, digest_of, load_brain
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.world import World
 
@@ -201,4 +201,5 @@ def _users_brain(brain: object, mob_brain: object) -> UserBrain | None:
         raise TypeError(f"brain must be a Brain or a file's path, not a {type(brain).__name__}")
     if brain is None and mob_brain is None:
         return None
-    return UserBrain(Path("FILE.py"), _NO_SOURCE, brain or Brain(), mob_brain or MobBrain())
+    both = brain or Brain(), mob_brain or MobBrain()
+    return UserBrain(Path("FILE.py"), _NO_SOURCE, *both, digest_of(_NO_SOURCE))

@@ -51,7 +51,8 @@ def resume(
         return
     if not runs:
         raise InputError(printable(f"No run is saved in {runs_folder()}. Start one with: mmos"))
-    named = list(dict.fromkeys(run for word in chosen or ["1"] for run in _named(runs, word)))
+    words = ",".join(chosen or ["1"]).split(",")
+    named = list(dict.fromkeys(run for word in words for run in _named(runs, word)))
     if delete:
         _delete(runs, named, force)
         return

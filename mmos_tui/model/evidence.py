@@ -4,6 +4,8 @@ Reasons are stored as finished words, so a recording explains itself without the
 brain that made it.
 """
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from mmos_tui.model.entities import Scalar
@@ -40,7 +42,7 @@ class Check(Struct, frozen=True, omit_defaults=True, gc=False):
     score: float | None = None  # its utility, in a system that picks the highest
 
 
-class Remade(Struct, frozen=True):
+class Remade(NamedTuple):
     """What came of making a past decision again."""
 
     trace: tuple[Check, ...]

@@ -2,8 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict
 
 import msgspec
 
@@ -24,7 +23,10 @@ class Row(TypedDict):
 def inventory(world: World, *, entries: bool) -> list[Row]:
     """With `entries`, each key of every item, profession and list entry is there too."""
     spec = world.spec
-    rows = [cast(Row, asdict(setting)) for setting in list_settings(world)]
+    rows = [
+        Row(name=each.name, value=each.value, meaning=each.meaning, fixed=each.published)
+        for each in list_settings(world)
+    ]
     rows += _rows("", "", {"seed": spec.seed, "factions": spec.factions})
     if (written := tomllib.loads(world.source).get("generate")) is not None:
         made = GenerateSpec(islands=int(world.land.ground.labels.max()))

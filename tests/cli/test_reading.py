@@ -134,5 +134,5 @@ def test_a_search_shows_a_bar_in_a_terminal_and_leaves_only_the_events(here):
 
 def test_the_events_of_a_feed_say_which_episode_they_are_from(here):
     path = feed_recording(here / "feed.mmos", utility())
-    assert "This is episode 2 of 2" in mmos("events", path).stderr
+    assert "This is episode 1 of 2" in mmos("events", path).stderr
     assert mmos("events", path, "--timeline", 1).stderr == ""

@@ -61,7 +61,7 @@ def test_a_later_change_is_not_credited_to_the_tried_branch(later, is_pacifist):
     [
         ("return Intent('nap', [idle(n)], label=str(n))", "it chooses nap"),
         ("turn.because('tired', n=n)", "the inputs.n of fickle is"),
-        ("assert n < 2", "it fails: AssertionError"),
+        ("assert n > 1 or turn.tick < 10", "it fails: AssertionError"),
     ],
 )
 def test_a_rerun_that_differs_from_its_record_says_so(body, words):
@@ -76,8 +76,32 @@ def test_a_rerun_that_differs_from_its_record_says_so(body, words):
     """
     user = Debugger.on(brain=brain_of(source))
     user.to_decision()
+    user.to_decision()
     assert f"differs from its record: {words}" in why.moment_of(user.session).difference
     assert "may depend on a global" in why.moment_of(user.session).difference
+
+
+def test_neither_a_trial_nor_a_question_changes_the_globals_of_the_original():
+    source = """
+        import itertools
+        mob_brain, calls = MobBrain(), itertools.count()
+
+        @mob_brain.add
+        def tire(turn):
+            return turn.hold() if next(calls) > 100 else None
+    """
+    plain, user = (Debugger.on(brain=brain_of(source)) for _ in range(2))
+    plain("goto 60s")
+    user("goto 1s")
+    finish(trying(user.session, "wander"))
+    user(
+        "timeline 1",
+        "goto 2s",
+        f"select {user.events('fight')[0].actor}",
+        "why-not hold",
+        "goto 60s",
+    )
+    assert happenings(user.head.timeline) == happenings(plain.head.timeline)
 
 
 def test_the_answer_to_why_not_has_the_difference_and_only_if_there_is_one():

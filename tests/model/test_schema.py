@@ -29,7 +29,7 @@ Mob array type=2: id species name style spawner home level max_hp damage speed f
     memory gauges trying
 Node array type=3: id site refills_at
 Listing array type=4: id seller item price expires
-Setup array type=0: id next_id changes brain
+Setup array type=0: id next_id changes brain rules
 Census map: tick online mean_level deaths timeouts
 Frame map: tick entities
 Candidate map: name id at distance weight rejected chosen level

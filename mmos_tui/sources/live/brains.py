@@ -6,8 +6,7 @@ import os
 import sys
 import traceback
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from importlib.util import decode_source
 from pathlib import Path
@@ -45,18 +44,20 @@ class UserBrain:
     source: str
     brain: Brain
     mob_brain: MobBrain
+    digest: str  # names this version of the file and of its own modules
     misnamed: str | None = None  # a warning about a brain in the file that nothing will use
     modules: OwnModules | None = None  # None for a brain that was handed over as an object
-
-    @cached_property
-    def digest(self) -> str:
-        """Names this version of the file and of its own modules."""
-        texts = [self.source, *(file.text for _, file in sorted(self.own_sources.items()))]
-        return blake2b("\0".join(texts).encode(), digest_size=6).hexdigest()
 
     @property
     def own_sources(self) -> dict[str, SourceFile]:
         return self.modules.sources if self.modules else {}
+
+    def afresh(self) -> UserBrain:
+        """The same version with its globals as they were at the start."""
+        if self.modules is None:
+            return self
+        modules = OwnModules(self.path.parent, self.own_sources)
+        return replace(run_brain_source(self.source, self.path, modules), digest=self.digest)
 
     def running(self) -> AbstractContextManager[None]:
         """Its code has to run inside this, in case it imports something."""
@@ -89,9 +90,21 @@ class LoadedBrains:
     def __init__(self, first: UserBrain | None) -> None:
         self.newest = first
         self.versions = {first.digest: first} if first else {}
+        self._copies: dict[tuple[str, int], UserBrain] = {}
 
     def add(self, brain: UserBrain) -> None:
         self.newest = self.versions[brain.digest] = brain
+
+    def copy_for(self, timeline: int, brain: UserBrain) -> UserBrain:
+        """Each timeline has its own copy, so that none changes another's globals."""
+        if (brain.digest, timeline) not in self._copies:
+            is_taken = any(copy is brain for copy in self._copies.values())
+            self._copies[brain.digest, timeline] = brain.afresh() if is_taken else brain
+        return self._copies[brain.digest, timeline]
+
+
+def digest_of(*sources: str) -> str:
+    return blake2b("\0".join(sources).encode(), digest_size=6).hexdigest()
 
 
 def load_brain(path: Path, modules: OwnModules | None = None) -> UserBrain:
@@ -139,7 +152,9 @@ def run_brain_source(source: str, path: Path, modules: OwnModules | None = None)
         others = [key for key, other in vars(module).items() if isinstance(other, kind)]
         if value is None and others:
             misnamed = printable(f"{others[0]} in {path.name} is not used. Name it {name}.")
-    return UserBrain(path, source, brain or Brain(), mob_brain or MobBrain(), misnamed, modules)
+    digest = digest_of(source, *(file.text for _, file in sorted(modules.sources.items())))
+    both = brain or Brain(), mob_brain or MobBrain()
+    return UserBrain(path, source, *both, digest, misnamed, modules)
 
 
 def call_watched(name: str, branch: Branch, turn: object) -> Any:

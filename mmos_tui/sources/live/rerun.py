@@ -73,7 +73,7 @@ class Reruns:
         if digest and not user:
             hint = " It must be the version that made it." if self._brains.newest else ""
             raise InputError(needs_brain(self._journal, digest) + hint)
-        return LiveRerun(self._journal, frame, actor, user)
+        return LiveRerun(self._journal, frame, actor, user and user.afresh())
 
 
 class LiveRerun:

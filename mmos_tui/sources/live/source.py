@@ -61,7 +61,7 @@ class LiveSource(SavingSource, ForkingSource):
         runner = self._runner
         assert runner is not None
         own = self.brains.versions.get(runner.frame.setup.brain or "")
-        self._put_in_force(runner, own or self.brain)
+        self._put_in_force(runner, timeline, own or self.brain)
         runner.step()
         return True
 
@@ -76,7 +76,7 @@ class LiveSource(SavingSource, ForkingSource):
         assert self.recorder is not None
         self.recorder.append(step, runner.frame)
         if fork:
-            self._put_in_force(runner, self.brain)
+            self._put_in_force(runner, timeline, self.brain)
         return timeline
 
     def catch_up(self, timeline: Timeline, tick: int) -> Iterator[int]:
@@ -90,7 +90,7 @@ class LiveSource(SavingSource, ForkingSource):
     def repeats(self, timeline: Timeline, first: int, last: int) -> Generator[int, None, bool]:
         if not any(start <= first and last <= end for start, end in timeline.spans()):
             return False
-        runner = Runner.restore(self.journal, timeline, first, self.brain)
+        runner = Runner.restore(self.journal, timeline, first, self.brain and self.brain.afresh())
         for tick, events in each_tick(timeline, first + 1, last):
             if runner.step().events != events:
                 return False
@@ -102,10 +102,9 @@ class LiveSource(SavingSource, ForkingSource):
             return list(dice.MOB_PURPOSES)
         return [*dice.BRAIN_PURPOSES, *dice.ADVENTURER_PURPOSES]
 
-    @staticmethod
-    def _put_in_force(runner: Runner, brain: UserBrain | None) -> None:
-        if brain and runner.brain is not brain:
-            runner.use(brain)
+    def _put_in_force(self, runner: Runner, timeline: Timeline, brain: UserBrain | None) -> None:
+        if brain and runner.brain is not (copy := self.brains.copy_for(timeline.id, brain)):
+            runner.use(copy)
         runner.note_what_is_in_force()
 
     def _is_at_end_of(self, timeline: Timeline) -> bool:

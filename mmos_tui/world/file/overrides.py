@@ -14,6 +14,7 @@ import numpy as np
 from msgspec import inspect
 
 from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.migration import RETIRED_SETTINGS
 from mmos_tui.world.file.problems import KeyPath, Problem, shown
 from mmos_tui.world.file.resolve import BUILT_IN, LISTS, Draft, resolve
 from mmos_tui.world.file.schema import Data, bare, fields, read_file
@@ -163,6 +164,8 @@ def apply_settings(
         problems: list[Problem] = []
         draft = resolve(read_file(data, problems), problems) if keys[0] in LISTS else None
         try:
+            if keys[-1] in RETIRED_SETTINGS:
+                raise InputError("This setting has been retired, so leave it out.")
             made = [(path, _plain(value)) for path, value in _edits(keys, rules[name], data, draft)]
             for edit in made:
                 apply(data, deepcopy(edit))
