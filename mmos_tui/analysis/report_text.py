@@ -4,33 +4,10 @@ import csv
 import io
 from collections.abc import Collection, Iterable, Sequence
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import TENTHS, TimeScale
-
-
-def moment(tick: int, times: TimeScale = TENTHS) -> str:
-    return f"{times.format(tick)} (tick {tick})" if times.tick_seconds else f"tick {tick}"
-
-
-def duration(times: TimeScale, ticks: int) -> str:
-    return f"{number(times.seconds(ticks))} s" if times.tick_seconds else plural(ticks, "tick")
-
-
-def who(name: str, actor: int | None) -> str:
-    return "the world" if actor is None else f"{name} #{actor}".strip()
-
-
-def number(value: float, sign: str = "") -> str:
-    digits = 0 if abs(value) >= 1000 else 1 if abs(value) >= 10 else 2
-    text = f"{value:{sign},.{digits}f}"
-    text = text.rstrip("0").removesuffix(".") if digits else text
-    return "0" if text in ("+0", "-0") else text
-
-
-def plural(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+from mmos_tui.model.words import broken_into_rows
 
 
 def padded(text: str, width: int, right: bool = False) -> str:
@@ -64,11 +41,5 @@ def _csv_cell(value: object) -> object:
 
 def wrapped(text: str, width: int, indent: str = "") -> list[str]:
     """Lines after the first begin with `indent`."""
-    lines: list[str] = []
-    for word in printable(text).split():
-        for piece in chop_cells(word, max(2, width - len(indent))):
-            if lines and cell_len(lines[-1]) + 1 + cell_len(piece) <= width:
-                lines[-1] += f" {piece}"
-            else:
-                lines.append(indent + piece if lines else piece)
-    return lines or [""]
+    first, *rest = broken_into_rows(printable(text), max(2, width), max(2, width - len(indent)))
+    return [first, *(indent + row for row in rest)]

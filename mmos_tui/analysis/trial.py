@@ -10,6 +10,7 @@ from msgspec import Struct
 from mmos_tui.analysis.fights.row import fight_warning
 from mmos_tui.analysis.outcomes import Tally
 from mmos_tui.analysis.sweep.measures import Measure
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.game.builtin.views import view_of
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
@@ -115,8 +116,8 @@ class Trial:
         self.runner, self.question = runner, question
         self.tick = runner.frame.tick
         self.match: AnyEvent | None = None
-        self._until = [Condition(text) for text in question.until]
-        self._counted = {name: Condition(text) for name, text in question.counts}
+        self._until = [Condition(text, BUILT_IN) for text in question.until]
+        self._counted = {name: Condition(text, BUILT_IN) for name, text in question.counts}
         self._counts = dict.fromkeys(self._counted, 0)
         self._tally, self._events = Tally(), 0
 

@@ -12,6 +12,7 @@ from mmos_tui.analysis.sweep.pools import core_count, sweep_here
 from mmos_tui.analysis.sweep.seeds import MAX_SEEDS, checked_seed
 from mmos_tui.analysis.trial import Question
 from mmos_tui.api.values import Record, check_world, record_of, ticks_of
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.expressions import Condition
 from mmos_tui.sources.live.brains import load_brain
@@ -40,8 +41,8 @@ def sweep(
         raise InputError(f"A sweep can have at most {MAX_SEEDS:,} seeds.")
     question = Question(
         ticks_of(duration),
-        () if until is None else (Condition(until).text,),
-        tuple((name, Condition(text).text) for name, text in (counts or {}).items()),
+        () if until is None else (Condition(until, BUILT_IN).text,),
+        tuple((name, Condition(text, BUILT_IN).text) for name, text in (counts or {}).items()),
         tuple((measures or {}).items()),
     )
     for _, text in question.measures:

@@ -27,19 +27,19 @@ def check(
     from msgspec.structs import asdict
 
     from mmos_tui.analysis.check import scan
-    from mmos_tui.analysis.report_text import plural
+    from mmos_tui.model.words import plural
 
     journal = options.read_journal(file)
-    times, is_feed = journal.game.times, journal.game.is_open_ended
-    # A feed keeps each episode as a timeline, and a fault in any of them matters.
-    has_episodes = is_feed and timeline_id is None and len(journal.timelines) > 1
-    timelines = journal.timelines if has_episodes else [journal.timeline(timeline_id)]
+    timelines = journal.episodes() if timeline_id is None else [journal.timeline(timeline_id)]
+    times, has_episodes = journal.game.times, len(timelines) > 1
     findings: list[tuple[Finding, str]] = []
     hints: list[tuple[Hint, str]] = []
     for timeline in timelines:
         report = finish(scan.check(journal, timeline), "Checking", timeline.oldest, timeline.newest)
         words = replay_words(file, timeline.id if has_episodes else timeline_id)
-        findings += [(f, opening(words, f.tick, f.actor, is_feed=is_feed)) for f in report.findings]
+        findings += [
+            (f, opening(words, f.tick, f.actor, journal.header.is_feed)) for f in report.findings
+        ]
         hints += [(hint, opening(words, hint.tick, hint.actor)) for hint in report.hints]
 
     status = 1 if findings else 0
@@ -59,7 +59,7 @@ def check(
 
 
 def _finding_lines(findings: "list[tuple[Finding, str]]", times: TimeScale) -> list[str]:
-    from mmos_tui.analysis.report_text import plural, who
+    from mmos_tui.model.words import plural, who
 
     lines: list[str] = []
     alike: Counter[str] = Counter()

@@ -62,7 +62,7 @@ def diff(
             replay_words(file, wanted),
             parting.tick,
             parting.actor,
-            is_feed=journal.game.is_open_ended,
+            journal.header.is_feed,
         )
         for file, wanted, journal in zip(files, ids, journals, strict=True)
         if parting
@@ -85,7 +85,7 @@ def diff(
 
 def _episodes(journal: "Journal") -> int:
     """A feed keeps each episode as a timeline. The built-in game's timelines are forks."""
-    return len(journal.timelines) if journal.game.is_open_ended else 1
+    return len(journal.episodes())
 
 
 def _pairs_of_timelines(

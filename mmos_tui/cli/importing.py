@@ -18,6 +18,7 @@ from mmos_tui.cli.signals import catching_stop
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import plural
 
 if TYPE_CHECKING:
     from mmos_tui.sources.feed.intake import Intake
@@ -103,13 +104,9 @@ def nothing_usable(intake: Intake, path: Path | None) -> InputError:
 
 def _summary(intake: Intake) -> str:
     reader = intake.reader
-    ticks, actors = _counted(reader.tick_count, "tick"), _counted(reader.most_actors, "actor")
+    ticks, actors = plural(reader.tick_count, "tick"), plural(reader.most_actors, "actor")
     episodes = f" in {reader.episode_count:,} episodes" if reader.episode_count > 1 else ""
     bad = reader.problems.line_count
-    flaws = f" {_counted(bad, 'line')} had a problem." if bad else ""
-    lines = _counted(reader.line_number, "line")
+    flaws = f" {plural(bad, 'line')} had a problem." if bad else ""
+    lines = plural(reader.line_number, "line")
     return f"Imported {ticks}{episodes} from {lines}, with up to {actors}.{flaws}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else f'{noun}s'}"

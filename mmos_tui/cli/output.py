@@ -13,9 +13,8 @@ from typing import NoReturn
 import typer
 
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.glyphs import to_ascii
 from mmos_tui.model.text import printable
-
-_STAND_INS = dict(zip("✓✗→≠│─┼…×█•┌┐└┘┤├┬┴", "+->!|-+.x#*++++++++", strict=True))
 
 
 def prepare_output() -> None:
@@ -28,7 +27,7 @@ def prepare_output() -> None:
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return _STAND_INS.get(error.object[error.start], "?"), error.start + 1
+    return to_ascii(error.object[error.start]), error.start + 1
 
 
 def json_text(value: object) -> str:

@@ -11,6 +11,7 @@ from mmos_tui.cli.output import tell
 from mmos_tui.export.origin import Origin
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import plural
 
 if TYPE_CHECKING:
     from mmos_tui.history.saved_runs import SavedRun
@@ -85,7 +86,7 @@ def _delete(runs: "list[SavedRun]", named: "list[SavedRun]", force: bool) -> Non
     if still_open := [saved.name for saved in named if saved.is_live]:
         raise InputError(printable(f"The run {still_open[0]} is still open. Nothing was deleted."))
     print(*(_line(runs, saved) for saved in named), sep="\n")
-    count = "1 run" if len(named) == 1 else f"{len(named):,} runs"
+    count = plural(len(named), "run")
     if not force:
         typer.confirm(f"Delete {count} for good?", abort=True)
     if left := [saved.name for saved in named if not saved.delete()]:
@@ -108,7 +109,7 @@ def _contents(saved: "SavedRun") -> str:
     except InputError as error:
         return str(error)
     timeline, header = journal.timeline(), journal.header
-    origin = "a feed" if header.is_feed else f"seed {journal.seed}"
+    origin = journal.seed_words or "a feed"
     marks = len(journal.view.bookmarks) if journal.view else 0
-    marked = f", {marks:,} {'bookmark' if marks == 1 else 'bookmarks'}" if marks else ""
+    marked = f", {plural(marks, 'bookmark')}" if marks else ""
     return f"{header.world}, {origin}, to {timeline.times.format(timeline.newest)}{marked}"

@@ -173,7 +173,8 @@ def _drive(
 def _report(trial: "Trial", opens: str | None, interrupted: bool, as_json: bool) -> list[str]:
     from msgspec.structs import asdict
 
-    from mmos_tui.analysis.report_text import number, plural, table
+    from mmos_tui.analysis.report_text import table
+    from mmos_tui.model.words import number, plural
 
     summary, name = trial.summary(), trial.runner.world.name
     if as_json:
@@ -190,8 +191,8 @@ def _report(trial: "Trial", opens: str | None, interrupted: bool, as_json: bool)
 
 
 def _match_lines(trial: "Trial", opens: str | None) -> list[str]:
-    from mmos_tui.analysis.report_text import moment, who
     from mmos_tui.model.as_json import event_words
+    from mmos_tui.model.words import moment, who
     from mmos_tui.query.reading import name_in
 
     if not trial.question.until:

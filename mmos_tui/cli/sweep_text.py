@@ -1,11 +1,14 @@
 """A sweep's results as tables and plots for a person to read."""
 
+from collections.abc import Callable
+
 from mmos_tui.analysis.outcomes import OUTCOMES
-from mmos_tui.analysis.report_text import moment, number, plural, table, wrapped
+from mmos_tui.analysis.report_text import table, wrapped
 from mmos_tui.analysis.sweep.plots import terminal_lines
 from mmos_tui.analysis.sweep.spread import Change, Interval
 from mmos_tui.cli.sweep_report import SweepReport, spreads
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import moment, number, plural, signed
 
 _MOST_RUNS_LISTED = 30
 _MOST_WITH_OUTCOMES = 4  # variants
@@ -84,8 +87,8 @@ def _match_lines(report: SweepReport) -> list[str]:
     return lines
 
 
-def _between(interval: Interval, sign: str = "") -> str:
-    return " to ".join(number(end, sign) for end in interval) if interval else "-"
+def _between(interval: Interval, written: Callable[[float], str] = number) -> str:
+    return " to ".join(map(written, interval)) if interval else "-"
 
 
 def _change_cells(change: Change | None) -> list[str]:
@@ -94,4 +97,4 @@ def _change_cells(change: Change | None) -> list[str]:
     seeds = f"{change.better} better, {change.worse} worse"
     if change.better is None:
         seeds = f"{change.higher} higher, {change.lower} lower"
-    return [number(change.mean, "+"), _between(change.interval, "+"), seeds]
+    return [signed(change.mean), _between(change.interval, signed), seeds]

@@ -66,7 +66,7 @@ def verify(
 
 
 def _scope_lines(verdict: "Verdict") -> list[str]:
-    from mmos_tui.analysis.report_text import moment
+    from mmos_tui.model.words import moment
 
     lines, start = [], verdict.spans[0][0]
     if verdict.new_rules == start:
@@ -81,7 +81,7 @@ def _scope_lines(verdict: "Verdict") -> list[str]:
 
 
 def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
-    from mmos_tui.analysis.report_text import plural
+    from mmos_tui.model.words import plural
 
     ticks = sum(last - first for first, last in verdict.spans)
     if not ticks:
@@ -92,8 +92,8 @@ def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
 
 
 def _difference_lines(heading: str, found: "Difference") -> list[str]:
-    from mmos_tui.analysis.report_text import moment, who
     from mmos_tui.model.as_json import shown
+    from mmos_tui.model.words import moment, who
 
     def brief(value: object) -> str:
         if found.field == "event" and isinstance(value, dict):

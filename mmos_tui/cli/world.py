@@ -96,7 +96,7 @@ def _draw(world: "World", warnings: list[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from mmos_tui.analysis.report_text import plural
+    from mmos_tui.model.words import plural
     from mmos_tui.world.map.preview import preview
 
     console, spec, land = Console(), world.spec, world.land

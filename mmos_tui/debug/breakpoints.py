@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mmos_tui.game.description import Game
+from mmos_tui.game.description import GameNames
 from mmos_tui.history.format.schema import SavedBreakpoint
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
@@ -138,12 +138,12 @@ class Breakpoints:
             for match in matches
         ]
 
-    def restore(self, saved: SavedBreakpoint, game: Game | None = None) -> None:
+    def restore(self, saved: SavedBreakpoint, game: GameNames) -> None:
         """If its text has a mistake, add it switched off, and raise InputError to say why."""
         test: Test | RefusedTest
         try:
             test = (ActorExpression if saved.is_watch else Condition)(
-                saved.text, saved.selected, game
+                saved.text, game, saved.selected
             )
         except InputError as error:
             test = RefusedTest(saved, str(error))

@@ -6,10 +6,8 @@ from mmos_tui.history.format.schema import StoredBrain
 from mmos_tui.model import events as e
 from mmos_tui.model.event_base import Event
 from mmos_tui.model.feed import GameEvent, LogLine
-from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import aim, named, number, plural, value_words
 
-_ARITHMETIC_ERROR = 1e-9
 _KITE_PHASES = {
     "start": "starts kiting",
     "stop": "stops kiting",
@@ -42,51 +40,6 @@ _OUTCOMES = {
 }
 
 
-def number(value: float, more_places: int = 0) -> str:
-    return _rounded(value, (2 if abs(value) < 10 else 1) + more_places)
-
-
-def _rounded(value: float, places: int) -> str:
-    """A value that would round to 0 keeps two digits, unless it is only an error of arithmetic."""
-    if abs(value) > _ARITHMETIC_ERROR and not round(value, places):
-        return f"{value:.2g}"
-    return f"{round(value, places):.15g}"
-
-
-def counted(count: float, noun: str) -> str:
-    """Return words such as `1 blow` or `3 blows`."""
-    return f"{count:g} {noun}" if count == 1 else f"{count:g} {noun}s"
-
-
-def span_words(times: TimeScale, ticks: int, is_round: bool = False) -> str:
-    """Return a length of time: `9.4 s`, or `94t` in a game whose ticks have no length."""
-    if times.tick_seconds is None:
-        return f"{ticks}t"
-    seconds = times.seconds(ticks)
-    return f"{seconds:.0f} s" if is_round and seconds >= 3 else f"{seconds:.1f} s"
-
-
-def value_words(value: object) -> str:
-    if isinstance(value, float):
-        return _rounded(value, 4)
-    if isinstance(value, dict):
-        pairs = (f"{value_words(key)} {value_words(item)}" for key, item in value.items())
-        return ", ".join(pairs) or "empty"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(value_words, value))}]"
-    return printable(str(value))
-
-
-def named(names: Mapping[int, str], actor: int | None) -> str:
-    return f"{names.get(actor or 0, '')} #{actor}".strip()
-
-
-def aim_words(decision: e.Decision) -> str:
-    """Return a decision's intent and its aim, such as `kill marsh witch #41`."""
-    target = f" #{decision.target}" if decision.target else ""
-    return f"{decision.intent} {decision.label}".strip() + target
-
-
 def fight_end_words(reason: str) -> str:
     return _FIGHT_ENDS.get(reason, reason)
 
@@ -101,8 +54,8 @@ def event_words(event: Event, names: Mapping[int, str]) -> str:
             return "logs out"
         case e.Decision():
             if event.branch in ("", event.intent):
-                return f"decides on {aim_words(event)}"
-            return f"takes {event.branch} → {aim_words(event)}"
+                return f"decides on {aim(event.intent, event.label, event.target)}"
+            return f"takes {event.branch} → {aim(event.intent, event.label, event.target)}"
         case e.GoalDone():
             return f"finishes the goal {event.goal}"
         case e.IntentEnd():
@@ -127,7 +80,7 @@ def event_words(event: Event, names: Mapping[int, str]) -> str:
         case e.LevelUp():
             return f"reaches level {event.level}"
         case e.Rested():
-            return f"is rested for {counted(event.kills, 'kill')}"
+            return f"is rested for {plural(event.kills, 'kill')}"
         case e.Sail():
             return f"{'sails from' if event.phase == 'start' else 'lands at'} {event.place}"
         case e.Spawn():

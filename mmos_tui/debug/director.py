@@ -161,14 +161,14 @@ class _Cast:
 def _fight_stories(me: ActorView, foes: list[ActorView]) -> Iterator[_Story]:
     foe = next((foe for foe in foes if foe.id == me.target_id), foes[0])
     # Of two like fights, the one that has only just begun is the better to watch.
-    to_come = _health_share(foe)
+    to_come = foe.health_share
     verb = "fighting" if foe.id == me.target_id or foe.is_principal else "under attack from"
     yield _Story(2 + to_come, me.id, f"{me.name} is {verb} {_called(foe)}.")
     if len(foes) > 1:
         yield _Story(3 + to_come, me.id, f"{me.name} is fighting {len(foes)} at once.")
     if foe.is_principal and foe.kind == me.kind:
         yield _Story(4.5 + to_come, me.id, f"{me.name} is fighting {foe.name}, a rival {foe.kind}.")
-    if (left := _health_share(me)) < _NEAR_DEATH_SHARE:
+    if (left := me.health_share) < _NEAR_DEATH_SHARE:
         yield _Story(5 - left, me.id, f"{me.name} is near death, with {left:.0%} health.")
     if _kites(foe) and me.target_id in (foe.id, None):
         verb = "chasing" if me.target_id else verb
@@ -191,11 +191,6 @@ def _has_left(view: ActorView | None) -> bool:
 
 def _kites(view: ActorView) -> bool:
     return bool(view.ranges.comfort)
-
-
-def _health_share(view: ActorView) -> float:
-    now, full = view.health or (1.0, 1.0)
-    return now / full if full > 0 else 1.0
 
 
 def _called(view: ActorView) -> str:

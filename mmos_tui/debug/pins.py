@@ -13,7 +13,7 @@ class Pin:
     """An expression over one actor. It stays with that actor when the selection moves on."""
 
     def __init__(self, text: str, actor: int | None, game: Game) -> None:
-        self._expression, self._game = ActorExpression(text, actor, game), game
+        self._expression, self._game = ActorExpression(text, game, actor), game
         self.text, self.actor = self._expression.text, self._expression.actor
 
     def value(self, frame: Frame) -> Any:

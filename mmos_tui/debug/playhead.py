@@ -76,7 +76,7 @@ class Playhead:
     @property
     def next_episode(self) -> Timeline | None:
         """At the end of one of a feed's episodes, the timeline of the next."""
-        if not (self.game.is_open_ended and self.is_at_newest):
+        if not (self.timeline.is_episode and self.is_at_newest):
             return None
         known = self.journal.timelines_by_id
         later = map(known.get, range(self.timeline.id + 1, next(reversed(known)) + 1))
@@ -97,7 +97,7 @@ class Playhead:
     def ticks_to_next(self) -> int:
         """What the next step costs on the clock. A feed's gap in tick numbers takes up to 1 s."""
         times = self.game.times
-        if not (self.game.is_open_ended and times.tick_seconds):
+        if not (self.timeline.is_episode and times.tick_seconds):
             return 1
         return max(1, min(self.timeline.nearest(self.tick + 1) - self.tick, times.ticks(1)))
 
@@ -109,7 +109,7 @@ class Playhead:
         last = self._last_frame_of(self.selected)
         view = self.game.view(last, self.selected) if last else None
         # An adventurer that died once, and was removed later, is simply gone.
-        return view if view and (self.game.is_open_ended or not view.is_principal) else None
+        return view if view and (self.journal.header.is_feed or not view.is_principal) else None
 
     @property
     def opponent_view(self) -> ActorView | None:
@@ -211,7 +211,7 @@ class Playhead:
             )
 
         is_here = any(map(is_wanted, self.frame.entities.values()))
-        if is_here or wanted.startswith("#") or not self.game.is_open_ended:
+        if is_here or wanted.startswith("#") or not self.journal.header.is_feed:
             return self.find(written)
         away = next(filter(is_wanted, self.timeline.first_sightings()), None)
         return away.id if away else self.find(written)

@@ -44,7 +44,7 @@ def _until_decision(session: Session, actor_id: int, backwards: bool) -> Iterato
         actor = head.game.view(head.timeline.frame(head.timeline.newest), actor_id)
         return actor is not None and (actor.is_principal or not actor.is_dead)
 
-    test = Condition(_DECISION, actor_id, head.game)
+    test = Condition(_DECISION, head.game, actor_id)
     if matches := (yield from _find(session, [test], backwards, "decision", may_still_decide)):
         head.move(matches[0].tick)
         head.previous = before

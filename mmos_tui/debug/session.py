@@ -255,10 +255,9 @@ class Session:
         if not (self.task and self.task.needs_the_past) and self.source.trim(
             head.timeline, head.tick
         ):
-            is_feed = self.journal.header.is_feed
-            first = self.journal.timelines[0] if is_feed else head.timeline
+            first = self.journal.episodes()[0]
             begins = head.game.times.format(first.oldest)
-            begins += f" of episode {first.id}" if is_feed else ""
+            begins += f" of episode {first.id}" if first.is_episode else ""
             self.say(
                 f"The run has reached its cap of {run_cap_bytes() // 2**20} MiB, so the oldest "
                 f"part was dropped. It now begins at {begins}.",

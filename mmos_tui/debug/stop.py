@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from mmos_tui.debug.breakpoints import Breakpoint, BreakpointHit
-from mmos_tui.debug.describe import event_sentence, value_words
+from mmos_tui.debug.describe import event_sentence
+from mmos_tui.model.words import value_words
 
 
 @dataclass

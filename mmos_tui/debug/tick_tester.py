@@ -42,7 +42,7 @@ class TickTester:
 
     @property
     def _may_grow(self) -> bool:
-        return self._head.game.is_open_ended and self._head.is_at_newest
+        return self._head.timeline.is_episode and self._head.is_at_newest
 
     def _subject(self, tests: Sequence[Test]) -> object:
         return self._head.timeline, self._head.tick, list(tests)

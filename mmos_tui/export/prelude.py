@@ -133,7 +133,7 @@ def _bookmarks(session: Session, stored: Collection[Bookmark]) -> Iterator[str]:
 
 def going_to(session: Session, timeline: int, tick: int) -> Iterator[str]:
     # Another game may yet add episodes, and its recording would then open on the last.
-    if len(session.journal.timelines) > 1 or session.head.game.is_open_ended:
+    if len(session.journal.timelines) > 1 or session.head.timeline.is_episode:
         yield f"do timeline {timeline}"
     yield f"do goto {tick}t"
 

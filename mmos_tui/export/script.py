@@ -10,6 +10,7 @@ from mmos_tui.analysis.sweep.seeds import checked_seed
 from mmos_tui.export import limits
 from mmos_tui.export.caption_bar import caption_lines
 from mmos_tui.export.emphasis import title_lines
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.model.errors import InputError, refuse_recording, suggest
 from mmos_tui.model.migration import ONCE_UNAMBIGUOUS, RETIRED_SETTINGS
 from mmos_tui.model.text import decoded, printable
@@ -299,5 +300,5 @@ def _passing_time(script: Script, number: int, word: str, text: str) -> Step:
         raise _usage(word)
     # A recording may be of another game, whose names are known only once it is open.
     if expression != BREAKPOINT and not script.recording:
-        Condition(expression, selected=1)
+        Condition(expression, BUILT_IN, selected=1)
     return Step(number, "wait for" if word == "wait" else "skip to", expression, game_time=within)

@@ -123,7 +123,7 @@ class Transcript:
             self._search_line, self._written_to = None, self._clock()
             self._timeline = self._head.timeline
         if (timeline := self._head.timeline) is not self._timeline and self._search_line is None:
-            if self._is_running and session.head.game.is_open_ended:  # the next episode has begun
+            if self._is_running and timeline.is_episode:  # the next episode has begun
                 self._play_to(self._timeline.newest)
                 self._lines += self._jump_to(timeline, timeline.oldest, is_running=True)
             self._timeline, self._tick = timeline, timeline.oldest

@@ -26,7 +26,7 @@ class EventWait:
         if expression == BREAKPOINT:
             self._tests = session.breakpoints.tests
         else:
-            self._tests = [Condition(expression, session.head.selected, session.head.game)]
+            self._tests = [Condition(expression, session.head.game, session.head.selected)]
         if not self._tests:
             raise InputError("No breakpoint is on. Set one above this line, with :break EXPR.")
 

@@ -9,24 +9,21 @@ from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import plural
 from mmos_tui.world.world import World
 
 
-class Game(ABC):
-    """Turns the stored frames of one run into views that the debugger can draw and query."""
+class GameNames(ABC):
+    """The names that expressions about a game can use."""
 
     # Whether the game makes up its own fields, kinds of event, branches and intents as it goes.
     # If so, a name that is not listed here need not be a mistake.
-    is_open_ended = False
-
-    @property
-    @abstractmethod
-    def name(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def times(self) -> TimeScale:
-        """How long a tick is, and how a time is written."""
+    has_open_names = False
+    named_conditions: Mapping[str, str] = {"death": 'kind == "death"'}
+    fields_by_type: Mapping[str, Mapping[str, Field]] = {}  # if its actors come in fixed types
+    branches: tuple[str, ...] = ()  # those that decide when no user's brain does
+    mob_branches: tuple[str, ...] = ()
+    intents: Mapping[str, tuple[str, ...]] = {}  # each with the branches that can choose it
 
     @property
     @abstractmethod
@@ -38,19 +35,27 @@ class Game(ABC):
         """Each kind of event with its fields, as far as they are known in advance."""
         return {}
 
+
+class Game(GameNames):
+    """Turns the stored frames of one run into views that the debugger can draw and query."""
+
+    ends_intents = False  # whether an `intent_end` event says how each intent ended
+    activity_words: Mapping[str, str] = {}  # what a player would call each activity
+    length_word = "apart"  # follows a distance
+    usual_gauge: tuple[str, str] | None = None  # its name and a sentence on it
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def times(self) -> TimeScale:
+        """How long a tick is, and how a time is written."""
+
     @property
     def words(self) -> Mapping[str, Collection[str]]:
         """By the name of a field, every word that it can hold or list in this run."""
-        return {}
-
-    @property
-    def branches(self) -> tuple[str, ...]:
-        """The branches that decide when no user's brain does."""
-        return ()
-
-    @property
-    def intents(self) -> Mapping[str, tuple[str, ...]]:
-        """Each intent that those branches can choose, with the branches that can choose it."""
         return {}
 
     @abstractmethod
@@ -64,6 +69,10 @@ class Game(ABC):
     @abstractmethod
     def board(self, frame: Frame) -> Board | None:
         """The map, or None if no actor has a position."""
+
+    def headcount(self, views: Sequence[ActorView]) -> list[str]:
+        """Who is about, in a few words. Any shorter forms follow."""
+        return [plural(len(views), "actor")]
 
     def world(self, frame: Frame) -> World | None:
         """The world file's contents, with the settings in force. Only our own game has one."""

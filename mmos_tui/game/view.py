@@ -10,6 +10,7 @@ from mmos_tui.game.fields import Field
 from mmos_tui.model.feed import Look
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.words import who
 
 
 class GoalView(NamedTuple):
@@ -88,6 +89,10 @@ class ActorView(ABC):
         return target.id if (target := self.target) else None
 
     @property
+    def who(self) -> str:
+        return who(self.name, self.id)
+
+    @property
     def activity_words(self) -> str:
         """Its `activity` as a player would say it."""
         return self.activity
@@ -111,6 +116,11 @@ class ActorView(ABC):
         return True
 
     @property
+    def is_online(self) -> bool:
+        """True from its login to its logout, even while it is dead."""
+        return True
+
+    @property
     def is_dead(self) -> bool:
         return False
 
@@ -127,6 +137,12 @@ class ActorView(ABC):
     def health(self) -> tuple[float, float] | None:
         """What it has now, and its maximum."""
         return None
+
+    @property
+    def health_share(self) -> float:
+        """From 0 to 1, and 1 for an actor that has no health."""
+        now, full = self.health or (0.0, 0.0)
+        return now / full if full > 0 else 1.0
 
     @property
     def path(self) -> Sequence[Point]:
@@ -160,6 +176,11 @@ class ActorView(ABC):
     def decided_at(self) -> int | None:
         """The tick of its latest `decision` or `plan` event, which holds the trace."""
         return None
+
+    @property
+    def decides_first(self) -> bool:
+        """Whether it decides from the previous frame, before anybody has moved."""
+        return False
 
     @property
     def gap_to_target(self) -> float | None:

@@ -76,27 +76,6 @@ class FrameReader:
         self._frame = Frame(tick, entities)
 
 
-class PackedReader:
-    """Reads the entities of a frame without decoding any. It is fastest going forwards."""
-
-    def __init__(self) -> None:
-        self._states: States | None = None
-        self._applied = self._tick = 0
-        self._packed: Entities = {}
-
-    def read(self, block: Block, tick: int) -> Entities:
-        """The result is valid until the next call. An entity that has gone may be in it as GONE."""
-        states = self._states
-        if states is None or states.block is not block or tick < self._tick:
-            states = self._states = states_of(block)
-            self._packed, self._applied = states.keyframe.copy(), 0
-        count = states.count_up_to(tick)
-        for changes in states.changes[self._applied : count]:
-            self._packed |= changes
-        self._applied, self._tick = count, tick
-        return self._packed
-
-
 class LazyFrameReader:
     """Reads frames that decode an entity only when it is looked up by its id.
 

@@ -119,6 +119,15 @@ class Journal:
     def seed(self) -> int:
         return self.header.seed
 
+    @property
+    def seed_words(self) -> str:
+        """Such as `seed 7`. A feed has none."""
+        return "" if self.header.is_feed else f"seed {self.seed}"
+
+    def episodes(self) -> list[Timeline]:
+        """The timelines that make up the whole run, in order. The built-in game's has only one."""
+        return self.timelines if self.last_active.is_episode else [self.timeline()]
+
     @cached_property
     def world(self) -> World:
         """The world as it was at the start. A frame's `setup` lists the changes since."""
@@ -180,11 +189,11 @@ class Journal:
     def episode_before(self, timeline: Timeline) -> Timeline | None:
         """A feed keeps each episode as a timeline. The run's cap may have dropped some."""
         earlier = (each for each in reversed(self.timelines) if each.id < timeline.id)
-        return next(earlier, None) if self.header.is_feed else None
+        return next(earlier, None) if timeline.is_episode else None
 
     def note_on_episode(self, timeline: Timeline) -> str:
         """What to tell a user who has chosen no episode, if there are several."""
-        if not self.header.is_feed or len(kept := self.timelines) < 2:
+        if not timeline.is_episode or len(kept := self.timelines) < 2:
             return ""
         return f"This is episode {timeline.id} of {kept[-1].id}."
 

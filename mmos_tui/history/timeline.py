@@ -37,9 +37,9 @@ class Timeline:
     """
 
     def __init__(
-        self, origin: TimelineOrigin, parent: Timeline | None, reader: FrameReader, is_feed: bool
+        self, origin: TimelineOrigin, parent: Timeline | None, reader: FrameReader, is_episode: bool
     ) -> None:
-        self._is_feed = is_feed
+        self.is_episode = is_episode  # one of a feed's, which follow each other, and not a fork
         self.origin = origin
         self.id = origin.id
         self.parent = parent
@@ -62,7 +62,7 @@ class Timeline:
     @property
     def times(self) -> TimeScale:
         """How its times are written. Unlike `Game.times`, this works if the header is damaged."""
-        if not (self._is_feed and self.blocks):
+        if not (self.is_episode and self.blocks):
             return TENTHS
         try:
             hello = self.frame(self.newest, LazyFrameReader()).entities.get(HELLO_ID)

@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
-from mmos_tui.game.builtin.names import MOB_BRANCHES
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.frames import FrameReader
@@ -27,7 +25,6 @@ from mmos_tui.query.vocabulary import (
     vocabulary_of,
 )
 
-_FIELDS_BY_TYPE = {"adventurer": ADVENTURER_FIELDS, "mob": MOB_FIELDS}
 _RECENT_TICKS, _RECENT_EVENTS = 3000, 20_000  # in which the fields of a feed's events are sought
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
@@ -52,16 +49,15 @@ def check_condition(
     With a user's brain, a branch or an intent may have any name. With a timeline, names are also
     compared with those in its newest frame.
     """
-    condition, vocabulary = Condition(text, selected, game), vocabulary_of(game)
+    condition, vocabulary = Condition(text, game, selected), vocabulary_of(game)
     tree, words = condition.tree, dict(game.words)
-    if not (has_brain or game.is_open_ended):
+    if not (has_brain or vocabulary.is_open):
         built_in = {"branch": game.branches, "intent": game.intents}
         _refuse_unknown_words(tree, built_in)
-        words |= built_in | {"mob_branch": MOB_BRANCHES}
+        words |= built_in | {"mob_branch": game.mob_branches}
     scope = vocabulary.events_of(condition.kinds) if condition.kinds else vocabulary.events
     warnings = [*_kind_warnings(tree, vocabulary), *_constant_warnings(tree)]
-    if not game.is_open_ended:
-        warnings += _actor_type_warnings(tree)
+    warnings += _actor_type_warnings(tree, game)
     for node in ast.walk(tree):
         warnings += _comparison_warnings(node, scope, words)
     if timeline and not warnings:
@@ -97,7 +93,7 @@ def _kind_warnings(node: ast.expr, vocabulary: Vocabulary) -> Iterator[str]:
     yield 'No event is of two kinds at once. Did you mean "or" in place of "and"?'
 
 
-def _actor_type_warnings(tree: ast.expr) -> Iterator[str]:
+def _actor_type_warnings(tree: ast.expr, game: Game) -> Iterator[str]:
     """A field that the chosen type of actor lacks, as in `death and me.species == "witch"`."""
     required = list(_joined_by_and(tree))
     is_death = any(ast.unparse(part) == "kind == 'death'" for part in required)
@@ -106,7 +102,7 @@ def _actor_type_warnings(tree: ast.expr) -> Iterator[str]:
         match part:
             case ast.Compare(
                 ast.Attribute(ast.Name(who), "type"), [ast.Eq()], [ast.Constant(str(actor_type))]
-            ) if fields := _FIELDS_BY_TYPE.get(actor_type):
+            ) if fields := game.fields_by_type.get(actor_type):
                 for name in sorted(_compared_fields(required, who) - fields.keys()):
                     yield f'No {actor_type} has a field "{name}".{hint}'
 
@@ -171,7 +167,7 @@ def _type_mismatch(field: ast.expr, other: ast.expr, scope: Scope) -> str | None
         who = name if name in ("me", "other") else ACTOR_FOR_ID.get(name)
         hint = f"Write {who}.name == {written}." if who else "Give the number of the actor."
         return f"{name} is an id, so it is never {written}. {hint}"
-    if scope.is_open_ended:
+    if scope.is_open:
         return None
     if types == {"list"}:
         return f"{name} is a list, so it is never {written}. Write {written} in {name}."
@@ -192,7 +188,8 @@ def _spelling_warnings(tree: ast.expr, game: Game, timeline: Timeline) -> Iterat
         for field, other in equalities_in(node)
         if ast.unparse(field) in ("me.name", "other.name") and (word := text_of(other))
     ]
-    if not (named or game.is_open_ended):
+    is_open = vocabulary_of(game).is_open
+    if not (named or is_open):
         return
     views = game.views(timeline.frame(timeline.newest, FrameReader()))
     names = {view.name for view in views}
@@ -200,7 +197,7 @@ def _spelling_warnings(tree: ast.expr, game: Game, timeline: Timeline) -> Iterat
         close = [name for name in names if word.casefold() in name.casefold().split()]
         if word not in names and (hint := suggest(min(close, default=word), names)):
             yield f'No actor is called "{word}" at the newest tick.{hint}'
-    if game.is_open_ended:
+    if is_open:
         yield from _feed_warnings(tree, views, timeline.recent_kinds())
         yield from _event_field_warnings(tree, views, timeline)
 

@@ -7,6 +7,7 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.event_base import Event
 from mmos_tui.model.events import Decision, Fight, Plan
 from mmos_tui.model.evidence import Check
+from mmos_tui.model.words import aim
 
 
 class Choice(NamedTuple):
@@ -31,10 +32,9 @@ class Choice(NamedTuple):
     @property
     def aim(self) -> str:
         """Words such as `kill witch #41`, or for a plan `back_away, fighting #1`."""
-        words = f"{self.name} {self.label}".strip()
-        if self.target is None:
-            return words
-        return f"{words} #{self.target}" if self.decision else f"{words}, fighting #{self.target}"
+        if self.decision or self.target is None:
+            return aim(self.name, self.label, self.target)
+        return f"{self.name}, fighting #{self.target}"
 
 
 def choice_in(event: Event) -> Choice | None:
@@ -42,14 +42,14 @@ def choice_in(event: Event) -> Choice | None:
     if type(event) is Decision:
         winner = next((check for check in reversed(event.trace) if check.taken), None)
         reason = event.reason or (winner.reason if winner else "")
-        aim = event.intent, event.label, event.target
-        return Choice(event.actor, event.tick, event.branch, *aim, event.trace, reason, event)
+        chosen = event.intent, event.label, event.target
+        return Choice(event.actor, event.tick, event.branch, *chosen, event.trace, reason, event)
     if type(event) is Plan:
-        branch, aim = event.mob_branch or event.plan, (event.plan, "", event.target)
-        return Choice(event.actor, event.tick, branch, *aim, event.mob_trace, event.reason)
+        branch, chosen = event.mob_branch or event.plan, (event.plan, "", event.target)
+        return Choice(event.actor, event.tick, branch, *chosen, event.mob_trace, event.reason)
     if type(event) is Fight and event.mob_branch:
-        aim, reason = ("fight", "", event.target), event.reason
-        return Choice(event.actor, event.tick, event.mob_branch, *aim, event.mob_trace, reason)
+        chosen, reason = ("fight", "", event.target), event.reason
+        return Choice(event.actor, event.tick, event.mob_branch, *chosen, event.mob_trace, reason)
     return None
 
 

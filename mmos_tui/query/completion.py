@@ -19,9 +19,7 @@ def completions(game: Game, frame: Frame, before: str, over_actor: bool = False)
         field = ast.Attribute(ast.Name(owner), name) if owner else ast.Name(name)
         words = {**game.words, "branch": game.branches, "intent": game.intents}
         return [f'"{word}"' for word in scope.words_of(field) or words.get(name, ())]
-    fields = list(game.fields)
-    if game.is_open_ended:
-        fields += [name for view in game.views(frame) for name in view.fields]
+    fields = [*game.fields, *(name for view in game.views(frame) for name in view.fields)]
     fields = [name for name in dict.fromkeys(fields) if name.isidentifier()]
     bare = fields if over_actor else vocabulary.named_conditions
     dotted = [f"{who}.{name}" for who in ("me", "other") for name in fields]

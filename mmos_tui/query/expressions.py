@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import isnan
 from typing import Any
 
-from mmos_tui.game.description import Game
+from mmos_tui.game.description import GameNames
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.event_decoding import TRACE_FIELDS
 from mmos_tui.model.errors import InputError
@@ -28,11 +28,10 @@ _FEED_EVENT_FIELDS = ("tick", "seq", "actor", "target")
 class Condition:
     """A test of one event. Making one raises InputError if its text has a mistake.
 
-    `selected` is the id that the name `selected` stands for. `game` says which fields exist, and
-    is the built-in game by default.
+    `selected` is the id that the name `selected` stands for. `game` says which fields exist.
     """
 
-    def __init__(self, text: str, selected: int | None = None, game: Game | None = None) -> None:
+    def __init__(self, text: str, game: GameNames, selected: int | None = None) -> None:
         vocabulary = vocabulary_of(game)
         self.tree = syntax.parse_test(text, vocabulary.events, vocabulary.named_conditions)
         self.text = vocabulary.named_conditions.get(text.strip(), text.strip())
@@ -44,10 +43,9 @@ class Condition:
         self.kinds = shortcuts.required_kinds(self.tree, vocabulary)
         self.actor = shortcuts.required_actor(self.tree, selected, vocabulary)
         self.reads_traces = not _names_in(self.tree).isdisjoint(TRACE_FIELDS)
-        self.actor_fields = shortcuts.actor_fields_in(self.tree)
         # For a search, which has checked the kind already. It returns anything true or false.
         self.test_of_kind = _compile_for_events(
-            shortcuts.without_kind_tests(self.tree), vocabulary.is_open_ended, selected
+            shortcuts.without_kind_tests(self.tree), vocabulary.is_open, selected
         )
 
     def holds(self, event: AnyEvent, view_at: ViewAt) -> bool:
@@ -62,13 +60,13 @@ class Condition:
 class EventExpression:
     """A value that is computed from one event, such as `damage / other.max_hp`."""
 
-    def __init__(self, text: str, game: Game | None = None) -> None:
+    def __init__(self, text: str, game: GameNames) -> None:
         vocabulary = vocabulary_of(game)
         tree = syntax.parse_value(text, vocabulary.events)
         if "selected" in _names_in(tree):
             raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
         self.text = text.strip()
-        self._compute = _compile_for_events(tree, vocabulary.is_open_ended, None)
+        self._compute = _compile_for_events(tree, vocabulary.is_open, None)
 
     def value_of(self, event: AnyEvent, view_at: ViewAt) -> Any:
         return _result(self._compute(event, view_at))
@@ -82,7 +80,7 @@ class ActorExpression:
     """
 
     def __init__(
-        self, text: str, actor: int | None, game: Game | None = None, is_test: bool = False
+        self, text: str, game: GameNames, actor: int | None, is_test: bool = False
     ) -> None:
         parse = syntax.parse_test if is_test else syntax.parse_value
         self.tree = parse(text, vocabulary_of(game).actors)
@@ -125,7 +123,7 @@ def _refuse_involves(tree: ast.expr) -> None:
         raise InputError("There is no event here for involves to look at.")
 
 
-def _compile_for_events(tree: ast.expr, is_open_ended: bool, selected: int | None) -> Compiled:
+def _compile_for_events(tree: ast.expr, is_open: bool, selected: int | None) -> Compiled:
     def reader_of(node: ast.expr) -> Compiled | None:
         match node:
             case ast.Name("selected"):
@@ -135,7 +133,7 @@ def _compile_for_events(tree: ast.expr, is_open_ended: bool, selected: int | Non
             case ast.Name("other"):
                 return lambda event, view_at: view_at(event.tick, other_id(event)) or MISSING
             case ast.Name(name):
-                return _event_field_reader(name, is_open_ended)
+                return _event_field_reader(name, is_open)
             case ast.Attribute(ast.Name("me" | "other" as who), name):
                 return _actor_field_reader(who, name)
             case ast.Call(ast.Name("involves"), [argument]):
@@ -165,10 +163,10 @@ def _actor_field_reader(who: str, name: str) -> Compiled:
     return read
 
 
-def _event_field_reader(name: str, is_open_ended: bool) -> Compiled:
+def _event_field_reader(name: str, is_open: bool) -> Compiled:
     if name == "kind":
         return lambda event, view_at: event.kind
-    if is_open_ended:
+    if is_open:
         return lambda event, view_at: _feed_field(event, name)
     # From here on the name is known to be that of a field, so it is safe to ask for.
     if name == "previous":  # the one field that the JSON keeps when it is None

@@ -125,8 +125,7 @@ class Log:
                     yield
         if actor is not None and not condition:
             # A changed rule touches everybody, and a game's own log names nobody.
-            general_kinds = ["log"] if self._game.is_open_ended else ["command"]
-            for page in timeline.pages(first, last, kinds=general_kinds):
+            for page in timeline.pages(first, last, kinds=("command", "log")):
                 general = (event for event in page.events if event.actor is None)
                 found += [Entry(event.tick, event.seq, event, page.names) for event in general]
             found.sort(key=lambda entry: entry[:2])
@@ -136,7 +135,7 @@ class Log:
     def _folded(self, entries: list[Entry]) -> list[Entry]:
         """A behaviour tree decides on every tick, which would leave room for nothing else."""
         is_plain = not (self.topic.verbose or self.topic.condition)
-        return _fold_repeats(entries) if self._game.is_open_ended and is_plain else entries
+        return _fold_repeats(entries) if is_plain and not self._game.ends_intents else entries
 
     def _is_news(self, event: e.AnyEvent) -> bool:
         kind, actor = type(event), self.topic.actor

@@ -1,20 +1,18 @@
 """Ways to read a timeline from end to end."""
 
-from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
-from mmos_tui.history.frames import LazyFrameReader, PackedReader
+from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import EventPage, Timeline
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.expressions import Condition, ViewAt
-from mmos_tui.query.plain_views import plain_fields, plain_views_near, plain_views_on
 
 
 def each_tick(timeline: Timeline, first: int, last: int) -> Iterator[tuple[int, list[AnyEvent]]]:
@@ -47,29 +45,12 @@ def views_on(game: Game, timeline: Timeline, reader: LazyFrameReader | None = No
             return views[actor_id]
         view = game.view(frame, actor_id)
         # Many games remove an actor in the very tick of its death.
-        if view is None and actor_id and game.is_open_ended and timeline.block_at(tick - 1):
+        if view is None and actor_id and timeline.block_at(tick - 1):
             view = game.view(timeline.frame(tick - 1, frames), actor_id)
         views[actor_id] = view
         return view
 
     return view_at
-
-
-def fastest_views(game: Game, conditions: Collection[Condition]) -> Callable[[Timeline], ViewAt]:
-    """Choose the cheapest way to look up `me` and `other` that serves all those conditions.
-
-    Call the result in place of `views_on`. It keeps what it has decoded from one call to the next.
-    """
-    read = {name for condition in conditions for name in condition.actor_fields}
-    names = frozenset(name.partition(".")[2] for name in read)
-    if game.is_open_ended or not names <= plain_fields():
-        return partial(views_on, game, reader=LazyFrameReader())
-    # An actor's type never changes, and whoever dies is still in the frame after that tick.
-    about_deaths = all(
-        each.kinds == frozenset(["death"]) for each in conditions if each.actor_fields
-    )
-    views = plain_views_near if about_deaths and read == {"me.type"} else plain_views_on
-    return partial(views, reader=PackedReader(), names=names)
 
 
 def matching_pages(
@@ -79,7 +60,7 @@ def matching_pages(
     if where is None:
         yield from timeline.pages(first, last)
         return
-    view_at = fastest_views(journal.game, [where])(timeline)
+    view_at = views_on(journal.game, timeline)
     test, traces = where.test_of_kind, where.reads_traces
     for page in timeline.pages(first, last, kinds=where.kinds, actor=where.actor, traces=traces):
         found = [event for event in page.events if test(event, view_at)]

@@ -10,7 +10,7 @@ from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.expressions import ActorExpression, Condition
-from mmos_tui.query.reading import fastest_views
+from mmos_tui.query.reading import views_on
 from mmos_tui.query.shortcuts import any_of
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ Search = Generator[int, None, list[Match]]
 class _Plan:
     """A set of tests, sorted so that each event meets only the conditions that it may match."""
 
-    def __init__(self, game: Game, tests: Sequence[Test]) -> None:
+    def __init__(self, tests: Sequence[Test]) -> None:
         self.tests = list(tests)
         self.watches = [test for test in tests if isinstance(test, ActorExpression)]
         self.conditions = [test for test in tests if isinstance(test, Condition)]
@@ -46,7 +46,6 @@ class _Plan:
         actors = {condition.actor for condition in self.conditions}
         self.actor = actors.pop() if len(actors) == 1 else None
         self.reads_traces = any(condition.reads_traces for condition in self.conditions)
-        self.views = fastest_views(game, self.conditions)
         self._by_kind: dict[str, list[Condition]] = {}
 
     def conditions_for(self, kind: str) -> list[Condition]:
@@ -59,7 +58,7 @@ class Searcher:
     """Searches the timelines of one game. It keeps what it decoded for the next search."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._frames, self._plan = game, LazyFrameReader(), _Plan(game, ())
+        self._game, self._frames, self._plan = game, LazyFrameReader(), _Plan(())
 
     def nearest(
         self,
@@ -105,7 +104,7 @@ class Searcher:
         Watches start from their values in `before`, which by default is the tick before `first`.
         """
         if list(tests) != self._plan.tests:
-            self._plan = _Plan(self._game, tests)
+            self._plan = _Plan(tests)
         plan, found = self._plan, []
         if plan.conditions:
             found = yield from self._events(timeline, plan, first, last, earliest_only)
@@ -121,7 +120,7 @@ class Searcher:
         self, timeline: Timeline, plan: _Plan, first: int, last: int, earliest_only: bool
     ) -> Search:
         found: list[Match] = []
-        view_at, tested = plan.views(timeline), 0
+        view_at, tested = views_on(self._game, timeline, self._frames), 0
         traces = plan.reads_traces
         for page in timeline.pages(first, last, kinds=plan.kinds, actor=plan.actor, traces=traces):
             for event in page.events:

@@ -30,7 +30,7 @@ def required_actor(node: ast.expr, selected: int | None, vocabulary: Vocabulary)
     """The actor that every matching event mentions, if the expression says."""
     match node:
         # A feed's event can have both, and then its target does not count as mentioned.
-        case ast.Compare(ast.Name("target")) if vocabulary.is_open_ended:
+        case ast.Compare(ast.Name("target")) if vocabulary.is_open:
             return None
         case ast.Compare(ast.Name("actor" | "target" | "killer"), [ast.Eq()], [who]) | ast.Call(
             ast.Name("involves"), [who]
@@ -55,14 +55,6 @@ def without_kind_tests(node: ast.expr) -> ast.expr:
             left = [p for p in left if not (isinstance(p, ast.Constant) and p.value is True)]
             return ast.BoolOp(operator, left or [ast.Constant(True)])
     return node
-
-
-def actor_fields_in(tree: ast.expr) -> frozenset[str]:
-    """What it reads of `me` and `other`, such as `me.hp`. A bare `me` counts as just `me`."""
-    nodes = list(ast.walk(tree))
-    parts = {node.value: f".{node.attr}" for node in nodes if isinstance(node, ast.Attribute)}
-    actors = (node for node in nodes if isinstance(node, ast.Name) and node.id in ("me", "other"))
-    return frozenset(actor.id + parts.get(actor, "") for actor in actors)
 
 
 def any_of(each: Iterable[Kinds]) -> Kinds:

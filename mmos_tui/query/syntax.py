@@ -172,7 +172,7 @@ class _JsonConstants(ast.NodeTransformer):
 
 
 def _checked(tree: ast.expr, scope: Scope) -> ast.expr:
-    if scope.is_open_ended:
+    if scope.is_open:
         tree = _JsonConstants().visit(tree)
     nodes = list(ast.walk(tree))
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
@@ -196,7 +196,7 @@ def _problem(node: ast.AST, scope: Scope) -> str | None:
             return f"An expression can call only {', '.join(FUNCTIONS)}."
         case ast.Attribute(ast.Name(owner), name) if owner in ACTOR_FOR_ID and scope.actor_fields:
             return f"{owner} is an id, which has no fields. Write {ACTOR_FOR_ID[owner]}.{name}."
-        case _ if scope.is_open_ended:
+        case _ if scope.is_open:
             return None
         case ast.Name(name) if name not in scope.names:
             return f'There is no field "{name}".{_name_hint(name, scope)}'

@@ -4,24 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from operator import attrgetter
 
-from mmos_tui.game.builtin.game import ACTOR_FIELDS
-from mmos_tui.game.builtin.words import event_fields
-from mmos_tui.game.description import Game
+from mmos_tui.game.description import GameNames
 from mmos_tui.game.fields import Field, FieldType
 
 FUNCTIONS = ("involves", "len", "abs", "min", "max", "round")
 ACTOR_NAMES = ("me", "other", "selected")
-NAMED_CONDITIONS = {
-    "timeout": 'kind == "intent_end" and outcome == "timeout"',
-    "failure": 'kind == "intent_end" and outcome == "failed"',
-    "death": 'kind == "death" and me.type == "adventurer"',
-    "level-up": 'kind == "level_up"',
-    "exhausted": 'kind == "kite" and phase == "exhausted"',
-}
-_NAMED_IN_ANY_GAME = {"death": 'kind == "death"'}
 
 
 def _field(name: str, type: FieldType, words: Iterable[str] = ()) -> Field:
@@ -39,9 +29,9 @@ class Scope:
         self,
         names: Mapping[str, Sequence[Field]],
         actor_fields: Mapping[str, Field] | None = None,
-        is_open_ended: bool = False,
+        is_open: bool = False,
     ) -> None:
-        self.actor_fields, self.is_open_ended = actor_fields or {}, is_open_ended
+        self.actor_fields, self.is_open = actor_fields or {}, is_open
         self.names = dict(names)
         if actor_fields is not None:
             self.names |= {name: [_field(name, "id")] for name in ACTOR_NAMES}
@@ -69,7 +59,7 @@ class Scope:
     def words_of(self, node: ast.expr) -> list[str]:
         """Every word that a text field can hold. It is empty unless the game fixes them."""
         fields = self.fields_of(node)
-        if self.is_open_ended or not all(field.words and field.type == "text" for field in fields):
+        if self.is_open or not all(field.words and field.type == "text" for field in fields):
             return []
         return list(dict.fromkeys(word for field in fields for word in field.words))
 
@@ -81,16 +71,14 @@ class Scope:
 
 
 class Vocabulary:
-    """The fields, kinds of event and named conditions of one game."""
+    """The fields, kinds of event and named conditions of one game.
 
-    def __init__(
-        self,
-        actor_fields: Mapping[str, Field],
-        kinds: Mapping[str, Sequence[Field]],
-        is_open_ended: bool = False,
-    ) -> None:
-        self.actor_fields, self.kinds, self.is_open_ended = actor_fields, kinds, is_open_ended
-        self.named_conditions = _NAMED_IN_ANY_GAME if is_open_ended else NAMED_CONDITIONS
+    If it is *open*, the game makes names up as it goes, so an unknown one need not be a mistake.
+    """
+
+    def __init__(self, game: GameNames) -> None:
+        self.actor_fields, self.kinds = game.fields, game.event_fields
+        self.named_conditions, self.is_open = game.named_conditions, game.has_open_names
 
     @cached_property
     def events(self) -> Scope:
@@ -101,47 +89,34 @@ class Vocabulary:
     def actors(self) -> Scope:
         """The scope of a watched or printed value."""
         names = {name: [field] for name, field in self.actor_fields.items()}
-        return Scope(names, self.actor_fields, self.is_open_ended)
+        return Scope(names, self.actor_fields, self.is_open)
 
     def events_of(self, kinds: Collection[str]) -> Scope:
         """The scope of a condition that only those kinds of event can meet."""
         names = {"kind": [_field("kind", "text", self.kinds)]}
-        if self.is_open_ended:
+        if self.is_open:
             names |= {name: [_field(name, "whole")] for name in ("tick", "seq")}
             names |= {"actor": [_field("actor", "id")], "target": []}  # a target can be anything
         for kind in kinds:
             for field in self.kinds.get(kind, ()):
                 names.setdefault(field.name, []).append(field)
-        return Scope(names, self.actor_fields, self.is_open_ended)
+        return Scope(names, self.actor_fields, self.is_open)
 
     def kinds_with(self, name: str) -> frozenset[str] | None:
         """The kinds of event that have a field, or None if any event may have it."""
         found = [kind for kind, fields in self.kinds.items() if name in map(_NAME, fields)]
-        is_limit = 0 < len(found) < len(self.kinds) and not self.is_open_ended
+        is_limit = 0 < len(found) < len(self.kinds) and not self.is_open
         return frozenset(found) if is_limit else None
 
 
 _NAME = attrgetter("name")
 
 
-def vocabulary_of(game: Game | None) -> Vocabulary:
-    """With no game, it is that of the built-in one."""
-    if game is None:
-        return _built_in()
-    # An open-ended game can learn of new fields as it runs.
-    return _describe(game) if game.is_open_ended else _describe_once(game)
+_fixed_vocabulary = lru_cache(2)(Vocabulary)
 
 
-def _describe(game: Game) -> Vocabulary:
-    return Vocabulary(game.fields, game.event_fields, game.is_open_ended)
-
-
-_describe_once = lru_cache(1)(_describe)
-
-
-@cache
-def _built_in() -> Vocabulary:
-    return Vocabulary(ACTOR_FIELDS, event_fields())
+def vocabulary_of(game: GameNames) -> Vocabulary:
+    return Vocabulary(game) if game.has_open_names else _fixed_vocabulary(game)
 
 
 def text_of(node: ast.expr) -> str | None:

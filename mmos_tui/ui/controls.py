@@ -10,9 +10,9 @@ from textual.binding import Binding, BindingType
 
 from mmos_tui.debug import run_until
 from mmos_tui.debug.commands.line import Command, Report
-from mmos_tui.debug.describe import span_words
 from mmos_tui.debug.why import Answer
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.words import duration
 from mmos_tui.ui.bars.footer import Hint
 from mmos_tui.ui.bars.prompt import Prompt
 from mmos_tui.ui.keymap import FOOTER_WORDS, KEYS
@@ -66,7 +66,7 @@ class Controls(Workbench, inherit_bindings=False):
     def offered_keys(self) -> dict[str, list[Binding]]:
         """`KEYS` without those that cannot work for this game. Help and the palette list these."""
         times = self.head.game.times
-        skip = span_words(times, times.ticks(10), is_round=True)
+        skip = duration(times, times.ticks(10), is_round=True)
         return {
             title: [
                 replace(binding, description=binding.description.replace("10 s", skip))
@@ -104,8 +104,6 @@ class Controls(Workbench, inherit_bindings=False):
         """Why an action cannot work for this game, if it cannot."""
         if action in _NEEDS_A_MAP and not self.has_map:
             return "This game sends no positions, so there is no map."
-        if action == "command('fights')" and self.head.game.is_open_ended:
-            return "A feed does not say when a fight starts or ends."
         return None
 
     def _require(self, action: str) -> None:

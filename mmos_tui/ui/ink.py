@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from math import ceil
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import broken_into_rows
 from mmos_tui.ui.theme import DIM, LOST, RULE, STRONG, TEXT, TRACK
 
 Line = list[Segment]
@@ -92,12 +93,7 @@ def wrap(
     indent = width_of(lead or ())
     first_room = max(1, width - indent)
     room = first_room if hanging else max(1, width)
-    rows: list[str] = []
-    for word in _shown(text).split(" "):
-        if rows and cell_len(f"{rows[-1]} {word}") <= (first_room if len(rows) == 1 else room):
-            rows[-1] += f" {word}"
-        else:
-            rows += chop_cells(word, room if rows else first_room) or [""]
+    rows = broken_into_rows(_shown(text), first_room, room)
     margin = [Segment(" " * indent)] if hanging else []
     first, *rest = (Segment(row, style) for row in rows)
     return [[*(lead or []), first], *([*margin, row] for row in rest)]

@@ -50,12 +50,12 @@ class Lines(Widget):
         """Do a small piece of that reading."""
 
     def held(self, unless: object, compute: Callable[[], list[Line]]) -> list[Line]:
-        """While the built-in game runs, compute some lines once a second, or if `unless` changes.
+        """While the clock sets the pace, compute some lines once a second, or if `unless` changes.
 
         Figures that changed with every tick could not be read, and would cost bytes on the wire.
         """
         head = self.head
-        if not self.session.clock.running or head.game.is_open_ended:
+        if not self.session.clock.running or self.session.source.is_self_paced:
             self._held = None, []
             return compute()
         key = unless, head.timeline, head.selected, head.tick // TICKS_PER_SECOND

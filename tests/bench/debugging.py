@@ -5,6 +5,7 @@ from statistics import median
 from time import process_time
 
 from mmos_tui.debug.breakpoints import MAX_BREAKPOINTS
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.history.saved_runs import RunFolder
 from mmos_tui.query.expressions import Condition
 from mmos_tui.sources.opening import live_session
@@ -27,7 +28,9 @@ def breakpoints(folder):
     bare, guarded = _session(), _session()
     for number in range(MAX_BREAKPOINTS):
         field = "other.hp" if number % 2 else "damage"
-        guarded.breakpoints.add(Condition(f'kind == "hit" and {field} > {99999 + number}'))
+        guarded.breakpoints.add(
+            Condition(f'kind == "hit" and {field} > {99999 + number}', BUILT_IN)
+        )
     turns = [(run_for(bare, 30), run_for(guarded, 30)) for _ in range(8)]
     without, with_them = map(sum, zip(*turns, strict=True))
     measure = "Max speed with 100 breakpoints on hits, against none"

@@ -35,7 +35,7 @@ def search(folder):
 
     def events_where(text):
         def read(journal, timeline):
-            for _ in matching_pages(journal, timeline, Condition(text, game=journal.game)):
+            for _ in matching_pages(journal, timeline, Condition(text, journal.game)):
                 pass
 
         return read

@@ -7,7 +7,7 @@ import tempfile
 
 import pytest
 
-from mmos_tui.ui.terminal.glyphs import CONSOLE_GLYPHS
+from mmos_tui.model.glyphs import CONSOLE_GLYPHS
 from mmos_tui.ui.terminal.questions import ASK_TRUE_COLOUR
 from tests.support.pty import MMOS, Terminal, assert_given_back
 from tests.support.tmux import tmux  # noqa: F401

@@ -5,8 +5,8 @@ import pytest
 
 from mmos_tui.export.caption_bar import caption_bar
 from mmos_tui.export.script import ACTIONS, KEYS, MAX_BYTES, SETTINGS, read_script
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.model.errors import InputError
-from mmos_tui.query.vocabulary import NAMED_CONDITIONS
 from mmos_tui.ui.terminal import grid_text
 from tests.support.manual import first_column, quoted, section
 
@@ -143,7 +143,9 @@ def test_the_manual_lists_every_line_and_key():
     page = section("reference/demos.md")
     assert {words.split()[0] for words in first_column(page, "Setting")} == set(SETTINGS)
     assert {words.split()[0] for words in first_column(page, "Action")} == {*ACTIONS, ":COMMAND"}
-    assert {*KEYS, *NAMED_CONDITIONS} <= set(quoted(re.sub("```.*?```", "", page, flags=re.DOTALL)))
+    assert {*KEYS, *BUILT_IN.named_conditions} <= set(
+        quoted(re.sub("```.*?```", "", page, flags=re.DOTALL))
+    )
 
 
 def test_every_screenshot_has_a_script_that_reads():

@@ -9,12 +9,11 @@ from typing import get_args
 from msgspec import inspect
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
-from mmos_tui.game.builtin.game import ACTOR_FIELDS
+from mmos_tui.game.builtin.game import ACTOR_FIELDS, BUILT_IN
 from mmos_tui.game.builtin.words import event_fields
 from mmos_tui.game.fields import settable
 from mmos_tui.model.entities import Entity
 from mmos_tui.model.evidence import Candidate, Check
-from mmos_tui.query.vocabulary import NAMED_CONDITIONS
 from tests.world.doc_tables import BLOCK, table
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -95,7 +94,7 @@ def entities():
 _SHARED = [name for name in ADVENTURER_FIELDS if name in MOB_FIELDS]
 TABLES = {
     "named": lambda: table(
-        ["Name", "Stands for"], [(f"`{k}`", f"`{v}`") for k, v in NAMED_CONDITIONS.items()]
+        ["Name", "Stands for"], [(f"`{k}`", f"`{v}`") for k, v in BUILT_IN.named_conditions.items()]
     ),
     "events": events,
     "traces": lambda: table(

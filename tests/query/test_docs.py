@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.checking import check_condition
 from mmos_tui.query.expressions import ActorExpression
@@ -37,7 +38,7 @@ def test_the_examples_are_sound():
     conditions = "".join(re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)).splitlines()
     assert {warning(text) for text in conditions} == {None}
     values = re.findall(r"^:(?:watch|print|pin) (.*)", GUIDE, re.MULTILINE)
-    assert [ActorExpression(text, 1) for text in values]
+    assert [ActorExpression(text, BUILT_IN, 1) for text in values]
 
 
 @pytest.mark.parametrize("text", examples_under("Mistake"))

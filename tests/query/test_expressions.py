@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mmos_tui.game.builtin.game import BuiltInGame
+from mmos_tui.game.builtin.game import BUILT_IN, BuiltInGame
 from mmos_tui.model import events
 from mmos_tui.model.entities import Adventurer, Drives, Goal, Kite, Mob, Setup
 from mmos_tui.model.errors import InputError
@@ -82,7 +82,7 @@ def view_at(tick, actor_id):
 
 def matching(condition, selected=None):
     if isinstance(condition, str):
-        condition = Condition(condition, selected)
+        condition = Condition(condition, BUILT_IN, selected)
     return {name for name, event in EVENTS.items() if condition.holds(event, view_at)}
 
 
@@ -139,12 +139,12 @@ def test_selected_is_whoever_was_selected_when_it_was_entered():
     assert matching("actor == selected", WITCH) == {"hit back", "death", "plan"}
     assert matching("other == selected", MAREN) == {"hit back", "death"}
     with pytest.raises(InputError, match="Nobody is selected"):
-        Condition("involves(selected)")
+        Condition("involves(selected)", BUILT_IN)
 
 
 def test_a_frame_is_read_only_when_it_is_needed():
-    assert Condition("damage == 5").holds(EVENTS["hit"], None)
-    assert not Condition('me.hp > 0 and kind == "death"').holds(EVENTS["hit"], None)
+    assert Condition("damage == 5", BUILT_IN).holds(EVENTS["hit"], None)
+    assert not Condition('me.hp > 0 and kind == "death"', BUILT_IN).holds(EVENTS["hit"], None)
 
 
 @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ def test_a_frame_is_read_only_when_it_is_needed():
 )
 def test_a_mistake_is_explained(text, words):
     with pytest.raises(InputError) as raised:
-        Condition(text)
+        Condition(text, BUILT_IN)
     assert words in str(raised.value)
 
 
@@ -200,7 +200,7 @@ def test_a_mistake_is_explained(text, words):
     ],
 )
 def test_what_a_search_may_skip(text, kinds, actor):
-    condition = Condition(text, selected=5)
+    condition = Condition(text, BUILT_IN, selected=5)
     assert (condition.kinds, condition.actor) == (kinds, actor)
 
 
@@ -223,7 +223,7 @@ def test_what_a_search_may_skip(text, kinds, actor):
     ],
 )
 def test_a_watched_value(text, actor, expected):
-    assert ActorExpression(text, actor).value_of(view_at(7, actor)) == expected
+    assert ActorExpression(text, BUILT_IN, actor).value_of(view_at(7, actor)) == expected
 
 
 @pytest.mark.parametrize(
@@ -237,7 +237,7 @@ def test_a_watched_value(text, actor, expected):
 )
 def test_a_mistake_in_a_watch(text, actor, words):
     with pytest.raises(InputError, match=words):
-        ActorExpression(text, actor)
+        ActorExpression(text, BUILT_IN, actor)
 
 
 def grown(atoms, forms):
@@ -265,7 +265,7 @@ PIECES = st.lists(st.sampled_from([*"()[]{}'\"\\.,:=<!*-#\n\0\x1b\ud800 1", "me"
 @example("me" + ".memory" * 140)
 def test_any_text_gives_a_result_or_an_input_error(text):
     def watch():
-        watched = ActorExpression(text, MAREN)
+        watched = ActorExpression(text, BUILT_IN, MAREN)
         assert len(repr(watched.value_of(view_at(7, MAREN)))) < 100_000
 
     for attempt in (lambda: matching(text, MAREN), watch):
@@ -288,7 +288,7 @@ def test_any_text_gives_a_result_or_an_input_error(text):
     )
 )
 def test_the_shortcuts_never_change_what_matches(text):
-    plodding = Condition(f"not not ({text})", MAREN)
+    plodding = Condition(f"not not ({text})", BUILT_IN, MAREN)
     assert plodding.kinds is plodding.actor is None
     assert matching(text, MAREN) == matching(plodding)
 
@@ -296,11 +296,11 @@ def test_the_shortcuts_never_change_what_matches(text):
 @pytest.mark.parametrize("text", ['"death"', 'kind == "hit" or "kill"', 'not "death"'])
 def test_text_on_its_own_is_refused_since_it_would_match_everything(text):
     with pytest.raises(InputError, match='Write kind == "'):
-        Condition(text)
+        Condition(text, BUILT_IN)
 
 
 def test_a_named_condition_works_wherever_an_expression_does():
-    assert Condition(" exhausted ").text == 'kind == "kite" and phase == "exhausted"'
+    assert Condition(" exhausted ", BUILT_IN).text == 'kind == "kite" and phase == "exhausted"'
 
 
 @pytest.mark.parametrize(
@@ -332,20 +332,23 @@ def test_named_conditions_can_be_combined(text, expected):
 )
 def test_a_comma_is_refused_since_it_would_match_everything(text, words):
     with pytest.raises(InputError, match="comma") as raised:
-        Condition(text)
+        Condition(text, BUILT_IN)
     assert words in str(raised.value)
 
 
 def test_a_comma_in_a_value_makes_a_list_unless_it_is_in_a_number():
-    assert ActorExpression("gold, max(1,200)", MAREN).value_of(view_at(7, MAREN)) == [0, 200]
+    assert ActorExpression("gold, max(1,200)", BUILT_IN, MAREN).value_of(view_at(7, MAREN)) == [
+        0,
+        200,
+    ]
     with pytest.raises(InputError, match="no comma: 1000"):
-        ActorExpression("gold > 1,000", MAREN)
+        ActorExpression("gold > 1,000", BUILT_IN, MAREN)
     with pytest.raises(InputError, match="always true"):
-        ActorExpression("gold, hp", MAREN, is_test=True)
+        ActorExpression("gold, hp", BUILT_IN, MAREN, is_test=True)
 
 
 def test_a_value_of_an_event():
-    share = EventExpression("damage / other.max_hp")
+    share = EventExpression("damage / other.max_hp", BUILT_IN)
     assert share.value_of(EVENTS["hit"], view_at) == 5 / 40
     assert share.value_of(EVENTS["death"], view_at) is MISSING
 

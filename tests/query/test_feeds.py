@@ -75,7 +75,7 @@ def test_an_id_has_no_fields():
 
 
 def test_a_watch_visits_only_the_ticks_that_were_sent():
-    watches = [ActorExpression("hunger", actor, GAME) for actor in (1, 2)]
+    watches = [ActorExpression("hunger", GAME, actor) for actor in (1, 2)]
     found = finish(Searcher(GAME).between(TIMELINE, watches, 0, TIMELINE.newest))
     assert [(m.tick, m.change) for m in found] == [(10**9, (1, 2)), (10**9, (0, MISSING))]
 

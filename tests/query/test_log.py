@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmos_tui.debug.describe import event_sentence
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.model.events import EVENT_TYPES, Heal, RetreatPhase
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.log import Log, Topic
@@ -28,7 +29,10 @@ def read(log, topic, now, focus, margin):
 @given(st.lists(st.tuples(st.integers(0, 4200), st.integers(0, 900)), min_size=1, max_size=5))
 def test_the_log_holds_an_unbroken_run_around_its_focus_and_no_future(run, moves):
     timeline = run.head.timeline
-    topic, everything = Topic(timeline, 1, Condition("True")), list(timeline.events(actor=1))
+    topic, everything = (
+        Topic(timeline, 1, Condition("True", BUILT_IN)),
+        list(timeline.events(actor=1)),
+    )
     log = Log(run.head.game, topic)
     for now, back in moves:
         focus = max(0, now - back)
@@ -52,7 +56,9 @@ def test_recent_events_are_right_after_any_moves(run, moves):
 
 def test_a_filter_reaches_back_to_the_oldest_tick_and_keeps_the_outcome(run):
     topic = Topic(
-        run.head.timeline, None, Condition('kind == "decision" and tick < 3 and actor == 1')
+        run.head.timeline,
+        None,
+        Condition('kind == "decision" and tick < 3 and actor == 1', BUILT_IN),
     )
     log = Log(run.head.game, topic)
     (decision,) = read(log, topic, 4200, 4200, 10)

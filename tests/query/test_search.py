@@ -1,14 +1,11 @@
 """A search takes shortcuts, and must find just what testing every event in full would."""
 
-from pathlib import Path
-
 import pytest
 
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.history import recorder
-from mmos_tui.history.frames import PackedReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.query.expressions import Condition
-from mmos_tui.query.plain_views import plain_fields, plain_views_on
 from mmos_tui.query.reading import matching_pages
 from mmos_tui.query.search import Searcher, finish
 from tests.history.rig import Rig
@@ -37,7 +34,7 @@ def rig(tmp_path_factory):
     ],
 )
 def test_a_search_finds_each_matching_event_whole(rig, text):
-    journal, condition = Journal.open(rig.path), Condition(text)
+    journal, condition = Journal.open(rig.path), Condition(text, BUILT_IN)
     frames, game = rig.frames[2], journal.game
 
     def view_at(tick, actor_id):
@@ -59,21 +56,3 @@ def test_events_can_be_read_without_their_traces(rig):
         (a, b) for a, b in zip(light, rig.events[2], strict=True) if a.kind == "decision" and a != b
     )
     assert (decision.trace, decision.branch) == ((), whole.branch)
-
-
-@pytest.mark.parametrize("release", ["this", "0.1.0"])
-def test_a_plain_field_has_the_value_that_the_whole_view_gives(rig, release):
-    old = Path(__file__).parents[1] / "releases/0.1.0/archipelago.mmos"
-    journal = Journal.open(rig.path if release == "this" else old)
-    timeline = journal.timeline()
-    readers = {n: plain_views_on(timeline, PackedReader(), frozenset([n])) for n in plain_fields()}
-    assert {"hp", "level", "state", "type", "gold", "species"} <= plain_fields()
-    for tick in (0, 90, 135, 60, 61, timeline.newest):
-        frame = timeline.frame(tick)
-        for key in [*frame.entities, None, 10**6]:
-            whole = journal.game.view(frame, key)
-            for name, view_at in readers.items():
-                plain = view_at(tick, key)
-                assert (plain is None) == (whole is None)
-                if whole and name in whole.fields:
-                    assert plain.fields[name].get(plain) == whole.fields[name].get(whole), name

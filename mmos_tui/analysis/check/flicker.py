@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mmos_tui.analysis.check.findings import Fault, Findings
-from mmos_tui.analysis.report_text import duration
 from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import duration
 
 # It is a flicker to switch this many times, each within that many seconds of the one before.
 # An ordinary chase crosses the edge of a mob's reach a dozen times too, but more slowly.

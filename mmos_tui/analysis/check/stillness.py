@@ -6,9 +6,9 @@ actor that then seems not to have moved is looked at closely, starting from a li
 
 from mmos_tui.analysis.check.findings import Fault, Findings
 from mmos_tui.analysis.check.movers import Movers
-from mmos_tui.analysis.report_text import duration
 from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.words import duration
 
 # Tiles and seconds. A healthy wander can stay within a tile or so for half a minute.
 STILLNESSES = ((0.5, 20), (1.5, 90))

@@ -5,11 +5,12 @@ from itertools import zip_longest
 from msgspec.structs import asdict
 
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
-from mmos_tui.analysis.report_text import moment, number, padded, table, who, wrapped
+from mmos_tui.analysis.report_text import padded, table, wrapped
 from mmos_tui.model.as_json import event_words, first_mismatch, plain, shown
 from mmos_tui.model.events import AnyEvent, Decision, Plan
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.words import moment, number, signed, who
 
 _NARROWEST = 30
 
@@ -153,7 +154,7 @@ def _outcome_lines(comparison: Comparison, names: tuple[str, str], width: int) -
             clipped(label, width // 3),
             number(ours),
             number(theirs),
-            number(theirs - ours, "+"),
+            signed(theirs - ours),
         ]
 
     (ours, theirs), (our_mix, their_mix) = comparison.outcomes, comparison.intents

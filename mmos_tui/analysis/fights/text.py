@@ -9,9 +9,10 @@ from rich.cells import cell_len
 from mmos_tui.analysis.distribution import Distribution
 from mmos_tui.analysis.fights.row import MEASURED, FightRow
 from mmos_tui.analysis.fights.summary import STATISTICS, FightSummary, Group
-from mmos_tui.analysis.report_text import csv_lines, number, plural, table, wrapped
+from mmos_tui.analysis.report_text import csv_lines, table, wrapped
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.words import number, plural
 
 _NONE = ["No fights."]
 _HEADINGS = (

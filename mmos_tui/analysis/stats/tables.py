@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from mmos_tui.analysis.attackers import RECENT_SECONDS
-from mmos_tui.analysis.report_text import duration, number, plural, table, who
+from mmos_tui.analysis.report_text import table
 from mmos_tui.analysis.stats.scan import Stats
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import duration, number, plural, who
 
 _BAR_CELLS = 20
 _MOST_ROWS = 12
@@ -35,7 +36,7 @@ def sections(stats: Stats, times: TimeScale) -> list[Section]:
     time = [
         Row(
             intent,
-            [f"{spent.share:.0%}", _length(spent.ticks, times), _count(spent.decisions)],
+            [f"{spent.share:.0%}", duration(times, spent.ticks), _count(spent.decisions)],
             spent.ticks,
         )
         for intent, spent in stats.time.items()
@@ -52,7 +53,7 @@ def sections(stats: Stats, times: TimeScale) -> list[Section]:
     ]
     if set(stats.deaths_by_attackers) == {0}:  # a feed that reports no blows
         crowds = []
-    lately = duration(times, times.ticks(RECENT_SECONDS))
+    lately = duration(times, times.ticks(RECENT_SECONDS), is_round=True)
     found = [
         Section("Time by intent", ["share", "time", "chosen"], time),
         Section("Gold by source", ["gained", "spent"], gold),
@@ -87,15 +88,6 @@ def _shortened(section: Section) -> Section:
 
 def _count(value: int) -> str:
     return f"{value:,}" if value else "-"
-
-
-def _length(ticks: int, times: TimeScale) -> str:
-    if times.tick_seconds is None:
-        return f"{ticks:,}t"
-    minutes, seconds = divmod(round(times.seconds(ticks)), 60)
-    if minutes >= 60:
-        return f"{minutes // 60}h {minutes % 60:02}m"
-    return f"{minutes}m {seconds:02}s" if minutes else f"{times.seconds(ticks):.1f}s"
 
 
 def title(stats: Stats, times: TimeScale) -> str:

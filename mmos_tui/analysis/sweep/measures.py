@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from mmos_tui.analysis.distribution import STATISTICS, Distribution
 from mmos_tui.analysis.fights.row import MEASURED, FightRow, fight_test
 from mmos_tui.analysis.fights.scan import each_fight
+from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.history.journal import Journal
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import EVENT_TYPES
@@ -48,9 +49,11 @@ class Measure:
         else:
             where = f" and ({self.where}\n)" if self.where else ""
             if self.where:
-                Condition(self.where)  # so that a mistake is reported in the user's own words
-            self.condition = Condition(f'kind == "{self.kind}"{where}')
-            self.value = EventExpression(self.field or "1")
+                Condition(
+                    self.where, BUILT_IN
+                )  # so that a mistake is reported in the user's own words
+            self.condition = Condition(f'kind == "{self.kind}"{where}', BUILT_IN)
+            self.value = EventExpression(self.field or "1", BUILT_IN)
             _require_a_number(self.kind, self.field)
 
     def result(self, values: Distribution) -> float | None:
@@ -67,7 +70,7 @@ def _require(name: str, known: Iterable[str], what: str) -> None:
 def _require_a_number(kind: str, field: str | None) -> None:
     if field is None:
         return
-    vocabulary = vocabulary_of(None)
+    vocabulary = vocabulary_of(BUILT_IN)
     scope = vocabulary.events_of(frozenset([kind]))
     fields = scope.fields_of(ast.parse(field, mode="eval").body)
     if "." not in field and kind not in (vocabulary.kinds_with(field) or (kind,)):

@@ -59,7 +59,7 @@ def _watch(line: CommandLine, text: str) -> str:
     if not text:
         raise UsageError
     head = line.session.head
-    point = line.session.breakpoints.add(ActorExpression(text, head.selected, head.game))
+    point = line.session.breakpoints.add(ActorExpression(text, head.game, head.selected))
     return f"Breakpoint {point.number}: {point.label}. c and C search for a change."
 
 

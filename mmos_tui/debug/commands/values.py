@@ -2,10 +2,10 @@
 
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.stopping import actor_words
-from mmos_tui.debug.describe import value_words
 from mmos_tui.debug.pins import MAX_PINS, Pin
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import value_words
 
 
 def _read(line: CommandLine, text: str) -> Pin:

@@ -9,16 +9,17 @@ from msgspec.structs import asdict
 
 from mmos_tui.game.board import Board
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
-from mmos_tui.game.builtin.names import BRANCHES, BRANCHES_OF_INTENT
-from mmos_tui.game.builtin.views import AdventurerView, MobView, view_of
+from mmos_tui.game.builtin.names import BRANCHES, BRANCHES_OF_INTENT, MOB_BRANCHES
+from mmos_tui.game.builtin.views import ACTIVITY_WORDS, AdventurerView, MobView, view_of
 from mmos_tui.game.builtin.words import event_fields, words_in
-from mmos_tui.game.description import Game
+from mmos_tui.game.description import Game, GameNames
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import TENTHS, TimeScale
+from mmos_tui.model.words import plural
 from mmos_tui.world.settings import tuned
 from mmos_tui.world.world import World
 
@@ -34,8 +35,42 @@ ACTOR_FIELDS = ADVENTURER_FIELDS | {
 }
 
 
-class BuiltInGame(Game):
+class BuiltInNames(GameNames):
+    """They are the same in every world."""
+
+    named_conditions: Mapping[str, str] = {
+        "timeout": 'kind == "intent_end" and outcome == "timeout"',
+        "failure": 'kind == "intent_end" and outcome == "failed"',
+        "death": 'kind == "death" and me.type == "adventurer"',
+        "level-up": 'kind == "level_up"',
+        "exhausted": 'kind == "kite" and phase == "exhausted"',
+    }
+    fields_by_type: Mapping[str, Mapping[str, Field]] = {
+        "adventurer": ADVENTURER_FIELDS,
+        "mob": MOB_FIELDS,
+    }
+    branches, mob_branches, intents = BRANCHES, MOB_BRANCHES, BRANCHES_OF_INTENT
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        return ACTOR_FIELDS
+
+    @property
+    def event_fields(self) -> Mapping[str, Sequence[Field]]:
+        return event_fields()
+
+
+BUILT_IN = BuiltInNames()
+
+
+class BuiltInGame(BuiltInNames, Game):
     """Adventurers and mobs, in one world."""
+
+    ends_intents, activity_words, length_word = True, ACTIVITY_WORDS, "tiles"
+    usual_gauge = (
+        "Kite budget",
+        "Archers and casters kite: they back away while they fire, until this budget runs out.",
+    )
 
     def __init__(self, world: World) -> None:
         self._stored = world
@@ -52,24 +87,13 @@ class BuiltInGame(Game):
         return TENTHS
 
     @property
-    def fields(self) -> Mapping[str, Field]:
-        return ACTOR_FIELDS
-
-    @property
-    def event_fields(self) -> Mapping[str, Sequence[Field]]:
-        return event_fields()
-
-    @property
     def words(self) -> Mapping[str, Collection[str]]:
         return words_in(self._stored)
 
-    @property
-    def branches(self) -> tuple[str, ...]:
-        return BRANCHES
-
-    @property
-    def intents(self) -> Mapping[str, tuple[str, ...]]:
-        return BRANCHES_OF_INTENT
+    def headcount(self, views: Sequence[ActorView]) -> list[str]:
+        online = f"{sum(view.is_principal and view.is_online for view in views)} online"
+        mobs = sum(not (view.is_principal or view.is_dead) for view in views)
+        return [f"{online} · {plural(mobs, 'mob')}", online]
 
     def view(self, frame: Frame, actor_id: int | None) -> ActorView | None:
         return view_of(frame, actor_id, self.world)

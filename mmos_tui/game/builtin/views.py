@@ -136,6 +136,14 @@ class AdventurerView(_BuiltInView[Adventurer]):
         return me.intent or ("deciding" if me.state == "online" else me.state)
 
     @property
+    def is_online(self) -> bool:
+        return self.actor.state not in ("offline", "joining")
+
+    @property
+    def decides_first(self) -> bool:
+        return True
+
+    @property
     def activity_words(self) -> str:
         return ACTIVITY_WORDS.get(self.activity, self.activity)
 

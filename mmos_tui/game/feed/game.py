@@ -34,7 +34,7 @@ class FeedGame(Game):
     frame. So times read the same all through a run, and a blank map keeps its size on a rewind.
     """
 
-    is_open_ended = True
+    has_open_names = True
 
     def __init__(self, name: str, newest: Frame) -> None:
         """`name` is used if the game gives itself none."""

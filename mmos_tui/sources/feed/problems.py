@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import plural
 
 _MOST_CAUSES = 50
 _OTHER_CAUSES = "there are more kinds of bad line than mmos lists"
@@ -33,11 +34,8 @@ class Problem:
 
     @property
     def repeats(self) -> str:
-        more = self.line_count - 1
-        return (
-            f"The problem of line {self.first_line} came {more:,} more "
-            f"{'time' if more == 1 else 'times'}, last on line {self.last_line}."
-        )
+        more = plural(self.line_count - 1, "more time")
+        return f"The problem of line {self.first_line} came {more}, last on line {self.last_line}."
 
 
 class Problems:

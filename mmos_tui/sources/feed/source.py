@@ -11,6 +11,7 @@ from mmos_tui.game.feed.game import FeedGame
 from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.words import plural
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.relay import Backlog
 from mmos_tui.sources.saving import SavingSource
@@ -106,7 +107,7 @@ class FeedSource(SavingSource):
 
     def status(self, head: Playhead, clock: Clock) -> str:
         bad = self.intake.reader.problems.line_count
-        counted = f"{bad:,} bad {'line' if bad == 1 else 'lines'}" if bad else ""
+        counted = plural(bad, "bad line") if bad else ""
         held = "game waits" if self._game_waits else "at cap" if self._is_at_cap else ""
         return ", ".join(filter(None, [held, self._place_words(head, clock), counted]))
 
@@ -148,7 +149,7 @@ class FeedSource(SavingSource):
             status = intake.game.exit_status if intake.game else None
             return "game failed" if status else "ended"
         if episodes := intake.reader.episode_count - head.timeline.id:
-            return f"{episodes:,} {'episode' if episodes == 1 else 'episodes'} behind"
+            return f"{plural(episodes, 'episode')} behind"
         if not head.is_at_newest:
             return f"{head.game.times.format(head.timeline.newest - head.tick)} behind"
         if self._has_backlog and perf_counter() - self._caught_up_at > _BACKLOG_SECONDS:

@@ -1,7 +1,6 @@
 """The top line: the world, the clock, and who is about."""
 
 from mmos_tui.debug.clock import format_speed
-from mmos_tui.debug.describe import counted
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink, spread, width_of
 from mmos_tui.ui.panel import Lines
@@ -15,7 +14,7 @@ class TopBar(Lines):
 
     def lines(self, width: int, height: int) -> list[Line]:
         game = self.head.game
-        seed = [] if game.is_open_ended else [ink(f" · seed {self.session.journal.seed}", DIM)]
+        seed = [ink(f" · {words}", DIM)] if (words := self.session.journal.seed_words) else []
         # In order of place, each with its rank: the highest is the first to go when room is short.
         parts: list[tuple[int, Line]] = [
             (3, [ink(" MMOS ", badge(theme.GOLD))]),
@@ -26,18 +25,10 @@ class TopBar(Lines):
             (6, self._bookmark()),
         ]
         room = width - width_of(_joined(parts)) - 3
-        right = [ink(words, DIM) for words in self._counts() if len(words) <= room][:1]
+        right = [ink(f"{w} ", DIM) for w in game.headcount(self.scene.views) if len(w) < room][:1]
         while width_of(_joined(parts)) > width and len(parts) > 1:
             parts.remove(max(reversed(parts), key=lambda part: part[0]))
         return [spread(_joined(parts), right, width)]
-
-    def _counts(self) -> list[str]:
-        """Who is about, in its longer form and then its shorter one."""
-        if self.head.game.is_open_ended:
-            return [f"{counted(len(self.scene.views), 'actor')} "]
-        online = self.head.frame.census().online
-        mobs = sum(not (view.is_principal or view.is_dead) for view in self.scene.views)
-        return [f"{online} online · {counted(mobs, 'mob')} ", f"{online} online "]
 
     def _bookmark(self) -> Line:
         head = self.head
@@ -63,7 +54,7 @@ class TopBar(Lines):
         if session.director.is_on:
             flags.append([ink(" "), ink(" AUTO ", badge(theme.CYAN))])
         if len(session.journal.timelines_by_id) > 1:
-            word = "episode" if self.head.game.is_open_ended else "timeline"
+            word = "episode" if self.head.timeline.is_episode else "timeline"
             flags.append([ink(f" {word} {self.head.timeline.id}", theme.VIOLET)])
         if session.status:
             flags.append([ink(f" {session.status}", theme.BLUE)])

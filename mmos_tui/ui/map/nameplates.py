@@ -6,7 +6,7 @@ from mmos_tui.game.view import ActorView, Gauge
 from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.canvas import UNDERLINE, Cell
 from mmos_tui.ui.map.paint import rgb
-from mmos_tui.ui.map.picture import LONGEST_NAME, Picture, health_share
+from mmos_tui.ui.map.picture import LONGEST_NAME, Picture
 
 _NARROW_COLUMNS = 60
 _PLATE, _DRAINING, _SPENT = map(rgb, (0x262626, 0xFFAF5F, 0xFF5F5F))
@@ -48,7 +48,7 @@ def _add_plate(picture: Picture, view: ActorView, cell: Cell, extends_left: bool
         canvas.inks[after_name] = _DRAINING if gauge.is_draining else _SPENT
         canvas.papers[after_name] = looks.DARK
     if view.health:
-        share = min(1.0, max(0.0, health_share(view)))
+        share = min(1.0, max(0.0, view.health_share))
         bar = row, slice(left, left + ceil(len(name) * share))
         canvas.papers[bar] = _HEALTH[max(least for least in _HEALTH if least <= share)]
         if canvas.palette == "few":

@@ -132,7 +132,7 @@ class Picture:
         is_bold = [(v.is_principal or v.target_id is not None) and not v.is_dead for v in views]
         canvas.emphasis[rows, columns] = np.where(is_bold, BOLD, 0)
 
-        shares = np.array([1.0 if view.is_dead else health_share(view) for view in views])
+        shares = np.array([1.0 if view.is_dead else view.health_share for view in views])
         wounded, near_death = shares < looks.WOUNDED_SHARE, shares < looks.NEAR_DEATH_SHARE
         if canvas.palette == "few":
             canvas.emphasis[rows[wounded], columns[wounded]] |= UNDERLINE
@@ -144,11 +144,6 @@ class Picture:
 def _table(rows: Iterable[tuple[int, ...]], width: int) -> NDArray[np.int64]:
     """Like `np.array`, which is several times slower on many short tuples."""
     return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, width)
-
-
-def health_share(view: ActorView) -> float:
-    health = view.health
-    return health[0] / health[1] if health and health[1] > 0 else 1.0
 
 
 def line_of_cells(start: Cell, end: Cell) -> list[Cell]:

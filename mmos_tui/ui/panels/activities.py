@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from mmos_tui.game.builtin.views import ACTIVITY_WORDS
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, meter, width_of
 from mmos_tui.ui.panel import TextPanel
@@ -16,7 +15,7 @@ def activity_bars(scene: Scene, width: int) -> list[Line]:
     """The rows keep their order, so that the eye can stay on one."""
     game = scene.session.head.game
     counts = Counter(view.activity for view in scene.views if view.is_principal)
-    if game.is_open_ended:
+    if not game.intents:
         words = sorted(word for word, _ in counts.most_common(_MOST_ROWS))
     else:
         # Deciding takes one tick, and a row for it would only flicker.
@@ -25,9 +24,9 @@ def activity_bars(scene: Scene, width: int) -> list[Line]:
     lines, total = [], max(1, counts.total())
     for word in words:
         count, style = counts[word], theme.intent_style(word)
-        name = (word or "no state") if game.is_open_ended else ACTIVITY_WORDS.get(word, word)
+        name = game.activity_words.get(word, word or "no state")
         line = [column(name, 16, style if count else theme.FAINT)]
-        if width > 48 and not game.is_open_ended:
+        if width > 48 and game.activity_words:
             line.append(column(word, 16, theme.FAINT))  # as an expression names it
         line += meter(count / total / _FULL_BAR, width - 5 - width_of(line), style)
         figure = ink(f"{count:5}", theme.TEXT if count else theme.FAINT)

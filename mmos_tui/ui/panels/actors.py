@@ -6,9 +6,9 @@ from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.debug.describe import number
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.game.view import ActorView
+from mmos_tui.model.words import number
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink
 from mmos_tui.ui.map.looks import look_of
@@ -18,11 +18,6 @@ def glyph_of(view: ActorView, head: Playhead) -> Line:
     """Its glyph, as the map draws it."""
     look = look_of(view, head.game.world(head.frame))
     return [ink(look.glyph, Style(color=Color.from_rgb(*look.ink)))]
-
-
-def health_share(view: ActorView) -> float:
-    now, full = view.health or (0.0, 0.0)
-    return now / full if full > 0 else 0.0
 
 
 def health_style(share: float) -> Style:
@@ -43,7 +38,3 @@ def activity_of(view: ActorView) -> Segment:
     if view.is_principal:
         return ink(view.activity_words, theme.intent_style(view.activity))
     return ink(view.activity_words, theme.ORANGE if view.target_id else theme.DIM)
-
-
-def who(view: ActorView) -> str:
-    return f"{view.name} #{view.id}"

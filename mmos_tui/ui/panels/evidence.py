@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from mmos_tui.debug.deaths import Attacker, death_story
-from mmos_tui.debug.describe import aim_words, counted, number, value_words
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import Death, Decision, IntentEnd
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.words import aim, number, plural, value_words
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, flow, ink, meter, spread, width_of, wrap
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
@@ -78,9 +78,10 @@ def death_lines(timeline: Timeline, death: Death, width: int) -> list[Line]:
     lines: list[Line] = []
     for foe in attackers:
         lead = [ink(f"{number(foe.damage):>4} ", theme.RED)]
-        words = f"from {foe.name} #{foe.id}, in {counted(foe.blows, 'blow')}"
+        words = f"from {foe.name} #{foe.id}, in {plural(foe.blows, 'blow')}"
         lines += wrap(words, width, TEXT, lead)
     if decision:
-        led = f"{format_time(decision.tick)} {decision.branch} → {aim_words(decision)}"
+        chosen = aim(decision.intent, decision.label, decision.target)
+        led = f"{format_time(decision.tick)} {decision.branch} → {chosen}"
         lines += wrap(f"{led}: {decision.trace[-1].reason}", width, TEXT, [ink("after ", DIM)])
     return lines

@@ -8,8 +8,8 @@ from itertools import groupby
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.debug.describe import number
 from mmos_tui.game.view import Gauge
+from mmos_tui.model.words import number
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, curve, ink, spread, tank, width_of
 from mmos_tui.ui.theme import DIM, FAINT, RULE, TEXT

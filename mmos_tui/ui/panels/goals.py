@@ -8,11 +8,10 @@ from itertools import groupby, pairwise
 from rich.style import Style
 
 from mmos_tui.debug import why
-from mmos_tui.debug.describe import span_words
-from mmos_tui.game.builtin.views import ACTIVITY_WORDS
 from mmos_tui.game.view import ActorView, GoalView
 from mmos_tui.model.events import AnyEvent, Decision, GoalDone, IntentEnd
 from mmos_tui.model.frame import Frame
+from mmos_tui.model.words import duration
 from mmos_tui.query.choices import Choice, latest_choice
 from mmos_tui.query.recent import Recent
 from mmos_tui.query.samples import Samples
@@ -25,7 +24,7 @@ from mmos_tui.ui.panels.trace import name_width, trace_rows, unreached, unreache
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
-_MEMORY_TICKS, _FEED_MEMORY_TICKS = 1200, 100
+_MEMORY_TICKS, _DECISION_MEMORY_TICKS = 1200, 100
 _MOST_EARLIER = 30
 
 
@@ -42,10 +41,10 @@ class GoalsPanel(TextPanel):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="goals")
         # Each new selection reads these again, and decisions are slow to read for their traces.
-        if self.head.game.is_open_ended:
-            self._events = Recent(("decision",), _FEED_MEMORY_TICKS)
-        else:
+        if self.head.game.ends_intents:
             self._events = Recent(("goal_done", "intent_end"), _MEMORY_TICKS)
+        else:
+            self._events = Recent(("decision",), _DECISION_MEMORY_TICKS)
         self._finished = Samples[GoalView]()
 
     def wanted_rows(self, room: Room) -> int:
@@ -55,7 +54,7 @@ class GoalsPanel(TextPanel):
 
     def fills(self, room: Room) -> bool:
         """Another game's stacks and trees can be of any height."""
-        return self.head.game.is_open_ended and not room.is_inspecting
+        return self.head.game.has_open_names and not room.is_inspecting
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         head, me = self.head, self.head.view
@@ -64,9 +63,9 @@ class GoalsPanel(TextPanel):
         events = [
             e for e in self._events.up_to(head.timeline, me.id, head.tick) if e.actor == me.id
         ]
-        is_feed = head.game.is_open_ended  # only a feed makes up its own fields and intents
+        has_ends = head.game.ends_intents
         # Between two intents, an adventurer's last trace would only flicker past.
-        shows_trace = not me.goals and (is_feed or not me.idle_words)
+        shows_trace = not me.goals and not (has_ends and me.idle_words)
         choice = latest_choice(head.timeline, me) if shows_trace else None
         if goals := me.goals:
             state = width, height, me.decided_at, len(goals), goals[0].kind
@@ -77,13 +76,13 @@ class GoalsPanel(TextPanel):
             title = f"Goals · {doing}" if doing else "Goals"
         elif choice and choice.trace:
             title, lines = self._ladder(choice, width, height)
-        elif choice and is_feed:
+        elif choice and choice.decision:
             title, lines = "Goals", [[ink("▶ ", KEY), ink(choice.name, STRONG)]]
         else:
             title = "Goals" if me.is_principal else "Plan"
             lines = wrap(me.idle_words or "It has no goals.", width, DIM)
         room = height - len(lines)
-        earlier = (self._earlier_intents if is_feed else self._ended_intents)(events, width)
+        earlier = (self._ended_intents if has_ends else self._earlier_intents)(events, width)
         if room < 2 or not earlier:
             return title, lines
         lines += [[]] if room > len(earlier) + 1 else []
@@ -123,15 +122,15 @@ class GoalsPanel(TextPanel):
             return spread([*mark, kind, ink(goal.label, styles[1]), ink(target, DIM)], time, width)
 
         def limit(goal: GoalView) -> str:
-            return span_words(times, times.ticks(goal.timeout), True) if goal.timeout else ""
+            return duration(times, times.ticks(goal.timeout), True) if goal.timeout else ""
 
         lines = []
         for goal in finished[max(0, len(finished) + min(len(goals), 2) - height) :]:
-            took = span_words(times, times.ticks(goal.elapsed or 0) + 1)
+            took = duration(times, times.ticks(goal.elapsed or 0) + 1)
             lines.append(row([TICK], goal, (DIM, DIM), [ink(took, DIM)]))
         share = (top.elapsed or 0) / top.timeout if top.timeout else 0.0
         style = theme.RED if share > 0.8 else theme.GOLD if share > 0.6 else theme.GREEN
-        spent = "" if top.elapsed is None else span_words(times, times.ticks(top.elapsed))
+        spent = "" if top.elapsed is None else duration(times, times.ticks(top.elapsed))
         time = [ink(spent, style)]
         if top.timeout:
             time = [ink(spent.rstrip(" st") or "0", style), ink(f"/{limit(top)}", DIM)]
@@ -148,19 +147,15 @@ class GoalsPanel(TextPanel):
         lines = []
         for start, end in list(pairwise(starts))[-_MOST_EARLIER:]:
             what = [ink(f"{times.format(start.tick)} ", FAINT), ink(start.intent, DIM)]
-            lines.append(
-                spread(what, [ink(span_words(times, end.tick - start.tick), FAINT)], width)
-            )
+            lines.append(spread(what, [ink(duration(times, end.tick - start.tick), FAINT)], width))
         return lines
 
     def _ended_intents(self, events: Sequence[AnyEvent], width: int) -> list[Line]:
-        lines = []
+        lines, words = [], self.head.game.activity_words
         for end in [event for event in events if type(event) is IntentEnd][-_MOST_EARLIER:]:
             mark = ink("✓ " if end.outcome == "done" else "✗ ", OUTCOME_STYLES[end.outcome])
             target = self._events.names.get(end.target or 0, "")
-            what = (
-                f"{end.intent} {target}" if target else ACTIVITY_WORDS.get(end.intent, end.intent)
-            )
+            what = f"{end.intent} {target}" if target else words.get(end.intent, end.intent)
             lines.append(
                 spread([mark, ink(what, DIM)], [ink(f"{end.seconds:.1f} s", FAINT)], width)
             )

@@ -19,7 +19,7 @@ from mmos_tui.ui.ink import Line, heading, ink, spread, width_of, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
-from mmos_tui.ui.panels.actors import health_share, health_style, health_words, who
+from mmos_tui.ui.panels.actors import health_style, health_words
 from mmos_tui.ui.panels.evidence import (
     OUTCOME_STYLES,
     candidate_lines,
@@ -103,7 +103,7 @@ class Inspector(Framed):
         room = height - len(lines)
         self._detail_top = max(0, min(self._detail_top, len(detail) - room))
         below = len(detail) - self._detail_top - room
-        title = f"{who(me)} at {self.head.game.times.format(choice.tick)}"
+        title = f"{me.who} at {self.head.game.times.format(choice.tick)}"
         self.label(title, f"→ {below} more" if below > 0 else "")
         return lines + detail[self._detail_top :]
 
@@ -134,8 +134,8 @@ class Inspector(Framed):
 
     def _seen_at(self, choice: Choice) -> int:
         """An adventurer decides from the frame before. A mob plans after the others have moved."""
-        is_early = choice.decision is not None and not self.head.game.is_open_ended
-        return choice.tick - 1 if is_early else choice.tick
+        me = self.head.view
+        return choice.tick - 1 if me and me.decides_first else choice.tick
 
     def _actors_seen(self, choice: Choice) -> dict[int, ActorView]:
         """The chooser and its candidates, as they were when it chose."""
@@ -156,7 +156,7 @@ class Inspector(Framed):
             lines += wrap(words, width, theme.VIOLET, [ink("  ")])
         health: Line = []
         if me.health:
-            health = [ink("had ", DIM), ink(health_words(me), health_style(health_share(me)))]
+            health = [ink("had ", DIM), ink(health_words(me), health_style(me.health_share))]
             health.append(ink(" health" if me.level is None else f" health, level {me.level}", DIM))
         end = next((e for e in self._later_events(choice) if type(e) is IntentEnd), None)
         now = self.head.view

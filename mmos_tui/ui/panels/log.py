@@ -223,7 +223,7 @@ class LogPanel(Framed):
             row
             and self.reader.topic.actor == row.entry.event.actor
             and row.key not in self._is_open
-            and not self.head.game.is_open_ended
+            and self.head.game.ends_intents
         ):
             opened = self._row_lines(row, width, is_open=True)
             later = sum(len(block) for key, block in blocks.items() if key > row.key)

@@ -8,10 +8,11 @@ from msgspec.structs import asdict
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from mmos_tui.debug.describe import event_sentence, event_words, named, number
+from mmos_tui.debug.describe import event_sentence, event_words
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.model import events as e
 from mmos_tui.model.feed import GameEvent, LogLine
+from mmos_tui.model.words import named, number
 from mmos_tui.query.choices import choice_in
 from mmos_tui.query.log import Entry
 from mmos_tui.ui import theme

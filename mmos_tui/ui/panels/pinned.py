@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.debug.describe import number, span_words, value_words
+from mmos_tui.model.words import duration, number, value_words
 from mmos_tui.query.compiling import MISSING
 from mmos_tui.query.samples import Samples, column_ticks
 from mmos_tui.ui import theme
@@ -60,7 +60,7 @@ class PinnedPanel(TextPanel):
             lines.append(
                 spread([column(label, names), *Segment.simplify(chart[cut:])], [figure], width)
             )
-        return f"Pinned · last {span_words(head.game.times, stride * columns, True)}", lines
+        return f"Pinned · last {duration(head.game.times, stride * columns, True)}", lines
 
 
 def _figure(value: object, width: int) -> Segment:

@@ -10,9 +10,9 @@ from operator import itemgetter
 
 from rich.segment import Segment
 
-from mmos_tui.debug.describe import number, value_words
 from mmos_tui.game.fields import Field, with_parts
 from mmos_tui.game.view import ActorView
+from mmos_tui.model.words import number, value_words
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, grid, heading, ink, meter, spread, width_of, wrap
 from mmos_tui.ui.layout import Room
@@ -20,10 +20,8 @@ from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.actors import (
     activity_of,
     glyph_of,
-    health_share,
     health_style,
     health_words,
-    who,
 )
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import CHANGED, DIM, FAINT, STRONG, TEXT
@@ -96,7 +94,7 @@ class Figures:
             mark = field.threshold(view) / full if field.threshold and full else None
             style = _BAR_STYLES[(index - 1) % len(_BAR_STYLES)]
             if field.name == "hp":
-                style = health_style(health_share(view))
+                style = health_style(view.health_share)
             elif mark is not None and share > mark:
                 style = theme.ORANGE
             words = self._value(field, _bar_words)
@@ -166,7 +164,7 @@ class StatsPanel(TextPanel):
         return min(max(1, self._most_lines) + 2, room.rows * 2 // 5)
 
     def fills(self, room: Room) -> bool:
-        return not (room.is_inspecting or self.head.game.is_open_ended)
+        return not (room.is_inspecting or self.head.game.has_open_names)
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         head, me = self.head, self.head.view
@@ -210,7 +208,7 @@ class StatsPanel(TextPanel):
 
 
 def _title(me: ActorView, width: int) -> str:
-    title = who(me)
+    title = me.who
     kind = me.kind if me.level is None and me.kind not in (me.name, "actor") else ""
     group = "" if me.group == me.name else me.group
     for more in (kind, "" if me.level is None else f"level {me.level}", group):

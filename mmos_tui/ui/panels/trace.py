@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.debug.describe import number
 from mmos_tui.model.evidence import Check
+from mmos_tui.model.words import number
 from mmos_tui.query.choices import Choice
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, meter, spread, width_of, wrap

@@ -9,9 +9,9 @@ from textual.binding import BindingType
 
 from mmos_tui.debug.breakpoints import Breakpoint
 from mmos_tui.debug.commands.stopping import add_breakpoint, branch_conditions
-from mmos_tui.debug.describe import counted
 from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.words import plural
 from mmos_tui.query.vocabulary import vocabulary_of
 from mmos_tui.ui import theme
 from mmos_tui.ui.bars.time import BOOKMARK
@@ -61,7 +61,7 @@ class BreakpointsSheet(Menu[Item]):
     def above(self, items: Sequence[Item], width: int) -> list[Line]:
         self.label("Breakpoints", "or write your own with :break EXPR")
         me = self.head.view
-        whom = f"{me.name} #{me.id}" if me and self._only_selected else "anybody"
+        whom = me.who if me and self._only_selected else "anybody"
         return [[ink(" Ready ones, marked +, apply to ", DIM), ink(whom, STRONG)], []]
 
     def row(self, item: Item, width: int) -> Line:
@@ -78,7 +78,7 @@ class BreakpointsSheet(Menu[Item]):
         ]
         if item.problem:
             return spread(label, [ink("has a mistake: enter says which", theme.PINK)], width)
-        hits = counted(item.hits, "hit")
+        hits = plural(item.hits, "hit")
         return spread(label, [ink(hits if item.enabled else f"off · {hits}", DIM)], width)
 
     def choose(self, item: Item) -> None:

@@ -11,9 +11,10 @@ from textual.binding import BindingType
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
 from mmos_tui.analysis.diff.text import hidden_difference, verdict
 from mmos_tui.analysis.outcomes import OUTCOMES
-from mmos_tui.debug.describe import command_words, event_sentence, number, value_words
+from mmos_tui.debug.describe import command_words, event_sentence
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.words import number, signed, value_words
 from mmos_tui.query.choices import choice_in
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_side, wrap
@@ -84,7 +85,7 @@ class ComparisonSheet(TextPanel, Sheet):
         """The outcomes that differ, up here because the table may be out of sight."""
         first, second = self._comparison.outcomes
         items = [
-            [ink(f"{_signed(change)} {_label(name)}", _change_style(change, OUTCOMES.get(name, 0)))]
+            [ink(f"{signed(change)} {_label(name)}", _change_style(change, OUTCOMES.get(name, 0)))]
             for name in {**first, **second}
             if (change := second.get(name, 0) - first.get(name, 0))
         ]
@@ -175,17 +176,13 @@ def _table(
             line.append(ink(f"{number(value):>6} ", style if change else DIM))
             if bar > 3:
                 line += meter(value / (max(values) or 1), bar, style if change else FAINT)
-        words = _signed(change) if change else "="
+        words = signed(change) if change else "="
         lines.append([*line, ink(f"{words:>7}", _change_style(change, better.get(name, 0)))])
     return lines
 
 
 def _label(name: str) -> str:
     return _LABELS.get(name, name)
-
-
-def _signed(change: float) -> str:
-    return f"+{number(change)}" if change > 0 else number(change)
 
 
 def _change_style(change: float, better: int) -> Style:

@@ -129,7 +129,7 @@ class HelpSheet(TextPanel, Sheet):
         return lines
 
     def _glossary(self, width: int) -> list[Line]:
-        words = DEBUGGER_WORDS if self.head.game.is_open_ended else DEBUGGER_WORDS | GAME_WORDS
+        words = DEBUGGER_WORDS | (GAME_WORDS if self.head.game.world(self.head.frame) else {})
         lines = [heading("Glossary", width)]
         for word in sorted(words, key=str.casefold):
             lines += wrap(words[word], width, TEXT, [column(word, min(16, width // 2), STRONG)])

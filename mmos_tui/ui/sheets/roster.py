@@ -18,7 +18,7 @@ from mmos_tui.ui import theme
 from mmos_tui.ui.editor import Editor
 from mmos_tui.ui.ink import Line, column, ink, meter
 from mmos_tui.ui.keys import bind
-from mmos_tui.ui.panels.actors import activity_of, health_share, health_style
+from mmos_tui.ui.panels.actors import activity_of, health_style
 from mmos_tui.ui.panels.stats import field_words
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Menu
@@ -51,7 +51,7 @@ def _column_for(field: Field, views: Sequence[ActorView]) -> Column:
         return value if isinstance(value, int | float) else float("-inf")
 
     if field.name == "hp" and field.maximum:
-        return Column("health", 9, health_share, lambda view: "")
+        return Column("health", 9, lambda view: view.health_share, lambda view: "")
     title = field.title[:16]
     if field.type in ("number", "whole"):
         return Column(title, max(7, cell_len(title) + 2), amount, words, is_count=True)
@@ -154,8 +154,8 @@ class Roster(Menu[ActorView]):
         line: Line = []
         for shown in self._shown:
             words = shown.words(item)
-            if shown.value is health_share and item.health:
-                share = health_share(item)
+            if shown.name == "health" and not words and item.health:
+                share = item.health_share
                 line += [*meter(share, shown.width - 2, health_style(share)), ink("  ")]
             elif shown.name == "doing":
                 line.append(column(words, shown.width, activity_of(item).style or TEXT))
@@ -195,7 +195,7 @@ class Roster(Menu[ActorView]):
             words = text.casefold().split()
             return [me for me in everyone if not words or self._has_words(me, words)]
         try:
-            test = ActorExpression(text, 0, self.head.game, is_test=True)
+            test = ActorExpression(text, self.head.game, 0, is_test=True)
         except InputError as error:
             self._problem = str(error)
             return everyone

@@ -34,13 +34,13 @@ class WorldSheet(TextPanel, Sheet):
     """The present on the left, and charts of the run on the right, stretched to fill the sheet."""
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        return 130, 20 if self.head.game.is_open_ended else 42
+        return 130, 20 if self.head.game.has_open_names else 42
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         half = (width - 3) // 2 if width >= 64 else width
         now = [heading("Doing now", half), *activity_bars(self.scene, half)]
         now += [[], *self._kinds(half)]
-        if not self.head.game.is_open_ended:
+        if not self.head.game.has_open_names:
             now += [[], *self._auction(half)]
         if half == width:
             return self.head.game.name, [*now, [], *self._charts(width, 13)]
@@ -49,10 +49,10 @@ class WorldSheet(TextPanel, Sheet):
 
     def _kinds(self, width: int) -> list[Line]:
         alive = [view for view in self.scene.views if not view.is_dead]
-        if not self.head.game.is_open_ended:
+        if not self.head.game.has_open_names:
             alive = [view for view in alive if not view.is_principal]
         counts, one_of = Counter(view.kind for view in alive), {v.kind: v for v in alive}
-        title = "Kinds" if self.head.game.is_open_ended else "Mobs alive"
+        title = "Kinds" if self.head.game.has_open_names else "Mobs alive"
         shown, cut = dict(counts.most_common(_MOST_KINDS)), len(counts) - _MOST_KINDS
         lines = [heading(title, width, f"{cut} more" if cut > 0 else "")]
         for kind, count in sorted(shown.items()):
@@ -69,7 +69,7 @@ class WorldSheet(TextPanel, Sheet):
         moments = np.linspace(first, tick, max(0, width))
         span = " to ".join(game.times.format(end).partition(".")[0] for end in (first, tick))
         lines = [heading(f"From {span}", width)]
-        charts = {"actors": _ONLINE} if game.is_open_ended else _CHARTS
+        charts = {"actors": _ONLINE} if game.has_open_names else _CHARTS
         for index, (name, (value, style)) in enumerate(charts.items()):
             rows = max(2, (height - len(lines)) // (len(charts) - index) - 1)
             # A census is stored only now and then, so straight lines join them.

@@ -15,11 +15,11 @@ from textual.binding import Binding, BindingType
 from textual.events import InputEvent, Key
 from textual.message import Message
 
+from mmos_tui.model.glyphs import Glyphs
 from mmos_tui.ui.terminal import environment, questions
 from mmos_tui.ui.terminal.cells import Grid
 from mmos_tui.ui.terminal.colours import Colours
 from mmos_tui.ui.terminal.driver import TerminalDriver
-from mmos_tui.ui.terminal.glyphs import Glyphs
 from mmos_tui.ui.terminal.input import ALT_KEYS
 from mmos_tui.ui.terminal.painter import Painter
 from mmos_tui.ui.terminal.textual_private import (

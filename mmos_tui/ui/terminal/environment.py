@@ -4,8 +4,8 @@ import os
 import re
 
 from mmos_tui.model.environment import users_lc_ctype
+from mmos_tui.model.glyphs import Glyphs
 from mmos_tui.ui.terminal.colours import Colours
-from mmos_tui.ui.terminal.glyphs import Glyphs
 
 _TERMS_WITH_256_COLOURS = ("256", "direct", "alacritty", "foot", "ghostty", "kitty", "wezterm")
 _TERM_WITHOUT_COLOUR = re.compile(r"^(vt\d|xterm-(r\d|old)$|sun$|wy\d)|-(m|mono|nc|basic)(-|$)")

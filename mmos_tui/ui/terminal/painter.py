@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from mmos_tui.model.glyphs import Glyphs, fit_glyph
 from mmos_tui.model.text import printable
 from mmos_tui.ui.terminal.cells import Cell, Grid, Row
 from mmos_tui.ui.terminal.colours import Colours, Pen, pen_for
-from mmos_tui.ui.terminal.glyphs import Glyphs, fit_glyph
 from mmos_tui.ui.terminal.marks import is_spacing_mark
 
 # A cell as the terminal holds it. With fewer colours, two different cells can be the same glyph.

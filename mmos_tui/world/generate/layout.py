@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.words import plural
 from mmos_tui.world.generate.dice import Dice
 from mmos_tui.world.spec import GenerateSpec
 
@@ -57,8 +58,7 @@ def _row_count(spec: GenerateSpec) -> int:
         if cell(rows)[0] >= SMALLEST_WIDTH and cell(rows)[1] >= SMALLEST_HEIGHT
     ]
     if not fitting:
-        most = room_for_islands(spec)
-        islands = "1 island" if most == 1 else f"{most} islands"
+        islands = plural(room_for_islands(spec), "island")
         raise InputError(
             f"A map of {spec.width}×{spec.height} has room for {islands}, not "
             f"{spec.islands}: each needs {SMALLEST_WIDTH}×{SMALLEST_HEIGHT} tiles. "

@@ -110,7 +110,7 @@ def test_the_locale_is_read_as_the_user_set_it(env, is_utf8):
     script = (
         "import runpy, sys, unittest.mock as mock\n"
         "sys.modules['mmos_tui.ui.terminal.colours'] = mock.Mock()\n"
-        "sys.modules['mmos_tui.ui.terminal.glyphs'] = mock.Mock()\n"
+        "sys.modules['mmos_tui.model.glyphs'] = mock.Mock()\n"
         "print(runpy.run_path(sys.argv[1])['locale_is_utf8']())"
     )
     command = [sys.executable, "-S", "-c", script, detect_colours.__code__.co_filename]

@@ -8,11 +8,11 @@ from rich.segment import Segment
 from rich.style import Style
 
 import mmos_tui
+from mmos_tui.model.glyphs import STAND_INS, to_ascii
 from mmos_tui.ui.ink import ink
 from mmos_tui.ui.map import ground, looks
 from mmos_tui.ui.terminal import Cell, Painter, grid_text
 from mmos_tui.ui.terminal.cells import cells_of, splice
-from mmos_tui.ui.terminal.glyphs import STAND_INS, to_ascii
 from tests.ui.terminal.emulator import appearance, emulate
 
 SIZE = (9, 3)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from mmos_tui.debug.describe import number
 from mmos_tui.game.view import ActorView
+from mmos_tui.model.words import number
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, fit, ink, meter, spread, tank
-from mmos_tui.ui.panels.actors import health_share, health_style, health_words
+from mmos_tui.ui.panels.actors import health_style, health_words
 from mmos_tui.ui.panels.gauges import phase_badge
 from mmos_tui.ui.theme import BOLD, DIM, STRONG
 
@@ -56,7 +56,7 @@ def health_lines(fighters: Sequence[Fighter], width: int, is_brief: bool) -> lis
 def _bar(fighter: Fighter, width: int) -> Line:
     if (health := fighter.view.health) is None:
         return [column(fighter.view.activity, width, DIM)]
-    share = health_share(fighter.view)
+    share = fighter.view.health_share
     return tank(share, width, _MUTED[health_style(share)], lost=fighter.lost / (health[1] or 1))
 
 
@@ -87,7 +87,7 @@ def attacker_line(attacker: ActorView, glyph: Line, victim: ActorView, width: in
         line.append(ink(f" #{attacker.id}", DIM))
         facts += phase_badge(attacker.gauges[0]) if attacker.gauges else []
     if attacker.health:
-        share = health_share(attacker)
+        share = attacker.health_share
         facts += [ink(" "), *meter(share, 5, health_style(share))]
     if (gap := attacker.distance_to(victim)) is not None:
         facts.append(ink(f" {gap:4.1f}", DIM))

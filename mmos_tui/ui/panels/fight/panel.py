@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from mmos_tui.debug.describe import span_words
 from mmos_tui.game.view import ActorView, Gauge
 from mmos_tui.model.events import other_id
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point
+from mmos_tui.model.words import duration
 from mmos_tui.query.bouts import FIGHT_KINDS, Bout, ended_bouts
 from mmos_tui.query.recent import Recent
 from mmos_tui.query.samples import Samples, column_ticks
 from mmos_tui.ui.ink import Line, heading, ink, wrap
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import Framed
-from mmos_tui.ui.panels.actors import glyph_of, who
+from mmos_tui.ui.panels.actors import glyph_of
 from mmos_tui.ui.panels.fight.fighters import Blow, Fighter, attacker_line, health_lines
 from mmos_tui.ui.panels.fight.result import earlier_line, kiting_words, result_lines, result_words
 from mmos_tui.ui.panels.fight.strip import Strip
@@ -35,9 +35,6 @@ _NEWS_TICKS = 60  # for which the border gives the last result, if a new fight h
 _TALLEST_CHART = 6
 _MOST_ATTACKERS = 6
 _BADGE_ROOM = 28  # the columns that a gauge's line needs beside its name to show its phase
-_WHAT_KITING_IS = (
-    "Archers and casters kite: they back away while they fire, until this budget runs out."
-)
 
 
 class Moment(NamedTuple):
@@ -68,7 +65,7 @@ class FightPanel(Framed):
         super().__init__(scene, id="fight")
         self._events = Recent(FIGHT_KINDS, _MEMORY_TICKS)
         self._past = Samples[dict[int, Moment]]()
-        self._is_needed = not self.head.game.is_open_ended
+        self._is_needed = self.head.game.usual_gauge is not None
         self._looked_at: object = None
 
     def wanted_rows(self, room: Room) -> int:
@@ -134,8 +131,7 @@ class FightPanel(Framed):
         is_brief = height < 8 or (gauge_count > 0 and spare in (8, 9))
         parts = [Part(0, health_lines([left, right], width, is_brief))]
         if me.at and foe.at:
-            unit = "apart" if self.head.game.is_open_ended else "tiles"
-            gap = f"{me.distance_to(foe) or 0:.1f} {unit}"
+            gap = f"{me.distance_to(foe) or 0:.1f} {self.head.game.length_word}"
             strip = Strip(left, right, (me.at, foe.at), gap, width)
             were_at = [past[-1][v.id].at if v.id in past[-1] else None for v in (me, foe)]
             if not is_brief:
@@ -146,11 +142,11 @@ class FightPanel(Framed):
             for view in further[:_MOST_ATTACKERS]
         ]
         gauges, badge = self._gauge_parts((foe, me), past, width)
-        if not gauges and not self.head.game.is_open_ended:
-            gauges = [Part(2, [[ink("Kite budget "), ink("none: it fights in melee", FAINT)]])]
+        if not gauges and (usual := self.head.game.usual_gauge):
+            gauges = [Part(2, [[ink(f"{usual[0]} "), ink("none: it fights in melee", FAINT)]])]
         forms = foe.fight_words or me.fight_words
         if forms and foe.target_id != me.id and (busy_with := foe.target):
-            forms = [f"It is fighting somebody else: {who(busy_with)}."]
+            forms = [f"It is fighting somebody else: {busy_with.who}."]
         sentence = _sentence(forms, badge, width, height - len(more[:1]) - len(gauges[1:2]))
         parts += [Part(8, [[]]), *gauges]
         after = [Part(3, sentence), *(Part(4, [line]) for line in more)]
@@ -207,7 +203,7 @@ class FightPanel(Framed):
         if gauges and any(part is chart for part in kept):
             (owner, gauge), times = gauges[0], self.head.game.times
             samples = [_gauge_in(moment, owner, gauge.name) for moment in past[:-1]]
-            ago = span_words(times, _stride(len(samples)) * len(samples), is_round=True)
+            ago = duration(times, _stride(len(samples)) * len(samples), is_round=True)
             rows = min(_TALLEST_CHART, len(chart.lines) + height)
             named_end = f"{gauge.name.lower()}, now" if len(gauges) > 1 else "now"
             top += gauge_chart(samples, rows, (f"-{ago}", named_end))
@@ -235,7 +231,7 @@ class FightPanel(Framed):
         self.label("Fight · over", f"ended at {times.format(bout.end)}")
         lines = result_lines(bout, names, times, width)
         blank: list[Line] = [[]] if height > 9 else []
-        if self.head.game.is_open_ended:
+        if not self.head.game.usual_gauge:
             past = self._moments([me.id], [self.head.tick - 1])
             gauges, _ = self._gauge_parts((me,), past, width)
             lines += (blank if gauges else []) + [line for part in gauges for line in part.lines]
@@ -261,10 +257,10 @@ class FightPanel(Framed):
 
     def _idle(self, width: int, height: int) -> list[Line]:
         self.label("Fight")
-        if self.head.game.is_open_ended:
+        if not (usual := self.head.game.usual_gauge):
             return wrap("No target, and no gauges.", width, DIM)
         lines = [[ink("No fight just now.", TEXT)], *([[]] if height > 5 else [])]
-        return [*lines, [ink("Kite budget", DIM)], *wrap(_WHAT_KITING_IS, width, FAINT)]
+        return [*lines, [ink(usual[0], DIM)], *wrap(usual[1], width, FAINT)]
 
 
 def _title(foe: ActorView, width: int) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from mmos_tui.debug.describe import counted, fight_end_words, named, number, span_words
+from mmos_tui.debug.describe import fight_end_words
 from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import duration, named, number, plural
 from mmos_tui.query.bouts import Bout
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink, spread, wrap
@@ -14,7 +15,7 @@ _STYLES = {"won": theme.GREEN, "lost": theme.RED}
 
 def result_words(bout: Bout, times: TimeScale) -> str:
     """Return words such as `won in 9.4 s`."""
-    length = span_words(times, bout.end - bout.start)
+    length = duration(times, bout.end - bout.start)
     return f"{bout.outcome} in {length}" if bout.outcome in _STYLES else f"ended after {length}"
 
 
@@ -35,14 +36,14 @@ def earlier_line(bout: Bout, names: Mapping[int, str], times: TimeScale, width: 
 
 def _opponents(bout: Bout, names: Mapping[int, str]) -> str:
     other = named(names, bout.other)
-    return f"{other} and {counted(bout.helpers, 'other')}" if bout.helpers else other
+    return f"{other} and {plural(bout.helpers, 'other')}" if bout.helpers else other
 
 
 def kiting_words(bout: Bout, times: TimeScale) -> str:
     if not bout.kite_ticks:
         return "not used"
-    kited = f"kited for {span_words(times, bout.kite_ticks)}"
+    kited = f"kited for {duration(times, bout.kite_ticks)}"
     if not bout.exhaustions:
         return kited
-    often = {1: "once", 2: "twice"}.get(bout.exhaustions, counted(bout.exhaustions, "time"))
+    often = {1: "once", 2: "twice"}.get(bout.exhaustions, plural(bout.exhaustions, "time"))
     return f"{kited}, spent {often}"

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.debug.describe import number
 from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.words import number
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink
 from mmos_tui.ui.panels.fight.fighters import Blow, Fighter
