@@ -60,8 +60,7 @@ class State:
         self.world = tuned(self.stored_world, self.setup.changes)
         self.rules = self.world.rules
         self.lookups = WorldLookups(self.world)
-        # Results that hold only under these settings, kept by the mob planner and by errands.
-        self.known_plans: dict[object, Any] = {}
+        # Results that hold only under these settings, kept by errands.
         self.known_means: dict[int, Any] = {}
 
     def emit(self, event: AnyEvent) -> None:

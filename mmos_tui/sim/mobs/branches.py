@@ -10,7 +10,7 @@ from functools import lru_cache
 from mmos_tui.model.motion import TOLERANCE
 from mmos_tui.sim.brain.calling import Branch, built_in
 from mmos_tui.sim.figures import format_near
-from mmos_tui.sim.mobs.plan import FightTick, MobPlan
+from mmos_tui.sim.mobs.plan import MobPlan
 from mmos_tui.sim.mobs.turn import MobTurn
 from mmos_tui.world.spec import MobSpec
 
@@ -82,22 +82,6 @@ def hold(turn: MobTurn) -> MobPlan | None:
 def close_in(turn: MobTurn) -> MobPlan:
     turn.because("nothing else applies" if turn.in_reach else _range_words(turn))
     return turn.close_in()
-
-
-def situation(fight: FightTick) -> tuple[object, ...]:
-    """Every comparison that the branches above make, for a type that neither flees nor panics.
-
-    The planner skips the branches while this stays the same, so a new comparison belongs here too.
-    """
-    gap, species, kite = fight.gap, fight.species, fight.mob.kite
-    return (
-        fight.mob.species,
-        fight.is_engaged,
-        fight.can_hit,
-        gap > fight.reach + TOLERANCE,
-        gap < species.comfort - TOLERANCE,
-        kite and kite.exhausted,
-    )
 
 
 def _short(tiles: float) -> float:

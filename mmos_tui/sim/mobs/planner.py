@@ -9,7 +9,6 @@ from mmos_tui.sim.brain.selection import PASSED_OVER, select
 from mmos_tui.sim.brain.trace_builder import TraceBuilder
 from mmos_tui.sim.figures import format_near
 from mmos_tui.sim.mobs.brain import MobBrain
-from mmos_tui.sim.mobs.branches import situation
 from mmos_tui.sim.mobs.fights import end_fight, switch_target
 from mmos_tui.sim.mobs.kite import tick_budget
 from mmos_tui.sim.mobs.plan import PLANS, FightTick, MobPlan
@@ -50,23 +49,16 @@ def take_fight_turn(state: State, mob: Mob, species: MobSpec, brain: MobBrain, c
     tick, fight = state.tick, fight_or_ending(state, mob, species)
     if isinstance(fight, str):
         return _break_off(state, mob, mob.walk.at(tick - 1), fight)
-    # The built-in branches choose the same again until the situation changes, unless fleeing,
-    # panic or a `try` comes into it.
+    # The built-in branches choose the same again while nobody moves, unless fleeing, panic or a
+    # `try` comes into it. Only then may the mob sleep for as long as its plan allows.
     is_predictable = brain._is_standard and not (
         mob.retreat or species.panic_fraction or mob.trying
     )
-    key = situation(fight) if is_predictable else None
-    known = state.known_plans.get(key)
-    if known and known[0].name == mob.plan and mob.branch is None:
-        plan: MobPlan = known[0]
-        _give_reason(state, mob, known[1])
-    else:
-        turn = MobTurn(fight)
-        rows = choose_plan(turn, brain, call)
-        turn._save_to_actor()
-        plan, fight = rows[-1].result, _adopt(fight, turn, rows)
-        if key:
-            state.known_plans[key] = plan, mob.reason
+    turn = MobTurn(fight)
+    rows = choose_plan(turn, brain, call)
+    turn._save_to_actor()
+    plan: MobPlan = rows[-1].result
+    fight = _adopt(fight, turn, rows)
 
     next_turn = plan.carry_out(fight)
     if mob.state == "dead":
@@ -87,7 +79,9 @@ def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTi
     """Store the chosen plan in the mob, with an event if it is new. Returns the fight it is for."""
     state, mob, winner = fight.state, fight.mob, rows[-1]
     plan: MobPlan = winner.result
-    _give_reason(state, mob, winner.full_reason())
+    if (reason := winner.full_reason()) != mob.reason:
+        mob.reason = reason
+        state.changed.add(mob.id)
     if mob.trying and not any(PASSED_OVER in row.reason for row in rows):
         mob.trying = None
         state.changed.add(mob.id)
@@ -107,12 +101,6 @@ def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTi
     mob.branch = None if winner.branch == plan.name else winner.branch
     state.changed.add(mob.id)
     return fight
-
-
-def _give_reason(state: State, mob: Mob, reason: str) -> None:
-    if reason != mob.reason:
-        mob.reason = reason
-        state.changed.add(mob.id)
 
 
 def _turn_on(fight: FightTick, target_id: int) -> FightTick:
