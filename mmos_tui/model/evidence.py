@@ -11,6 +11,8 @@ from msgspec import Struct
 from mmos_tui.model.entities import Scalar
 from mmos_tui.model.motion import Point
 
+NO_REASON = "applies"  # stored for a winning branch that gave no reason of its own
+
 
 class Candidate(Struct, frozen=True, omit_defaults=True, gc=False):
     """Something that a branch weighed: an actor (`id`), a place (`at`) or an errand (neither)."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
 
@@ -11,6 +10,7 @@ from mmos_tui.game.builtin.names import plan_wording
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView, Gauge, GoalView, Ranges
 from mmos_tui.model.entities import Adventurer, Goal, Kite, Mob, Retreat
+from mmos_tui.model.evidence import NO_REASON
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import TOLERANCE, Point
 from mmos_tui.model.ticks import to_seconds
@@ -236,20 +236,11 @@ class MobView(_BuiltInView[Mob]):
             deed = "backs away and fires"
         elif mob.plan == "attack" and self.species.kites:
             deed = "stands and fires"
-        reason = mob.reason
-        if reason == "applies":  # the branch gave no reason of its own
+        if mob.reason in ("", NO_REASON):
             return [f"Its branch {mob.mob_branch} won, so it {deed}.", f"It {deed}."]
-        if self.species.kites:  # as the strip labels it, apart from the adventurer's own reach
-            reason = reason.replace("within reach", "in range").replace(
-                "beyond reach", "out of range"
-            )
-        # A reason of several clauses ends with the one that settled the matter.
-        gist = re.sub(r" \(.*?\)", "", reason.split("; ")[-1])
-        if not gist:
-            return [f"It {deed}."]
-        reason, gist = (words[0].upper() + words[1:] for words in (reason, gist))
-        briefest = f"{gist}." if mob.kite and mob.kite.exhausted else f"It {deed}."
-        return [f"{reason}, so it {deed}.", f"{gist}, so it {deed}.", f"{gist}: {deed}.", briefest]
+        reason = mob.reason[0].upper() + mob.reason[1:]
+        briefest = "Its kite budget is spent." if mob.kite and mob.kite.exhausted else f"It {deed}."
+        return [f"{reason}, so it {deed}.", f"{reason}: {deed}.", briefest]
 
     @property
     def decided_at(self) -> int | None:

@@ -8,8 +8,6 @@ from mmos_tui.sim.brain.calling import BUILT_IN_IDS, BrainError, Branch, Caller,
 from mmos_tui.sim.brain.trace_builder import TraceBuilder
 from mmos_tui.sim.brain.values import as_scalars
 
-PASSED_OVER = "applied, but passed over to try"
-
 
 def try_branch(turn: BaseTurn, name: str, branch: Branch, call: Caller) -> TraceBuilder:
     """Raises BrainError if the branch raises, or leaves anything that cannot be stored."""
@@ -69,7 +67,8 @@ def _select_favouring(
                 turn.memory, turn._gauges = notes_of_winner
             else:
                 applied, row.result = row.full_reason(), None
-                row.reason = f"{PASSED_OVER} {instead.branch} ({applied})"
+                row.reason = f"applied, but passed over to try {instead.branch} ({applied})"
+                row.was_passed_over = True
                 trace.append(instead)
             break
     return trace

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mmos_tui.model.evidence import Candidate, Check
+from mmos_tui.model.evidence import NO_REASON, Candidate, Check
 from mmos_tui.model.motion import Point
 from mmos_tui.model.scalar import Scalar
 from mmos_tui.sim.brain.values import MAX_TEXT
@@ -31,11 +31,12 @@ class TraceBuilder(Struct, gc=False):
     inputs: dict[str, Scalar] | None = None
     candidates: list[Candidate] | None = None
     roll: tuple[str, float, float] | None = None  # purpose, roll, chance
+    was_passed_over: bool = False  # it applied, but `try` let another branch win
 
     def full_reason(self) -> str:
         if self.reason:
             return self.reason[:MAX_TEXT]
-        return "does not apply" if self.result is None else "applies"
+        return "does not apply" if self.result is None else NO_REASON
 
     def close(self, aim: Aim | None) -> Check:
         purpose, roll, chance = self.roll or (None, None, None)

@@ -5,7 +5,7 @@ from mmos_tui.model.events import Plan
 from mmos_tui.model.motion import TOLERANCE, Point, distance
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim.brain.calling import Caller
-from mmos_tui.sim.brain.selection import PASSED_OVER, select
+from mmos_tui.sim.brain.selection import select
 from mmos_tui.sim.brain.trace_builder import TraceBuilder
 from mmos_tui.sim.figures import format_near
 from mmos_tui.sim.mobs.brain import MobBrain
@@ -82,7 +82,7 @@ def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTi
     if (reason := winner.full_reason()) != mob.reason:
         mob.reason = reason
         state.changed.add(mob.id)
-    if mob.trying and not any(PASSED_OVER in row.reason for row in rows):
+    if mob.trying and not any(row.was_passed_over for row in rows):
         mob.trying = None
         state.changed.add(mob.id)
 
