@@ -13,6 +13,7 @@ from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import Mismatch, first_mismatch, plain, plain_event
+from mmos_tui.model.change import Change
 from mmos_tui.model.entities import Actor, Entity
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent, CommandEvent
@@ -112,7 +113,7 @@ def _replay(
     for event in commanded:
         if isinstance(event, CommandEvent):
             try:
-                again += runner.command(event.text).events
+                again += runner.command(Change.read(event.text)).events
             except InputError as error:
                 refused = Mismatch("text", event.text, f"refused: {error}")
                 yield _Found(_difference(frame, event.actor, event.kind, refused))

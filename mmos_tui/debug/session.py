@@ -22,6 +22,7 @@ from mmos_tui.history.format.schema import Bookmark, SavedPin, SavedView
 from mmos_tui.history.format.segment import StorageError
 from mmos_tui.history.saved_runs import run_cap_bytes
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.query.search import Match, Searcher, Test
@@ -223,15 +224,15 @@ class Session:
 
     # Changes
 
-    def change(self, text: str, tick: int | None = None) -> str:
-        """Apply a command as `sim.edits` takes it. Returns words on a fork, if it made one."""
+    def change(self, change: Change, tick: int | None = None) -> str:
+        """Apply a change. Returns words on a fork, if it made one."""
         head, old, forking = self.head, self.head.timeline, self.source.forking
         if forking is None:
             raise self.refusal(Capability.FORK)
         before, tick = head.frame, head.tick if tick is None else tick
         start = old.frame(tick)
         was_followed = self.source.is_self_paced
-        timeline = forking.change(old, tick, text, fork=was_followed)
+        timeline = forking.change(old, tick, change, fork=was_followed)
         forking.keep()
         if timeline is not old:
             head.remember()

@@ -18,6 +18,7 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.change import Change
 from mmos_tui.model.evidence import Check, Remade
 
 
@@ -114,8 +115,8 @@ class ForkingSource(Source):
     """A source that can change the world at any tick. It takes the session over once it does."""
 
     @abstractmethod
-    def change(self, timeline: Timeline, tick: int, text: str, fork: bool = False) -> Timeline:
-        """Apply a command at a tick, and return the timeline that has the change.
+    def change(self, timeline: Timeline, tick: int, change: Change, fork: bool = False) -> Timeline:
+        """Apply a change at a tick, and return the timeline that has the change.
 
         A change in the past always forks. If it raises InputError, nothing has changed.
         """

@@ -1,12 +1,12 @@
 """`:try`: forks at a decision, lets another branch win it, and runs both futures on."""
 
-import shlex
 from collections.abc import Generator
 
 from mmos_tui.debug import why
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability, ForkingSource
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 
@@ -31,7 +31,7 @@ def trying(session: Session, branch: str) -> Futures:
     choice, old = answer.choice, session.head.timeline
     session.pause()
     note = session.note_on_rules(old.frame(choice.tick - 1))
-    session.change(shlex.join(["try", str(choice.actor), branch]), choice.tick - 1)
+    session.change(Change("try", choice.actor, branch), choice.tick - 1)
     if note:
         session.say(note.strip())
     return _run_both(session, forking, old, choice.tick)
@@ -43,7 +43,7 @@ def _run_both(session: Session, source: ForkingSource, old: Timeline, tick: int)
     yield from source.catch_up(old, end)
     # The old future may have had another brain, other rules, or later changes by the user.
     if not (yield from source.repeats(old, tick - 1, end)):
-        baseline = source.change(old, tick - 1, "baseline", fork=True)
+        baseline = source.change(old, tick - 1, Change("baseline"), fork=True)
         yield from source.catch_up(baseline, end)
         session.say(
             f"Timeline {old.id} would differ in more than this decision, so the trial is "

@@ -1,10 +1,5 @@
-"""The commands that change a world. Each checks all its words before it changes anything.
+"""Makes changes to a world. Each checks all its words before it changes anything."""
 
-A command's text is journalled and run again by `verify`, so it names actors by id and leaves
-nothing to a default.
-"""
-
-import shlex
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
@@ -14,6 +9,7 @@ from msgspec.structs import replace
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.fields import settable
+from mmos_tui.model.change import Change
 from mmos_tui.model.entities import DRIVES, Actor, Adventurer, Mob
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import CommandEvent
@@ -46,32 +42,29 @@ _SETTABLE = {Adventurer: settable(ADVENTURER_FIELDS.values()), Mob: settable(MOB
 _Edit = tuple[Actor | None, Callable[[], object]]
 
 
-def apply(state: State, text: str, brain: Brain, mob_brain: MobBrain) -> None:
-    edits = _EDITS | {"try": partial(_try, brain, mob_brain)}
+def apply(state: State, change: Change, brain: Brain, mob_brain: MobBrain) -> None:
     try:
-        verb, words = _parse(text, edits)
-        actor, change = edits[verb](state, *words)
+        actor, make = _checked(state, change, _EDITS | {"try": partial(_try, brain, mob_brain)})
     except InputError as error:
         raise InputError(printable(str(error))) from None
-    state.emit(CommandEvent(text, actor.id if actor else None))
-    change()
+    state.emit(CommandEvent(change.text, actor.id if actor else None))
+    make()
     state.wake_everybody()
 
 
-def _parse(text: str, edits: dict[str, Callable[..., _Edit]]) -> tuple[str, list[str]]:
+def _checked(state: State, change: Change, edits: dict[str, Callable[..., _Edit]]) -> _Edit:
+    verb, words = change.verb, change.words
     try:
-        text.encode()
-        verb, *words = shlex.split(text)
-    except ValueError:
-        raise InputError(f'"{text}" cannot be read as a command.') from None
-    if verb not in edits:
-        raise InputError(f'There is no command "{verb}".{suggest(verb, edits)}')
-    try:
-        signature(edits[verb]).bind(None, *words)
+        change.text.encode()
+        signature(edits[verb]).bind(state, *words)
+    except UnicodeError:
+        raise InputError(f'"{change.text}" cannot be read as a command.') from None
+    except KeyError:
+        raise InputError(f'There is no command "{verb}".{suggest(verb, edits)}') from None
     except TypeError:
         wanted = len(signature(edits[verb]).parameters) - 1
         raise InputError(f'"{verb}" takes {wanted} more words, not {len(words)}.') from None
-    return verb, words
+    return edits[verb](state, *words)
 
 
 def _spawn(state: State, species: str, x: str, y: str, level: str) -> _Edit:

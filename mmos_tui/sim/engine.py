@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from copy import copy
 
+from mmos_tui.model.change import Change
 from mmos_tui.model.entities import Adventurer, Entity, Listing, Mob, Node
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
@@ -65,9 +66,9 @@ class Engine:
             self._run_tick_or_roll_back()
         return self._collect()
 
-    def command(self, text: str) -> Step:
+    def command(self, change: Change) -> Step:
         """Change the world, as part of the present tick. If it raises, nothing has changed."""
-        edits.apply(self.state, text, self.brain, self.mob_brain)
+        edits.apply(self.state, change, self.brain, self.mob_brain)
         return self._collect()
 
     def run_tick(self, stop_before: int | None = None) -> None:

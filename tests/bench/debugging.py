@@ -7,6 +7,7 @@ from time import process_time
 from mmos_tui.debug.breakpoints import MAX_BREAKPOINTS
 from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.history.saved_runs import RunFolder
+from mmos_tui.model.change import Change
 from mmos_tui.query.expressions import Condition
 from mmos_tui.sources.opening import live_session
 from mmos_tui.world.file.load import load_world
@@ -54,7 +55,7 @@ def _fork(session):
     """Go back a tick, change a rule there, and run two ticks on. Returns the CPU seconds."""
     started = process_time()
     session.step(-1)
-    session.change(f"rule mobs.wolf.gold {len(session.journal.timelines_by_id)}")
+    session.change(Change.read(f"rule mobs.wolf.gold {len(session.journal.timelines_by_id)}"))
     session.step(1)
     session.step(1)
     assert session.head.frame.tick == session.head.timeline.newest

@@ -6,6 +6,7 @@ import pytest
 
 from mmos_tui.debug import why
 from mmos_tui.debug.trying import trying
+from mmos_tui.model.change import Change
 from mmos_tui.sources.opening import replay_session
 from tests.support.debugger import Debugger
 from tests.support.headless import brain_of, finish
@@ -34,7 +35,7 @@ def happenings(timeline):
 
 def edit_brain(user):
     user.session.source.use(brain := brain_of(PACIFIST.format(True)))
-    user.session.change(f"brain {brain.digest}")
+    user.session.change(Change.read(f"brain {brain.digest}"))
 
 
 def test_the_old_future_is_the_baseline_if_nothing_else_has_changed():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from mmos_tui.history import recorder
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.log import Log, Topic
 from mmos_tui.sim.engine import Engine
@@ -92,7 +93,7 @@ class TimeTravel(RuleBasedStateMachine):
         for tick in range(self.head.tick + 1):
             events += engine.step().events if tick else []
             for when, text in self.commands[self.head.timeline.id]:
-                events += engine.command(text).events if when == tick else []
+                events += engine.command(Change.read(text)).events if when == tick else []
         assert self.head.frame == engine.frame
         assert list(self.head.timeline.events(0, self.head.tick)) == events
 

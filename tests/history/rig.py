@@ -8,6 +8,7 @@ from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.model.change import Change
 from mmos_tui.model.frame import Frame
 from mmos_tui.sim.engine import Engine
 from mmos_tui.world.file.load import parse_world
@@ -73,7 +74,7 @@ class Rig:
         return self
 
     def command(self, text="spawn pest 8 1 2"):
-        self._note(self.engine.command(text))
+        self._note(self.engine.command(Change.read(text)))
         return self
 
     def fork(self, tick):

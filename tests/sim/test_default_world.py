@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from mmos_tui.game.builtin.names import INTENTS
+from mmos_tui.model.change import Change
 from mmos_tui.model.entities import DRIVES
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import parse_time
@@ -91,11 +92,11 @@ def test_two_adventurers_with_different_drives_live_different_lives(seed):
     engine = Engine.start(load_world("archipelago", {"generate.adventurers": 8}), seed)
     first, second = engine.frame.adventurers()[1:3]
     x, y = first.home
-    engine.command(f"teleport {second.id} {x} {y}")
+    engine.command(Change.read(f"teleport {second.id} {x} {y}"))
     for me, strong in ((first, {"fight"}), (second, {"craft", "trade"})):
-        engine.command(f"set {me.id} speed 2")
+        engine.command(Change.read(f"set {me.id} speed 2"))
         for drive in DRIVES:
-            engine.command(f"set {me.id} {drive} {0.95 if drive in strong else 0.02}")
+            engine.command(Change.read(f"set {me.id} {drive} {0.95 if drive in strong else 0.02}"))
     events = run(engine, parse_time("20m"))
     lives = [
         [event for event in events if event.kind == "decision" and event.actor == me.id]

@@ -1,9 +1,8 @@
-import shlex
-
 import pytest
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.fields import settable
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from tests.support.invariants import snapshot
 from tests.support.scenario import STILL, Scene, tried, zone
@@ -58,7 +57,7 @@ def test_a_refused_command_says_why_and_changes_nothing(text, complaint):
     scene, twin = Scene(FIELD).run(5), Scene(FIELD).run(5)
     before = snapshot(scene.engine.frame)
     with pytest.raises(InputError, match=complaint):
-        scene.engine.command(text)
+        scene.engine.command(Change.read(text))
     assert scene.engine.frame == before
     assert scene.command("drop @").run(30).events == twin.command("drop @").run(30).events
 
@@ -193,5 +192,5 @@ def test_brain_records_whose_decisions_follow():
 @pytest.mark.parametrize("name", ["St. Mary's", 'The "Pit"', "1", "沼"])
 def test_reload_takes_any_zone_name(name):
     scene = Scene(FIELD, zones=[zone(name, 0, 5), zone("Other", 5, 9)])
-    scene.engine.command(shlex.join(["reload", f"zones.{name}.pvp", "true"]))
+    scene.engine.command(Change("reload", f"zones.{name}.pvp", "true"))
     assert [found.pvp for found in scene.engine.state.world.spec.zones] == [True, False]

@@ -11,6 +11,7 @@ from mmos_tui.cli.main import app
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.model.change import Change
 from mmos_tui.sources.live.brains import run_brain_source
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.file.load import load_world
@@ -72,7 +73,7 @@ class Tape:
         return self
 
     def command(self, text):
-        self.runner.command(text)
+        self.runner.command(Change.read(text))
         self.recorder.flush()
         return self
 

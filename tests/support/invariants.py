@@ -9,6 +9,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from mmos_tui.model.change import Change
 from mmos_tui.model.entities import Adventurer, Listing
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import distance
@@ -195,7 +196,7 @@ class CheckedEngine:
         return self._check(self.engine.step())
 
     def command(self, text):
-        return self._check(self.engine.command(text))
+        return self._check(self.engine.command(Change.read(text)))
 
     def _check(self, step):
         moment = self.moment

@@ -1,13 +1,13 @@
-"""Commands that change the world. Each fills in what was left out, for `sim.edits` to apply."""
+"""Commands that change the world. Each fills in what was left out, and returns a `Change`."""
 
 import re
-import shlex
 from dataclasses import replace
 
 from mmos_tui.debug.commands.line import Command, CommandLine, Report, UsageError
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability
 from mmos_tui.game.fields import settable
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import Decision
 from mmos_tui.model.motion import tile_of
@@ -18,14 +18,6 @@ from mmos_tui.world.settings import differences, list_settings, read_setting
 
 _NUMBER = re.compile(r"-?\d+(\.\d*)?")
 _PURPOSE_TICKS = 6000  # how far back to look for the rolls of a user's branches
-
-
-def _apply(line: CommandLine, *words: object, done: str = "") -> str:
-    if task := line.session.task:
-        raise InputError(f"{task.label} is still under way. Let it end, or press esc.")
-    text = shlex.join(map(str, words))
-    fork = line.session.change(text)
-    return f"{done or f'Done: {text}'}.{fork}"
 
 
 def named_actor(line: CommandLine, words: list[str]) -> int:
@@ -47,7 +39,7 @@ def _place(line: CommandLine) -> tuple[int, int]:
     return tile_of(head.view.at)
 
 
-def _spawn(line: CommandLine, text: str) -> str:
+def _spawn(line: CommandLine, text: str) -> Change:
     words, numbers = text.replace(",", " ").split(), list[str]()
     while len(words) > 1 and len(numbers) < 3 and _NUMBER.fullmatch(words[-1]):
         numbers.insert(0, words.pop())
@@ -60,33 +52,33 @@ def _spawn(line: CommandLine, text: str) -> str:
     new_id = line.session.head.frame.setup.next_id
     level = numbers[-1] if len(numbers) in (1, 3) else 1
     done = f"Spawned {species} #{new_id}, level {level}, at {x}, {y}"
-    return _apply(line, "spawn", species, x, y, level, done=done)
+    return Change("spawn", species, x, y, level, done=done)
 
 
-def _set(line: CommandLine, text: str) -> str:
+def _set(line: CommandLine, text: str) -> Change:
     *who, field, value = _at_least(2, text.replace("=", " "))
     field = field.removeprefix("me.").removeprefix("drives.")
-    return _apply(line, "set", named_actor(line, who), field, value)
+    return Change("set", named_actor(line, who), field, value)
 
 
-def _teleport(line: CommandLine, text: str) -> str:
+def _teleport(line: CommandLine, text: str) -> Change:
     words = text.replace(",", " ").split()
     if len(words) >= 2 and all(map(_NUMBER.fullmatch, words[-2:])):
-        return _apply(line, "teleport", named_actor(line, words[:-2]), *words[-2:])
+        return Change("teleport", named_actor(line, words[:-2]), *words[-2:])
     if line.cursor is None:
         raise InputError("Give X Y, or put the map's cursor on the place.")
-    return _apply(line, "teleport", named_actor(line, words), *line.cursor)
+    return Change("teleport", named_actor(line, words), *line.cursor)
 
 
-def _rule(line: CommandLine, text: str) -> str:
+def _rule(line: CommandLine, text: str) -> Change:
     name, _, value = text.partition("=") if "=" in text else text.rpartition(" ")
     if not (name.strip() and value.strip()):
         raise UsageError
     name, _ = read_setting(line.session.head.world, name, value)
-    return _apply(line, "rule", name, value.strip())
+    return Change("rule", name, value.strip())
 
 
-def _pvp(line: CommandLine, text: str) -> str:
+def _pvp(line: CommandLine, text: str) -> Change:
     *words, switch = _at_least(1, text)
     head, wanted = line.session.head, " ".join(words).strip("\"'")
     if switch not in ("on", "off"):
@@ -100,10 +92,10 @@ def _pvp(line: CommandLine, text: str) -> str:
         hint = suggest(wanted, (zone.name for zone in zones))
         which = f'"{wanted}"' if wanted else "here"
         raise InputError(printable(f"There is no zone {which}.{hint}"))
-    return _apply(line, "rule", f"zones.{zone.name}.pvp", str(switch == "on").lower())
+    return Change("rule", f"zones.{zone.name}.pvp", str(switch == "on").lower())
 
 
-def _roll(line: CommandLine, text: str) -> str:
+def _roll(line: CommandLine, text: str) -> Change:
     *who, purpose, value = _at_least(2, text)
     actor = named_actor(line, who)
     known = _purposes(line.session, actor)
@@ -111,7 +103,7 @@ def _roll(line: CommandLine, text: str) -> str:
     if purpose not in known and known and not line.session.has_users_brain:
         hint = suggest(purpose, known) or f" There are {', '.join(known)}."
         raise InputError(printable(f'No roll has the purpose "{purpose}".{hint}'))
-    return _apply(line, "roll", actor, purpose, value)
+    return Change("roll", actor, purpose, value)
 
 
 def _purposes(session: Session, actor: int | None) -> list[str]:
@@ -169,7 +161,7 @@ _COMMANDS = (
         "remove",
         "[ACTOR]",
         "Take an actor out of the world",
-        lambda line, text: _apply(line, "remove", named_actor(line, text.split())),
+        lambda line, text: Change("remove", named_actor(line, text.split())),
     ),
     Command("set", "[ACTOR] FIELD VALUE", "Set a stat, drive or need", _set, _fields),
     Command("teleport", "[ACTOR] [X Y]", "Move an actor, to the cursor by default", _teleport),
@@ -187,7 +179,7 @@ _COMMANDS = (
         "drop",
         "[ACTOR]",
         "Drop a goal stack, so that the brain decides again",
-        lambda line, text: _apply(line, "drop", named_actor(line, text.split())),
+        lambda line, text: Change("drop", named_actor(line, text.split())),
     ),
     Command(
         "roll",

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.why import Answer
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.motion import Tile
 from mmos_tui.model.text import printable
@@ -41,7 +42,7 @@ class Command:
     name: str
     usage: str
     help: str
-    run: Callable[[CommandLine, str], Reply]
+    run: Callable[[CommandLine, str], Reply | Change]
     complete: Completer | None = None
     needs: Capability | None = None
 
@@ -67,6 +68,15 @@ class CommandLine:
 
     def run(self, line: str) -> Reply:
         """Run a typed line. If it has a mistake, InputError is raised and nothing changes."""
+        reply = self.interpret(line)
+        if not isinstance(reply, Change):
+            return reply
+        if task := self.session.task:
+            raise InputError(f"{task.label} is still under way. Let it end, or press esc.")
+        return f"{reply.done}.{self.session.change(reply)}"
+
+    def interpret(self, line: str) -> Reply | Change:
+        """Like `run`, but a change to the world is returned instead of being made."""
         line = line.strip().removeprefix(":").strip()
         if not line:
             return None

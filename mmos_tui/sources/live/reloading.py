@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mmos_tui.debug.session import Session
 from mmos_tui.game.builtin.views import MobView
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.sources.live.brains import BrainFault, load_brain
@@ -83,7 +83,7 @@ class Reloader:
         if session.head.frame.setup.brain == brain.digest:
             session.say(printable(f"{saved} is as it was."))
         else:
-            self._apply(f"brain {brain.digest}", f"Reloaded {saved}.", had_fault)
+            self._apply(Change("brain", brain.digest), f"Reloaded {saved}.", had_fault)
         if warning := brain.warning(session.journal.world):
             session.say(f"{session.notice.text if session.notice else ''} {warning}", "warning")
 
@@ -110,9 +110,9 @@ class Reloader:
             return
         words = [word for name, value in live.items() for word in (name, json.dumps(value))]
         message = f"Reloaded {', '.join(live)}.{restart}"
-        self._apply(shlex.join(["reload", *words]), message, had_fault)
+        self._apply(Change("reload", *words), message, had_fault)
 
-    def _apply(self, command: str, message: str, had_fault: bool) -> None:
+    def _apply(self, change: Change, message: str, had_fault: bool) -> None:
         session, head = self._session, self._session.head
         me = head.game.view(head.frame, head.selected)
         # Standing on a decision, the user wants to see it made again with the new code. A mob in a
@@ -124,6 +124,6 @@ class Reloader:
             and (is_fighting or me.decided_at == head.tick)
             and head.timeline.block_at(head.tick - 1) is not None
         )
-        fork = session.change(command, head.tick - 1 if redo else head.tick)
+        fork = session.change(change, head.tick - 1 if redo else head.tick)
         hint = " Press . to make the decision again." if redo else ""
         session.say(printable(message + hint + fork))

@@ -8,6 +8,7 @@ from mmos_tui.debug.status import FailedDecision
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
@@ -82,9 +83,9 @@ class Runner:
     def note_what_is_in_force(self) -> None:
         """After a restore, journal the rules and the brain if they are not those of the frame."""
         if self.frame.setup.rules != RULES:
-            self.command(f"rules {RULES}")
+            self.command(Change("rules", RULES))
         if self.brain and self.frame.setup.brain != self.brain.digest:
-            self.command(f"brain {self.brain.digest}")
+            self.command(Change("brain", self.brain.digest))
 
     def step(self) -> Step:
         """Run one tick. If it raises BrainFault, the world is as the last whole tick left it."""
@@ -95,9 +96,9 @@ class Runner:
         except BrainError as error:
             raise fault_of(error, self.frame, self.brain) from error
 
-    def command(self, text: str) -> Step:
-        """Apply a change as `sim.edits` takes it. If it raises, nothing has changed."""
-        return self._recorded(self.engine.command(text))
+    def command(self, change: Change) -> Step:
+        """Apply a change. If it raises, nothing has changed."""
+        return self._recorded(self.engine.command(change))
 
     def _recorded(self, step: Step) -> Step:
         if self.recorder:

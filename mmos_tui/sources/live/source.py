@@ -12,6 +12,7 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.history.saved_runs import RunFolder
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.change import Change
 from mmos_tui.query.reading import each_tick
 from mmos_tui.sim import dice
 from mmos_tui.sources.live.brains import LoadedBrains, UserBrain
@@ -65,14 +66,14 @@ class LiveSource(SavingSource, ForkingSource):
         runner.step()
         return True
 
-    def change(self, timeline: Timeline, tick: int, text: str, fork: bool = False) -> Timeline:
+    def change(self, timeline: Timeline, tick: int, change: Change, fork: bool = False) -> Timeline:
         fork = fork or tick < timeline.newest
         if self._runner and not fork and self._is_at_end_of(timeline):
-            self._runner.command(text)
+            self._runner.command(change)
             return timeline
         runner = Runner.restore(self.journal, timeline, tick, self.brain)
-        step = runner.command(text)
-        timeline = self._take_up(timeline, runner, tick, text if fork else None)
+        step = runner.command(change)
+        timeline = self._take_up(timeline, runner, tick, change.text if fork else None)
         assert self.recorder is not None
         self.recorder.append(step, runner.frame)
         if fork:
