@@ -116,7 +116,9 @@ class Simulation:
         if path.is_file() and not force:
             raise InputError(printable(f"{path} exists. Pass force=True to replace it."))
         journal = Journal.begin(world, self.seed)
-        recorder = Recorder(journal, SegmentStore(Segment.create(path, force)))
+        self._warnings: list[str] = []
+        store = SegmentStore(Segment.create(path, force))
+        recorder = Recorder(journal, store, tell=self._warnings.append)
         weakref.finalize(self, recorder.close)
         with self._saving():
             recorder.begin(journal.timelines_by_id[1], runner.frame, runner.engine.state.next_seq)
@@ -143,12 +145,10 @@ class Simulation:
         """
         endings = () if until is None else (checked_condition(until, self._game).text,)
         trial = Trial(self._runner, Question(self.tick + ticks_of(duration), endings))
-        events, recorder = [], self._runner.recorder
+        events = []
         with self._saving():
             while not trial.is_over:
                 events += event_records(trial.step())
-                if recorder and recorder.flush_is_due:
-                    recorder.flush()
         return events
 
     def command(self, text: str) -> list[Record]:
@@ -186,8 +186,8 @@ class Simulation:
         finally:
             if recorder := self._runner.recorder:
                 recorder.flush()
-                if warning := recorder.take_warning():
-                    warnings.warn(warning, stacklevel=4)
+                while self._warnings:
+                    warnings.warn(self._warnings.pop(0), stacklevel=4)
 
 
 def _users_brain(brain: object, mob_brain: object) -> UserBrain | None:

@@ -19,7 +19,6 @@ from mmos_tui.model.ticks import format_time
 
 if TYPE_CHECKING:
     from mmos_tui.analysis.trial import Trial
-    from mmos_tui.history.recorder import Recorder
     from mmos_tui.sources.live.brains import UserBrain
     from mmos_tui.sources.live.runner import Runner
     from mmos_tui.world.world import World
@@ -58,7 +57,7 @@ def run(
         count or (),
         game=BuiltInGame(loaded),
         has_brain=brain is not None,
-        warn=lambda line: print(line, file=sys.stderr),
+        warn=_warn,
     )
     seed = options.read_seed(seed, loaded)
     _check_files(events, record, [Path(world), *filter(None, [brain])], force)
@@ -92,6 +91,10 @@ def run(
     answer(_report(trial, opens, bool(stop.signal), as_json), status)
 
 
+def _warn(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
 def _check_files(events: str | None, record: Path | None, inputs: list[Path], force: bool) -> None:
     if record == Path("-"):
         raise InputError("--record needs the name of a file: a recording cannot be piped.")
@@ -115,25 +118,20 @@ def _runner(
     if record is None:
         yield Runner.start(world, seed, brain)
         return
-    recorder = Recorder(Journal.begin(world, seed), SegmentStore(Segment.create(record, force)))
+    store = SegmentStore(Segment.create(record, force))
+    recorder = Recorder(Journal.begin(world, seed), store, tell=_warn)
     runner = Runner.start(world, seed, brain, recorder)
     try:
         try:
             recorder.flush()
             yield runner
         finally:
-            _flush(recorder)
+            recorder.flush()
     except StorageError as error:
         stopped = f"The run stopped at {format_time(runner.frame.tick)}"
         raise InputError(f"{error} {stopped}, and the file holds as much as fitted.") from None
     finally:
         recorder.close()
-
-
-def _flush(recorder: "Recorder") -> None:
-    recorder.flush()
-    if warning := recorder.take_warning():
-        print(warning, file=sys.stderr)
 
 
 @contextmanager
@@ -155,16 +153,13 @@ def _drive(
 ) -> None:
     from mmos_tui.model.as_json import json_lines
 
-    recorder = trial.runner.recorder
     while not (trial.is_over or stop.signal):
         events = trial.step()
-        if recorder and recorder.flush_is_due:
-            _flush(recorder)
         if out and events:
             try:
                 out.write(json_lines(events))
             except BrokenPipeError:
-                if recorder is None:
+                if trial.runner.recorder is None:
                     raise
                 out = None  # the reader has had enough, but the recording is still wanted
         show(trial.tick)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from time import monotonic
 
@@ -67,9 +67,18 @@ class Recorder:
     Only `flush` touches the disk, so a full disk never leaves a tick half recorded.
     """
 
-    def __init__(self, journal: Journal, store: SegmentStore, also: Segment | None = None) -> None:
-        """`also` is a further file that gets every record, and is never trimmed."""
-        self.journal, self.store = journal, store
+    def __init__(
+        self,
+        journal: Journal,
+        store: SegmentStore,
+        also: Segment | None = None,
+        tell: Callable[[str], object] | None = None,
+    ) -> None:
+        """`also` is a further file that gets every record, and is never trimmed.
+
+        Given `tell`, it flushes by itself as ticks are appended, and passes its warnings there.
+        """
+        self.journal, self.store, self._tell = journal, store, tell
         self._warnings: list[str] = []
         journal.also = also
         self._block: Block | None = None
@@ -143,6 +152,8 @@ class Recorder:
             self._start_block(self.journal.timelines_by_id[block.keyframe.timeline], frame)
         elif draft.byte_count > _CHUNK_BYTES:
             self._seal()
+        if self._tell and self.flush_is_due:
+            self.flush()
 
     def note_view(self, view: SavedView) -> None:
         if view != self.journal.view or view.timeline != self.journal.active:
@@ -162,7 +173,7 @@ class Recorder:
     def flush(self) -> None:
         """Put everything on disk. After a `StorageError` it is all still there to try again.
 
-        A file that has been deleted or replaced is written again, and `take_warning` says so.
+        A file that has been deleted or replaced is written again, with a warning.
         """
         self._flushed_at = monotonic()
         self._seal()
@@ -188,7 +199,9 @@ class Recorder:
                 segment.unlock()
 
     def _warn(self, words: str | None) -> None:
-        if words and words not in self._warnings:
+        if words and self._tell:
+            self._tell(words)
+        elif words and words not in self._warnings:
             self._warnings.append(words)
 
     def _flush_also(self, also: Segment) -> None:

@@ -56,12 +56,12 @@ def _record(long, short):
     """Record an hour as `mmos run --record` does, and return the CPU seconds that it took."""
     world = load_world("archipelago")
     journal = Journal.begin(world, world.spec.seed)
-    recorder = Recorder(journal, SegmentStore(Segment.create(long)))
+    recorder = Recorder(journal, SegmentStore(Segment.create(long)), tell=print)
     runner = Runner.start(world, world.spec.seed, None, recorder)
     started = process_time()
     for tick in range(1, HOUR + 1):
         runner.step()
-        if recorder.flush_is_due or tick in (HOUR // 10, HOUR):
+        if tick in (HOUR // 10, HOUR):
             recorder.flush()
         if tick == HOUR // 10:
             shutil.copy(long, short)
