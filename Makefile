@@ -21,12 +21,12 @@ lowest:
 	$(PYTHON) .ci/lowest.py
 
 bench: $(VENV)/.bench
-	$(BIN)/python -m tests.bench $(ARGS)
+	$(BIN)/python -m tools.bench $(ARGS)
 
 docs: $(VENV)/.dev
-	$(BIN)/python -m tests.world.doc_tables
-	$(BIN)/python -m tests.query.doc_tables
-	$(BIN)/python -m tests.ui.glossary_page
+	$(BIN)/python -m tools.docs.world_tables
+	$(BIN)/python -m tools.docs.field_tables
+	$(BIN)/python -m tools.docs.glossary_page
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python screenshots/remake.py

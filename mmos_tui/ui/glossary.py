@@ -1,4 +1,4 @@
-"""The one glossary. Help shows it, and `python -m tests.ui.glossary_page` makes its page."""
+"""The one glossary. Help shows it, and `make docs` makes its page."""
 
 # The words that apply to any game.
 DEBUGGER_WORDS = {

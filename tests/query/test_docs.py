@@ -10,7 +10,7 @@ from mmos_tui.query.checking import check_condition
 from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.query.vocabulary import FUNCTIONS
 from tests.history.rig import Rig
-from tests.query.doc_tables import DOCS, PAGES, refreshed
+from tools.docs.field_tables import DOCS, PAGES, refreshed
 
 GUIDE = (DOCS / "expressions.md").read_text("utf-8")
 
@@ -27,7 +27,7 @@ def examples_under(heading):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_tables_are_up_to_date(page):
     text = page.read_text("utf-8")
-    assert text == refreshed(text), "Run: python -m tests.query.doc_tables"
+    assert text == refreshed(text), "Run: make docs"
 
 
 def test_the_reference_has_every_function():

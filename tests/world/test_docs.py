@@ -8,8 +8,8 @@ import pytest
 from mmos_tui.world import catalogue
 from mmos_tui.world.file import schema
 from mmos_tui.world.file.load import load_world, parse_rule, parse_world
-from tests.world.doc_tables import BLOCK, PAGES, TABLES, refreshed
 from tests.world.samples import problems
+from tools.docs.world_tables import BLOCK, PAGES, TABLES, refreshed
 
 SETTINGS, WORLDS = (page.read_text("utf-8") for page in PAGES)
 RULES = (PAGES[1].parent / "rules.md").read_text("utf-8")
@@ -17,7 +17,7 @@ RULES = (PAGES[1].parent / "rules.md").read_text("utf-8")
 
 @pytest.mark.parametrize("text", [SETTINGS, WORLDS], ids=["settings", "worlds"])
 def test_the_tables_are_up_to_date(text):
-    assert text == refreshed(text), "Run: python -m tests.world.doc_tables"
+    assert text == refreshed(text), "Run: make docs"
 
 
 def test_every_table_is_on_a_page():

@@ -1,7 +1,7 @@
 import re
 
 from tests.support.app import opened
-from tests.ui.glossary_page import PAGE, page_text
+from tools.docs.glossary_page import PAGE, page_text
 
 
 async def test_why_not_is_a_ladder_that_marks_the_winner_and_the_branch_asked_about():

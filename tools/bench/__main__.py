@@ -9,8 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mmos_tui.cli.main import GC_THRESHOLDS
-from tests.bench import app, debugging, feed, search, simulation
-from tests.bench.figures import HEADING
+from tools.bench import app, debugging, feed, search, simulation
+from tools.bench.figures import HEADING
 
 ROWS = {
     "speed": simulation.speed,
@@ -32,7 +32,7 @@ ROWS = {
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     names = parser.parse_args().rows or list(ROWS)
     if unknown := [name for name in names if name not in ROWS]:

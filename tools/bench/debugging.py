@@ -11,8 +11,8 @@ from mmos_tui.model.change import Change
 from mmos_tui.query.expressions import Condition
 from mmos_tui.sources.opening import live_session
 from mmos_tui.world.file.load import load_world
-from tests.bench.figures import at_least, at_most
-from tests.bench.worker import run_for
+from tools.bench.figures import at_least, at_most
+from tools.bench.worker import run_for
 
 _FORKS, _SAMPLE = 200, 15
 

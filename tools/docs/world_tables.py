@@ -1,4 +1,4 @@
-"""The tables in the docs that come from the code. Rewrite them: python -m tests.world.doc_tables
+"""The tables in the docs that come from the code. `make docs` rewrites them.
 
 In a page, a table stands between `<!-- table: NAME -->` and `<!-- end -->`.
 """

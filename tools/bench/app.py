@@ -9,11 +9,11 @@ from time import perf_counter
 
 import psutil
 
-from tests.bench.figures import Figure, at_most, percentile_95, verdict
-from tests.bench.tape import SIZE, Tape
 from tests.support.pty import MMOS, Terminal
 from tests.support.ssh import NEEDS_OPENSSH, find_sshd, running_sshd
 from tests.support.tmux import private_tmux
+from tools.bench.figures import Figure, at_most, percentile_95, verdict
+from tools.bench.tape import SIZE, Tape
 
 AT_MAX_SPEED = [*MMOS, "watch", "--speed", "max"]
 EMPTY_APP = """

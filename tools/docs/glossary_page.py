@@ -1,4 +1,4 @@
-"""Writes docs/glossary.md from the app's glossary: `python -m tests.ui.glossary_page`."""
+"""Writes docs/glossary.md from the app's glossary: `make docs`."""
 
 from pathlib import Path
 

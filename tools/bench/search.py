@@ -16,9 +16,9 @@ from mmos_tui.query.reading import matching_pages
 from mmos_tui.query.search import finish
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.file.load import load_world
-from tests.bench.figures import at_least, flat_memory
-from tests.bench.usage import usage_of
 from tests.support.pty import MMOS
+from tools.bench.figures import at_least, flat_memory
+from tools.bench.usage import usage_of
 
 HOUR = to_ticks(3600)
 _TRIES = 3

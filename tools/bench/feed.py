@@ -3,10 +3,10 @@
 import json
 import sys
 
-from tests.bench.app import key_to_paint
-from tests.bench.figures import Figure, at_least, at_most, flat_memory, verdict
-from tests.bench.usage import usage_of
 from tests.support.pty import MMOS
+from tools.bench.app import key_to_paint
+from tools.bench.figures import Figure, at_least, at_most, flat_memory, verdict
+from tools.bench.usage import usage_of
 
 ACTORS, TICKS_PER_SECOND = 1000, 30
 # Every actor changes on every tick. It notes the longest that any tick took to print.

@@ -8,8 +8,8 @@ from time import process_time
 from mmos_tui.model.ticks import TICKS_PER_SECOND, to_ticks
 from mmos_tui.sources.opening import replay_session
 from mmos_tui.world.file.load import load_world
-from tests.bench.figures import MB, Figure, at_least, at_most, flat_memory, percentile_95, verdict
-from tests.bench.worker import crowd
+from tools.bench.figures import MB, Figure, at_least, at_most, flat_memory, percentile_95, verdict
+from tools.bench.worker import crowd
 
 TEN_TIMES = {
     "generate.width": 1012,
@@ -29,7 +29,7 @@ DENSE = {
 
 
 def speed(folder):
-    from tests.bench.walkers import ArrayWalker, Walker, Walkers
+    from tools.bench.walkers import ArrayWalker, Walker, Walkers
 
     land, turns = load_world("crowd").land, 10
     # Simulated seconds in a turn: about the same CPU time for each.

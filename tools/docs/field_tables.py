@@ -1,4 +1,4 @@
-"""The tables of fields in the docs. Rewrite them: python -m tests.query.doc_tables
+"""The tables of fields in the docs. `make docs` rewrites them.
 
 In a page, a table stands between `<!-- table: NAME -->` and `<!-- end -->`.
 """
@@ -14,7 +14,7 @@ from mmos_tui.game.builtin.words import event_fields
 from mmos_tui.game.fields import settable
 from mmos_tui.model.entities import Entity
 from mmos_tui.model.evidence import Candidate, Check
-from tests.world.doc_tables import BLOCK, table
+from tools.docs.world_tables import BLOCK, table
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [
