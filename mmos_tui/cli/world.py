@@ -78,7 +78,7 @@ def rules(
     """List a world's settings, each with its value and meaning."""
     from rich.cells import cell_len
 
-    from mmos_tui.world.file.problems import shown
+    from mmos_tui.world.file.problems import as_written
     from mmos_tui.world.setting_table import inventory
 
     rows = inventory(read_world(world, rule), entries=entries)
@@ -86,7 +86,7 @@ def rules(
         print(json.dumps(rows, indent=2))
         return
     for row in rows:
-        pair = f"{row['name']} = {shown(row['value'])}"
+        pair = f"{row['name']} = {as_written(row['value'])}"
         source = "published" if row["fixed"] else "ours"
         padding = " " * (34 - cell_len(pair))
         print(f"{pair}{padding}  {source:9}  {row['meaning']}")

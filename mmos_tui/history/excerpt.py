@@ -12,7 +12,7 @@ from mmos_tui.history.format.schema import ChunkEvents, Keyframe, RecordType, Sa
 from mmos_tui.history.format.segment import check_free
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
-from mmos_tui.history.recorder import opening
+from mmos_tui.history.recorder import opening_records
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -33,7 +33,7 @@ def save_excerpt(
         raise InputError(f"{name} is the recording that is open. Choose another name.")
     check_free(path, force)
     with replacing(path) as part, part.open("wb") as out:
-        out.write(opening(journal, view))
+        out.write(opening_records(journal, view))
         for timeline in journal.timelines:
             for block in _blocks_within(timeline, first, last):
                 out.writelines(_records_of(timeline, block, first, last))

@@ -91,7 +91,7 @@ class Recorder:
         self._unsynced: list[Segment] = []
         self._segment = self._open_segment()
         if also:
-            also.append(opening(journal))
+            also.append(opening_records(journal))
 
     def is_at_end_of(self, timeline: Timeline) -> bool:
         """Whether `append` would add to that timeline."""
@@ -279,7 +279,7 @@ class Recorder:
 
     def _open_segment(self) -> Segment:
         segment = self.store.new_segment()
-        segment.append(opening(self.journal))
+        segment.append(opening_records(self.journal))
         self.journal.segments.append(segment)
         return segment
 
@@ -289,7 +289,7 @@ class Recorder:
         return self._segment.append(record)
 
 
-def opening(journal: Journal, view: SavedView | None = None) -> bytes:
+def opening_records(journal: Journal, view: SavedView | None = None) -> bytes:
     """The records that a file needs before its first keyframe, to be a recording on its own."""
     found = []
     if journal.packed_world:

@@ -24,7 +24,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.version import VERSION
 
-MAX_RUNS = 8
+MAX_SAVED_RUNS = 8
 DEFAULT_RUN_MIB = 256
 SIZE_VARIABLE = "MMOS_RUN_MIB"
 _CROWDED_CAPS = 4  # the user is told when the runs that are kept take this many times the cap
@@ -260,7 +260,7 @@ def _origin(path: Path) -> dict[str, object]:
 
 def _drop_old_runs() -> None:
     """Delete the disposable runs that one more run would push out of the newest few."""
-    for run in list_saved_runs()[MAX_RUNS - 1 :]:
+    for run in list_saved_runs()[MAX_SAVED_RUNS - 1 :]:
         if run.is_disposable:
             run.delete()
     for folder in runs_folder().glob("*"):

@@ -10,7 +10,7 @@ from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.world.checks.consistency import check_settings
 from mmos_tui.world.file import overrides, schema
-from mmos_tui.world.file.problems import Problem, shown
+from mmos_tui.world.file.problems import Problem, as_written
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import MobSpec, WorldSpec
 from mmos_tui.world.world import World
@@ -78,11 +78,11 @@ def _identify(world: World, name: str) -> tuple[str, str, str]:
             return f"zones.{zone.name}.pvp", "zones", "pvp"
         case keys if _is_in_a_file(keys):
             raise InputError(
-                f"{shown(name)} cannot change during a run. Set it in the world file, or with "
+                f"{as_written(name)} cannot change during a run. Set it in the world file, or with "
                 "--rule, and start again."
             )
     hint = suggest(name, (setting.name for setting in list_settings(world)))
-    raise InputError(printable(f"There is no setting called {shown(name)}.{hint}"))
+    raise InputError(printable(f"There is no setting called {as_written(name)}.{hint}"))
 
 
 def _is_in_a_file(keys: tuple[str, ...]) -> bool:

@@ -9,7 +9,7 @@ import pytest
 from mmos_tui.history.format.schema import Bookmark, SavedView, StoredBrain
 from mmos_tui.history.recorder import Recorder
 from mmos_tui.history.saved_runs import (
-    MAX_RUNS,
+    MAX_SAVED_RUNS,
     RunFolder,
     list_saved_runs,
     run_cap_bytes,
@@ -92,15 +92,15 @@ def test_a_segment_that_is_dropped_before_it_was_written_never_appears():
 
 def test_of_runs_that_can_be_remade_only_the_newest_and_the_open_stay():
     made = []
-    for age in range(MAX_RUNS + 3):
+    for age in range(MAX_SAVED_RUNS + 3):
         run, rig = live(1, made_from=Path(__file__))
         os.utime(rig.journal.segments[0].path, (age, age))
         made.append(run)
         if age:
             run.close()
-    kept = [run.folder for run in (made[0], *made[-MAX_RUNS:])]
+    kept = [run.folder for run in (made[0], *made[-MAX_SAVED_RUNS:])]
     assert [saved.folder for saved in list_saved_runs()] == kept[::-1]
-    assert [saved.is_live for saved in list_saved_runs()] == [False] * MAX_RUNS + [True]
+    assert [saved.is_live for saved in list_saved_runs()] == [False] * MAX_SAVED_RUNS + [True]
 
 
 def test_a_folder_that_never_got_a_segment_is_cleared_away_in_time():
@@ -158,7 +158,7 @@ def test_carrying_on_from_a_users_file_never_changes_or_trims_it(rig):
 
 
 def test_runs_that_start_at_the_same_moment_do_not_disturb_each_other():
-    for _ in range(MAX_RUNS):
+    for _ in range(MAX_SAVED_RUNS):
         live(1, made_from=Path(__file__))[0].close()
     together = Barrier(4)
 

@@ -6,7 +6,7 @@ from mmos_tui.sim.brain.intents import ERRAND_DRIVES
 from mmos_tui.sim.engine import Engine
 from mmos_tui.sim.goals.kind import KINDS
 from mmos_tui.sim.mobs.brain import MobBrain
-from mmos_tui.sim.mobs.plan import PLANS
+from mmos_tui.sim.mobs.plan import PLAN_TYPES
 from tests.support.hunt import generated_world
 
 
@@ -15,7 +15,7 @@ def test_the_branches_are_those_of_the_brains():
 
 
 def test_each_wording_is_for_something_that_exists():
-    assert set(names.GOAL_KINDS) <= set(KINDS) and set(names.PLANS) <= set(PLANS)
+    assert set(names.GOAL_KINDS) <= set(KINDS) and set(names.PLANS) <= set(PLAN_TYPES)
     assert names.plan_wording("circle_left").phrase == "circle left"
 
 

@@ -11,7 +11,7 @@ import msgspec
 from mmos_tui.world import catalogue, spec
 from mmos_tui.world.file import schema
 from mmos_tui.world.file.load import load_world, shipped_worlds
-from mmos_tui.world.file.problems import shown
+from mmos_tui.world.file.problems import as_written
 from mmos_tui.world.map.terrain import SYMBOLS, Ground, walkable
 
 PAGES = [
@@ -35,7 +35,7 @@ def default(field):
     if field.required:
         return "required"
     unset = field.default in (None, "", msgspec.NODEFAULT) or field.name == "name"
-    return "" if unset else f"`{shown(field.default)}`"
+    return "" if unset else f"`{as_written(field.default)}`"
 
 
 def keys(section):
@@ -53,7 +53,7 @@ def built_in(types, columns):
     def cell(value):
         if isinstance(value, dict):
             return ", ".join(f"{count} {item}" for item, count in value.items())
-        return "" if value is None else shown(value).strip('"')
+        return "" if value is None else as_written(value).strip('"')
 
     rows = [[f"`{n}`", *(cell(getattr(t, key)) for key in columns)] for n, t in types.items()]
     return table(["Name", *(f"`{key}`" for key in columns)], rows)

@@ -13,7 +13,7 @@ from mmos_tui.model.events import Decision
 from mmos_tui.model.motion import tile_of
 from mmos_tui.model.text import printable
 from mmos_tui.world.file.load import load_world
-from mmos_tui.world.file.problems import shown
+from mmos_tui.world.file.problems import as_written
 from mmos_tui.world.settings import differences, list_settings, read_setting
 
 _NUMBER = re.compile(r"-?\d+(\.\d*)?")
@@ -126,7 +126,8 @@ def _changes(line: CommandLine, text: str) -> Report | str:
     was = {setting.name: setting.value for setting in list_settings(base)}
     live, lasting = differences(base, session.head.world)
     lines = [
-        f"{name} = {shown(now)}   ({shown(was[name])} in {where})" for name, now in live.items()
+        f"{name} = {as_written(now)}   ({as_written(was[name])} in {where})"
+        for name, now in live.items()
     ]
     lines += [f"{section} differs" for section in lasting]
     if not lines:

@@ -11,7 +11,7 @@ from mmos_tui.sim.brain.intents import Intent
 from mmos_tui.sim.brain.turn import Turn
 from mmos_tui.world.rules import Rules
 
-Branch = Callable[[Turn], Intent | None]
+AdventurerBranch = Callable[[Turn], Intent | None]
 
 
 class Brain(BranchList):
@@ -29,25 +29,25 @@ class Brain(BranchList):
         return list(self._with_triggers)
 
     @overload
-    def add(self, branch: Branch, /) -> Branch: ...
+    def add(self, branch: AdventurerBranch, /) -> AdventurerBranch: ...
     @overload
     def add(
         self, /, *, before: str | None = None, after: str | None = None, name: str | None = None
-    ) -> Callable[[Branch], Branch]: ...
+    ) -> Callable[[AdventurerBranch], AdventurerBranch]: ...
     def add(
         self,
-        branch: Branch | None = None,
+        branch: AdventurerBranch | None = None,
         /,
         *,
         before: str | None = None,
         after: str | None = None,
         name: str | None = None,
-    ) -> Branch | Callable[[Branch], Branch]:
+    ) -> AdventurerBranch | Callable[[AdventurerBranch], AdventurerBranch]:
         """Decorate a new branch, named after its function. With no place given, it goes first."""
         register = self._adding(name, before, after)
         return register if branch is None else register(branch)
 
-    def replace(self, name: str) -> Callable[[Branch], Branch]:
+    def replace(self, name: str) -> Callable[[AdventurerBranch], AdventurerBranch]:
         """Decorate a branch that takes over another's name and place."""
         return self._replacing(name)
 
@@ -57,7 +57,7 @@ class Brain(BranchList):
         *,
         every: float | None = None,
         name: str | None = None,
-    ) -> Callable[[Branch], Branch]:
+    ) -> Callable[[AdventurerBranch], AdventurerBranch]:
         """Decorate a branch that is tried while an intent runs, and may replace that intent.
 
         It is tried on the tick after the adventurer is hit, every so many seconds, or both.

@@ -16,7 +16,7 @@ from mmos_tui.sim.state import State
 
 
 @dataclass(slots=True)
-class Choice:
+class PendingDecision:
     """A decision that has been made, and has not yet changed anything."""
 
     turn: Turn
@@ -52,18 +52,22 @@ def branches_for(state: State, me: Adventurer, brain: Brain) -> list[Named]:
     return brain._branches_under(state.rules)
 
 
-def decide(state: State, me: Adventurer, brain: Brain, call: Caller) -> Choice:
+def decide(state: State, me: Adventurer, brain: Brain, call: Caller) -> PendingDecision:
     turn = Turn(state, me)
     favoured = (me.trying, brain[me.trying]) if me.trying and me.trying in brain._entries else None
     rows = select(turn, branches_for(state, me, brain), call, favoured)
     trace, intent = turn._close(rows), rows[-1].result if rows else None
     if intent is None and not me.goals:
         intent = Intent("idle", [idle(state.rules.idle_min)])
-        return Choice(turn, intent, (*trace, Check("none", True, "no branch applies")), False)
-    return Choice(turn, intent, trace, bool(trace) and trace[-1].branch in brain._with_triggers)
+        return PendingDecision(
+            turn, intent, (*trace, Check("none", True, "no branch applies")), False
+        )
+    return PendingDecision(
+        turn, intent, trace, bool(trace) and trace[-1].branch in brain._with_triggers
+    )
 
 
-def enact(state: State, choice: Choice) -> None:
+def enact(state: State, choice: PendingDecision) -> None:
     me, intent = choice.turn._actor, choice.intent
     choice.turn._save_to_actor()
     if me.trying and (intent or any(check.branch == me.trying for check in choice.trace)):

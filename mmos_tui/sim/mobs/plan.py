@@ -12,7 +12,7 @@ from mmos_tui.sim.combat import swing
 from mmos_tui.sim.state import State
 from mmos_tui.world.spec import MobSpec
 
-PLANS: dict[str, type[MobPlan]] = {}
+PLAN_TYPES: dict[str, type[MobPlan]] = {}
 
 
 class FightTick:
@@ -25,7 +25,7 @@ class FightTick:
         self.here = here
         self.there = there = target.walk.at(state.tick)  # adventurers have already moved
         self.gap = gap = distance(here, there)
-        self.is_engaged = engaged = mob.plan is not None and PLANS[mob.plan].engages
+        self.is_engaged = engaged = mob.plan is not None and PLAN_TYPES[mob.plan].engages
         self.reach = reach = species.reach * state.rules.engaged_reach if engaged else species.reach
         self.can_hit = gap <= reach + TOLERANCE and state.land.sight.clear(here, there)
         # A plan sets these, and the planner then charges the budgets or ends the fight.
@@ -54,7 +54,7 @@ class MobPlan(Struct, frozen=True, kw_only=True):
     target: int | None = None  # another adventurer to fight from now on
 
     def __init_subclass__(cls) -> None:
-        PLANS[cls.name] = cls
+        PLAN_TYPES[cls.name] = cls
 
     def carry_out(self, fight: FightTick) -> int:
         """Do this tick's work. Returns the first tick on which anything may need doing again."""

@@ -11,7 +11,7 @@ from mmos_tui.sim.figures import format_near
 from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sim.mobs.fights import end_fight, switch_target
 from mmos_tui.sim.mobs.kite import tick_budget
-from mmos_tui.sim.mobs.plan import PLANS, FightTick, MobPlan
+from mmos_tui.sim.mobs.plan import PLAN_TYPES, FightTick, MobPlan
 from mmos_tui.sim.mobs.plans.hold import Hold
 from mmos_tui.sim.mobs.retreat import tick_without_fleeing
 from mmos_tui.sim.mobs.turn import MobTurn
@@ -93,7 +93,7 @@ def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTi
     if is_switch:
         fight = _turn_on(fight, plan.target or 0)
     if mob.plan and mob.plan != plan.name:
-        PLANS[mob.plan].abandon(fight)
+        PLAN_TYPES[mob.plan].abandon(fight)
     words = f"{_distance_words(fight)} tiles away, {mob.reason}"
     gap, target = round(fight.gap, 3), fight.target.id
     state.emit(Plan(mob.id, plan.name, mob.plan, target, gap, words, winner.branch, trace))

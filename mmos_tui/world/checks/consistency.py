@@ -5,7 +5,7 @@ from itertools import islice
 
 from mmos_tui.model.errors import suggest
 from mmos_tui.world import catalogue
-from mmos_tui.world.file.problems import MAX_PROBLEMS, KeyPath, Problem, shown
+from mmos_tui.world.file.problems import MAX_PROBLEMS, KeyPath, Problem, as_written
 from mmos_tui.world.spec import MAX_ACTORS, MobSpec, WorldSpec
 from mmos_tui.world.world import is_glyph
 
@@ -18,7 +18,7 @@ def check_settings(spec: WorldSpec) -> Iterator[Problem]:
     for least in rules.__struct_fields__:
         most = least.removesuffix("_min") + "_max"
         if least.endswith("_min") and getattr(rules, least) > getattr(rules, most):
-            low, high = shown(getattr(rules, least)), shown(getattr(rules, most))
+            low, high = as_written(getattr(rules, least)), as_written(getattr(rules, most))
             message = f"{least} ({low}) must not be above {most} ({high})."
             yield Problem(("rules", least), message, (("rules", most),))
     for name, mob in spec.mobs.items():
@@ -37,10 +37,12 @@ def check_settings(spec: WorldSpec) -> Iterator[Problem]:
 def _mob(name: str, mob: MobSpec) -> Iterator[Problem]:
     comfort, reach, style = (("mobs", name, key) for key in ("comfort", "reach", "style"))
     if mob.glyph is not None and not is_glyph(mob.glyph):
-        message = f"{shown(mob.glyph)} must be one character that fills one cell, such as a letter."
+        message = (
+            f"{as_written(mob.glyph)} must be one character that fills one cell, such as a letter."
+        )
         yield Problem(("mobs", name, "glyph"), message)
     if mob.retreat_min > mob.retreat_max:
-        low, high = shown(mob.retreat_min), shown(mob.retreat_max)
+        low, high = as_written(mob.retreat_min), as_written(mob.retreat_max)
         message = f"retreat_min ({low}) must not be above retreat_max ({high})."
         yield Problem(("mobs", name, "retreat_min"), message, (("mobs", name, "retreat_max"),))
     if mob.kites and not mob.comfort:
@@ -50,7 +52,7 @@ def _mob(name: str, mob: MobSpec) -> Iterator[Problem]:
     chosen = mob.kites or mob.comfort != catalogue.MOBS.get(name, MobSpec()).comfort
     if chosen and mob.comfort and mob.comfort >= mob.reach:
         message = (
-            f"Its comfort ({shown(mob.comfort)}) must be below its reach ({shown(mob.reach)}), "
+            f"Its comfort ({as_written(mob.comfort)}) must be below its reach ({as_written(mob.reach)}), "
             "or it would back away to where it cannot hit."
         )
         yield Problem(comfort, message, (reach,))
@@ -71,7 +73,7 @@ def check_entries(spec: WorldSpec) -> Iterator[Problem]:
             yield Problem(profession, message, (recipe,))
     for number, node in enumerate(spec.nodes):
         if (trade := spec.professions.get(node.profession)) and not trade.gathers:
-            message = f"{shown(node.profession)} is a craft, so nobody would gather this node."
+            message = f"{as_written(node.profession)} is a craft, so nobody would gather this node."
             gathers = ("professions", node.profession, "gathers")
             yield Problem(("nodes", number, "profession"), message, (gathers,))
     for number, zone in enumerate(spec.zones):
@@ -81,7 +83,7 @@ def check_entries(spec: WorldSpec) -> Iterator[Problem]:
     for section in ("zones", "spawners"):
         for number, entry in enumerate(getattr(spec, section)):
             if entry.levels[0] > entry.levels[1]:
-                message = f"The lowest level comes first: {shown(entry.levels[::-1])}."
+                message = f"The lowest level comes first: {as_written(entry.levels[::-1])}."
                 yield Problem((section, number, "levels"), message)
 
 
@@ -132,19 +134,19 @@ def _unknown_names(spec: WorldSpec) -> Iterator[Problem]:
                 hints[name, section] = close or listing
             hint = hints.get((name, section), "")
             source: KeyPath = (section,) if section == "factions" else (section, name)
-            yield Problem(path, f"{shown(name)} is not one of the {section}.{hint}", (source,))
+            yield Problem(path, f"{as_written(name)} is not one of the {section}.{hint}", (source,))
 
 
 def _repeated_names(spec: WorldSpec) -> Iterator[Problem]:
     if twice := _repeats(spec.factions):
-        yield Problem(("factions",), f"{shown(twice[0][1])} is there twice.")
+        yield Problem(("factions",), f"{as_written(twice[0][1])} is there twice.")
     for number, party in enumerate(spec.adventurers):
         if twice := _repeats(party.professions):
-            message = f"{shown(twice[0][1])} is there twice."
+            message = f"{as_written(twice[0][1])} is there twice."
             yield Problem(("adventurers", number, "professions"), message)
     for section in ("islands", "settlements", "docks", "zones", "adventurers"):
         for number, name in _repeats([entry.name for entry in getattr(spec, section)]):
-            message = f"Another of the {section} is also called {shown(name)}."
+            message = f"Another of the {section} is also called {as_written(name)}."
             yield Problem((section, number, "name"), message)
 
 

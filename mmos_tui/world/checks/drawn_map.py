@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from mmos_tui.world.checks.limits import too_large
-from mmos_tui.world.file.problems import Problem, shown
+from mmos_tui.world.file.problems import Problem, as_written
 from mmos_tui.world.map.terrain import SYMBOLS, Ground
 from mmos_tui.world.spec import MAX_MAP_SIDE
 
@@ -50,7 +50,7 @@ def tidy_map(text: str, problems: list[Problem]) -> str | None:
             problems.append(Problem(_PATH, message, row=above + y))
         for symbol in sorted(set(row) - told, key=row.index):
             legend = f" Use {_LEGEND}." if len(told) == len(SYMBOLS) else ""
-            message = f"{shown(symbol)} at [{row.index(symbol)}, {y}] is no kind of ground."
+            message = f"{as_written(symbol)} at [{row.index(symbol)}, {y}] is no kind of ground."
             problems.append(Problem(_PATH, message + legend, row=above + y))
             told.add(symbol)
     return "".join(

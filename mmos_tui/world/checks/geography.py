@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mmos_tui.model.motion import Tile, centre
-from mmos_tui.world.file.problems import KeyPath, Problem, shown
+from mmos_tui.world.file.problems import KeyPath, Problem, as_written
 from mmos_tui.world.file.resolve import Draft
 from mmos_tui.world.map.land import Land
 from mmos_tui.world.map.terrain import Ground
@@ -26,7 +26,7 @@ def check_geography(draft: Draft, land: Land) -> Iterator[Problem]:
     for section, noun in _NOUNS.items():
         for number, entry in enumerate(getattr(draft.spec, section)):
             if not land.ground.region(centre(entry.at)):
-                message = f"This {noun} at {shown(entry.at)} is {_misplaced(entry.at, land)}"
+                message = f"This {noun} at {as_written(entry.at)} is {_misplaced(entry.at, land)}"
                 yield Problem((section, number, "at"), message)
     yield from _zones(draft, land)
     if "map" not in draft.incomplete:
@@ -54,7 +54,7 @@ def _island_names(draft: Draft, land: Land) -> Iterator[Problem]:
         island = land.ground.region(centre(isle.at))
         if island and draft.written["islands"][number] is not None:
             if island in names:
-                message = f"That island is already called {shown(names[island])}."
+                message = f"That island is already called {as_written(names[island])}."
                 yield Problem(("islands", number, "at"), message)
             names[island] = isle.name
 
@@ -81,8 +81,8 @@ def _zones(draft: Draft, land: Land) -> Iterator[Problem]:
         (low, high), (zone_low, zone_high) = spawner.levels, zone.levels
         if low <= high and zone_low <= zone_high and (high < zone_low or zone_high < low):
             message = (
-                f"No {spawner.mob} could spawn at {shown(spawner.at)}: the spawner's levels "
-                f"{low}–{high} do not overlap levels {zone_low}–{zone_high} of {shown(zone.name)}."
+                f"No {spawner.mob} could spawn at {as_written(spawner.at)}: the spawner's levels "
+                f"{low}–{high} do not overlap levels {zone_low}–{zone_high} of {as_written(zone.name)}."
             )
             paths: list[KeyPath] = [("spawners", number, "levels"), ("zones", index, "levels")]
             if draft.written["spawners"][number] is None:
@@ -105,7 +105,7 @@ def _docks(draft: Draft, land: Land) -> Iterator[Problem]:
         if not land.ground.region(centre(dock.at)):
             continue
         if not (berth := land.berth_at(dock.at)):
-            message = f"This dock at {shown(dock.at)} has no water on any of its four sides."
+            message = f"This dock at {as_written(dock.at)} has no water on any of its four sides."
             yield Problem(("docks", number, "at"), message)
         elif "docks" not in draft.incomplete and len(shores[berth.sea]) < 2:
             message = "This dock has no sea route: no other island has a dock on the same water."
@@ -131,7 +131,7 @@ def _unreachable(draft: Draft, land: Land) -> Iterator[Problem]:
             island = land.ground.region(centre(entry.at))
             if island and island not in reached:
                 message = (
-                    f"No adventurer can reach this {_NOUNS[section]} at {shown(entry.at)}. "
+                    f"No adventurer can reach this {_NOUNS[section]} at {as_written(entry.at)}. "
                     "Join it to their land, or put a dock on both shores."
                 )
                 yield Problem((section, number, "at"), message)

@@ -6,7 +6,7 @@ from mmos_tui.model.errors import suggest
 from mmos_tui.model.motion import centre
 from mmos_tui.world import catalogue
 from mmos_tui.world.checks.geography import reached_islands
-from mmos_tui.world.file.problems import Problem, shown
+from mmos_tui.world.file.problems import Problem, as_written
 from mmos_tui.world.file.resolve import Draft
 from mmos_tui.world.map.land import Land
 from mmos_tui.world.spec import MobSpec, WorldSpec
@@ -49,12 +49,12 @@ def _spawners(draft: Draft, land: Land) -> Iterator[Problem]:
     for number, spawner in enumerate(draft.spec.spawners):
         island = land.ground.region(centre(spawner.at))
         if island and reached and island not in reached:
-            message = f"No adventurer can reach this spawner at {shown(spawner.at)}."
+            message = f"No adventurer can reach this spawner at {as_written(spawner.at)}."
             yield Problem(("spawners", number, "at"), message)
         if (mob := draft.spec.mobs.get(spawner.mob)) and spawner.radius > mob.leash:
             message = (
-                f"Its radius ({shown(spawner.radius)}) is beyond the mob's leash "
-                f"({shown(mob.leash)}), so the outermost mobs will give up every fight at once."
+                f"Its radius ({as_written(spawner.radius)}) is beyond the mob's leash "
+                f"({as_written(mob.leash)}), so the outermost mobs will give up every fight at once."
             )
             leash = ("mobs", spawner.mob, "leash")
             yield Problem(("spawners", number, "radius"), message, (leash,))
@@ -78,5 +78,7 @@ def _trades(draft: Draft) -> Iterator[Problem]:
             yield Problem(("nodes", number, "level"), too_high)
         if node.profession in spec.professions and node.profession not in known:
             known.add(node.profession)
-            message = f"Nobody knows {shown(node.profession)}, and no settlement has its trainer."
+            message = (
+                f"Nobody knows {as_written(node.profession)}, and no settlement has its trainer."
+            )
             yield Problem(("nodes", number, "profession"), message)

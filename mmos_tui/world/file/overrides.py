@@ -15,7 +15,7 @@ from msgspec import inspect
 
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.migration import RETIRED_SETTINGS
-from mmos_tui.world.file.problems import KeyPath, Problem, shown
+from mmos_tui.world.file.problems import KeyPath, Problem, as_written
 from mmos_tui.world.file.resolve import BUILT_IN, LISTS, Draft, resolve
 from mmos_tui.world.file.schema import Data, bare, fields, read_file
 
@@ -28,20 +28,20 @@ def parse_rule(text: str) -> tuple[str, object]:
     """Split `NAME=VALUE`."""
     name, equals, value = text.partition("=")
     if not (equals and name.strip() and value.strip()):
-        raise InputError(f"{shown(text)} is not NAME=VALUE, such as logout_chance=0.05.")
+        raise InputError(f"{as_written(text)} is not NAME=VALUE, such as logout_chance=0.05.")
     return name.strip(), parse_value_of(split_name(name.strip()), value)
 
 
 def parse_value_of(keys: tuple[str, ...], text: str) -> object:
-    """Like `parse_value`, but a setting that takes text gets text, even if it reads `1984`."""
-    value = parse_value(text)
+    """Like `parse_toml_value`, but a setting that takes text gets text, even if it reads `1984`."""
+    value = parse_toml_value(text)
     table = fields(keys[0]) if len(keys) > 1 and keys[0] in fields() else fields()
     key = table.get(keys[-1]) if len(keys) < 4 else None
     takes_text = key and isinstance(bare(key.type), inspect.StrType)
     return text.strip() if takes_text and not isinstance(value, str) else value
 
 
-def parse_value(text: str) -> object:
+def parse_toml_value(text: str) -> object:
     """Read a value as TOML does, but text needs no quotes, and `.5` and `True` will do."""
     text = text.strip()
     if text.lower() in ("true", "false"):
@@ -76,7 +76,7 @@ def find_name(given: str, names: Iterable[str], section: str) -> str:
     if found is None:
         numbered = f" They also go by number, as in {section}.0." if section in LISTS else ""
         hint = suggest(given, known) or numbered
-        raise InputError(f"{shown(given)} is not one of the {section}.{hint}")
+        raise InputError(f"{as_written(given)} is not one of the {section}.{hint}")
     return found
 
 
@@ -112,7 +112,7 @@ def _edits(keys: tuple[str, ...], value: object, data: Any, draft: Draft | None)
 def _inside(table: Any, key: str, kind: type) -> Any:
     found = table.get(key, kind())
     if not isinstance(found, kind):
-        raise InputError(f"Correct {shown(key)} in the file first.")
+        raise InputError(f"Correct {as_written(key)} in the file first.")
     return found
 
 
@@ -139,9 +139,9 @@ def apply(document: Data, edit: Edit) -> None:
             here[key] = {}
         here = here[key]
         if not isinstance(here, dict | list):
-            raise InputError(f"{shown(key)} has no keys inside it.")
+            raise InputError(f"{as_written(key)} has no keys inside it.")
         if isinstance(here, list) and not isinstance(inner, int):
-            raise InputError(f"{shown(key)} is a list: give all of it, in square brackets.")
+            raise InputError(f"{as_written(key)} is a list: give all of it, in square brackets.")
     if isinstance(here, dict):
         here[path[-1]] = value
     else:

@@ -38,7 +38,7 @@ def dotted(path: Iterable[str | int]) -> str:
     return ".".join(str(part)[:60] for part in path)
 
 
-def shown(value: object) -> str:
+def as_written(value: object) -> str:
     """A value much as a world file has it, cut short."""
     if isinstance(value, dict):
         return "a table"

@@ -10,8 +10,8 @@ from msgspec import inspect
 from mmos_tui.model.errors import suggest
 from mmos_tui.model.text import printable
 from mmos_tui.world.catalogue import MOBS
-from mmos_tui.world.file.problems import MAX_PROBLEMS, KeyPath, Problem, dotted, shown
-from mmos_tui.world.file.spelling import as_number, as_pair, as_switch
+from mmos_tui.world.file.problems import MAX_PROBLEMS, KeyPath, Problem, as_written, dotted
+from mmos_tui.world.file.spelling import meant_number, meant_pair, meant_switch
 from mmos_tui.world.spec import WorldSpec
 
 Data = dict[str, Any]
@@ -64,7 +64,7 @@ def expected(kind: inspect.Type) -> str:
             low, high = (f"{end:,}".removesuffix(".0") for end in (kind.ge, kind.le))
             return f"{noun} from {low} to {high}"
         case inspect.LiteralType():
-            *first, last = (shown(value) for value in kind.values)
+            *first, last = (as_written(value) for value in kind.values)
             return f"{', '.join(first)} or {last}"
         case inspect.StrType():
             return "text in quotes"
@@ -128,7 +128,7 @@ def read(value: object, kind: inspect.Type, path: KeyPath, problems: list[Proble
             return None
         case _ if meant := _respelt(value, kind, path):
             hint = f" Write {meant}."
-    problems.append(Problem(path, f"Must be {expected(kind)}, not {shown(value)}.{hint}"))
+    problems.append(Problem(path, f"Must be {expected(kind)}, not {as_written(value)}.{hint}"))
     return None
 
 
@@ -136,20 +136,20 @@ def _respelt(value: object, kind: inspect.Type, path: KeyPath) -> str | None:
     """How to write a value of the wrong type, if it is plain what was meant."""
     if not isinstance(value, str | int | float):
         return None
-    text = value if isinstance(value, str) else shown(value)
+    text = value if isinstance(value, str) else as_written(value)
     match kind:
         case inspect.BoolType():
-            return as_switch(text)
+            return meant_switch(text)
         case inspect.IntType() | inspect.FloatType():
-            return as_number(text)
+            return meant_number(text)
         case inspect.TupleType():
-            return as_pair(
+            return meant_pair(
                 f"{text}, {text}" if path[-1:] == ("levels",) and text.isdigit() else text
             )
         case inspect.StrType():
-            return shown(text)
+            return as_written(text)
         case inspect.VarTupleType() if isinstance(bare(kind.item_type), inspect.StrType):
-            return shown([name.strip() for name in text.split(",")])
+            return as_written([name.strip() for name in text.split(",")])
     return None
 
 
@@ -170,7 +170,7 @@ def _text_fault(text: str, kind: inspect.StrType) -> str | None:
     if kind.min_length and not text.strip():
         return "Must not be empty."
     if printable(text) != text:
-        return f"{shown(text)} holds a control character or a line break. Write plain text."
+        return f"{as_written(text)} holds a control character or a line break. Write plain text."
     return None
 
 

@@ -5,9 +5,9 @@ import tomllib
 from typing import Any
 
 from mmos_tui.model.errors import InputError
-from mmos_tui.world.file.problems import MAX_PROBLEMS, shown
+from mmos_tui.world.file.problems import MAX_PROBLEMS, as_written
 from mmos_tui.world.file.report import listed
-from mmos_tui.world.file.spelling import as_number, as_pair, as_switch
+from mmos_tui.world.file.spelling import meant_number, meant_pair, meant_switch
 
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _PAIR = re.compile(r"\s*([\w.-]+)\s*=([^#]*)(?:#.*)?")
@@ -57,7 +57,7 @@ def _explain(error: str, lines: list[str]) -> tuple[int, str, bool]:
     if (odd := line[column - 1 : column]).isspace() and not odd.isascii():
         return number, f"Column {column} has a special space. Type a plain one.", whole
     if cause.startswith("Cannot overwrite") and pair:
-        return number, f"{shown(pair[1])} is set twice.", whole
+        return number, f"{as_written(pair[1])} is set twice.", whole
     if cause.startswith(("Cannot declare", "Cannot overwrite")) and line.lstrip()[:1] == "[":
         message = "is there twice. Entries of a list each start with two brackets: [[spawners]]."
         return number, f"{line.strip()[:64]} {message}", False
@@ -71,7 +71,7 @@ def _explain(error: str, lines: list[str]) -> tuple[int, str, bool]:
     if line[column - 1 : column].isalpha() and (hint := _key_hint(line)):
         return number, hint, False
     if cause.startswith("Expected '='"):
-        return number, f"Write key = value, or start a comment with #: {shown(line)}", False
+        return number, f"Write key = value, or start a comment with #: {as_written(line)}", False
     return number, f"{cause}, at column {column} of: {line.strip()[:64]}", False
 
 
@@ -100,16 +100,16 @@ def _unfinished(cause: str, lines: list[str]) -> tuple[int, str]:
 
 def _value_hint(key: str, value: str) -> str | None:
     if not value:
-        return f"{shown(key)} has no value."
+        return f"{as_written(key)} has no value."
     if value.lstrip("[ ")[:1] in tuple("“”„‘’«"):
         return 'Use straight quotes: "like this".'
     if value[0] in "\"'" and value.count(value[0]) == 1:
         return f"The {value[0]} here is never closed."
     if re.fullmatch(r"\d{1,12},\d{1,12}", value):
         return f"Write {value.replace(',', '.')} for one number, or [{value}] for two."
-    meant = as_number(value) or as_switch(value) or as_pair(value)
+    meant = meant_number(value) or meant_switch(value) or meant_pair(value)
     if not meant and re.fullmatch(r"[^\W\d][\w ']*", value):
-        meant = shown(value)
+        meant = as_written(value)
     return f"Write {key} = {meant}" if meant and meant != value else None
 
 
@@ -117,5 +117,5 @@ def _key_hint(line: str) -> str | None:
     header = re.match(r"\s*\[(\w+)\.([^\]\"'.]+)\]", line)
     if not header and line.partition("=")[0].isascii() and "{" not in line:
         return None
-    example = f"[{header[1]}.{shown(header[2])}]" if header else '"like this" = 1'
+    example = f"[{header[1]}.{as_written(header[2])}]" if header else '"like this" = 1'
     return f"A key with spaces, or with letters beyond A–Z, goes in quotes: {example}"
