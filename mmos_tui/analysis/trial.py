@@ -8,7 +8,6 @@ from typing import Any
 from msgspec import Struct
 
 from mmos_tui.analysis.fights.row import fight_warning
-from mmos_tui.analysis.outcomes import Tally
 from mmos_tui.analysis.sweep.measures import Measure
 from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.game.builtin.views import view_of
@@ -20,6 +19,7 @@ from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.text import printable
 from mmos_tui.query.checking import check_condition
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.totals import Tally
 from mmos_tui.sources.live.brains import BrainFault
 from mmos_tui.sources.live.runner import Runner
 
@@ -119,7 +119,7 @@ class Trial:
         self._until = [Condition(text, BUILT_IN) for text in question.until]
         self._counted = {name: Condition(text, BUILT_IN) for name, text in question.counts}
         self._counts = dict.fromkeys(self._counted, 0)
-        self._tally, self._events = Tally(), 0
+        self._tally, self._events = Tally(BUILT_IN, self._view_at), 0
 
     @property
     def is_over(self) -> bool:

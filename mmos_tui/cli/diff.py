@@ -39,6 +39,7 @@ def diff(
     """Compare two recordings: the first decision that differs, and the outcomes."""
     from mmos_tui.analysis.diff.compare import compare
     from mmos_tui.analysis.diff.text import comparison_lines
+    from mmos_tui.query.scanning import Scan
 
     if timeline and len(timeline) > 2:
         raise InputError("Give --timeline once for both files, or once for each.")
@@ -46,7 +47,7 @@ def diff(
     journals = [options.read_journal(file) for file in files]
     for ids in _pairs_of_timelines(journals, timeline):
         one, other = journals[0].timeline(ids[0]), journals[1].timeline(ids[1])
-        work = compare(one, other)
+        work = compare(Scan(journals[0].game, one), Scan(journals[1].game, other))
         comparison = finish(work, "Comparing", one.oldest, min(one.newest, other.newest))
         if not comparison.same:
             break

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from mmos_tui.analysis.outcomes import OUTCOMES
 from mmos_tui.analysis.report_text import csv_lines
 from mmos_tui.analysis.sweep.grid import Axis, combinations
 from mmos_tui.analysis.sweep.jobs import Result
@@ -18,6 +17,7 @@ from mmos_tui.cli.output import json_text, opening, watch_words
 from mmos_tui.model.text import printable, printable_lines
 from mmos_tui.model.ticks import format_time
 from mmos_tui.model.words import plural
+from mmos_tui.query.totals import OUTCOMES
 
 _FAILURES_LISTED = 10
 _PLOTTED_OUTCOMES = ("xp", "deaths")  # if the user asked for no figure of their own

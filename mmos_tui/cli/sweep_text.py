@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from mmos_tui.analysis.outcomes import OUTCOMES
 from mmos_tui.analysis.report_text import table, wrapped
 from mmos_tui.analysis.sweep.plots import terminal_lines
 from mmos_tui.analysis.sweep.spread import Change, Interval
 from mmos_tui.cli.sweep_report import SweepReport, spreads
 from mmos_tui.model.text import printable
 from mmos_tui.model.words import moment, number, plural, signed
+from mmos_tui.query.totals import OUTCOMES
 
 _MOST_RUNS_LISTED = 30
 _MOST_WITH_OUTCOMES = 4  # variants

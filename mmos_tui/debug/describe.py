@@ -119,7 +119,7 @@ def event_words(event: Event, names: Mapping[int, str]) -> str:
             return f":{event.text} ({whose})" if whose else f":{event.text}"
         case LogLine():
             return event.text
-        case GameEvent(word="hit", damage=float() | int() as damage) if event.target:
+        case GameEvent(word="hit", fields={"damage": float() | int() as damage}) if event.target:
             return f"hits {other} for {number(damage)}"
         case GameEvent(word="death"):
             return f"dies, killed by {named(names, event.killer)}" if event.killer else "dies"

@@ -19,6 +19,7 @@ class GameNames(ABC):
     # Whether the game makes up its own fields, kinds of event, branches and intents as it goes.
     # If so, a name that is not listed here need not be a mistake.
     has_open_names = False
+    has_mobs = False  # whether some of its actors are not principals
     named_conditions: Mapping[str, str] = {"death": 'kind == "death"'}
     fields_by_type: Mapping[str, Mapping[str, Field]] = {}  # if its actors come in fixed types
     branches: tuple[str, ...] = ()  # those that decide when no user's brain does

@@ -1,5 +1,6 @@
 """What happens in a tick. An event is identified by its `tick` and `seq`."""
 
+from math import nan
 from typing import Literal, get_args
 
 from mmos_tui.model.event_base import Event
@@ -252,3 +253,27 @@ def other_id(event: AnyEvent) -> int | None:
     if type(event) is GameEvent:
         return event.killer or event.target
     return event.killer if type(event) is Death else getattr(event, "target", None)
+
+
+def in_common_form(event: AnyEvent) -> AnyEvent:
+    """Return a feed's `hit`, `heal` or `death` as our own event, and any other event as it is.
+
+    With only one actor named, that is who was hit or healed. An actor or an amount that the feed
+    left out is 0. `hp` is not a number.
+    """
+    if type(event) is not GameEvent:
+        return event
+    word, actor, target = event.word, event.actor or 0, event.target
+    twin: Hit | Heal | Death
+    if word == "death" and actor:
+        twin = Death(actor, event.killer or 0)
+    elif "target" in event.fields or not (actor or target):  # it was aimed at no actor
+        return event
+    elif word == "hit":
+        twin = Hit(actor if target else 0, target or actor, event.number("damage"), nan)
+    elif word == "heal":
+        twin = Heal(actor, target or actor, event.number("amount"), nan, "")
+    else:
+        return event
+    twin.tick, twin.seq = event.tick, event.seq
+    return twin

@@ -91,10 +91,10 @@ class GameEvent(Event, tag="game"):
     def kind(self) -> str:
         return self.word
 
-    @property
-    def damage(self) -> float | None:
-        damage = self.fields.get("damage")
-        return damage if type(damage) in (int, float) else None
+    def number(self, name: str) -> float:
+        """The value of a field, or 0 if it is missing or is not a number."""
+        value = self.fields.get(name, 0)
+        return value if type(value) in (int, float) else 0
 
 
 class LogLine(Event, tag="log"):

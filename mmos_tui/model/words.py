@@ -62,7 +62,7 @@ def moment(tick: int, times: TimeScale = TENTHS) -> str:
 
 
 def who(name: str, actor: int | None) -> str:
-    return "the world" if actor is None else f"{name} #{actor}".strip()
+    return "the world" if not actor else f"{name} #{actor}".strip()
 
 
 def named(names: Mapping[int, str], actor: int | None) -> str:

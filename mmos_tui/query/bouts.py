@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mmos_tui.model.events import AnyEvent, Fight, KitePhase, other_id
+from mmos_tui.model.events import AnyEvent, Fight, KitePhase, in_common_form, other_id
 
 FIGHT_KINDS = ("fight", "hit", "death", "kite")
 
@@ -64,7 +64,7 @@ def ended_bouts(events: Sequence[AnyEvent], actor: int, now: int, lull: int) -> 
         elif event.kind == "death":
             finish(other, event.tick, "won")
         elif event.kind == "hit":
-            bout, damage = bout_with(other, event.tick), getattr(event, "damage", None) or 0.0
+            bout, damage = bout_with(other, event.tick), getattr(in_common_form(event), "damage", 0)
             if event.actor == actor:
                 bout.dealt += damage
             else:

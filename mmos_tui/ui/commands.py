@@ -20,6 +20,7 @@ from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import NEVER
+from mmos_tui.query.scanning import Scan
 from mmos_tui.ui.controls import Controls
 from mmos_tui.ui.measuring import measuring_commands
 from mmos_tui.ui.scene import OVERLAYS
@@ -156,12 +157,12 @@ def _comparing(
     from mmos_tui.analysis.diff.compare import compare
     from mmos_tui.ui.sheets.comparison import ComparisonSheet
 
-    session = screen.session
+    session, game = screen.session, screen.session.head.game
     # Outcomes can only be compared over the time that both have.
     behind, ahead = sorted((first, second), key=lambda timeline: timeline.newest)
     if session.source.forking:
         yield from session.source.forking.catch_up(behind, min(ahead.newest, until))
-    comparison = yield from compare(first, second, until)
+    comparison = yield from compare(Scan(game, first), Scan(game, second), until)
     if comparison.tick is not None:
         session.head.remember()
         session.head.move(comparison.tick)

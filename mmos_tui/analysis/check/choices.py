@@ -5,9 +5,9 @@ from math import inf
 from mmos_tui.analysis.check.cycles import ChoiceCycles
 from mmos_tui.analysis.check.findings import Findings
 from mmos_tui.analysis.check.flicker import CHOICE_FLICKER, Flicker
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.events import Decision, Hit
+from mmos_tui.query.scanning import Scan
 
 _FEWEST_DECISIONS = CHOICE_FLICKER[0]  # that can make any finding
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mmos_tui.analysis.check.findings import Fault, Findings
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.events import Decision, Fight, Plan
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.model.words import duration
+from mmos_tui.query.scanning import Scan
 
 LONGEST_CYCLE = 12  # in steps
 LAPS = 5

@@ -4,7 +4,7 @@ from enum import Enum
 
 from msgspec import Struct
 
-from mmos_tui.analysis.scanning import Scan
+from mmos_tui.query.scanning import Scan
 
 
 class Fault(Enum):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from mmos_tui.analysis.attackers import RECENT_SECONDS, Attackers
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.events import Death, Decision, Hit, Sail
+from mmos_tui.query.scanning import Scan
 
 LOW_HEALTH = 0.25
 FEWEST_CASES = 3  # fewer are bad luck, and not a habit

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from mmos_tui.analysis.check.findings import Fault, Findings
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.entities import Mob
 from mmos_tui.model.events import Fight, KitePhase, Plan
 from mmos_tui.model.motion import distance
 from mmos_tui.model.ticks import TICKS_PER_SECOND, to_seconds, to_ticks
 from mmos_tui.model.words import who
+from mmos_tui.query.scanning import Scan
 from mmos_tui.world.spec import MobSpec
 
 UNCAUGHT_SECONDS = 8  # of backing away, with no blow from its pursuer and no budget running out

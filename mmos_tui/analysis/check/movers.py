@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import Protocol
 
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.game.builtin.names import plan_wording
 from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
+from mmos_tui.query.scanning import Scan
 
 _ARRIVED_TILES = 0.5
 _BRISK_TILES_PER_TICK = 0.05

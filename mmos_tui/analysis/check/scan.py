@@ -6,9 +6,9 @@ from typing import NamedTuple
 from mmos_tui.analysis.check.findings import Finding, Findings
 from mmos_tui.analysis.check.hints import Hint, Hints
 from mmos_tui.analysis.check.watchers import BuiltInWatcher, FeedWatcher, Watcher
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.query.scanning import Scan
 
 
 class CheckReport(NamedTuple):
@@ -18,10 +18,10 @@ class CheckReport(NamedTuple):
 
 def check(journal: Journal, timeline: Timeline) -> Generator[int, None, CheckReport]:
     """Look for faults and foolish habits. Yields the tick reached, now and then."""
-    scan = Scan(journal, timeline)
+    scan = Scan(journal.game, timeline)
     findings, hints = Findings(scan), Hints(scan)
     for first, last in timeline.spans():
-        if scan.is_built_in:
+        if scan.game.has_mobs:
             yield from _watch(scan, BuiltInWatcher(scan, findings, hints, first), first, last)
         else:
             yield from _watch(scan, FeedWatcher(scan, findings, first), first, last)

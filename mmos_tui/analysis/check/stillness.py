@@ -6,9 +6,9 @@ actor that then seems not to have moved is looked at closely, starting from a li
 
 from mmos_tui.analysis.check.findings import Fault, Findings
 from mmos_tui.analysis.check.movers import Movers
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.model.motion import Point, distance
 from mmos_tui.model.words import duration
+from mmos_tui.query.scanning import Scan
 
 # Tiles and seconds. A healthy wander can stay within a tile or so for half a minute.
 STILLNESSES = ((0.5, 20), (1.5, 90))
@@ -107,7 +107,7 @@ class Stillness:
             anchors.see(at, tick)
             if (index := anchors.first_to_last(self._limits, tick)) is not None:
                 (x, y), since = anchors.anchors[index]
-                spot = f"{x:.1f}, {y:.1f}" if self._scan.is_built_in else "one spot"
+                spot = f"{x:.1f}, {y:.1f}" if self._scan.game.has_mobs else "one spot"
                 detail = (
                     f"within {STILLNESSES[index][0]} tiles of {spot} for "
                     f"{duration(self._scan.times, tick - since)} with nothing to show, "

@@ -11,10 +11,10 @@ from mmos_tui.analysis.check.hints import Hints
 from mmos_tui.analysis.check.mob_fights import MobFights
 from mmos_tui.analysis.check.movers import BuiltInMovers, FeedMovers
 from mmos_tui.analysis.check.stillness import STILLNESSES, Stillness
-from mmos_tui.analysis.scanning import Handlers, Scan
 from mmos_tui.model import events as e
 from mmos_tui.model.feed import GameEvent
 from mmos_tui.model.motion import Point, distance
+from mmos_tui.query.scanning import Handlers, Scan
 
 # An actor that causes one of these is getting somewhere, however its movement looks.
 _PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout)

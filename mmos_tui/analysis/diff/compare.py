@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, FieldDifference, Side
-from mmos_tui.analysis.outcomes import Tally
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import first_mismatch, plain
@@ -20,6 +19,8 @@ from mmos_tui.model.feed import FeedActor, FeedEntity, LogLine
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.reading import each_tick
+from mmos_tui.query.scanning import Scan
+from mmos_tui.query.totals import Tally
 
 Choices = dict[int, Decision | Plan]
 
@@ -27,9 +28,9 @@ Choices = dict[int, Decision | Plan]
 class _Run:
     """One of the two runs, standing at a tick."""
 
-    def __init__(self, timeline: Timeline) -> None:
-        self.timeline, self.tally = timeline, Tally()
-        self.tick = timeline.oldest
+    def __init__(self, scan: Scan) -> None:
+        self.timeline, self.tally = scan.timeline, Tally(scan.game, scan.view)
+        self.tick = scan.timeline.oldest
         self.events: list[AnyEvent] = []
         self._reader = FrameReader()
 
@@ -70,9 +71,9 @@ class _Run:
         return next((e for e in events if type(e) is Plan and e.actor == mob.id), None)
 
 
-def compare(a: Timeline, b: Timeline, until: int = NEVER) -> Generator[int, None, Comparison]:
+def compare(ours: Scan, theirs: Scan, until: int = NEVER) -> Generator[int, None, Comparison]:
     """Compare the ticks that both hold, up to `until`. Yields each tick as it is reached."""
-    one, other = _Run(a), _Run(b)
+    one, other, a, b = _Run(ours), _Run(theirs), ours.timeline, theirs.timeline
     is_feed = one.is_feed or other.is_feed
     # A mob's plan counts as a decision once a user has a hand in it. Otherwise it is an event.
     with_plans = any(timeline.frame(timeline.newest).setup.brain for timeline in (a, b))
@@ -96,14 +97,14 @@ def compare(a: Timeline, b: Timeline, until: int = NEVER) -> Generator[int, None
                 choice = _differing_choice(one, other, *choices)
                 evidence = evidence or _differing_evidence(one, other, *choices)
         one.tick = other.tick = last
-    ours, theirs = (list(map(behaviour_of, run.actors().values())) for run in (one, other))
+    end, other_end = (list(map(behaviour_of, run.actors().values())) for run in (one, other))
     return Comparison(
         spans=spans,
         extents=((a.oldest, min(a.newest, until)), (b.oldest, min(b.newest, until))),
         event=event,
         decision=choice or evidence,
         same_choices=choice is None,
-        same_end=bool(spans) and ours == theirs,
+        same_end=bool(spans) and end == other_end,
         outcomes=_feed_outcomes(one, other)
         if is_feed
         else (one.tally.outcomes, other.tally.outcomes),

@@ -4,13 +4,13 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 
 from mmos_tui.analysis.fights.row import FightRow
-from mmos_tui.analysis.scanning import Handlers, Scan
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.entities import Actor, Mob
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import Death, Fight, Hit, KitePhase, Login
 from mmos_tui.model.ticks import to_seconds, to_ticks
+from mmos_tui.query.scanning import Handlers, Scan
 
 # No event ends a fight between adventurers, so it is over after this long without a blow.
 PVP_LULL_SECONDS = 10
@@ -20,8 +20,8 @@ def each_fight(
     journal: Journal, timeline: Timeline, take: Callable[[FightRow], object]
 ) -> Generator[int, None, None]:
     """Call `take` with each fight once it is over. Yields the tick reached, now and then."""
-    scan = Scan(journal, timeline)
-    if not scan.is_built_in:
+    scan = Scan(journal.game, timeline)
+    if not scan.game.has_mobs:
         raise InputError(
             "A feed does not say when a fight starts or ends, so it has no fights to list."
         )

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from mmos_tui.analysis.scanning import Handlers, Scan
 from mmos_tui.model.events import Death, Decision, IntentEnd, Login, Logout, Revive
 from mmos_tui.model.feed import GameEvent
+from mmos_tui.query.scanning import Handlers, Scan
 
 DECIDING, DEAD, OFFLINE = "deciding", "dead", "offline"
 
@@ -37,7 +37,7 @@ class ActivityTracker:
 
     def drop_departed(self, first: int, last: int) -> None:
         """End the activity of each actor that left between those ticks. No event marks that."""
-        if self._scan.is_built_in:
+        if self._scan.game.has_mobs:
             return
         present = set(self._scan.frame(last).entities)
         for actor in self.actors - present:

@@ -8,13 +8,13 @@ from typing import Any
 from msgspec import Struct
 
 from mmos_tui.analysis.attackers import Attackers
-from mmos_tui.analysis.scanning import Scan
 from mmos_tui.analysis.stats.activities import ActivityTracker
 from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import Death, Decision, Fight, Gold, Hit, Kill, Plan, Spawn
 from mmos_tui.model.feed import GameEvent
+from mmos_tui.query.scanning import Scan
 
 LEVEL_SAMPLES = 13
 PVP = "adventurers"
@@ -63,13 +63,13 @@ def gather_stats(
     journal: Journal, timeline: Timeline, actor: int | None = None
 ) -> Generator[int, None, Stats]:
     """Sum up one actor, or everybody. Yields the tick reached, now and then."""
-    scan, spans = Scan(journal, timeline), timeline.spans()
+    scan, spans = Scan(journal.game, timeline), timeline.spans()
     totals, levels = _Totals(scan, actor), []
     samples = _sample_ticks(timeline, actor)
     for first, last in spans:
         totals.begin(first)
         start = first
-        for reached in scan.dispatch(first, last, totals.handlers, actor):
+        for reached in scan.dispatch(first, last, totals.handlers):
             totals.activities.drop_departed(start, reached)
             totals.attackers.forget_before(reached)
             while samples and samples[0] <= reached:
@@ -118,7 +118,7 @@ class _Totals:
             Death: self._on_death,
             Kill: self._on_kill,
             Gold: self._on_gold,
-            GameEvent: self._on_game_event,
+            GameEvent: lambda event: None,
         }
 
         if actor is not None:  # it may be a mob, whose plans stand for intents
@@ -200,7 +200,11 @@ class _Totals:
         victim = event.actor
         if victim is None or not self._counts(victim):
             return
-        if self._actor is None and self._scan.is_built_in and victim not in self.activities.actors:
+        if (
+            self._actor is None
+            and self._scan.game.has_mobs
+            and victim not in self.activities.actors
+        ):
             return  # the deaths of mobs would drown those of adventurers
         if victim in self.activities.actors:
             self.activities.on_death(event)
@@ -214,7 +218,7 @@ class _Totals:
         killer = self._scan.view(event.tick, event.killer)
         if killer is None:
             return self._scan.names.get(event.killer or 0, "unknown")
-        if self._scan.is_built_in:
+        if self._scan.game.has_mobs:
             return PVP if killer.is_principal else killer.name
         return killer.kind if "kind" in killer.fields else killer.name
 
@@ -228,9 +232,3 @@ class _Totals:
             flow = self._gold[event.action or event.reason]
             flow.gained += max(0, event.amount)
             flow.spent += max(0, -event.amount)
-
-    def _on_game_event(self, event: GameEvent) -> None:
-        if event.kind == "death":
-            self._on_death(event)
-        elif event.kind == "hit" and event.actor and event.target:
-            self.attackers.note_hit(event.tick, event.actor, event.target)

@@ -6,8 +6,8 @@ from statistics import NormalDist, fmean, median, stdev
 
 from msgspec import Struct
 
-from mmos_tui.analysis.outcomes import OUTCOMES
 from mmos_tui.analysis.sweep.jobs import Result
+from mmos_tui.query.totals import OUTCOMES
 
 Interval = tuple[float, float] | None  # 95%, of the mean; None with a single seed
 

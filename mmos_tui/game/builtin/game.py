@@ -38,6 +38,7 @@ ACTOR_FIELDS = ADVENTURER_FIELDS | {
 class BuiltInNames(GameNames):
     """They are the same in every world."""
 
+    has_mobs = True
     named_conditions: Mapping[str, str] = {
         "timeout": 'kind == "intent_end" and outcome == "timeout"',
         "failure": 'kind == "intent_end" and outcome == "failed"',

@@ -81,7 +81,7 @@ class Effects:
             if mark := _mark_for(event):
                 if speed <= mark.top_speed and age < _MARK_SECONDS:
                     self._draw_mark(picture, event, mark, age, is_own)
-            elif event.kind in ("hit", "heal") and age < _NUMBER_SECONDS:
+            elif isinstance(event, events.Hit | events.Heal) and age < _NUMBER_SECONDS:
                 top_speed = _TOP_SPEED_FOR_OWN_BLOWS if is_own else _TOP_SPEED_FOR_ALL_BLOWS
                 if speed <= top_speed and (is_own or not picture.camera.is_far):
                     self._draw_blow(picture, event, age, is_own)
@@ -89,7 +89,8 @@ class Effects:
     def _recent_events(self, first: int) -> list[events.AnyEvent]:
         head = self._head
         with suppress(InputError):  # damage to the ticks just before need not hide the map
-            return list(head.timeline.events(first, head.tick, kinds=_KINDS, backwards=True))
+            recent = head.timeline.events(first, head.tick, kinds=_KINDS, backwards=True)
+            return list(map(events.in_common_form, recent))
         return []
 
     def _draw_mark(
@@ -110,19 +111,17 @@ class Effects:
         canvas.write(text, [(cell[0], cell[1] + down) for down in (-1, -2, 1)], mark.ink, BOLD)
 
     def _draw_blow(
-        self, picture: Picture, event: events.AnyEvent, age: float, is_own: bool
+        self, picture: Picture, event: events.Hit | events.Heal, age: float, is_own: bool
     ) -> None:
-        target_id, canvas = events.other_id(event), picture.canvas
-        if isinstance(event, GameEvent) and target_id is None:
-            target_id = event.actor  # with only one actor named, that is who was hit
-        if (cell := self._cell_of(picture, target_id, event.tick)) is None:
+        canvas = picture.canvas
+        if (cell := self._cell_of(picture, event.target, event.tick)) is None:
             return
         source = picture.cell_of.get(event.actor, cell)
         if isinstance(event, events.Heal):
             text, ink = f"+{_amount(event.amount)}", HEALED_INK
         else:
-            damage, target = getattr(event, "damage", None), picture.actor_at.get(cell)
-            text = "" if damage is None else f"-{_amount(damage)}"
+            target = picture.actor_at.get(cell)
+            text = f"-{_amount(event.damage)}" if event.damage else ""
             ink = HURT_INK if target and target.is_principal else STRUCK_INK
             if age < _SHOT_SECONDS and source != cell:
                 _draw_shot(picture, source, cell, age / _SHOT_SECONDS)

@@ -10,12 +10,12 @@ from textual.binding import BindingType
 
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
 from mmos_tui.analysis.diff.text import hidden_difference, verdict
-from mmos_tui.analysis.outcomes import OUTCOMES
 from mmos_tui.debug.describe import command_words, event_sentence
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.ticks import format_time
 from mmos_tui.model.words import number, signed, value_words
 from mmos_tui.query.choices import choice_in
+from mmos_tui.query.totals import OUTCOMES
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_side, wrap
 from mmos_tui.ui.keys import bind

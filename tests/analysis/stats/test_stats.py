@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from mmos_tui.analysis.outcomes import Tally
 from mmos_tui.analysis.stats.scan import gather_stats
+from mmos_tui.query.totals import Tally
 from tests.support.headless import Tape, finish
 from tests.support.scenario import STILL, draw_world
 

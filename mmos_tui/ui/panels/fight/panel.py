@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from mmos_tui.game.view import ActorView, Gauge
-from mmos_tui.model.events import other_id
+from mmos_tui.model.events import in_common_form, other_id
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point
 from mmos_tui.model.words import duration
@@ -88,7 +88,7 @@ class FightPanel(Framed):
         last = bouts[-1] if bouts else None
         if opponents := self._opponents(me):
             blows = [
-                Blow(event.actor, other_id(event), getattr(event, "damage", None) or 0.0, age)
+                Blow(event.actor, other_id(event), getattr(in_common_form(event), "damage", 0), age)
                 for event in events
                 if event.kind == "hit" and (age := head.tick - event.tick) < _BLOW_TICKS
             ]
