@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from mmos_tui.analysis.fights.row import fight_warning
 from mmos_tui.analysis.sweep.measures import Measure
 from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.game.builtin.views import view_of
@@ -19,6 +18,7 @@ from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.text import printable
 from mmos_tui.query.checking import check_condition
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.fights.rows import fight_warning
 from mmos_tui.query.totals import Tally
 from mmos_tui.sources.live.brains import BrainFault
 from mmos_tui.sources.live.runner import Runner
@@ -63,7 +63,7 @@ def read_question(
             measure = Measure(text)
         if measure.where and measure.kind != "fight":
             checked(measure.condition.text, f"--measure {name}")
-        elif warning := fight_warning(measure.where, game.words["species"]):
+        elif warning := fight_warning(measure.where, game):
             warn(f"--measure {name}: {warning}")
     return Question(
         ticks,

@@ -8,14 +8,14 @@ from typing import Self
 
 import msgspec
 
-from mmos_tui.analysis.fights.row import fight_test, fight_warning
-from mmos_tui.analysis.fights.scan import list_fights
 from mmos_tui.api.values import Record, checked_condition, event_records, record_of, ticks_of
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.fights.bouts import bout_record, list_bouts
+from mmos_tui.query.fights.rows import fight_test, fight_warning, list_fights
 from mmos_tui.query.reading import matching_pages
 from mmos_tui.query.search import finish
 
@@ -54,9 +54,15 @@ class Recording:
         """One record for each fight, as `mmos fights --json` lists them."""
         self._check_open()
         rows = finish(list_fights(self._journal, self._timeline, fight_test(where)))
-        if where and (warning := fight_warning(where, self._journal.game.words.get("species", ()))):
+        if where and (warning := fight_warning(where, self._journal.game)):
             warnings.warn(warning, stacklevel=2)
         return [record_of(msgspec.to_builtins(row)) for row in rows]
+
+    def bouts(self, actor: int) -> list[Record]:
+        """One record for each bout of that actor, as `mmos fights --select --json` lists them."""
+        self._check_open()
+        run = self._journal.game, self._timeline
+        return [record_of(bout_record(*run, bout)) for bout in finish(list_bouts(*run, actor))]
 
     def close(self) -> None:
         self._closed = True

@@ -14,7 +14,7 @@ from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
-    from mmos_tui.analysis.fights.row import FightRow
+    from mmos_tui.query.fights.rows import FightRow
 
 Where = Annotated[
     str | None,
@@ -35,34 +35,46 @@ def fights(
     file: options.RecordingFile,
     where: Where = None,
     by: By = None,
+    select: options.OneActor = None,
     timeline_id: options.TimelineId = None,
     as_json: options.AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
     """List each fight, with its length, damage, kiting and outcome."""
     from mmos_tui.analysis.fights import text
-    from mmos_tui.analysis.fights.row import fight_warning
-    from mmos_tui.analysis.fights.scan import each_fight, list_fights
     from mmos_tui.analysis.fights.summary import GROUPINGS, FightSummary
+    from mmos_tui.query.fights.bouts import bout_record, list_bouts, shares_in
+    from mmos_tui.query.fights.rows import each_fight, fight_warning, list_fights
 
     if as_json and as_csv:
         raise InputError("Give --json or --csv, not both.")
     if by is not None and by not in GROUPINGS:
         hint = suggest(by, GROUPINGS) or f" Give one of {', '.join(GROUPINGS)}."
         raise InputError(printable(f'--by: fights cannot be grouped by "{by}".{hint}'))
-    is_wanted = _read_where(where)
+    is_match = _read_where(where)
     journal = options.read_journal(file)
     timeline = options.read_timeline(journal, timeline_id)
-    if warning := fight_warning(where, journal.game.words.get("species", ())):
+    if warning := fight_warning(where, journal.game):
         print(f"--where: {warning}", file=sys.stderr)
-    extent = "Measuring", timeline.oldest, timeline.newest
+    extent, game = ("Measuring", timeline.oldest, timeline.newest), journal.game
+    actor = options.read_actor(journal, timeline, select)
+
+    def is_wanted(row: "FightRow") -> bool:
+        return actor in (None, row.attacker, row.defender) and is_match(row)
 
     if by is None:
         rows = finish(list_fights(journal, timeline, is_wanted), *extent)
+        if as_csv:
+            answer(text.fights_csv(rows), 0)
+        bouts = finish(list_bouts(game, timeline, actor), *extent) if actor else []
         if as_json:
-            answer([json_text({"spans": timeline.spans(), "fights": rows})], 0)
-        width = shutil.get_terminal_size((9999, 0)).columns
-        answer(text.fights_csv(rows) if as_csv else text.fights_table(rows, width), 0)
+            more = {"bouts": [bout_record(game, timeline, bout) for bout in bouts]} if actor else {}
+            answer([json_text({"spans": timeline.spans(), "fights": rows, **more})], 0)
+        lines = text.fights_table(rows, game, shutil.get_terminal_size((9999, 0)).columns)
+        for bout in bouts:
+            if len(shares := shares_in(game, timeline, bout)) > 2:
+                lines = [*lines, *text.bout_lines(bout, shares, game.times)]
+        answer(lines, 0)
 
     summary = FightSummary(by)
     work = each_fight(journal, timeline, lambda row: summary.add(row) if is_wanted(row) else None)
@@ -74,7 +86,7 @@ def fights(
 
 
 def _read_where(where: str | None) -> "Callable[[FightRow], bool]":
-    from mmos_tui.analysis.fights.row import fight_test
+    from mmos_tui.query.fights.rows import fight_test
 
     try:
         return fight_test(where)

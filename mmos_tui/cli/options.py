@@ -72,6 +72,10 @@ TimelineId = Annotated[
         help="Which timeline to use. By default, the last viewed, or a feed's first episode.",
     ),
 ]
+OneActor = Annotated[
+    str | None,
+    typer.Option("--select", metavar="ACTOR", help="Only this actor, by its id or its name."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 AtTime = Annotated[
     str | None,
@@ -146,3 +150,22 @@ def read_timeline(journal: "Journal", timeline_id: int | None) -> "Timeline":
     if timeline_id is None and (note := journal.note_on_episode(timeline)):
         print(f"{note} Choose another with --timeline.", file=sys.stderr)
     return timeline
+
+
+def read_actor(journal: "Journal", timeline: "Timeline", select: str | None) -> int | None:
+    """The id of the actor of `--select`, who may have lived at any time in the run."""
+    from mmos_tui.debug.playhead import Playhead
+
+    if select is None:
+        return None
+    try:
+        actor = Playhead(journal, timeline, timeline.newest).find_in_run(select)
+    except InputError as error:
+        raise InputError(f"--select: {error}") from None
+    view = journal.game.view(timeline.frame(timeline.newest), actor)
+    if view and not view.is_principal and not select.strip().lstrip("#").isdecimal():
+        print(
+            printable(f"This is {view.who}. For another of that name, give its id."),
+            file=sys.stderr,
+        )
+    return actor

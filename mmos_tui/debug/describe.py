@@ -22,6 +22,7 @@ _FIGHT_ENDS = {
     "switched": "it turns to another target",
     "escaped": "it got away",
     "went_home": "it goes home",
+    "broke_off": "no more blows",
 }
 _RETREAT_PHASES = {
     "start": "starts to flee",

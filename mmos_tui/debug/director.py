@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mmos_tui.debug.clock import VIRTUAL_MAX_SPEED
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.game.view import ActorView
-from mmos_tui.model import events
+from mmos_tui.query.fights.tracker import FightsNow, FightTracker
 
 # These are seconds as the viewer feels them, so they cover more ticks at a higher speed.
 SHORTEST_STAY_SECONDS = 8.0
@@ -19,7 +18,6 @@ _LOOK_SECONDS = 0.2
 _PATIENCE_SECONDS, _GRIPPING = 10.0, 5.4
 _PATIENCE_WITH_THE_DEAD = 4.0
 
-_LULL_SECONDS = 3.0  # of game time: with no blow for this long, an exchange of blows is over
 _NEAR_DEATH_SHARE = 0.25
 _ABOUT_TO_MEET_TILES = 12.0
 
@@ -47,7 +45,7 @@ class _Story(NamedTuple):
 class Director:
     """Moves a playhead's selection to whatever is most worth watching.
 
-    It reads only actor views and `hit` events, so it serves live runs, replays and feeds alike. It
+    It reads only actor views and fights, so it serves live runs, replays and feeds alike. It
     stays with an actor for a while, and never leaves a fight before its end. It turns itself off
     when anybody else changes the selection.
     """
@@ -58,6 +56,7 @@ class Director:
         self._subject: int | None = None
         self._arrived = self._looked = self._fought = 0  # the tick on which it last did each
         self.cut: Cut | None = None  # the latest
+        self._fights = FightsNow()
 
     @property
     def is_on(self) -> bool:
@@ -73,7 +72,7 @@ class Director:
         head = self._head
         self._is_on, self._subject, self.cut = True, head.selected, None
         self._arrived = self._looked = self._fought = head.tick
-        cast = _Cast(head)
+        cast = self._cast()
         must_stay = bool(cast.foes_of(head.selected))
         self._cut_to_best(s for s in cast.stories() if s.actor == head.selected or not must_stay)
 
@@ -99,7 +98,7 @@ class Director:
         has_left = (is_due or pace == 1) and _has_left(head.view)
         if not (is_due or has_left):
             return None
-        self._looked, cast = head.tick, _Cast(head)
+        self._looked, cast = head.tick, self._cast()
         if cast.foes_of(self._subject):
             self._fought = head.tick
         free_seconds = min(
@@ -112,6 +111,11 @@ class Director:
         if free_seconds >= 0:
             return self._cut_to_best(s for s in cast.stories() if s.interest >= _GRIPPING)
         return None
+
+    def _cast(self) -> _Cast:
+        head = self._head
+        views = head.game.views(head.frame)
+        return _Cast(views, self._fights.at(head.game, head.timeline, head.tick, views))
 
     def _cut_to_best(self, stories: Iterable[_Story]) -> Cut | None:
         # Among equals it stays where it is, and otherwise the lowest id wins.
@@ -127,35 +131,20 @@ class Director:
 class _Cast:
     """The actors at the playhead, and who is fighting whom."""
 
-    def __init__(self, head: Playhead) -> None:
-        self._views = {view.id: view for view in head.game.views(head.frame)}
-        self._foes: dict[int | None, dict[int, ActorView]] = defaultdict(dict)
-        for view in self._views.values():
-            # A principal may stalk its target for a long time before there is a fight.
-            if not view.is_principal:
-                self._pair(view.id, view.target_id)
-        first = head.tick - head.game.times.ticks(_LULL_SECONDS)
-        for hit in head.timeline.events(first, head.tick, kinds=("hit",)):
-            self._pair(hit.actor, events.other_id(hit))
+    def __init__(self, views: list[ActorView], fights: FightTracker) -> None:
+        self._views = {view.id: view for view in views}
+        self._fights = fights
 
     def foes_of(self, actor_id: int | None) -> list[ActorView]:
-        return list(self._foes.get(actor_id, {}).values())
+        pairs = self._fights.pairs_of(actor_id)
+        foes = (self._views.get(pair.other_than(actor_id or 0)) for pair in pairs)
+        return [foe for foe in foes if foe and foe.is_present]
 
     def stories(self) -> Iterator[_Story]:
         for me in self._views.values():
             if me.is_principal and me.is_present and not me.is_dead:
                 foes = self.foes_of(me.id)
                 yield max(_fight_stories(me, foes)) if foes else _quiet_story(me)
-
-    def _pair(self, one_id: int | None, other_id: int | None) -> None:
-        one, two = self._views.get(one_id or 0), self._views.get(other_id or 0)
-        if (
-            one
-            and two
-            and one is not two
-            and all(v.is_present and not v.is_dead for v in (one, two))
-        ):
-            self._foes[one.id][two.id], self._foes[two.id][one.id] = two, one
 
 
 def _fight_stories(me: ActorView, foes: list[ActorView]) -> Iterator[_Story]:

@@ -139,6 +139,11 @@ class ActorView(ABC):
         return None
 
     @property
+    def hp(self) -> float | None:
+        """Its health, even if the game gives no maximum."""
+        return health[0] if (health := self.health) else None
+
+    @property
     def health_share(self) -> float:
         """From 0 to 1, and 1 for an actor that has no health."""
         now, full = self.health or (0.0, 0.0)

@@ -83,8 +83,8 @@ def _repacked(timeline: Timeline, block: Block, first: int, last: int) -> Iterat
     if first == block.first:
         yield packer.keyframe(block.keyframe, states.keyframe)
     else:
-        census = reader.read(block, first).census()
-        keyframe = Keyframe(timeline.id, first, timeline.next_seq(first), census)
+        reader.read(block, first)
+        keyframe = Keyframe(timeline.id, first, timeline.next_seq(first))
         yield packer.keyframe(keyframe, reader.packed)
     for number, chunk in enumerate(block.chunks):
         low = max(first, chunk.first)

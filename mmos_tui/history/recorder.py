@@ -259,7 +259,7 @@ class Recorder:
         if self.store.is_full(self._segment):
             self._unsynced.append(self._segment)
             self._segment = self._open_segment()
-        keyframe = Keyframe(timeline.id, frame.tick, self._next_seq, frame.census())
+        keyframe = Keyframe(timeline.id, frame.tick, self._next_seq)
         offset = self._write(self._packer.keyframe(keyframe, self._latest))
         self._block = Block(self._segment, offset, keyframe)
         self._ticks_in_block = 0

@@ -14,7 +14,7 @@ import numpy as np
 from mmos_tui.history.format.blocks import Block, states_of
 from mmos_tui.history.format.event_decoding import TRACED_CLASSES
 from mmos_tui.history.format.packing import RecordingError
-from mmos_tui.history.format.schema import GONE, Bookmark, Mark, TimelineOrigin
+from mmos_tui.history.format.schema import GONE, Bookmark, Entities, Mark, TimelineOrigin
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.frames import FrameReader, LazyFrameReader, unpack_entity
 from mmos_tui.history.pages import EventPage as EventPage
@@ -22,7 +22,7 @@ from mmos_tui.history.pages import read_page
 from mmos_tui.model.entities import Entity
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.feed import HELLO_ID, FeedHello
-from mmos_tui.model.frame import Census, Frame
+from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER, TENTHS, TimeScale
 
 _FIRST, _LAST = attrgetter("first"), attrgetter("last")
@@ -160,6 +160,13 @@ class Timeline:
                     latest = packed
                     yield tick, unpack_entity(packed)
 
+    def changes(self, first: int, last: int) -> Iterator[tuple[int, Entities]]:
+        """Yield each tick in that range with the entities that it changed, still packed."""
+        for block, end in self._blocks_between(first, last):
+            states = states_of(block)
+            for index in range(states.count_up_to(first - 1), states.count_up_to(min(end, last))):
+                yield states.ticks[index], states.changes[index]
+
     def first_sightings(self) -> Iterator[Entity]:
         """Yield each entity once, as it was when it first appeared. It reads the whole run."""
         seen: set[int] = set()
@@ -243,11 +250,6 @@ class Timeline:
             rows = rows[rows[:, 1] == actor]
             found += [(tick, Mark(mark)) for tick, _, mark in rows.tolist() if tick <= end]
         return found
-
-    def censuses(self, last: int) -> list[Census]:
-        """The census of each keyframe up to that tick."""
-        by_tick = {block.first: block.keyframe.census for block, _ in self._blocks_between(0, last)}
-        return list(by_tick.values())
 
     def add_marks(self, marks: Iterable[tuple[int, int, int]]) -> None:
         """Index marks, each a tick, an actor and a `Mark`, that belong to its newest block."""

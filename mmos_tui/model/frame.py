@@ -5,17 +5,6 @@ from __future__ import annotations
 from msgspec import Struct
 
 from mmos_tui.model.entities import Actor, Adventurer, Entity, Listing, Mob, Node, Setup
-from mmos_tui.model.feed import FeedActor
-
-
-class Census(Struct, frozen=True):
-    """One point on the charts of a run. Deaths and timeouts count from its start."""
-
-    tick: int
-    online: int
-    mean_level: float
-    deaths: int
-    timeouts: int
 
 
 class Frame(Struct):
@@ -48,15 +37,3 @@ class Frame(Struct):
 
     def listings(self) -> list[Listing]:
         return [e for e in self.entities.values() if type(e) is Listing]
-
-    def census(self) -> Census:
-        """An adventurer counts as online from its login to its logout, even while it is dead."""
-        everyone = self.adventurers()
-        fed = sum(isinstance(entity, FeedActor) for entity in self.entities.values())
-        return Census(
-            self.tick,
-            online=sum(a.state not in ("offline", "joining") for a in everyone) + fed,
-            mean_level=sum(a.level for a in everyone) / max(1, len(everyone)),
-            deaths=sum(a.deaths for a in everyone),
-            timeouts=sum(a.timeouts for a in everyone),
-        )

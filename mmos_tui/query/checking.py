@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mmos_tui.game.description import Game
+from mmos_tui.game.fields import FieldType
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
@@ -21,6 +22,7 @@ from mmos_tui.query.vocabulary import (
     FUNCTIONS,
     Scope,
     Vocabulary,
+    plain_field,
     text_of,
     vocabulary_of,
 )
@@ -63,6 +65,15 @@ def check_condition(
     if timeline and not warnings:
         warnings += _spelling_warnings(tree, game, timeline)
     return CheckedCondition(condition, printable(warnings[0]) if warnings else None)
+
+
+def row_warning(
+    text: str, types: Mapping[str, FieldType], words: Mapping[str, Collection[str]]
+) -> str | None:
+    """A line for the user if a part of a valid condition on a table's row can never match."""
+    scope = Scope({name: [plain_field(name, type)] for name, type in types.items()})
+    nodes = ast.walk(ast.parse(f"({text}\n)", mode="eval"))
+    return next((printable(w) for n in nodes for w in _comparison_warnings(n, scope, words)), None)
 
 
 def _refuse_unknown_words(tree: ast.expr, words: Mapping[str, Collection[str]]) -> None:
@@ -166,6 +177,8 @@ def _type_mismatch(field: ast.expr, other: ast.expr, scope: Scope) -> str | None
             return f"{name} is an id, which is a number. Write {word.lstrip('#')} with no quotes."
         who = name if name in ("me", "other") else ACTOR_FOR_ID.get(name)
         hint = f"Write {who}.name == {written}." if who else "Give the number of the actor."
+        if f"{name}_name" in scope.names:
+            hint = f"Write {name}_name == {written}."
         return f"{name} is an id, so it is never {written}. {hint}"
     if scope.is_open:
         return None

@@ -13,6 +13,7 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model import events as e
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.reading import views_on
 
 _WINDOW_TICKS = 100
@@ -46,7 +47,7 @@ class Topic(NamedTuple):
     verbose: bool = False
 
 
-class Log:
+class Log(GradualReader):
     """Holds every entry of the ticks from `first` to `last`, around the tick in focus."""
 
     def __init__(self, game: Game, topic: Topic) -> None:
@@ -56,11 +57,6 @@ class Log:
         self.outcomes: dict[tuple[int, int], e.IntentEnd] = {}  # by actor and tick of decision
         self.first, self.last = 0, -1
         self._aim: tuple[int, ...] = ()
-        self._work: Iterator[None] | None = None
-
-    @property
-    def is_reading(self) -> bool:
-        return self._work is not None
 
     def aim(self, topic: Topic, now: int, focus: int, margin: int) -> None:
         """Want `margin` entries on each side of the tick `focus`, and none after `now`."""
@@ -78,12 +74,7 @@ class Log:
         self._keep(first, max(first - 1, min(self.last - 1, now - 1)))
         self._aim, self._work = aim, self._read(now, focus, margin)
 
-    def work(self) -> None:
-        """Do a small piece of the reading."""
-        if self._work and next(self._work, self) is self:
-            self._work = None
-
-    def _read(self, now: int, focus: int, margin: int) -> Iterator[None]:
+    def _read(self, now: int, focus: int, margin: int) -> Iterator[bool]:
         timeline = self.topic.timeline
         oldest = timeline.oldest
         while self.last < now and len(self.entries) - self._index_after(focus) < margin:
@@ -106,7 +97,7 @@ class Log:
             shown = {(entry.event.actor, entry.tick) for entry in self.entries}
             self.outcomes = {key: end for key, end in self.outcomes.items() if key in shown}
 
-    def _entries(self, first: int, last: int) -> Generator[None, None, list[Entry]]:
+    def _entries(self, first: int, last: int) -> Generator[bool, None, list[Entry]]:
         timeline, actor, condition, verbose = self.topic
         kinds = condition.kinds if condition else None
         if kinds is not None and "decision" in kinds:
@@ -122,14 +113,14 @@ class Log:
                     if actor is None and not (condition or verbose):
                         _drop_death_before_kill(found)
                 if condition and count % 50 == 0:
-                    yield
+                    yield True
         if actor is not None and not condition:
             # A changed rule touches everybody, and a game's own log names nobody.
             for page in timeline.pages(first, last, kinds=("command", "log")):
                 general = (event for event in page.events if event.actor is None)
                 found += [Entry(event.tick, event.seq, event, page.names) for event in general]
             found.sort(key=lambda entry: entry[:2])
-        yield
+        yield True
         return found
 
     def _folded(self, entries: list[Entry]) -> list[Entry]:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.frame import Frame
+from mmos_tui.query.gradual import GradualReader
 
 T = TypeVar("T")
 
@@ -20,7 +21,18 @@ def column_ticks(now: int, stride: int, columns: int) -> list[int]:
     return [min(now, (now // stride + 1 - back) * stride) for back in reversed(range(columns))]
 
 
-class Samples(Generic[T]):
+def steady_ticks(first: int, last: int, columns: int) -> list[int]:
+    """Return a tick for each column of a chart that spans those ticks.
+
+    They stand on multiples of a power of two, so that they stay the same as the run grows.
+    """
+    per_column = (last - first) / max(1, columns - 1)
+    stride = 1 << int(per_column).bit_length() if per_column > 1 else 1
+    spots = (first + round(column * per_column) for column in range(columns))
+    return [min(last, spot + -spot % stride) for spot in spots]
+
+
+class Samples(GradualReader, Generic[T]):
     """Remembers one value at the ticks that were last asked for, and reads only the new ones."""
 
     def __init__(self) -> None:
@@ -28,12 +40,7 @@ class Samples(Generic[T]):
         self._subject: tuple[Timeline, Hashable] | None = None
         self._values: dict[int, T | None] = {}
         self._unsettled: int | None = None  # the newest tick, which a command can still change
-        self._work: Iterator[bool] | None = None
         self._reached = -1
-
-    @property
-    def is_reading(self) -> bool:
-        return self._work is not None
 
     def read(
         self,
@@ -68,12 +75,6 @@ class Samples(Generic[T]):
         self._unsettled = timeline.newest
         missing = sorted(set(ticks) - self._values.keys())
         self._work = self._fill(timeline, missing, value_in) if missing else None
-
-    def work(self) -> None:
-        """Do a small piece of the reading."""
-        work, self._work = self._work, None  # a frame that cannot be read ends the work
-        if work and next(work, False):
-            self._work = work
 
     def known(self, ticks: Sequence[int]) -> list[T | None]:
         return [self._values.get(tick) for tick in ticks]

@@ -56,6 +56,10 @@ class Scan:
     def view(self, tick: int, actor: int | None) -> ActorView | None:
         return self.game.view(self.frame(tick), actor)
 
+    def name(self, tick: int, actor: int | None) -> str:
+        view = self.view(tick, actor)
+        return view.name if view else ""
+
     def dispatch(self, first: int, last: int, handlers: Handlers) -> Iterator[int]:
         """Pass each event to the handler of its class. Yields the tick reached, now and then."""
         for page in self.pages(first, last, handlers):

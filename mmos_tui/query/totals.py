@@ -1,9 +1,13 @@
 """The totals of a run, such as kills and deaths, counted from its events."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 
 from mmos_tui.game.description import GameNames
+from mmos_tui.history.timeline import EventPage
 from mmos_tui.model.events import (
     AnyEvent,
     Death,
@@ -15,6 +19,8 @@ from mmos_tui.model.events import (
 )
 from mmos_tui.model.feed import GameEvent
 from mmos_tui.query.expressions import ViewAt
+from mmos_tui.query.gradual import Follower
+from mmos_tui.query.scanning import Scan
 
 # Each outcome, with whether more of it is better (1), worse (-1) or neither (0).
 OUTCOMES = {
@@ -78,3 +84,22 @@ class Tally:
     def intents(self) -> dict[str, int]:
         """How often each was chosen, the commonest first."""
         return dict(sorted(self._intents.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+class RunningTotals(Follower):
+    """Everybody's deaths and timeouts up to any tick that has been read."""
+
+    def __init__(self, scan: Scan) -> None:
+        super().__init__(scan, {Death, IntentEnd})
+        self._tally = Tally(scan.game, scan.view)
+        self._ticks: dict[str, list[int]] = {"deaths": [], "timeouts": []}
+
+    def at(self, name: str, tick: int) -> int | None:
+        return bisect_right(self._ticks[name], tick) if tick <= self.reached else None
+
+    def _take(self, page: EventPage) -> None:
+        for tick, events in groupby(page.events, attrgetter("tick")):
+            self._tally.add(events)
+            totals = self._tally.outcomes
+            for name, ticks in self._ticks.items():
+                ticks += [tick] * (int(totals[name]) - len(ticks))

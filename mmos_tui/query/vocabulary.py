@@ -14,7 +14,7 @@ FUNCTIONS = ("involves", "len", "abs", "min", "max", "round")
 ACTOR_NAMES = ("me", "other", "selected")
 
 
-def _field(name: str, type: FieldType, words: Iterable[str] = ()) -> Field:
+def plain_field(name: str, type: FieldType, words: Iterable[str] = ()) -> Field:
     return Field(name=name, type=type, meaning="", get=attrgetter(name), words=tuple(words))
 
 
@@ -34,7 +34,7 @@ class Scope:
         self.actor_fields, self.is_open = actor_fields or {}, is_open
         self.names = dict(names)
         if actor_fields is not None:
-            self.names |= {name: [_field(name, "id")] for name in ACTOR_NAMES}
+            self.names |= {name: [plain_field(name, "id")] for name in ACTOR_NAMES}
 
     def fields_of(self, node: ast.expr) -> Sequence[Field]:
         """The fields that a part of an expression may read, such as `hp` for `me.hp`."""
@@ -54,7 +54,7 @@ class Scope:
         if not fields or any(field.type == "table" and not field.parts for field in fields):
             return None
         parts = [part for field in fields for part in field.parts]
-        return parts + [_field(key, "table") for field in fields for key in field.item_keys]
+        return parts + [plain_field(key, "table") for field in fields for key in field.item_keys]
 
     def words_of(self, node: ast.expr) -> list[str]:
         """Every word that a text field can hold. It is empty unless the game fixes them."""
@@ -93,10 +93,13 @@ class Vocabulary:
 
     def events_of(self, kinds: Collection[str]) -> Scope:
         """The scope of a condition that only those kinds of event can meet."""
-        names = {"kind": [_field("kind", "text", self.kinds)]}
+        names = {"kind": [plain_field("kind", "text", self.kinds)]}
         if self.is_open:
-            names |= {name: [_field(name, "whole")] for name in ("tick", "seq")}
-            names |= {"actor": [_field("actor", "id")], "target": []}  # a target can be anything
+            names |= {name: [plain_field(name, "whole")] for name in ("tick", "seq")}
+            names |= {
+                "actor": [plain_field("actor", "id")],
+                "target": [],
+            }  # a target can be anything
         for kind in kinds:
             for field in self.kinds.get(kind, ()):
                 names.setdefault(field.name, []).append(field)

@@ -68,8 +68,8 @@ class MmosApp(TerminalApp):
         self.theme, self.animation_level = THEME.name, "none"
         self.session, self._fps = session, fps
         commands = CommandLine(session, COMMANDS)
-        self.scene = Scene(session, commands)
-        self.workbench = Controls(self.scene, is_virtual=fps is None)
+        self.scene = Scene(session, commands, is_virtual=fps is None)
+        self.workbench = Controls(self.scene)
         self.screencast = Screencast(self, start_capture)
         for command in screen_commands(self, self.workbench, self.screencast):
             commands.commands[command.name] = command

@@ -59,8 +59,8 @@ class Controls(Workbench, inherit_bindings=False):
 
     BINDINGS: ClassVar[list[BindingType]] = [binding for keys in KEYS.values() for binding in keys]
 
-    def __init__(self, scene: Scene, is_virtual: bool) -> None:
-        super().__init__(scene, is_virtual)
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
         scene.run_command = self.action_command
 
     def offered_keys(self) -> dict[str, list[Binding]]:

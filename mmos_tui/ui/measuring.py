@@ -35,20 +35,19 @@ def measuring_commands(screen: Controls) -> list[Command]:
 
 
 def _fight_fields(line: CommandLine, before: str) -> tuple[str, ...]:
-    from mmos_tui.analysis.fights.row import FightRow
+    from mmos_tui.query.fights.rows import FightRow
 
     return FightRow.__struct_fields__
 
 
 def _fights(screen: Controls, line: CommandLine, where: str) -> None:
-    from mmos_tui.analysis.fights.row import fight_test, fight_warning
-    from mmos_tui.analysis.fights.scan import list_fights
+    from mmos_tui.query.fights.rows import fight_test, fight_warning, list_fights
     from mmos_tui.ui.sheets.fights import FightsSheet
 
     head = screen.head
     work = list_fights(head.journal, head.timeline, fight_test(where or None))
     _start(screen, "Measuring fights", work, lambda rows: FightsSheet(screen.scene, rows, where))
-    if warning := fight_warning(where, head.game.words.get("species", ())):
+    if warning := fight_warning(where, head.game):
         line.session.say(warning, "warning")
 
 

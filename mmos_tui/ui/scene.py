@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
+from time import perf_counter
 from typing import Literal, NamedTuple
 
 from textual.geometry import Region
@@ -11,9 +13,12 @@ from mmos_tui.debug.session import Session
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.motion import Point, Tile
+from mmos_tui.query.activities import Activities
 from mmos_tui.query.choices import Choice
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.gradual import GradualReader
 
+_READ_SECONDS = 0.003
 Zoom = Literal["normal", "close", "world"]
 
 OVERLAYS = {
@@ -40,6 +45,7 @@ class Scene:
 
     session: Session
     commands: CommandLine
+    is_virtual: bool = False  # whether time passes only when the app is told that it has
     overlays: set[str] = field(default_factory=lambda: {"path", "comfort", "names", "effects"})
     zoom: Zoom = "normal"
     is_following: bool = True
@@ -50,6 +56,7 @@ class Scene:
     # Runs a line as if it had been typed after `:`, and shows its answer. The workbench sets it.
     run_command: Callable[[str], None] = field(init=False)
     _views: tuple[object, list[ActorView]] = (None, [])
+    _activities: Activities | None = None
 
     @property
     def views(self) -> list[ActorView]:
@@ -66,6 +73,19 @@ class Scene:
     @cursor.setter
     def cursor(self, tile: Tile | None) -> None:
         self.commands.cursor = tile
+
+    @property
+    def activities(self) -> Activities:
+        head = self.session.head
+        if not self._activities or self._activities.timeline is not head.timeline:
+            self._activities = Activities(head.game, head.timeline)
+        return self._activities
+
+    def read_a_little(self, reader: GradualReader) -> None:
+        """Do the part of some reading that fits in a frame. The rest is done between frames."""
+        deadline = inf if self.is_virtual else perf_counter() + _READ_SECONDS
+        while reader.is_reading and perf_counter() < deadline:
+            reader.work()
 
     def select(self, actor: int | None) -> None:
         self.session.head.selected = actor

@@ -60,6 +60,7 @@ INTENTS = {
     "offline": FAINT,
     "deciding": TEXT,
     "joining": DIM,
+    "not fighting": DIM,
 }
 MOB_BRANCHES = {
     "flee": PINK,

@@ -41,11 +41,11 @@ class Workbench(Screen[None]):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, scene: Scene, is_virtual: bool) -> None:
+    def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.scene, self.session, self.head = scene, scene.session, scene.session.head
-        self.map, self.log_panel = MapPanel(scene), LogPanel(scene, is_virtual)
-        self.time_bar, self.footer = TimeBar(scene, is_virtual), Footer(scene, self.hints)
+        self.map, self.log_panel = MapPanel(scene), LogPanel(scene)
+        self.time_bar, self.footer = TimeBar(scene), Footer(scene, self.hints)
         self._side: list[Framed] = [kind(scene) for kind in SIDE_PANELS]
         self.inspector = next(panel for panel in self._side if isinstance(panel, Inspector))
         self._roster = RosterPanel(scene)

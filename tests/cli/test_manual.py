@@ -12,11 +12,11 @@ from mmos_tui.analysis.check import cycles, failures, flicker, hints, mob_fights
 from mmos_tui.analysis.check.findings import Fault, Finding
 from mmos_tui.analysis.check.stillness import STILLNESSES
 from mmos_tui.analysis.distribution import STATISTICS
-from mmos_tui.analysis.fights.row import FightRow
 from mmos_tui.analysis.fights.summary import GROUPINGS
 from mmos_tui.analysis.sweep.spread import Change, Spread
 from mmos_tui.cli.main import app
 from mmos_tui.model.events import EVENT_TYPES
+from mmos_tui.query.fights.rows import FightRow
 from mmos_tui.query.totals import OUTCOMES
 from tests.support.headless import mmos
 from tests.support.manual import examples, first_column, quoted, rows, section

@@ -2,7 +2,6 @@ import sys
 
 import pytest
 
-from mmos_tui.debug.deaths import death_story
 from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.opening import replay_session
@@ -99,18 +98,6 @@ def test_a_replay_says_what_another_brain_would_have_done(tmp_path):
     answer = user("why-not lazy")
     assert "lazy was not in the brain. It would have applied" in answer
     assert answer.endswith("in mine.py, lazy would have chosen nap.")
-
-
-def test_a_death_opens_to_this_lifes_attackers_and_the_decision():
-    user = Debugger.on(draw_world("g.@.g", mobs={"brute": {"damage": 9}}))
-    user("break death")
-    first, second = user.to_hit().event, user.to_hit().event
-    attackers, decision = death_story(user.head.timeline, second)
-    hits = [e for e in user.events("hit") if e.target == 1 and e.tick > first.tick]
-    assert {foe.id: foe.damage for foe in attackers} == {
-        foe: sum(hit.damage for hit in hits if hit.actor == foe) for foe in (2, 3)
-    }
-    assert decision == user.events("decision")[-1]
 
 
 def test_pythonbreakpoint_is_called_with_the_decision_as_it_was(monkeypatch):

@@ -90,11 +90,6 @@ def test_each_kind_of_mark(rig):
     assert rig.timeline.marks(1) == rig.reopen().timeline().marks(1) == expected
 
 
-def test_censuses_follow_the_timeline_with_no_tick_twice(rig):
-    timeline = rig.run(60).fork(20).run(25).switch(2).reopen().timeline()
-    assert timeline.censuses(45) == [rig.frames[2][tick].census() for tick in (0, 20, 40, 45)]
-
-
 def test_a_busy_world_is_packed_in_more_pieces(tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "KEYFRAME_TICKS", 1000)
     monkeypatch.setattr(recorder, "_CHUNK_BYTES", 1000)

@@ -30,7 +30,6 @@ Mob array type=2: id species name style spawner home level max_hp damage speed f
 Node array type=3: id site refills_at
 Listing array type=4: id seller item price expires
 Setup array type=0: id next_id changes brain rules
-Census map: tick online mean_level deaths timeouts
 Frame map: tick entities
 Candidate map: name id at distance weight rejected chosen level
 Check map: branch taken reason roll chance purpose inputs candidates depth status score

@@ -134,7 +134,7 @@ async def test_the_world_view_counts_intents_and_lists_the_auction_house():
         frame = user.head.frame
         killing = sum(me.intent == "kill" for me in frame.adventurers())
         assert re.search(rf"kill +[━╸─]+ +{killing} ", user.screen)
-        assert re.search(rf"deaths +{frame.census().deaths} ", user.screen)
+        assert re.search(rf"deaths +{sum(me.deaths for me in frame.adventurers())} ", user.screen)
         listing = frame.listings()[0]
         assert f"{listing.price} gold  {frame.actor(listing.seller).name}" in user.screen
 

@@ -5,13 +5,13 @@ from functools import partial
 from time import process_time
 
 from mmos_tui.analysis.check.scan import check
-from mmos_tui.analysis.fights.scan import each_fight
 from mmos_tui.analysis.stats.scan import gather_stats
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.fights.rows import each_fight
 from mmos_tui.query.reading import matching_pages
 from mmos_tui.query.search import finish
 from mmos_tui.sources.live.runner import Runner

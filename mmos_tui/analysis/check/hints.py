@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from mmos_tui.analysis.attackers import RECENT_SECONDS, Attackers
 from mmos_tui.model.events import Death, Decision, Hit, Sail
 from mmos_tui.query.scanning import Scan
 
@@ -42,7 +41,6 @@ class Hints:
 
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
-        self.attackers = Attackers(scan.times)
         self._decisions: dict[int, Decision] = {}  # each adventurer's latest
         self._left_from: dict[int, str] = {}  # the dock at which its latest voyage began
         self._explored_from: dict[int, str] = {}  # the same, until it decides to stay ashore
@@ -60,7 +58,7 @@ class Hints:
         )
         self._outnumbered = _Habit(
             "outnumbered_deaths",
-            f"deaths had two or more attackers in the last {RECENT_SECONDS} s",
+            "deaths had two or more attackers at the time",
             "A branch could avoid mobs that stand together, or an interrupt could flee.",
         )
 
@@ -74,7 +72,6 @@ class Hints:
 
     def see_hit(self, hit: Hit) -> None:
         """Take a blow that landed on an adventurer."""
-        self.attackers.note_hit(hit.tick, hit.actor, hit.target)
         if hit.hp < self._healthy_from.get(hit.target, 0):
             del self._healthy_from[hit.target]
 
@@ -107,10 +104,8 @@ class Hints:
                 self._reversed.out_of += 1
                 self._explored_from[actor] = self._left_from[actor]
 
-    def see_adventurer_die(self, death: Death) -> None:
-        self._count(
-            self._outnumbered, self.attackers.count_at_death(death.tick, death.actor) > 1, death
-        )
+    def see_adventurer_die(self, death: Death, attackers: int) -> None:
+        self._count(self._outnumbered, attackers > 1, death)
 
     def worth_giving(self) -> list[Hint]:
         return [

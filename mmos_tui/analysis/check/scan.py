@@ -38,7 +38,6 @@ def _watch(scan: Scan, watcher: Watcher, first: int, last: int) -> Iterator[int]
             due = watcher.look(due)
 
     for page in scan.pages(first, last, handlers):
-        scan.names = page.names
         for event in page.events:
             if event.tick > due:
                 look_before(event.tick)

@@ -14,7 +14,8 @@ from mmos_tui.analysis.check.stillness import STILLNESSES, Stillness
 from mmos_tui.model import events as e
 from mmos_tui.model.feed import GameEvent
 from mmos_tui.model.motion import Point, distance
-from mmos_tui.query.scanning import Handlers, Scan
+from mmos_tui.query.fights.tracker import FightTracker
+from mmos_tui.query.scanning import Handlers, Scan, combined
 
 # An actor that causes one of these is getting somewhere, however its movement looks.
 _PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout)
@@ -47,7 +48,8 @@ class BuiltInWatcher(Watcher):
         self._failures = Failures(findings)
         self._mob_cycles = MobCycles(scan, findings)
         self._mob_fights = MobFights(scan, findings, first)
-        self.handlers = {
+        self._fights = FightTracker(times, first)
+        own: Handlers = {
             **dict.fromkeys(_PROGRESS, self._on_progress),
             e.CommandEvent: self._on_command,
             **dict.fromkeys((e.LevelUp, e.Equip), lambda event: hints.forget_health(event.actor)),
@@ -62,10 +64,10 @@ class BuiltInWatcher(Watcher):
             e.Plan: self._on_plan,
             e.KitePhase: self._mob_fights.see_kite,
         }
+        self.handlers = combined(self._fights.handlers, own)
 
     def look(self, tick: int) -> int:
         self._mob_fights.judge_all(tick)
-        self._hints.attackers.forget_before(tick)
         return self._stillness.look(tick)
 
     def _on_progress(self, event: e.AnyEvent) -> None:
@@ -122,7 +124,7 @@ class BuiltInWatcher(Watcher):
 
     def _on_death(self, event: e.Death) -> None:
         if event.actor in self._gained_at:
-            self._hints.see_adventurer_die(event)
+            self._hints.see_adventurer_die(event, self._fights.attackers_at(event))
             self._choices.forgive(event.actor)
         else:
             self._mob_cycles.forget(event.actor)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from mmos_tui.analysis.distribution import Distribution
-from mmos_tui.analysis.fights.row import MEASURED, FightRow
+from mmos_tui.query.fights.rows import MEASURED, FightRow
 
 GROUPINGS = (
     "species",
@@ -40,7 +40,7 @@ class FightSummary:
 
     def __init__(self, by: str) -> None:
         self.by = by
-        self._groups: dict[str | int, Group] = defaultdict(Group)
+        self._groups: dict[str | int | None, Group] = defaultdict(Group)
 
     def add(self, row: FightRow) -> None:
         group = self._groups[getattr(row, self.by)]
@@ -49,9 +49,9 @@ class FightSummary:
             values.add(getattr(row, name))
 
     @property
-    def groups(self) -> dict[str | int, Group]:
+    def groups(self) -> dict[str | int | None, Group]:
         """Levels in order, and anything else with the commonest first."""
-        keys = sorted(self._groups)
+        keys = sorted(self._groups, key=lambda key: (key is None, key))
         if not self.by.endswith("_level"):
             keys.sort(key=lambda key: -self._groups[key].fights)
         return {key: self._groups[key] for key in keys}

@@ -7,27 +7,18 @@ from msgspec.structs import astuple
 from rich.cells import cell_len
 
 from mmos_tui.analysis.distribution import Distribution
-from mmos_tui.analysis.fights.row import MEASURED, FightRow
+from mmos_tui.analysis.fights.columns import Figure, figures_of, length_words
 from mmos_tui.analysis.fights.summary import STATISTICS, FightSummary, Group
 from mmos_tui.analysis.report_text import csv_lines, table, wrapped
+from mmos_tui.game.description import Game
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import format_time
-from mmos_tui.model.words import number, plural
+from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import duration, number, plural, who
+from mmos_tui.query.fights.bouts import Bout, Share
+from mmos_tui.query.fights.rows import MEASURED, FightRow
 
 _NONE = ["No fights."]
-_HEADINGS = (
-    *("start", "attacker", "lv", "defender", "lv", "seconds", "outcome"),
-    *("dealt", "taken", "others", "kited", "spent", "melee", "attacker hp", "defender hp"),
-)
 _FEWEST_COLUMNS = 7
-_KEY = {
-    "dealt": "the damage that the attacker did to the defender",
-    "taken": "the damage that it took from the defender",
-    "others": "the damage that it took from anybody else",
-    "kited": "the seconds for which it backed away",
-    "spent": "how often its kite budget ran out",
-    "melee": "the seconds until the defender's first blow",
-}
 _SUMMED_UP = (
     "seconds",
     "attacker_damage",
@@ -42,15 +33,18 @@ _SUMMED_UP = (
 )
 
 
-def fights_table(rows: Sequence[FightRow], width: int) -> list[str]:
+def fights_table(rows: Sequence[FightRow], game: Game, width: int) -> list[str]:
     """The columns on the right are left out if they do not fit that width."""
     if not rows:
         return _NONE
-    cells: list[Sequence[str]] = [_HEADINGS, *map(_cells, rows)]
+    figures, length = figures_of(game), "seconds" if game.times.tick_seconds else "ticks"
+    headings = ["start", "attacker", "lv", "defender", "lv", length, "outcome"]
+    headings += [*(figure.heading for figure in figures), "attacker hp", "defender hp"]
+    cells = [headings, *(_cells(row, game.times, figures) for row in rows)]
     widths = [max(map(cell_len, column)) + 2 for column in zip(*cells, strict=True)]
     count = max(_FEWEST_COLUMNS, sum(1 for end in accumulate(widths) if end <= width + 2))
-    key = [f"{name} is {_KEY[name]}." for name in _HEADINGS[:count] if name in _KEY]
-    if count < len(_HEADINGS):
+    key = [f"{f.heading} is {f.meaning}." for f in figures if f.heading in headings[:count]]
+    if count < len(headings):
         key.append("A wider terminal, --csv and --json show more columns.")
     lines = table([row[:count] for row in cells], left=(1, 3, 6))
     return [
@@ -60,24 +54,37 @@ def fights_table(rows: Sequence[FightRow], width: int) -> list[str]:
     ]
 
 
-def _cells(row: FightRow) -> list[str]:
+def _cells(row: FightRow, times: TimeScale, figures: list[Figure]) -> list[str]:
     return [
-        format_time(row.start),
-        f"{row.attacker_name} #{row.attacker}",
-        str(row.attacker_level),
-        f"{row.defender_name} #{row.defender}",
-        str(row.defender_level),
-        f"{row.seconds:.1f}",
+        times.format(row.start),
+        who(row.attacker_name, row.attacker),
+        _whole(row.attacker_level),
+        who(row.defender_name, row.defender),
+        _whole(row.defender_level),
+        length_words(row),
         row.outcome,
-        f"{row.attacker_damage:.0f}",
-        f"{row.defender_damage:.0f}",
-        f"{row.attacker_hurt_by_others:.0f}",
-        f"{row.kite_seconds:.1f}",
-        str(row.exhaustions),
-        "-" if row.first_melee_seconds is None else f"{row.first_melee_seconds:.1f}",
-        f"{row.attacker_hp_before:.0f} → {row.attacker_hp_after:3.0f}",
-        f"{row.defender_hp_before:.0f} → {row.defender_hp_after:3.0f}",
+        *(figure.words(row) for figure in figures),
+        f"{_whole(row.attacker_hp_before)} → {_whole(row.attacker_hp_after):>3}",
+        f"{_whole(row.defender_hp_before)} → {_whole(row.defender_hp_after):>3}",
     ]
+
+
+def _whole(value: float | None) -> str:
+    return "-" if value is None else f"{value:.0f}"
+
+
+def bout_lines(bout: Bout, shares: Sequence[Share], times: TimeScale) -> list[str]:
+    """Who dealt, took and healed what, with the actor's own side first."""
+    span, length = f"{times.format(bout.start)} to {times.format(bout.end)}", bout.end - bout.start
+    rows = [
+        [f"{span}, {bout.outcome} after {duration(times, length)}", "dealt", "taken", "healed", ""]
+    ]
+    for share in shares:
+        name = f"  {'with' if share.side == 'own' else 'against'} {who(share.name, share.actor)}"
+        amounts = map(number, (share.dealt, share.taken, share.healed))
+        rows.append([name, *amounts, "died" if share.died else ""])
+    rows[1][0] = f"  {who(shares[0].name, bout.actor)}"
+    return ["", *table(rows)]
 
 
 def fights_csv(rows: Sequence[FightRow]) -> list[str]:

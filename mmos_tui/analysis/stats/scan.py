@@ -1,24 +1,22 @@
 """Gathers the figures that `mmos stats` prints."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from statistics import fmean
-from typing import Any
 
 from msgspec import Struct
 
-from mmos_tui.analysis.attackers import Attackers
-from mmos_tui.analysis.stats.activities import ActivityTracker
 from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.events import Death, Decision, Fight, Gold, Hit, Kill, Plan, Spawn
-from mmos_tui.model.feed import GameEvent
-from mmos_tui.query.scanning import Scan
+from mmos_tui.model.events import Death, Gold, Kill, Plan
+from mmos_tui.query.activities import ActivityTracker
+from mmos_tui.query.fights.tracker import FightTracker
+from mmos_tui.query.scanning import Handlers, Scan, combined
+from mmos_tui.query.totals import Tally
 
 LEVEL_SAMPLES = 13
 PVP = "adventurers"
-NOT_FIGHTING = "not fighting"
 
 
 class TimeSpent(Struct):
@@ -67,16 +65,14 @@ def gather_stats(
     totals, levels = _Totals(scan, actor), []
     samples = _sample_ticks(timeline, actor)
     for first, last in spans:
-        totals.begin(first)
-        start = first
-        for reached in scan.dispatch(first, last, totals.handlers):
-            totals.activities.drop_departed(start, reached)
-            totals.attackers.forget_before(reached)
-            while samples and samples[0] <= reached:
+        handlers = totals.begin(first)
+        for page in scan.pages(first, last, handlers):
+            totals.activities.read(page, handlers)
+            totals.tally.add(page.events)
+            while samples and samples[0] <= page.last:
                 levels += _levels_at(scan, samples.pop(0), actor)
-            start = reached
-            yield reached
-        totals.end_activities(last)
+            yield page.last
+        totals.activities.end(last)
     return totals.as_stats(spans, levels)
 
 
@@ -103,52 +99,39 @@ class _Totals:
         self._name: str | None = None
         self._doing: dict[int, tuple[str, int]] = {}  # each actor's activity, and its first tick
         self._ticks: Counter[str] = Counter()
-        self._decisions: Counter[str] = Counter()
+        self._plans: Counter[str] = Counter()
         self._gold: dict[str, GoldFlow] = defaultdict(GoldFlow)
         self._xp: dict[str, float] = defaultdict(float)
         self._killers: Counter[str] = Counter()
         self._crowds: Counter[int] = Counter()
-        self.attackers = Attackers(scan.times)
+        self.tally = Tally(scan.game, scan.view, actor)
         self.activities = ActivityTracker(scan, self._on_activity)
-        self._track_decision = self.activities.handlers[Decision]
-        self.handlers: dict[type, Callable[[Any], object]] = {
-            **self.activities.handlers,
-            Decision: self._on_decision,
-            Hit: self._on_hit,
+
+    def begin(self, tick: int) -> Handlers:
+        """Return the handlers for an unbroken stretch of ticks."""
+        self.activities.begin(tick)
+        self._fights = FightTracker(self._scan.times, tick)
+        own: Handlers = {
             Death: self._on_death,
             Kill: self._on_kill,
             Gold: self._on_gold,
-            GameEvent: lambda event: None,
+            Plan: self._on_plan,
         }
-
-        if actor is not None:  # it may be a mob, whose plans stand for intents
-            self.handlers |= {
-                Spawn: self._on_mob_event,
-                Plan: self._on_mob_event,
-                Fight: self._on_mob_event,
-            }
-
-    def begin(self, tick: int) -> None:
-        self.activities.begin(tick)
-        view = self._scan.view(tick, self._actor)
-        if view and not view.is_principal and not view.is_dead:
-            self._on_activity(view.id, tick, view.activity if view.target else NOT_FIGHTING)
-
-    def end_activities(self, tick: int) -> None:
-        for actor in list(self._doing):
-            self._on_activity(actor, tick, None)
+        return combined(self.activities.handlers, self._fights.handlers, own)
 
     def as_stats(self, spans: list[tuple[int, int]], levels: list[Levels]) -> Stats:
         times, whole = self._scan.times, self._ticks.total() or 1
+        chosen = self._plans + Counter(self.tally.intents)  # a mob's plans stand for intents
+        self._ticks.update(dict.fromkeys(chosen, 0))
         time = {
             intent: TimeSpent(
                 ticks,
                 round(times.seconds(ticks), 6) if times.tick_seconds else None,
                 round(ticks / whole, 4),
-                self._decisions[intent],
+                chosen[intent],
             )
             for intent, ticks in self._ticks.most_common()
-            if ticks or self._decisions[intent]
+            if ticks or chosen[intent]
         }
         gold = sorted(self._gold.items(), key=lambda item: -item[1].gained - item[1].spent)
         xp = sorted(self._xp.items(), key=lambda item: -item[1])
@@ -166,7 +149,7 @@ class _Totals:
         )
 
     def _counts(self, actor: int | None) -> bool:
-        return self._actor is None or actor == self._actor
+        return actor == self._actor if self._actor else actor not in self.activities.mobs
 
     def _on_activity(self, actor: int, tick: int, activity: str | None) -> None:
         if before := self._doing.pop(actor, None):
@@ -177,47 +160,20 @@ class _Totals:
         if self._actor and self._name is None and (view := self._scan.view(tick, actor)):
             self._name = view.name
 
-    def _on_decision(self, event: Decision) -> None:
-        if self._counts(event.actor):
-            self._decisions[event.intent] += 1
-            self._track_decision(event)
+    def _on_plan(self, event: Plan) -> None:
+        if event.actor == self._actor:
+            self._plans[event.plan] += 1
 
-    def _on_mob_event(self, event: Spawn | Plan | Fight) -> None:
-        if event.actor != self._actor:
-            return
-        if isinstance(event, Plan):
-            self._decisions[event.plan] += 1
-            self._on_activity(event.actor, event.tick, event.plan)
-        elif isinstance(event, Fight) and event.reason in ("died", "removed"):
-            self._on_activity(event.actor, event.tick, None)
-        else:
-            self._on_activity(event.actor, event.tick, NOT_FIGHTING)
+    def _on_death(self, death: Death) -> None:
+        if self.tally.counts(death):
+            self._crowds[self._fights.attackers_at(death)] += 1
+            self._killers[self._killer_name(death)] += 1
 
-    def _on_hit(self, event: Hit) -> None:
-        self.attackers.note_hit(event.tick, event.actor, event.target)
-
-    def _on_death(self, event: Death | GameEvent) -> None:
-        victim = event.actor
-        if victim is None or not self._counts(victim):
-            return
-        if (
-            self._actor is None
-            and self._scan.game.has_mobs
-            and victim not in self.activities.actors
-        ):
-            return  # the deaths of mobs would drown those of adventurers
-        if victim in self.activities.actors:
-            self.activities.on_death(event)
-        else:
-            self._on_activity(victim, event.tick, None)
-        self._crowds[self.attackers.count_at_death(event.tick, victim)] += 1
-        self._killers[self._killer_name(event)] += 1
-
-    def _killer_name(self, event: Death | GameEvent) -> str:
+    def _killer_name(self, death: Death) -> str:
         """Killers are grouped by their sort, so a feed's `wolf 7` counts as `wolf`."""
-        killer = self._scan.view(event.tick, event.killer)
+        killer = self._scan.view(death.tick, death.killer)
         if killer is None:
-            return self._scan.names.get(event.killer or 0, "unknown")
+            return self._scan.names.get(death.killer, "unknown")
         if self._scan.game.has_mobs:
             return PVP if killer.is_principal else killer.name
         return killer.kind if "kind" in killer.fields else killer.name

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from mmos_tui.analysis.attackers import RECENT_SECONDS
 from mmos_tui.analysis.report_text import table
 from mmos_tui.analysis.stats.scan import Stats
 from mmos_tui.model.text import printable
@@ -53,13 +52,12 @@ def sections(stats: Stats, times: TimeScale) -> list[Section]:
     ]
     if set(stats.deaths_by_attackers) == {0}:  # a feed that reports no blows
         crowds = []
-    lately = duration(times, times.ticks(RECENT_SECONDS), is_round=True)
     found = [
         Section("Time by intent", ["share", "time", "chosen"], time),
         Section("Gold by source", ["gained", "spent"], gold),
         Section("XP by source", ["xp"], xp),
         Section("Deaths by killer", ["deaths"], killers),
-        Section(f"Deaths by attackers in the last {lately}", ["deaths"], crowds),
+        Section("Deaths by attackers at the time", ["deaths"], crowds),
     ]
     shown = [*map(_shortened, found), _levels(stats, times)]
     return [section for section in shown if section.rows]

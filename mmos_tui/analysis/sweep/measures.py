@@ -6,14 +6,13 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 
 from mmos_tui.analysis.distribution import STATISTICS, Distribution
-from mmos_tui.analysis.fights.row import MEASURED, FightRow, fight_test
-from mmos_tui.analysis.fights.scan import each_fight
 from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.history.journal import Journal
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import Condition, EventExpression
+from mmos_tui.query.fights.rows import MEASURED, FightRow, each_fight, fight_test
 from mmos_tui.query.reading import matching_pages, views_on
 from mmos_tui.query.vocabulary import vocabulary_of
 

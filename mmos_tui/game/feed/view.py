@@ -113,10 +113,14 @@ class FeedView(ActorView):
         return level if type(level) is int else None
 
     @property
+    def hp(self) -> float | None:
+        hp = self.actor.fields.get("hp")
+        return hp if isinstance(hp, _NUMBERS) else None
+
+    @property
     def health(self) -> tuple[float, float] | None:
-        sent = self.actor.fields
-        now, most = sent.get("hp"), sent.get("max_hp")
-        if isinstance(most, _NUMBERS) and isinstance(now, _NUMBERS) and most > 0:
+        now, most = self.hp, self.actor.fields.get("max_hp")
+        if isinstance(most, _NUMBERS) and now is not None and most > 0:
             return now, most
         return None
 

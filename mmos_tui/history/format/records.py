@@ -12,7 +12,7 @@ from mmos_tui.history.format.packing import RecordingError as RecordingError
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.model.version import RECORDING_MAGIC
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAGIC = RECORDING_MAGIC
 MAX_RECORD_BYTES = MAX_UNPACKED_BYTES
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from msgspec import Meta, Raw, Struct, msgpack
 
 from mmos_tui.model.events import AnyEvent
-from mmos_tui.model.frame import Census
 from mmos_tui.model.ticks import NEVER
 
 Whole = Annotated[int, Meta(ge=0, le=NEVER)]
@@ -61,7 +60,6 @@ class Keyframe(Struct, frozen=True):
     timeline: int
     tick: Whole
     next_seq: Whole
-    census: Census
 
 
 class ChunkHead(Struct, frozen=True, array_like=True):

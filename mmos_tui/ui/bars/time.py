@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from math import inf
-from time import perf_counter
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -12,8 +10,8 @@ from textual import events
 from textual.binding import BindingType
 
 from mmos_tui.history.format.schema import Mark
-from mmos_tui.model.frame import Frame
-from mmos_tui.query.samples import Samples
+from mmos_tui.query.activities import DECIDING
+from mmos_tui.query.samples import steady_ticks
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink
 from mmos_tui.ui.keys import bind
@@ -30,7 +28,6 @@ MARKS = {
 }
 BOOKMARK, FORK = ink("◆", theme.CYAN), ink("┳", theme.VIOLET)
 _PLAYHEAD = ink("●", KEY)
-_READ_SECONDS = 0.002  # of a frame; the rest of the strip is read between frames
 
 
 class TimeBar(Framed):
@@ -50,24 +47,21 @@ class TimeBar(Framed):
     _left, _cells = 0, 1
     _span = 0, 0  # the first and last tick, as drawn
 
-    def __init__(self, scene: Scene, is_virtual: bool) -> None:
+    def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="time")
-        self._activities = Samples[str]()
-        self._selected = self.head.selected
-        self._read_seconds = inf if is_virtual else _READ_SECONDS
 
     @property
     def is_working(self) -> bool:
         # While the clock is behind, the strip gets only its share of each frame.
-        return self._activities.is_reading and not self.session.clock.is_behind
+        return self.scene.activities.is_reading and not self.session.clock.is_behind
 
     def work(self) -> None:
-        self._activities.work()
+        self.scene.activities.work()
 
     def lines(self, width: int, height: int) -> list[Line]:
         # While the run grows, every mark slides with every tick.
         place = None if self.head.is_at_newest else self.head.tick
-        is_reading = self._activities.is_reading
+        is_reading = self.scene.activities.is_reading
         state = width, place, is_reading, self.has_class("-current"), len(self.session.bookmarks)
         return self.held(state, lambda: self._bar(width))
 
@@ -92,28 +86,13 @@ class TimeBar(Framed):
 
     def _strip(self) -> list[str | None]:
         """The selected actor's activity in each cell, as far as that has been read."""
-        head, (oldest, newest) = self.head, self._span
-        game, selected = head.game, head.selected
-
-        def activity_in(frame: Frame) -> str | None:
-            view = game.view(frame, selected)
-            return view.activity if view else None
-
-        # Samples stand on multiples of a power of two, so that they stay of use as the run grows.
-        per_cell = (newest - oldest) / max(1, self._cells - 1)
-        stride = 1 << int(per_cell).bit_length()
-        spots = (oldest + round(cell * per_cell) for cell in range(self._cells))
-        ticks = [max(oldest, tick - tick % stride) for tick in spots]
-        self._activities.request(head.timeline, selected, ticks if selected else [], activity_in)
-        # A new selection needs every sample again, and its key should not wait for those.
-        is_new, self._selected = selected != self._selected, selected
-        deadline = perf_counter() + (0 if is_new else self._read_seconds)
+        activities, selected = self.scene.activities, self.head.selected
+        activities.catch_up()
         with self.session.reporting(pause=False):
-            while self._activities.is_reading and perf_counter() < deadline:
-                self.work()
-        words = self._activities.known(ticks)
+            self.scene.read_a_little(activities)
+        words = [activities.at(selected, tick) for tick in steady_ticks(*self._span, self._cells)]
         # Deciding takes one tick, and says nothing of the stretch around it.
-        return [old if new == "deciding" else new for old, new in pairwise([None, *words])]
+        return [old if new == DECIDING else new for old, new in pairwise([None, *words])]
 
     def action_scrub(self, cells: int) -> None:
         timeline = self.head.timeline

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from mmos_tui.debug.deaths import Attacker, death_story
+from mmos_tui.game.description import Game
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.events import Death, Decision, IntentEnd
+from mmos_tui.model.events import Death, IntentEnd
 from mmos_tui.model.evidence import Candidate, Check
-from mmos_tui.model.ticks import format_time
-from mmos_tui.model.words import aim, number, plural, value_words
+from mmos_tui.model.words import number, plural, value_words, who
+from mmos_tui.query.choices import Choice, latest_choice
+from mmos_tui.query.fights.bouts import latest_bout, shares_in
+from mmos_tui.query.reading import views_on
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, flow, ink, meter, spread, width_of, wrap
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
@@ -65,23 +67,24 @@ def candidate_lines(found: Candidate, width: int) -> list[Line]:
     return [name, *wrap(words, width, DIM, [ink("    ")])]
 
 
-@lru_cache(maxsize=16)
-def _story(
-    timeline: Timeline, tick: int, actor: int, killer: int
-) -> tuple[list[Attacker], Decision | None]:
-    """An open death is drawn with every frame, and its story takes a seek to find."""
-    return death_story(timeline, Death(actor, killer, tick=tick))
+@lru_cache(maxsize=16)  # an open death is drawn with every frame, and this takes a seek
+def _last_choice(game: Game, timeline: Timeline, tick: int, actor: int) -> Choice | None:
+    victim = views_on(game, timeline)(tick, actor) if timeline.block_at(tick) else None
+    return latest_choice(timeline, victim) if victim else None
 
 
-def death_lines(timeline: Timeline, death: Death, width: int) -> list[Line]:
-    attackers, decision = _story(timeline, death.tick, death.actor, death.killer)
+def death_lines(game: Game, timeline: Timeline, death: Death, width: int) -> list[Line]:
+    """Who did the damage in the bout that it died in, and which decision led there."""
     lines: list[Line] = []
-    for foe in attackers:
-        lead = [ink(f"{number(foe.damage):>4} ", theme.RED)]
-        words = f"from {foe.name} #{foe.id}, in {plural(foe.blows, 'blow')}"
-        lines += wrap(words, width, TEXT, lead)
-    if decision:
-        chosen = aim(decision.intent, decision.label, decision.target)
-        led = f"{format_time(decision.tick)} {decision.branch} → {chosen}"
-        lines += wrap(f"{led}: {decision.trace[-1].reason}", width, TEXT, [ink("after ", DIM)])
+    bout = latest_bout(game, timeline, death.actor, death.tick)
+    shares = shares_in(game, timeline, bout) if bout and bout.end == death.tick else []
+    for foe in sorted(shares, key=lambda share: -share.damage_to_actor):
+        if foe.blows_on_actor:
+            lead = [ink(f"{number(foe.damage_to_actor):>4} ", theme.RED)]
+            words = f"from {who(foe.name, foe.actor)}, in {plural(foe.blows_on_actor, 'blow')}"
+            lines += wrap(words, width, TEXT, lead)
+    if choice := _last_choice(game, timeline, death.tick, death.actor):
+        chosen = choice.aim if choice.branch == choice.name else f"{choice.branch} → {choice.aim}"
+        led = ": ".join(filter(None, (f"{game.times.format(choice.tick)} {chosen}", choice.reason)))
+        lines += wrap(led, width, TEXT, [ink("after ", DIM)])
     return lines

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 
 from mmos_tui.debug import why
 from mmos_tui.game.view import ActorView
-from mmos_tui.model.events import Death, IntentEnd
+from mmos_tui.model.events import Death, IntentEnd, in_common_form
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.query.choices import Choice, latest_choice
@@ -205,11 +205,13 @@ class Inspector(Framed):
         ]
 
     def _death(self, choice: Choice, width: int) -> list[Line]:
-        death = next((e for e in self._later_events(choice) if isinstance(e, Death)), None)
+        death = next(
+            (e for e in map(in_common_form, self._later_events(choice)) if type(e) is Death), None
+        )
         if death is None:
             return []
         title = heading(f"death at {self.head.game.times.format(death.tick)}", width)
-        return [[], title, *death_lines(self.head.timeline, death, width)]
+        return [[], title, *death_lines(self.head.game, self.head.timeline, death, width)]
 
 
 def _nothing_words(me: ActorView | None) -> str:

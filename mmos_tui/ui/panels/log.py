@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left, insort
-from math import inf
-from time import perf_counter
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -24,8 +22,6 @@ from mmos_tui.ui.theme import DIM, FAINT, GOLD
 
 Key = tuple[int, int]
 
-_READ_SECONDS = 0.004  # of a frame; the rest of a long search is done between frames
-
 
 class LogPanel(Framed):
     """Lists what the selected actor, or everybody, decided and what happened to them."""
@@ -44,11 +40,10 @@ class LogPanel(Framed):
         bind("enter", "visit", "Go to the line's moment"),
     ]
 
-    def __init__(self, scene: Scene, is_virtual: bool) -> None:
+    def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="log")
         self.shows_everybody = self.is_verbose = False
         self.reader = Log(self.head.game, self._topic())
-        self._read_seconds = inf if is_virtual else _READ_SECONDS
         self._cursor: Key | None = None
         self._is_open: dict[Key, bool] = {}
         self._rows: list[Row] = []
@@ -163,9 +158,7 @@ class LogPanel(Framed):
         # Blows fold into few rows, so it takes more entries than lines to fill the panel.
         margin = 20 + height * (1 if topic.actor is None or topic.condition else 4)
         self.reader.aim(topic, now, self._cursor[0] if self._cursor else now, margin)
-        deadline = perf_counter() + self._read_seconds
-        while self.reader.is_reading and perf_counter() < deadline:
-            self.reader.work()
+        self.scene.read_a_little(self.reader)
         entries = self.reader.entries
         if hit and hit.event:
             entries = [entry for entry in entries if entry[:2] != (hit.tick, hit.event.seq)]

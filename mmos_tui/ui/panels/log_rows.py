@@ -59,9 +59,10 @@ def fold_blows(entries: list[Entry]) -> list[Row]:
     rows: list[Row] = []
     fight: Row | None = None
     for entry in entries:
-        if type(entry.event) is not e.Hit or entry.event.action:
+        event = e.in_common_form(entry.event)
+        if type(event) is not e.Hit or event.action:
             rows.append(Row(entry))
-            fight = fight if type(entry.event) in _PART_OF_A_FIGHT else None
+            fight = fight if type(event) in _PART_OF_A_FIGHT else None
         elif fight:
             fight.blows.append(entry)
         else:
@@ -108,8 +109,9 @@ def details(row: Row, head: Playhead, end: e.IntentEnd | None, width: int) -> li
             lines += wrap(end.reason, room, OUTCOME_STYLES[end.outcome])
     elif type(event) is e.Decision:
         lines = wrap(choice.reason, room, DIM) if choice and choice.reason else []
-    elif type(event) is e.Death:
-        lines = death_lines(head.timeline, event, room)
+    elif type(death := e.in_common_form(event)) is e.Death:
+        lines = death_lines(head.game, head.timeline, death, room)
+        lines += value_lines(event.fields, room) if type(event) is GameEvent else []
     elif len(row.blows) > 1:
         lines = [
             [
@@ -156,7 +158,7 @@ def _brief(outcome: Segment) -> Segment:
 
 
 def _blows(blows: list[Entry], subject: int | None) -> Line:
-    hits = [(entry.event, entry.names) for entry in blows if type(entry.event) is e.Hit]
+    hits = [(h, b.names) for b in blows if type(h := e.in_common_form(b.event)) is e.Hit]
     dealt = [hit.damage for hit, _ in hits if hit.target != subject]
     taken = [hit.damage for hit, _ in hits if hit.target == subject]
     foes = dict.fromkeys(named(n, h.target if h.actor == subject else h.actor) for h, n in hits)

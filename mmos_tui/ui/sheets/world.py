@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from statistics import fmean
 
-import numpy as np
 from rich.style import Style
 
-from mmos_tui.model.frame import Census
+from mmos_tui.game.view import ActorView
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.words import number
+from mmos_tui.query.samples import Samples, steady_ticks
+from mmos_tui.query.scanning import Scan
+from mmos_tui.query.totals import RunningTotals
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, curve, heading, ink, meter, side_by_side, spread
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.activities import activity_bars
 from mmos_tui.ui.panels.actors import glyph_of
+from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG
 
-Chart = tuple[Callable[[Census], float], Style]
-
-_ONLINE: Chart = (lambda census: census.online, Style(color="#5f875f"))
-_CHARTS: dict[str, Chart] = {
-    "mean level": (lambda census: census.mean_level, Style(color="#875faf")),
-    "deaths": (lambda census: census.deaths, Style(color="#af5f5f")),
-    "timeouts": (lambda census: census.timeouts, Style(color="#d7875f")),
-    "online": _ONLINE,
+_CHART_STYLES = {
+    "mean level": Style(color="#875faf"),
+    "deaths": Style(color="#af5f5f"),
+    "timeouts": Style(color="#d7875f"),
+    "online": Style(color="#5f875f"),
 }
 _MOST_KINDS = 8
 
@@ -33,14 +34,26 @@ _MOST_KINDS = 8
 class WorldSheet(TextPanel, Sheet):
     """The present on the left, and charts of the run on the right, stretched to fill the sheet."""
 
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._samples = Samples[dict[str, float]]()
+        self._totals = RunningTotals(Scan(self.head.game, self.head.timeline))
+
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        return 130, 20 if self.head.game.has_open_names else 42
+        return 130, 42 if self.head.game.has_mobs else 20
+
+    @property
+    def is_working(self) -> bool:
+        return self._totals.is_reading or self._samples.is_reading
+
+    def work(self) -> None:
+        (self._totals if self._totals.is_reading else self._samples).work()
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         half = (width - 3) // 2 if width >= 64 else width
         now = [heading("Doing now", half), *activity_bars(self.scene, half)]
         now += [[], *self._kinds(half)]
-        if not self.head.game.has_open_names:
+        if self.head.game.world(self.head.frame):
             now += [[], *self._auction(half)]
         if half == width:
             return self.head.game.name, [*now, [], *self._charts(width, 13)]
@@ -49,10 +62,10 @@ class WorldSheet(TextPanel, Sheet):
 
     def _kinds(self, width: int) -> list[Line]:
         alive = [view for view in self.scene.views if not view.is_dead]
-        if not self.head.game.has_open_names:
+        if self.head.game.has_mobs:
             alive = [view for view in alive if not view.is_principal]
         counts, one_of = Counter(view.kind for view in alive), {v.kind: v for v in alive}
-        title = "Kinds" if self.head.game.has_open_names else "Mobs alive"
+        title = "Mobs alive" if self.head.game.has_mobs else "Kinds"
         shown, cut = dict(counts.most_common(_MOST_KINDS)), len(counts) - _MOST_KINDS
         lines = [heading(title, width, f"{cut} more" if cut > 0 else "")]
         for kind, count in sorted(shown.items()):
@@ -63,22 +76,36 @@ class WorldSheet(TextPanel, Sheet):
         return lines
 
     def _charts(self, width: int, height: int) -> list[Line]:
-        timeline, tick, game = self.head.timeline, self.head.tick, self.head.game
-        censuses = [*timeline.censuses(tick), self.head.frame.census()]
-        ticks, first = [census.tick for census in censuses], censuses[0].tick
-        moments = np.linspace(first, tick, max(0, width))
-        span = " to ".join(game.times.format(end).partition(".")[0] for end in (first, tick))
-        lines = [heading(f"From {span}", width)]
-        charts = {"actors": _ONLINE} if game.has_open_names else _CHARTS
-        for index, (name, (value, style)) in enumerate(charts.items()):
+        timeline, now, game = self.head.timeline, self.head.tick, self.head.game
+        span = " to ".join(game.times.format(t).partition(".")[0] for t in (timeline.oldest, now))
+        lines, charts = [heading(f"From {span}", width)], self._figures(max(1, width))
+        for index, (name, values) in enumerate(charts.items()):
             rows = max(2, (height - len(lines)) // (len(charts) - index) - 1)
-            # A census is stored only now and then, so straight lines join them.
-            samples = np.interp(moments, ticks, list(map(value, censuses))).tolist()
-            top = max(samples, default=0) or 1
-            figure = f"{round(value(censuses[-1]), 1):g}"
-            lines.append(spread([ink(name, DIM)], [ink(figure, STRONG)], width))
-            lines += curve([(0.9 * sample / top, style) for sample in samples], rows)
+            top, style = max(value or 0 for value in values) or 1, _CHART_STYLES[name]
+            figure = "" if values[-1] is None else number(round(values[-1], 1))
+            title = "actors" if name == "online" and not game.has_mobs else name
+            lines.append(spread([ink(title, DIM)], [ink(figure, STRONG)], width))
+            lines += curve([None if v is None else (0.9 * v / top, style) for v in values], rows)
         return lines
+
+    def _figures(self, columns: int) -> dict[str, list[float | None]]:
+        """Each chart's value in each column, as far as that has been read."""
+        timeline, now, game = self.head.timeline, self.head.tick, self.head.game
+        if self._totals.timeline is not timeline:
+            self._totals = RunningTotals(Scan(game, timeline))
+        ticks = steady_ticks(timeline.oldest, now, columns)
+        self._totals.catch_up()
+        self._samples.request(timeline, None, ticks[:-1], lambda f: _census(game.views(f)))
+        for reader in (self._totals, self._samples):
+            self.scene.read_a_little(reader)
+        censuses = [*self._samples.known(ticks[:-1]), _census(self.scene.views)]
+        found: dict[str, list[float | None]] = {}
+        for name in _CHART_STYLES:
+            if name in ("deaths", "timeouts"):
+                found[name] = [self._totals.at(name, tick) for tick in ticks]
+            else:
+                found[name] = [census[name] if census else None for census in censuses]
+        return {name: values for name, values in found.items() if game.has_mobs or any(values)}
 
     def _auction(self, width: int) -> list[Line]:
         frame, world = self.head.frame, self.head.world
@@ -92,3 +119,12 @@ class WorldSheet(TextPanel, Sheet):
             left = format_time(listing.expires - frame.tick)[:-2]
             lines.append(spread(lot, [ink(f"{left} left", FAINT)] if width > 50 else [], width))
         return lines if listings else [*lines, [ink("Nothing is for sale.", DIM)]]
+
+
+def _census(views: list[ActorView]) -> dict[str, float]:
+    principals = [view for view in views if view.is_principal]
+    levels = [view.level for view in principals if view.level is not None]
+    return {
+        "online": sum(view.is_online for view in principals),
+        "mean level": fmean(levels or [0]),
+    }

@@ -3,11 +3,10 @@ from itertools import pairwise
 import pytest
 
 from mmos_tui.analysis.distribution import Distribution
-from mmos_tui.analysis.fights.row import fight_test
-from mmos_tui.analysis.fights.scan import list_fights
 from mmos_tui.history.excerpt import save_excerpt
 from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.journal import Journal
+from mmos_tui.query.fights.rows import fight_test, list_fights
 from tests.support.headless import Tape, finish
 from tests.support.scenario import STILL, draw_world, zone
 

@@ -2,35 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from mmos_tui.game.view import ActorView, Gauge
-from mmos_tui.model.events import in_common_form, other_id
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point
 from mmos_tui.model.words import duration
-from mmos_tui.query.bouts import FIGHT_KINDS, Bout, ended_bouts
-from mmos_tui.query.recent import Recent
+from mmos_tui.query.fights.bouts import Bout, RecentFights, shares_in
 from mmos_tui.query.samples import Samples, column_ticks
 from mmos_tui.ui.ink import Line, heading, ink, wrap
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import Framed
 from mmos_tui.ui.panels.actors import glyph_of
 from mmos_tui.ui.panels.fight.fighters import Blow, Fighter, attacker_line, health_lines
-from mmos_tui.ui.panels.fight.result import earlier_line, kiting_words, result_lines, result_words
+from mmos_tui.ui.panels.fight.result import (
+    earlier_line,
+    kiting_words,
+    result_lines,
+    result_words,
+    share_lines,
+)
 from mmos_tui.ui.panels.fight.strip import Strip
 from mmos_tui.ui.panels.gauges import AXIS_WIDTH, gauge_chart, gauge_line, phase_badge
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
 
-_MEMORY_TICKS = 900  # for which the last fight is remembered
 _CHART_TICKS = 100
 _BLOW_TICKS = 6  # for which a blow's damage is shown
-_LULL_TICKS = 100
 _NEWS_TICKS = 60  # for which the border gives the last result, if a new fight has begun
 _TALLEST_CHART = 6
 _MOST_ATTACKERS = 6
@@ -63,7 +65,8 @@ class FightPanel(Framed):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="fight")
-        self._events = Recent(FIGHT_KINDS, _MEMORY_TICKS)
+        self._fights = RecentFights()
+        self._names: Mapping[int, str] = {}
         self._past = Samples[dict[int, Moment]]()
         self._is_needed = self.head.game.usual_gauge is not None
         self._looked_at: object = None
@@ -72,7 +75,10 @@ class FightPanel(Framed):
         # Many games have no fights or gauges. The panel stays once it has had something to show.
         if not self._is_needed and (self.head.frame, self.head.selected) != self._looked_at:
             self._looked_at, me = (self.head.frame, self.head.selected), self.head.view
-            self._is_needed = bool(me and (me.gauges or self._opponents(me)))
+            has_hits = self.head.timeline.events(
+                self.head.tick - _NEWS_TICKS, self.head.tick, kinds=["hit"]
+            )
+            self._is_needed = bool(me and (me.gauges or self._opponents(me) or any(has_hits)))
         if not self._is_needed:
             return 0
         if room.is_inspecting:
@@ -83,30 +89,34 @@ class FightPanel(Framed):
         head, me = self.head, self.head.view
         if me is None or width < 12:
             return self._idle(width, height)
-        events = self._events.up_to(head.timeline, me.id, head.tick)
-        bouts = ended_bouts(events, me.id, head.tick, _LULL_TICKS)
+        bouts, fighting, hits, self._names = self._fights.at(
+            head.game, head.timeline, me.id, head.tick, self.scene.views
+        )
         last = bouts[-1] if bouts else None
-        if opponents := self._opponents(me):
+        is_news = last is not None and head.tick - last.known_at < _NEWS_TICKS
+        if opponents := self._opponents(me, fighting):
             blows = [
-                Blow(event.actor, other_id(event), getattr(in_common_form(event), "damage", 0), age)
-                for event in events
-                if event.kind == "hit" and (age := head.tick - event.tick) < _BLOW_TICKS
+                Blow(hit.actor, hit.target, hit.damage, age)
+                for hit in hits
+                if (age := head.tick - hit.tick) < _BLOW_TICKS
             ]
-            is_news = last and head.tick - last.end < _NEWS_TICKS
             news = f"last: {result_words(last, head.game.times)}" if last and is_news else ""
             return self._fight(me, opponents, blows, news, width, height)
-        if me.gauges and not (last and head.tick - last.end < _NEWS_TICKS):
+        if me.gauges and not is_news:
             return self._gauges_alone(me, width, height)
         return self._result(me, bouts, width, height) if last else self._idle(width, height)
 
-    def _opponents(self, me: ActorView) -> list[ActorView]:
-        """Its target and those who are after it. The first is the one to show in full."""
+    def _opponents(self, me: ActorView, fighting: Sequence[int] = ()) -> list[ActorView]:
+        """Its target, those who are after it, and those that it trades blows with.
+
+        The first is the one to show in full.
+        """
         if me.is_dead or not me.is_present:
             return []
-        target = me.target
-        after_me = [v for v in self.scene.views if v.target_id == me.id and v.id != me.target_id]
-        others = [target, *after_me] if target else after_me
-        alive = [view for view in others if view.is_present and not view.is_dead]
+        after_me = (view.id for view in self.scene.views if view.target_id == me.id)
+        ids = dict.fromkeys([me.target_id, *after_me, *fighting])
+        others = (self.head.game.view(me.frame, actor) for actor in ids if actor != me.id)
+        alive = [view for view in others if view and view.is_present and not view.is_dead]
         # The sort is stable, so the target leads unless another has more to show.
         return sorted(alive, key=lambda view: not (view.gauges and view.target_id == me.id))
 
@@ -227,9 +237,10 @@ class FightPanel(Framed):
         return [moments or {} for moments in found]
 
     def _result(self, me: ActorView, bouts: list[Bout], width: int, height: int) -> list[Line]:
-        times, names, (*earlier, bout) = self.head.game.times, self._events.names, bouts
+        times, names, (*earlier, bout) = self.head.game.times, self._names, bouts
         self.label("Fight · over", f"ended at {times.format(bout.end)}")
-        lines = result_lines(bout, names, times, width)
+        shares = shares_in(self.head.game, self.head.timeline, bout)
+        lines = result_lines(bout, shares, times, width)
         blank: list[Line] = [[]] if height > 9 else []
         if not self.head.game.usual_gauge:
             past = self._moments([me.id], [self.head.tick - 1])
@@ -238,6 +249,8 @@ class FightPanel(Framed):
         else:
             lead = [ink("Kite budget ")]
             lines += blank + wrap(kiting_words(bout, times), width, DIM, lead, hanging=False)
+        if len(shares) > 2:
+            lines += share_lines(shares, width, height - len(lines))
         if bout.kite_ticks and height - len(lines) >= 3:
             lines += self._whole_chart(bout, width, min(height - len(lines), 4))
         if earlier and height - len(lines) - len(blank) >= 2:
@@ -249,7 +262,7 @@ class FightPanel(Framed):
         """The opponent's first gauge from the start of a fight to its end."""
         columns, length = width - AXIS_WIDTH, max(0, bout.end - 1 - bout.start)
         ticks = [bout.start + length * x // (columns - 1) for x in range(columns)]
-        kiter = bout.kiter or bout.other
+        kiter = bout.kiter or bout.actor
         past = (moments.get(kiter) for moments in self._moments([kiter], ticks))
         samples = [then.gauges[0] if then and then.gauges else None for then in past]
         written = self.head.game.times.format

@@ -1,0 +1,1 @@
+"""Who fought whom: a row for each pair of fighters, and a bout for all that one actor faced."""
