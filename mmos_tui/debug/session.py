@@ -87,7 +87,7 @@ class Session:
     def has_users_brain(self) -> bool:
         """Whether branches and intents may have names that the game does not list."""
         rerunning = self.source.rerunning
-        return bool(self.journal.brains or (rerunning and rerunning.brain_name))
+        return bool(self.journal.brains or (rerunning and rerunning.loaded))
 
     @property
     def view(self) -> SavedView:

@@ -9,17 +9,18 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from enum import Enum
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from mmos_tui.debug.clock import Clock
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.status import Notice
 from mmos_tui.game.view import ActorView
-from mmos_tui.history.format.schema import SavedView
+from mmos_tui.history.format.schema import SavedView, StoredBrain
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.change import Change
-from mmos_tui.model.evidence import Check, Remade
+from mmos_tui.model.evidence import Remade
+from mmos_tui.query.ladder import Rung
 
 
 class Capability(Enum):
@@ -134,17 +135,10 @@ class ForkingSource(Source):
         """The names of the dice rolls that the rules make for that actor."""
 
 
-class Attempt(NamedTuple):
-    """What came of trying one branch."""
-
-    check: Check
-    choice: str | None = None  # the intent or plan that it returned
-    has_raised: bool = False  # then the check's reason is the exception
-
-
 class Rerun(Protocol):
     """One decision, ready to be made again. Nothing that it does changes the run."""
 
+    kind: str  # "decision", "interrupt", "plan" or "aggro"
     names: list[str]  # the branches, in the order in which they are tried
     all_names: list[str]  # those, and the actor's branches for other moments
 
@@ -154,14 +148,11 @@ class Rerun(Protocol):
     def skipped(self, branch: str) -> str | None:
         """Why the rules do not try that branch in this decision, if they do not."""
 
-    def attempt(self, branch: str) -> Attempt:
+    def attempt(self, branch: str) -> Rung:
         """Try a branch, even one that comes after the winner."""
 
     def is_users(self, branch: str) -> bool:
         """Whether a user wrote it."""
-
-    def mentions(self, branch: str, choice: str) -> bool:
-        """Whether the branch's code names that intent or plan."""
 
     def debug(self, branch: str) -> str | None:
         """Run a branch under Python's debugger. Returns the exception that ended it, if any."""
@@ -171,19 +162,40 @@ class Rerunning(Protocol):
     """The capability to make a past decision again."""
 
     @property
-    def brain_name(self) -> str | None:
-        """The file of the user's brain that is loaded, if one is."""
+    def loaded(self) -> StoredBrain | None:
+        """The newest version of the user's brain, if one is loaded."""
 
     def branch_names(self, of_mobs: bool) -> list[str]:
         """The branches that the loaded brain has for adventurers, or for mobs."""
 
-    def is_tried_every_tick(self, actor: ActorView, branch: str) -> bool:
-        """Whether that branch runs on ticks for which no decision is stored."""
+    def triggered_names(self, of_mobs: bool) -> set[str]:
+        """The interrupts, or the aggro hooks, of every version of the brain that is loaded."""
 
-    def is_in_force(self, timeline: Timeline, tick: int) -> bool:
-        """Whether the loaded brain is the one that made the decisions of that tick."""
+    def branches_of(self, timeline: Timeline, actor: int, tick: int) -> list[str]:
+        """The branches that the actor's decision or plan on that tick had before it.
 
-    def rerun(self, timeline: Timeline, actor: int, tick: int, loaded: bool = False) -> Rerun:
+        It runs no user's code, and is empty if the brain that decided is not loaded.
+        """
+
+    def hook_run(
+        self, timeline: Timeline, mob: int, tick: int, hook: str
+    ) -> tuple[int, Rerun] | None:
+        """The latest run of a mob's aggro hooks, up to that tick, in which that hook was due.
+
+        With no name, any hook will do. Raises InputError as `rerun` does.
+        """
+
+    def brain_at(self, timeline: Timeline, tick: int) -> str | None:
+        """The digest of the user's brain that made the decisions of that tick, if one did."""
+
+    def rerun(
+        self,
+        timeline: Timeline,
+        actor: int,
+        tick: int,
+        loaded: bool = False,
+        of_hooks: bool = False,
+    ) -> Rerun:
         """Prepare a decision with the brain that made it, or else with the one that is loaded.
 
         Raises InputError if that brain, or the frame before the decision, is not at hand.

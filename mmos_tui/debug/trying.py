@@ -25,8 +25,8 @@ def trying(session: Session, branch: str) -> Futures:
     if branch not in (names := why.branch_names(session)):
         hint = suggest(branch, names) or f" There are {', '.join(names)}."
         raise InputError(printable(f'There is no branch "{branch}".{hint}'))
-    answer = why.ask(session, branch, why.moment_afresh(session, branch))
-    if not any(rung.branch == branch and rung.state == "would_win" for rung in answer.rungs):
+    answer = why.ask(session, branch, afresh=True)
+    if not any(rung.branch == branch and rung.verdict == "would_apply" for rung in answer.rungs):
         raise InputError(f"There is nothing to try. {answer.verdict}")
     choice, old = answer.choice, session.head.timeline
     session.pause()

@@ -1,5 +1,6 @@
 """An adventurer's decision and a mob's plan in one form, so that one panel can draw either."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mmos_tui.game.view import ActorView
@@ -48,7 +49,10 @@ def choice_in(event: Event) -> Choice | None:
         branch, chosen = event.mob_branch or event.plan, (event.plan, "", event.target)
         return Choice(event.actor, event.tick, branch, *chosen, event.mob_trace, event.reason)
     if type(event) is Fight and event.mob_branch:
-        chosen, reason = ("fight", "", event.target), event.reason
+        chosen, reason = (
+            ("fight", "", event.target),
+            event.mob_trace[-1].reason if event.mob_trace else "",
+        )
         return Choice(event.actor, event.tick, event.mob_branch, *chosen, event.mob_trace, reason)
     return None
 
@@ -61,3 +65,10 @@ def latest_choice(timeline: Timeline, view: ActorView) -> Choice | None:
             if (choice := choice_in(event)) and choice.actor == view.id:
                 return choice
     return None
+
+
+def hook_choices(timeline: Timeline, mob: int, first: int, last: int) -> Iterator[Choice]:
+    """The fights that aggro hooks began for that mob, newest first."""
+    for event in timeline.events(first, last, kinds=("fight",), actor=mob, backwards=True):
+        if (choice := choice_in(event)) and choice.actor == mob:
+            yield choice

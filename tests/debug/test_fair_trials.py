@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mmos_tui.debug import why
+from mmos_tui.debug.moment import moment_of
 from mmos_tui.debug.trying import trying
 from mmos_tui.model.change import Change
 from mmos_tui.sources.opening import replay_session
@@ -78,8 +78,8 @@ def test_a_rerun_that_differs_from_its_record_says_so(body, words):
     user = Debugger.on(brain=brain_of(source))
     user.to_decision()
     user.to_decision()
-    assert f"differs from its record: {words}" in why.moment_of(user.session).difference
-    assert "may depend on a global" in why.moment_of(user.session).difference
+    assert f"differs from its record: {words}" in moment_of(user.session).difference
+    assert "may depend on a global" in moment_of(user.session).difference
 
 
 def test_neither_a_trial_nor_a_question_changes_the_globals_of_the_original():

@@ -10,6 +10,7 @@ from mmos_tui.debug.trying import trying
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.live.brains import load_brain
 from mmos_tui.sources.live.reloading import Reloader
+from mmos_tui.sources.opening import replay_session
 from tests.support.debugger import Debugger, shipped
 from tests.support.headless import brain_of, finish, mmos
 
@@ -109,13 +110,13 @@ def test_why_not_explains_an_interrupt_that_left_no_line(name):
         brain=brain_of("""
         @brain.interrupt(on="hit")
         def run_away(turn):
-            turn.because(f"health {turn.me.hp:.0f}, needs < 5")
-            return turn.flee(turn.mobs()[0]) if turn.me.hp < 5 else None
+            turn.because(f"health {turn.me.hp:.0f}, needs < 95")
+            return turn.flee(turn.mobs()[0]) if turn.me.hp < 95 else None
         """)
     )
     user('break kind == "hit" and target == 1')
     user.to_hit()
-    user("select 1", "goto +1t")
+    user("select 1", "goto +10s", "goto -10s", "goto +1t")  # by then it has fled once
     assert "run_away was tried and did not apply: health 97" in user(f"why-not {name}")
     assert "run_away was not tried: it is tried only" in user("goto +1t", f"why-not {name}")
 
@@ -136,3 +137,48 @@ def test_a_branch_that_can_never_run_gets_a_warning(path):
         Simulation(shipped("duel"), brain=path)
     misnamed = Debugger.on(brain=brain_of("mobbrain = MobBrain()"))
     assert misnamed.said == "mobbrain in mine.py is not used. Name it mob_brain."
+
+
+HOOKS = """
+mob_brain = MobBrain()
+
+@mob_brain.aggro(every=2)
+def watch(turn):
+    turn.because(f"ran on {turn.tick}")
+    log.append((turn.me.id, turn.tick))
+    return turn.noticed if turn.tick % 7 == 0 else None
+
+log = mob_brain.log = []
+"""
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_hook_is_answered_from_its_latest_run_on_every_tick(seed):
+    brain = brain_of(HOOKS)
+    user = Debugger.on("camp", brain, seed=seed)
+    user("goto 20s")
+    runs, fight = list(brain.mob_brain.log), next(e for e in user.events("fight") if e.mob_branch)
+    user(f"select {fight.actor}")
+    for tick in range(max(21, fight.tick - 25), fight.tick + 70):
+        latest = max(ran for mob, ran in runs if mob == fight.actor and ran <= tick)
+        user(f"goto {tick}t")
+        answer = user.line.run("why-not watch")
+        assert (answer.choice.tick, answer.rungs[0].check.reason) == (latest, f"ran on {latest}")
+        assert (answer.rungs[0].verdict == "won") == (latest == fight.tick)
+        assert "differs" not in answer.verdict
+
+
+def test_a_hook_that_won_is_the_winner_with_or_without_its_brain(tmp_path, monkeypatch):
+    user, seen = Debugger.on("camp", brain_of(HOOKS)), []
+    user("break watch")
+    user.to_hit()
+    assert "it did: watch → fight" in user("why-not watch")
+    monkeypatch.setenv("PYTHONBREAKPOINT", "a.debugger")
+    monkeypatch.setattr(sys, "breakpointhook", lambda: seen.append(sys._getframe(1).f_locals))
+    prepare_debugger(user.session, "watch")()
+    assert [(v["name"], v["turn"].tick) for v in seen] == [("watch", user.head.tick)]
+    user(f"save {tmp_path / 'a.mmos'}")
+    other = Debugger(replay_session(tmp_path / "a.mmos"))
+    answer = other(f"goto {user.head.tick}t", f"select {user.head.selected}", "why-not watch")
+    assert "it did: watch → fight" in answer
+    assert "--brain mine.py" in answer

@@ -13,10 +13,10 @@ def replaying(folder, lines):
 @pytest.mark.parametrize(
     ("game", "tick", "name", "answer"),
     [
-        (behaviour_tree, 5, "charge", "charge was not reached, because battery low? failed."),
+        (behaviour_tree, 5, "charge", "charge was never reached, as battery low? failed."),
         (behaviour_tree, 5, "recharge", "recharge failed."),
         (behaviour_tree, 5, "sweep", "it did: sweep."),
-        (behaviour_tree, 13, "sweep", "sweep was not reached, because recharge was running."),
+        (behaviour_tree, 13, "sweep", "sweep was never reached, as recharge was running."),
         (utility, 0, "sleep", "sleep scored 0.5, and work won with 0.6."),
     ],
 )
@@ -40,5 +40,5 @@ def test_a_bare_row_after_the_winner_was_not_reached(tmp_path):
     trace = [{"branch": "attack"}, {"branch": "flee", "taken": True}, {"branch": "idle"}]
     decision = {"type": "decision", "id": "orc", "intent": "flee", "trace": trace}
     answer = replaying(tmp_path, [{"tick": 0, "id": "orc"}, decision]).line.run("why-not idle")
-    assert answer.verdict == "At 0t idle was not reached, because flee won first."
-    assert [rung.state for rung in answer.rungs] == ["failed", "won", "unreached"]
+    assert answer.verdict == "At 0t idle was never reached, as flee won first."
+    assert [rung.verdict for rung in answer.rungs] == ["declined", "won", "unreached"]

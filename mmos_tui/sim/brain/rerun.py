@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -35,6 +36,7 @@ _NOT_DECIDING = {
     "offline": "was logged out",
     "joining": "had not logged in",
     "dead": "was dead",
+    "fighting": "was in a fight, when no aggro hook runs",
     "returning": "was walking home",
     "calm": "was not in a fight",
     "target_gone": "had lost its target, which ended the fight",
@@ -63,7 +65,8 @@ class Rerun:
     """The decision that an actor makes on the tick after the frame `before`.
 
     An adventurer decides from that frame alone. A mob chooses after others have moved, so the
-    tick is run again up to its turn. Raises InputError if the actor has nothing to decide then.
+    tick is run again up to its turn. A mob's decision is its plan, or the run of its aggro hooks
+    if it stays calm or `of_hooks` is set. Raises InputError if the actor has nothing to decide.
     `call` is used for every branch that runs, unless a method is given another.
     """
 
@@ -76,6 +79,7 @@ class Rerun:
         brain: Brain | None = None,
         mob_brain: MobBrain | None = None,
         call: Caller = call_directly,
+        of_hooks: bool = False,
     ) -> None:
         self._world, self._seed, self._before, self._call = world, seed, before, call
         self._brain, self._mob_brain = brain or Brain(), mob_brain or MobBrain()
@@ -84,13 +88,13 @@ class Rerun:
         if found is None:
             raise InputError(f"There was no actor {actor} before {format_time(self._tick)}.")
         self._actor = found
-        self._hooks: _Moment | None = None  # for a mob that is calm when its turn comes
-        self._moment = self._mob_moment() if type(found) is Mob else self._adventurer_moment()
+        is_mob = type(found) is Mob
+        self._moment = self._mob_moment(of_hooks) if is_mob else self._adventurer_moment()
         self.kind: Kind = self._moment.kind
         # The branches that the decision goes through, in order.
         self.names = [name for name, _ in self._moment.branches]
         # Every name that `attempt` and `skipped` accept.
-        self.all_names = list((self._mob_brain if type(found) is Mob else self._brain)._entries)
+        self.all_names = list((self._mob_brain if is_mob else self._brain)._entries)
 
     def remake(self) -> Remade:
         """Make the whole decision again."""
@@ -98,14 +102,9 @@ class Rerun:
 
     def attempt(self, name: str, call: Caller | None = None) -> Attempt:
         """Try one branch, even one that was not reached. `call` is used for that branch only."""
-        moment = self._moment_of(name)
-        if isinstance(self._actor, Mob):
-            named = self._mob_brain._named(name, self._actor)
-        else:
-            named = name, self._brain[name]
-        if moment is None or named is None:
-            return Attempt(None, Check(name, False, self.skipped(name) or "it was not tried"))
-
+        if why := self.skipped(name):
+            return Attempt(None, Check(name, False, why))
+        moment = self._moment
         # The branches before it run first, up to the winner, since they may write memory.
         turn = moment.new_turn()
         for earlier in moment.branches:
@@ -115,13 +114,13 @@ class Rerun:
             if try_branch(turn, *earlier, self._call).result is not None:
                 turn.memory = memory
                 break
-        row = try_branch(turn, *named, call or self._call)
+        row = try_branch(turn, name, dict(moment.branches)[name], call or self._call)
         return Attempt(row.result.name if row.result else None, turn._close([row])[0])
 
     def skipped(self, name: str) -> str | None:
         """Why the engine leaves a branch out at this moment. None if it is on the list."""
-        moment, actor = self._moment_of(name), self._actor
-        if moment and any(name == listed for listed, _ in moment.branches):
+        actor = self._actor
+        if name in self.names:
             return None
         if isinstance(actor, Adventurer):
             return self._skipped_by_adventurer(name, actor)
@@ -129,7 +128,7 @@ class Rerun:
             return off
         if name not in self._mob_brain.hooks:
             return "it is tried only in a fight"
-        if moment is None:
+        if self.kind == "plan":
             return "an aggro hook runs only while the mob is calm"
         every = to_seconds(self._mob_brain._with_triggers[name][1].every_ticks)
         return f"nobody was within aggro, and otherwise it runs every {every:g} s"
@@ -154,13 +153,6 @@ class Rerun:
             wait = to_seconds(period - self._tick % period)
             times.append(f"every {to_seconds(period):g} s, and the next time is {wait:g} s later")
         return f"it is tried only {'; or '.join(times)}"
-
-    def _moment_of(self, name: str) -> _Moment | None:
-        if isinstance(self._actor, Adventurer):
-            return self._moment
-        if name in self._mob_brain.hooks:
-            return self._hooks
-        return self._moment if self._moment.kind == "plan" else None
 
     def _restore(self) -> Engine:
         engine = Engine.restore(self._world, self._seed, self._before)
@@ -191,20 +183,17 @@ class Rerun:
         engine.run_tick(stop_before=mob.id)
         return engine, mob
 
-    def _mob_moment(self) -> _Moment:
+    def _mob_moment(self, of_hooks: bool) -> _Moment:
         brain = self._mob_brain
         engine, mob = self._up_to_mobs_turn()
         if mob.state == "calm":
-            if any(brain._named(name, mob) for name in brain.hooks):
-                self._hooks = self._aggro_moment(engine, mob)
-                engine, mob = self._up_to_mobs_turn()  # the hooks keep their copy as it is
-            try:
+            if of_hooks:
+                return self._aggro_moment(engine, mob)
+            with suppress(BrainError):  # a hook that fails leaves it calm
                 take_calm_turn(engine.state, mob, self._species, brain, self._call)
-            except BrainError:
-                assert self._hooks is not None, "no other user's code runs for a calm mob"
-        if mob.state != "fighting":
-            if self._hooks:
-                return self._hooks
+            if mob.target is None and any(brain._named(name, mob) for name in brain.hooks):
+                return self._mob_moment(of_hooks=True)
+        if of_hooks or mob.state != "fighting":
             raise self._no_decision(mob.state)
         fight = fight_or_ending(engine.state, mob, self._species)
         if isinstance(fight, str):

@@ -20,7 +20,7 @@ from mmos_tui.ui.ink import Line, column, heading, ink, meter, spread, wrap
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, TICK
-from mmos_tui.ui.panels.trace import name_width, trace_rows, unreached, unreached_row
+from mmos_tui.ui.panels.trace import ladder_rows
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
@@ -89,14 +89,11 @@ class GoalsPanel(TextPanel):
         return title, [*lines, heading("before", width, style=FAINT), *earlier[::-1]][:height]
 
     def _ladder(self, choice: Choice, width: int, height: int) -> tuple[str, list[Line]]:
+        rows = ladder_rows(why.stored_ladder(self.session, choice), width)
         if choice.decision:
-            return f"Decision · {choice.name}", [row for _, row in trace_rows(choice.trace, width)]
-        later = unreached(choice, why.branch_names(self.session))
-        names = name_width([*(check.branch for check in choice.trace), *later], width)
+            return f"Decision · {choice.name}", rows
         # The winner is the last that was tried, and must stay in view.
-        lines = [row for _, row in trace_rows(choice.trace, width, names)][-height:]
-        lines += [unreached_row(name, names) for name in later]
-        return f"Plan · {choice.name}", lines[:height]
+        return f"Plan · {choice.name}", rows[max(0, len(choice.trace) - height) :][:height]
 
     def _finished_goals(self, me: ActorView, events: Sequence[AnyEvent]) -> list[GoalView]:
         """Each as it was on its last tick, since only the frames hold a goal's label and time."""

@@ -7,15 +7,18 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from mmos_tui.debug import why
+from mmos_tui.debug.source import Capability
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.events import Death, IntentEnd, in_common_form
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.frame import Frame
-from mmos_tui.query.choices import Choice, latest_choice
+from mmos_tui.model.words import value_words
+from mmos_tui.query.choices import Choice, hook_choices, latest_choice
+from mmos_tui.query.ladder import Rung
 from mmos_tui.query.recent import Recent
 from mmos_tui.query.samples import Samples
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, heading, ink, spread, width_of, wrap
+from mmos_tui.ui.ink import Line, flow, heading, ink, spread, width_of, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.layout import Room
 from mmos_tui.ui.panel import MOVES, Framed, pointed_at
@@ -28,7 +31,7 @@ from mmos_tui.ui.panels.evidence import (
     outcome_words,
     value_lines,
 )
-from mmos_tui.ui.panels.trace import name_width, trace_rows, unreached, unreached_row
+from mmos_tui.ui.panels.trace import ladder_rows
 from mmos_tui.ui.scene import Inspected, Scene
 from mmos_tui.ui.theme import DIM, FAINT, STRONG
 
@@ -56,19 +59,20 @@ class Inspector(Framed):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="inspector")
         self._choice: Choice | None = None
-        self._rows: list[tuple[str, Check | None]] = []  # a branch that was not reached has None
+        self._rungs: list[Rung] = []
+        self._hook: Choice | None = None  # the aggro hook that began a fight on the same tick
         self._index = self._detail_top = 0
         self._list_y = self._list_top = 0  # where the list starts, and its first row in view
         self._ends = Recent(("intent_end", "death"), _OUTCOME_TICKS)
-        self._seen = Samples[dict[int, ActorView]]()
+        self._seen = Samples[ActorView]()
 
     @property
     def branch(self) -> str:
-        return self._rows[self._index][0] if self._rows else ""
+        return self._rungs[self._index].branch if self._rungs else ""
 
     @property
     def _check(self) -> Check | None:
-        return self._rows[self._index][1] if self._rows else None
+        return self._rungs[self._index].check if self._rungs else None
 
     def wanted_rows(self, room: Room) -> int:
         return 1 if room.is_inspecting else 0
@@ -91,13 +95,15 @@ class Inspector(Framed):
         if choice is None or me is None:
             self.label("Inspector")
             return wrap(_nothing_words(me), width, DIM)
-        seen = self._actors_seen(choice)
+        views = self._views_around(choice)
+        before, after = views.values()
         blank: list[Line] = [[]] if height > 20 else []
-        lines = self._summary(choice, seen.get(me.id, me), width) + blank
+        lines = self._summary(choice, views[self._seen_at(choice)] or me, width) + blank
         self._list_y = len(lines)
-        detail = self._detail(choice, width) + _memory(me, width) + self._death(choice, width)
+        detail = self._detail(choice, width) + _memory(before, after, width)
+        detail += self._death(choice, width)
         kept_for_detail = 1 + len(blank) + min(len(detail), _LEAST_DETAIL_ROWS)
-        lines += self._list(choice, width, height - len(lines) - kept_for_detail)
+        lines += self._list(width, height - len(lines) - kept_for_detail)
         if any(map(width_of, detail)):
             lines += [*blank, heading(self.branch or "reason", width)]
         room = height - len(lines)
@@ -108,7 +114,7 @@ class Inspector(Framed):
         return lines + detail[self._detail_top :]
 
     def action_move(self, steps: int) -> None:
-        self._index = max(0, min(self._index + steps, len(self._rows) - 1))
+        self._index = max(0, min(self._index + steps, len(self._rungs) - 1))
         self._detail_top = 0
 
     def action_scroll_detail(self, lines: int) -> None:
@@ -120,32 +126,36 @@ class Inspector(Framed):
 
     def clicked(self, x: int, y: int) -> None:
         index = self._list_top + y - self._list_y
-        if y >= self._list_y and index < len(self._rows):
+        if y >= self._list_y and index < len(self._rungs):
             self.action_move(index - self._index)
 
     def _list_branches(self, choice: Choice | None) -> None:
-        trace = choice.trace if choice else ()
-        self._rows = [(check.branch, check) for check, _ in trace_rows(trace, 40)]
-        winners = [index for index, (_, check) in enumerate(self._rows) if check and check.taken]
-        self._index = winners[-1] if winners else 0
-        if choice:
-            later = unreached(choice, why.branch_names(self.session))
-            self._rows += [(name, None) for name in later]
+        self._rungs = why.stored_ladder(self.session, choice) if choice else []
+        won = (index for index, rung in enumerate(self._rungs) if rung.verdict == "won")
+        self._index, self._hook = next(won, 0), None
+        if choice and not choice.decision:
+            timeline, tick = self.head.timeline, choice.tick
+            self._hook = next(hook_choices(timeline, choice.actor, tick, tick), None)
 
     def _seen_at(self, choice: Choice) -> int:
         """An adventurer decides from the frame before. A mob plans after the others have moved."""
         me = self.head.view
         return choice.tick - 1 if me and me.decides_first else choice.tick
 
-    def _actors_seen(self, choice: Choice) -> dict[int, ActorView]:
-        """The chooser and its candidates, as they were when it chose."""
-        game, timeline = self.head.game, self.head.timeline
-        ids = [choice.actor, *(c.id for check in choice.trace for c in check.candidates if c.id)]
+    def _views_around(self, choice: Choice) -> dict[int, ActorView | None]:
+        """By tick, the chooser just before its choice and just after."""
+        game, ticks = self.head.game, [choice.tick - 1, choice.tick]
 
-        def views_in(frame: Frame) -> dict[int, ActorView]:
-            return {view.id: view for actor in ids if (view := game.view(frame, actor))}
+        def view_in(frame: Frame) -> ActorView | None:
+            return game.view(frame, choice.actor)
 
-        return self._seen.read(timeline, tuple(ids), [self._seen_at(choice)], views_in)[0] or {}
+        return dict(
+            zip(
+                ticks,
+                self._seen.read(self.head.timeline, choice.actor, ticks, view_in),
+                strict=True,
+            )
+        )
 
     def _summary(self, choice: Choice, me: ActorView, width: int) -> list[Line]:
         lines = wrap(choice.aim, width, STRONG, [ink("→ ", FAINT)])
@@ -153,6 +163,9 @@ class Inspector(Framed):
             lines += wrap(choice.own_reason, width, DIM, [ink("  ")])
         if choice.decision and choice.decision.interrupted:
             words = f"interrupts {choice.decision.interrupted}"
+            lines += wrap(words, width, theme.VIOLET, [ink("  ")])
+        if self._hook:
+            words = f"{self._hook.branch} won, and began this fight: {self._hook.reason}"
             lines += wrap(words, width, theme.VIOLET, [ink("  ")])
         health: Line = []
         if me.health:
@@ -169,24 +182,22 @@ class Inspector(Framed):
             lines += wrap(end.reason, width, OUTCOME_STYLES[end.outcome], [ink("  ")])
         return lines
 
-    def _list(self, choice: Choice, width: int, room: int) -> list[Line]:
+    def _list(self, width: int, room: int) -> list[Line]:
         """The branches, scrolled to keep the cursor in view."""
-        names = name_width([name for name, _ in self._rows], width)
-        rows = [line for _, line in trace_rows(choice.trace, width - 1, names)]
-        rows += [unreached_row(name, names) for name, _ in self._rows[len(rows) :]]
-        room = max(3, room)
+        rows, room = ladder_rows(self._rungs, width - 1), max(3, room)
         top = min(self._list_top, self._index, len(rows) - room)
         self._list_top = top = max(0, top, self._index - room + 1)
         shown = enumerate(rows[top : top + room], top)
         return [pointed_at(row, width, index == self._index) for index, row in shown]
 
     def _detail(self, choice: Choice, width: int) -> list[Line]:
-        check = self._check
-        if not self._rows:
+        if (check := self._check) is None:
             return wrap(choice.reason or "The game sent no trace with this decision.", width, DIM)
-        if check is None:
-            words = f"It was never tried, as {choice.branch} won first."
-            return wrap(f"{words} Press enter to ask whether it would have applied.", width, DIM)
+        if self._rungs[self._index].verdict == "unreached" and not check.reason:
+            words = f"It was {why.unreached_words(self._rungs, self._index)}."
+            if self.session.source.can(Capability.RERUN):
+                words += " Press enter to ask whether it would have applied."
+            return wrap(words, width, DIM) + figure_lines(check, width)
         reason = check.reason or (choice.reason if check.taken else "") or check.status or ""
         lines = wrap(reason, width)
         for found in check.candidates:
@@ -223,8 +234,22 @@ def _nothing_words(me: ActorView | None) -> str:
     return f"{me.name} {when}. n goes to its next decision."
 
 
-def _memory(me: ActorView, width: int) -> list[Line]:
-    memory = me.fields["memory"].get(me) if "memory" in me.fields else None
-    if not memory or not isinstance(memory, dict):
+def _memory(before: ActorView | None, after: ActorView | None, width: int) -> list[Line]:
+    """What the actor remembered when it chose, and any value that had changed by the tick's end."""
+    old, new = _memory_of(before), _memory_of(after)
+    if not (old or new):
         return []
-    return [[], heading("memory", width), *value_lines(memory, width)]
+    if before is None:
+        return [[], heading("memory afterwards", width), *value_lines(new, width)]
+    items = []
+    for key in old | new:
+        was, now = (value_words(side[key]) if key in side else "unset" for side in (old, new))
+        change = [ink(f" → {now}", theme.GOLD)] if old.get(key, ...) != new.get(key, ...) else []
+        items.append([ink(f"{key} ", DIM), ink(was), *change])
+    title = heading("memory", width, "before" if old == new else "before → after")
+    return [[], title, *flow(items, width)]
+
+
+def _memory_of(me: ActorView | None) -> dict[str, object]:
+    memory = me.fields["memory"].get(me) if me and "memory" in me.fields else None
+    return memory if isinstance(memory, dict) else {}

@@ -14,11 +14,12 @@ from mmos_tui.model import events as e
 from mmos_tui.model.feed import GameEvent, LogLine
 from mmos_tui.model.words import named, number
 from mmos_tui.query.choices import choice_in
+from mmos_tui.query.ladder import ladder_of
 from mmos_tui.query.log import Entry
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, spread, width_of, wrap
 from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, death_lines, value_lines
-from mmos_tui.ui.panels.trace import trace_lines
+from mmos_tui.ui.panels.trace import ladder_lines
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
 
 _STREAM_STYLES = {"stdout": DIM, "stderr": theme.PINK, "mmos": theme.ORANGE}
@@ -102,7 +103,7 @@ def details(row: Row, head: Playhead, end: e.IntentEnd | None, width: int) -> li
     event, room = row.entry.event, width - 2
     if (choice := choice_in(event)) and choice.trace:
         lines = wrap(choice.own_reason, room) if choice.own_reason else []
-        lines += trace_lines(choice.trace, room)
+        lines += [line for rung in ladder_lines(ladder_of(choice), room) for line in rung]
         if choice.name in _VERBS:
             lines += value_lines({"intent": choice.name}, room)
         if end and end.reason:

@@ -1,16 +1,15 @@
-"""Draws a trace: as a ladder of branches, as a behaviour tree, or as ranked utility scores."""
+"""Draws a ladder: as a list of branches, as a behaviour tree, or as ranked utility scores."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.model.evidence import Check
 from mmos_tui.model.words import number
-from mmos_tui.query.choices import Choice
+from mmos_tui.query.ladder import Rung, Verdict, shape_of
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, ink, meter, spread, width_of, wrap
+from mmos_tui.ui.ink import Line, column, ink, meter, plain, spread, width_of, wrap
 from mmos_tui.ui.panels.evidence import CROSS, TICK
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
@@ -20,99 +19,80 @@ _MOST_EXTRA_PLACES = 6
 _LEAST_SHARE_OF_ONE = 0.1  # scores that are all smaller are drawn against the best of them
 _RUNNING, _IDLE = ink("▶ ", KEY), ink("· ", FAINT)
 _STATUS_MARKS = {"success": TICK, "failure": ink("✗ ", theme.RED), "running": _RUNNING}
+_MARKS: dict[Verdict, Segment] = {
+    "won": TICK,
+    "applied": TICK,
+    "declined": CROSS,
+    "passed_over": CROSS,
+    "unreached": _IDLE,
+    "skipped": _IDLE,
+    "would_apply": ink("○ ", theme.BLUE),
+    "would_decline": CROSS,
+    "would_raise": ink("! ", theme.RED),
+}
 
 
-def is_ladder(trace: Sequence[Check]) -> bool:
-    """Whether it is a plain list of branches, of which the first that applies wins."""
-    return all(c.depth is None and c.status is None and c.score is None for c in trace)
+def ladder_rows(rungs: Sequence[Rung], width: int) -> list[Line]:
+    """One line for each rung."""
+    shape = shape_of(rungs)
+    if shape != "list":
+        return _tree(rungs, width) if shape == "tree" else _scores(rungs, width)
+    return [[*lead, ink(words, style)] for lead, words, style in _list(rungs, width, ())]
 
 
-def trace_rows(trace: Sequence[Check], width: int, names: int = 0) -> list[tuple[Check, Line]]:
-    """One line for each check, in the order to show them. `names` is a least width for names."""
-    if any(check.depth is not None or check.status for check in trace):
-        return list(zip(trace, _tree(trace, width), strict=True))
-    names = max(names, name_width([check.branch for check in trace], width))
-    if is_ladder(trace):
-        tried, later = _split_at_winner(trace)
-        rows = [(c, [*rung_lead(c, names), ink(c.reason, TEXT if c.taken else DIM)]) for c in tried]
-        return rows + [(check, unreached_row(check.branch, names)) for check in later]
-    return _scores(trace, width)
+def ladder_lines(
+    rungs: Sequence[Rung], width: int, stressed: Container[str] = ()
+) -> list[list[Line]]:
+    """Each rung's lines, with a long reason wrapped. `stressed` branches stand out in a list."""
+    if shape_of(rungs) == "list":
+        return [
+            wrap(text, width, style, lead) for lead, text, style in _list(rungs, width, stressed)
+        ]
+    blocks = []
+    for rung, row in zip(rungs, ladder_rows(rungs, width), strict=True):
+        reason = rung.check.reason
+        is_whole = not reason or (width_of(row) <= width and reason.lower() in plain(row).lower())
+        blocks.append([row] if is_whole else [row, *wrap(reason, width, DIM, [ink("    ")])])
+    return blocks
 
 
-def trace_lines(trace: Sequence[Check], width: int) -> list[Line]:
-    """Like `trace_rows`, but a long reason in a ladder is wrapped instead of cut."""
-    if not is_ladder(trace):
-        return [line for _, line in trace_rows(trace, width)]
-    names = name_width([check.branch for check in trace], width)
-    tried, later = _split_at_winner(trace)
-    lines = [
-        line
-        for check in tried
-        for line in wrap(check.reason, width, TEXT if check.taken else DIM, rung_lead(check, names))
-    ]
-    return lines + [unreached_row(check.branch, names) for check in later]
-
-
-def _split_at_winner(trace: Sequence[Check]) -> tuple[Sequence[Check], Sequence[Check]]:
-    """Another game may list the branches after the winner too. With no reason, they never ran."""
-    if not any(check.taken for check in trace):
-        return trace, ()
-    end = max(index for index, check in enumerate(trace, 1) if check.taken or check.reason)
-    return trace[:end], trace[end:]
-
-
-def unreached(choice: Choice, branches: Sequence[str]) -> list[str]:
-    """Those of a brain's branches that come after the winner of a ladder."""
-    if choice.branch not in branches or not is_ladder(choice.trace):
-        return []
-    tried = {check.branch for check in choice.trace}
-    return [name for name in branches[branches.index(choice.branch) :] if name not in tried]
-
-
-def unreached_row(branch: str, names: int) -> Line:
-    return [ink("  "), name_cell(branch, names, FAINT), ink("not reached", FAINT)]
-
-
-def name_width(names: Sequence[str], width: int) -> int:
+def name_width(rungs: Sequence[Rung], width: int) -> int:
     """The column for the names. In a narrow panel, one long name does not widen it for all."""
-    usual = [cells for cells in map(cell_len, names) if cells <= max(12, width // 4)]
-    return max(usual, default=0) + 2
+    widths = (cell_len(rung.branch) for rung in rungs)
+    return max((cells for cells in widths if cells <= max(12, width // 4)), default=0) + 2
 
 
-def name_cell(name: str, names: int, style: Style) -> Segment:
-    return column(name, max(names, min(_LONGEST_NAME, cell_len(name) + 1)), style)
+def _list(
+    rungs: Sequence[Rung], width: int, stressed: Container[str]
+) -> Iterator[tuple[Line, str, Style]]:
+    """For each rung its mark and name, and then its words and their style."""
+    names = name_width(rungs, width)
+    for rung in rungs:
+        words, styles = rung.check.reason, (DIM, DIM)
+        if rung.verdict == "unreached":
+            words, styles = "not reached", (FAINT, FAINT)
+        elif rung.choice not in (None, rung.branch):
+            words += f" → {rung.choice}"
+        if rung.verdict in ("won", "applied") or rung.branch in stressed:
+            styles = theme.branch_style(rung.branch), TEXT
+        cells = max(names, min(_LONGEST_NAME, cell_len(rung.branch) + 1))
+        mark = ink("  ") if rung.verdict == "unreached" else _MARKS[rung.verdict]
+        yield [mark, column(rung.branch, cells, styles[0])], words, styles[1]
 
 
-def rung_lead(check: Check, names: int) -> Line:
-    """The mark and the name that begin a row of a ladder."""
-    if check.taken:
-        return [TICK, name_cell(check.branch, names, theme.branch_style(check.branch))]
-    return [CROSS, name_cell(check.branch, names, DIM)]
-
-
-def _status_mark(check: Check, has_statuses: bool) -> Segment:
-    """In a tree that gives statuses, a node without one was not reached."""
-    if check.status is not None:
-        return _STATUS_MARKS.get(check.status.lower(), _IDLE)
-    if check.taken:
-        return TICK
-    return _IDLE if has_statuses else CROSS
-
-
-def _tree(trace: Sequence[Check], width: int) -> list[Line]:
-    depths = [max(0, min(_DEEPEST, check.depth or 0)) for check in trace]
+def _tree(rungs: Sequence[Rung], width: int) -> list[Line]:
     lines: list[Line] = []
-    has_statuses = any(check.status for check in trace)
     has_more: set[int] = set()  # the depths at which a later sibling follows
-    for check, depth in zip(reversed(trace), reversed(depths), strict=True):
+    for rung in reversed(rungs):
+        check, depth = rung.check, min(_DEEPEST, rung.depth)
         limbs = "".join("│ " if level in has_more else "  " for level in range(1, depth))
         if depth:
             limbs += "├ " if depth in has_more else "└ "
         has_more = {level for level in has_more if level < depth} | {depth}
-        mark = _status_mark(check, has_statuses)
+        facts = check.status.lower() if check.status else ""
+        mark = _STATUS_MARKS.get(facts, _IDLE) if facts else _MARKS[rung.verdict]
         style = STRONG if mark is _RUNNING or check.taken else FAINT if mark is _IDLE else TEXT
         line = [ink(limbs, FAINT), mark, ink(check.branch, style)]
-        facts = check.status.lower() if check.status else ""
         facts = facts if check.score is None else f"{number(check.score)} {facts}".strip()
         if check.reason.lower() not in ("", facts):
             line.append(ink(f"  {check.reason}", DIM))
@@ -122,18 +102,18 @@ def _tree(trace: Sequence[Check], width: int) -> list[Line]:
     return lines[::-1]
 
 
-def _scores(trace: Sequence[Check], width: int) -> list[tuple[Check, Line]]:
-    names = min(width // 2, max(cell_len(check.branch) for check in trace) + 2)
-    ranked = sorted(trace, key=lambda check: (check.score is None, -(check.score or 0)))
-    scores = [check.score for check in ranked if check.score is not None]
+def _scores(rungs: Sequence[Rung], width: int) -> list[Line]:
+    checks = [rung.check for rung in rungs]
+    names = min(width // 2, max(cell_len(check.branch) for check in checks) + 2)
+    scores = [check.score for check in checks if check.score is not None]
     low, high = min(0.0, *scores), max(0.0, *scores)
     high = 1.0 if low == 0 and _LEAST_SHARE_OF_ONE <= high <= 1 else high
     words = _score_words(scores)
     figures = max(map(len, words.values())) + 1
     room = width - names - 2 - figures
-    bar = min(room, 16) if any(check.reason for check in trace) and room > 28 else room
+    bar = min(room, 16) if any(check.reason for check in checks) and room > 28 else room
     rows = []
-    for check in ranked:
+    for check in checks:
         line = [TICK if check.taken else ink("  ")]
         line.append(column(check.branch, names, STRONG if check.taken else TEXT))
         if check.score is not None:
@@ -141,7 +121,7 @@ def _scores(trace: Sequence[Check], width: int) -> list[tuple[Check, Line]]:
             line += meter(share, bar, theme.GREEN if check.taken else theme.BLUE)
             line.append(ink(words[check.score].rjust(figures), STRONG if check.taken else TEXT))
         has_room = check.score is None or bar < room
-        rows.append((check, [*line, ink(f" {check.reason}" if has_room else "", DIM)]))
+        rows.append([*line, ink(f" {check.reason}" if has_room else "", DIM)])
     return rows
 
 

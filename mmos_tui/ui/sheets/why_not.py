@@ -4,35 +4,37 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.binding import BindingType
 
 from mmos_tui.debug.source import Capability
-from mmos_tui.debug.why import Answer, Rung
+from mmos_tui.debug.why import Answer
+from mmos_tui.model.evidence import Check
+from mmos_tui.query.ladder import Verdict, shape_of
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, heading, ink, plain, spread, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, pointed_at
-from mmos_tui.ui.panels.evidence import CROSS, TICK, candidate_lines, figure_lines
-from mmos_tui.ui.panels.trace import is_ladder, name_cell, name_width, trace_rows
+from mmos_tui.ui.panels.evidence import candidate_lines, figure_lines
+from mmos_tui.ui.panels.trace import ladder_lines, name_width
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
-from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT, badge
+from mmos_tui.ui.theme import DIM, FAINT, STRONG, badge
 
 _WIDTH = 100
 _VERDICT_WIDTH = 16
 _MOST_CANDIDATES = 6
-# For each state of a rung: its mark, its words, and their style.
-_STATES = {
-    "won": (TICK, "WON", badge(theme.GREEN)),
-    "failed": (CROSS, "did not apply", DIM),
-    "would_win": (ink("○ ", theme.BLUE), "would apply", theme.BLUE),
-    "would_fail": (CROSS, "would not apply", DIM),
-    "raised": (ink("! ", theme.RED), "would raise", theme.RED),
-    "skipped": (ink("· ", FAINT), "not tried", FAINT),
-    "unreached": (ink("· ", FAINT), "not reached", FAINT),
+_VERDICTS: dict[Verdict, Segment] = {
+    "won": ink(" WON ", badge(theme.GREEN)),
+    "declined": ink("did not apply", DIM),
+    "passed_over": ink("passed over", DIM),
+    "skipped": ink("not tried", FAINT),
+    "would_apply": ink("would apply", theme.BLUE),
+    "would_decline": ink("would not apply", DIM),
+    "would_raise": ink("would raise", theme.RED),
 }
 _ASKED = ink(" ASKED ", badge(theme.GOLD))
-_LATER = ("would_win", "would_fail", "raised", "unreached")
+_LATER = ("would_apply", "would_decline", "would_raise", "unreached")
 
 
 class WhyNotSheet(Sheet):
@@ -47,12 +49,8 @@ class WhyNotSheet(Sheet):
     def __init__(self, scene: Scene, answer: Answer) -> None:
         super().__init__(scene)
         self._answer, self._rungs = answer, answer.rungs
-        self._is_ladder = is_ladder(answer.choice.trace)
-        if not self._is_ladder:  # a tree or scores, in the order in which they are drawn
-            asked = {rung.branch for rung in answer.rungs if rung.is_asked}
-            checks = (check for check, _ in trace_rows(answer.choice.trace, _WIDTH))
-            self._rungs = [Rung(c.branch, "failed", c, is_asked=c.branch in asked) for c in checks]
-        self._index = next((i for i, rung in enumerate(self._rungs) if rung.is_asked), 0)
+        asked = (i for i, rung in enumerate(self._rungs) if rung.branch in answer.branches)
+        self._index = next(asked, 0)
         self._top = 0
         self._rung_on_line: list[int | None] = []
         self._can_try = self.session.source.can(Capability.FORK)
@@ -73,7 +71,9 @@ class WhyNotSheet(Sheet):
         self._top = max(0, min(max(self._top, own[-1] + 1 - room), own[0], len(ladder) - room))
         self._rung_on_line = [*(None for _ in verdict), *(i for i, _ in ladder[self._top :])]
         below = len(ladder) - self._top - room
-        can_try = self._can_try and self._rungs and self._rungs[self._index].state == "would_win"
+        can_try = (
+            self._can_try and self._rungs and self._rungs[self._index].verdict == "would_apply"
+        )
         advice = f"enter tries {self._rungs[self._index].branch}" if can_try else ""
         title = f"Why not {self._answer.asked}? · {self._actor_name} #{self._answer.choice.actor}"
         self.label(title, f"↓ {below} more" if below > 0 else advice)
@@ -93,58 +93,44 @@ class WhyNotSheet(Sheet):
 
     def _verdict(self, width: int) -> list[Line]:
         # The ladder gives the winner's reason, so the sentence can do without it.
-        verdict = self._answer.verdict.replace(f" ({self._answer.choice.reason})", "")
-        return [*wrap(verdict, width, STRONG), []]
+        reason = next((rung.check.reason for rung in self._rungs if rung.verdict == "won"), "")
+        return [*wrap(self._answer.verdict.replace(f" ({reason})", ""), width, STRONG), []]
 
     def _ladder(self, width: int) -> list[tuple[int | None, Line]]:
         """Each line, with the index of the rung that it belongs to."""
-        if not self._is_ladder:
-            return self._tree_or_scores(width)
-        names = name_width([rung.branch for rung in self._rungs], width)
+        rungs, asked = self._rungs, self._answer.branches
+        is_list = shape_of(rungs) == "list"  # a tree or scores give their own verdicts
+        room = width - 1 - _VERDICT_WIDTH - (_ASKED.cell_length + 1 if is_list else 0)
+        indent = name_width(rungs, room) + 2 if is_list else 4
+        later = next(
+            (i for i, rung in enumerate(rungs) if is_list and rung.verdict in _LATER), None
+        )
         lines: list[tuple[int | None, Line]] = []
-        is_past_winner = False
-        for index, rung in enumerate(self._rungs):
-            if rung.state in _LATER and not is_past_winner:
-                is_past_winner = True
-                rule = heading("never reached", width - 1, style=FAINT)
-                lines.append((None, [ink(" "), *rule]))
-            first, *rest = self._rung_lines(rung, names, width - 1)
-            lines.append((index, pointed_at(first, width, index == self._index)))
+        for index, (first, *rest) in enumerate(ladder_lines(rungs, room, asked)):
+            rung = rungs[index]
+            if index == later:
+                lines.append((None, [ink(" "), *heading("never reached", width - 1, style=FAINT)]))
+            marks = [_ASKED, ink(" ")] if rung.branch in asked else []
+            if rung.verdict == "won" or (is_list and rung.verdict in _VERDICTS):
+                marks.append(_VERDICTS[rung.verdict])
+            is_key = rung.branch in asked or rung.verdict == "won"
+            evidence = (
+                _evidence(rung.check, width - 1 - indent, is_key) if is_key or is_list else []
+            )
+            rest += [[ink(" " * indent), *line] for line in evidence]
+            lines.append(
+                (index, pointed_at(spread(first, marks, width - 1), width, index == self._index))
+            )
             lines += [(index, [ink(" "), *line]) for line in rest]
         return lines
 
-    def _tree_or_scores(self, width: int) -> list[tuple[int | None, Line]]:
-        choice, room = self._answer.choice, width - 1 - _VERDICT_WIDTH
-        lines: list[tuple[int | None, Line]] = []
-        for index, (check, row) in enumerate(trace_rows(choice.trace, room)):
-            marks = [_ASKED, ink(" ")] if self._rungs[index].is_asked else []
-            if check.taken and check.branch == choice.branch:
-                marks.append(ink(" WON ", badge(theme.GREEN)))
-            line = spread(row, marks, width - 1)
-            lines.append((index, pointed_at(line, width, index == self._index)))
-            if marks:
-                lines += [(index, [ink("     "), *more]) for more in figure_lines(check, room)]
-        return lines
 
-    def _rung_lines(self, rung: Rung, names: int, width: int) -> list[Line]:
-        mark, words, style = _STATES[rung.state]
-        is_key = rung.is_asked or rung.state == "won"
-        name = theme.branch_style(rung.branch) + theme.BOLD if is_key else DIM
-        lead = [mark, name_cell(rung.branch, names, name)]
-        check, room = rung.check, width - _VERDICT_WIDTH - (8 if rung.is_asked else 0)
-        reason = check.reason if check else ""
-        reason = f"{reason} → {rung.choice}" if rung.choice not in (None, rung.branch) else reason
-        first, *rest = wrap(reason, room, TEXT if is_key else DIM, lead)
-        asked = [_ASKED, ink(" ")] if rung.is_asked else []
-        state = ink(f" {words} " if rung.state == "won" else words, style)
-        lines = [spread(first, [*asked, state], width), *rest]
-        if check:
-            indent, room = ink(" " * (names + 2)), width - names - 2
-            evidence = figure_lines(check, room)
-            evidence = evidence if is_key else [[ink(plain(line), FAINT)] for line in evidence]
-            for found in check.candidates[:_MOST_CANDIDATES] if is_key else ():
-                evidence += candidate_lines(found, min(room, 56))
-            if is_key and (more := len(check.candidates) - _MOST_CANDIDATES) > 0:
-                evidence.append([ink(f"  and {more} more", FAINT)])
-            lines += [[indent, *line] for line in evidence]
-        return lines
+def _evidence(check: Check, width: int, is_key: bool) -> list[Line]:
+    lines = figure_lines(check, width)
+    if not is_key:
+        return [[ink(plain(line), FAINT)] for line in lines]
+    for found in check.candidates[:_MOST_CANDIDATES]:
+        lines += candidate_lines(found, min(width, 56))
+    if (more := len(check.candidates) - _MOST_CANDIDATES) > 0:
+        lines.append([ink(f"  and {more} more", FAINT)])
+    return lines

@@ -16,9 +16,11 @@ from tests.support.invariants import snapshot
 from tests.support.scenario import STILL, Scene
 
 
-def rerun_of(engine, before, actor):
+def rerun_of(engine, before, actor, **options):
     state = engine.state
-    return Rerun(state.stored_world, state.seed, before, actor, engine.brain, engine.mob_brain)
+    return Rerun(
+        state.stored_world, state.seed, before, actor, engine.brain, engine.mob_brain, **options
+    )
 
 
 def next_rerun(scene, mark):
@@ -34,11 +36,10 @@ def check_reruns(engine, ticks, share):
             recorded = getattr(event, "trace", None) or getattr(event, "mob_trace", None)
             if not recorded or random.random() > share:
                 continue
-            rerun = rerun_of(engine, before, event.actor)
-            if event.kind != "fight":
-                assert rerun.remake().trace == recorded, event
+            rerun = rerun_of(engine, before, event.actor, of_hooks=event.kind == "fight")
+            assert rerun.remake().trace == recorded, event
             assert [rerun.attempt(check.branch).check for check in recorded] == list(recorded)
-            counts["aggro" if event.kind == "fight" else rerun.kind] += 1
+            counts[rerun.kind] += 1
     return counts
 
 

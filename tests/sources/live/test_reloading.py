@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from mmos_tui.debug import why
+from mmos_tui.debug.moment import moment_of
 from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.model.errors import InputError
 from mmos_tui.sources.live.brains import load_brain
@@ -47,11 +47,11 @@ def user(path):
 def test_a_bad_decision_is_made_again_with_new_code_and_the_same_dice(user, path):
     user("goto 30")
     user.to_decision(backwards=True)
-    old = why.moment_of(user.session).choice
+    old = moment_of(user.session).choice
     save(user, path, BRAIN.format(chance=1.0))
     assert (user.head.timeline.id, user.head.tick) == (2, old.tick - 1)
     user.session.step(1)
-    new = why.moment_of(user.session).choice
+    new = moment_of(user.session).choice
     assert (new.tick, new.name, new.trace[-1].roll) == (old.tick, "nap", old.trace[-2].roll)
     assert user.events("command")[0].text.startswith("brain ")
     user("timeline 1")
@@ -77,7 +77,7 @@ def test_an_exception_pauses_on_the_last_whole_tick(user, path):
     assert "ZeroDivisionError" in user.session.fault.traceback
     save(user, path, BRAIN.format(chance=1))
     user.session.step(1)
-    assert why.moment_of(user.session).choice.tick == failed_at
+    assert moment_of(user.session).choice.tick == failed_at
     assert len(user.session.journal.timelines) == 1
 
 

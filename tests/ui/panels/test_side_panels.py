@@ -5,6 +5,7 @@ from mmos_tui.sources.live.brains import load_brain, run_brain_source
 from mmos_tui.sources.opening import live_session
 from tests.support.app import opened
 from tests.support.debugger import shipped
+from tests.support.headless import brain_of
 from tests.support.scenario import STILL, draw_world
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
@@ -55,7 +56,7 @@ async def test_a_pin_has_its_value_and_a_past_that_rewinds():
 async def test_drawing_the_inspector_runs_no_brain(tmp_path):
     brain = run_brain_source(_COUNTING_BRAIN, tmp_path / "counting.py")
     async with opened(session=live_session(shipped("duel"), brain=brain)) as user:
-        await user.press("n", "i", "down", "down", "down", "down")
+        await user.press("n", "i", "down", "down", "down")
         assert "▸ counted not reached" in user.words("#inspector")
         assert brain.brain.calls == []
         await user.press("enter")
@@ -93,3 +94,44 @@ async def test_a_line_of_blows_gives_its_time_range():
     async with opened() as user:
         await user.command("goto 139t")
         assert "00:01.6–00:13.9 deals 70, takes 27 · witch #2" in user.words("#log")
+
+
+_MOB_BRAIN = """
+mob_brain = MobBrain()
+mob_brain.add(name="snipe", after="close_in", species="archer")(lambda turn: None)
+mob_brain.add(name="cackle", after="close_in", species="witch")(lambda turn: None)
+mob_brain.aggro(name="lurk")(lambda turn: turn.noticed)
+"""
+
+
+async def test_the_inspector_lists_only_this_mobs_branches_in_the_brain_that_decided():
+    async with opened(session=live_session(shipped("duel"), brain=brain_of(_MOB_BRAIN))) as user:
+        await user.command("goto 3", "select 2")
+        user.session.source.use(brain_of(_MOB_BRAIN.replace("cackle", "newer")))
+        for panel in ("#goals", "#inspector"):
+            unreached = re.findall(r"(\w+) not reached", user.words(panel))
+            assert unreached[:3] == ["attack", "hold", "close_in"]
+            await user.press("i")
+        assert unreached[3:] == ["cackle"]
+
+
+async def test_the_inspector_shows_memory_as_it_was_before_the_decision():
+    source = """
+        @brain.add
+        def count(turn):
+            turn.memory.update(home="inn", count=turn.memory.get("count", 0) + 1)
+    """
+    async with opened(session=live_session(shipped("duel"), brain=brain_of(source))) as user:
+        await user.press("n", "i")
+        assert "count unset → 1" in user.words("#inspector")
+        await user.press("n")
+        assert "before → after home inn count 1 → 2" in user.words("#inspector")
+
+
+async def test_the_inspector_names_the_hook_that_began_a_fight():
+    brain = load_brain(EXAMPLES / "pack.py")
+    async with opened(session=live_session(shipped("camp"), brain=brain)) as user:
+        await user.command("break answer_call")
+        await user.press("c", "i")
+        assert "answer_call won, and began this fight" in user.words("#inspector")
+        assert "answer_call not reached" not in user.words("#inspector")
