@@ -6,8 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mmos_tui.model.entities import Adventurer, Mob
-from mmos_tui.model.events import AnyEvent, Decision, Fight, Plan
-from mmos_tui.model.evidence import Check
+from mmos_tui.model.events import Decision, Fight, Plan
 
 S = TypeVar("S", bound=Struct | None)
 
@@ -30,10 +29,3 @@ def behaviour_of(stored: S) -> S:
 def evidence_of(stored: Struct) -> dict[str, Any]:
     fields = {name: getattr(stored, name) for name in _EVIDENCE.get(type(stored), ())}
     return {name: dict(value) if name == "memory" else value for name, value in fields.items()}
-
-
-def trace_of(event: AnyEvent | None) -> tuple[Check, ...]:
-    """The branches that an adventurer or a mob tried, if the event has them."""
-    if isinstance(event, Decision):
-        return event.trace
-    return event.mob_trace if isinstance(event, Plan | Fight) else ()

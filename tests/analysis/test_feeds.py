@@ -130,6 +130,16 @@ def test_select_finds_an_actor_that_is_not_there_at_the_end(record, wanted, foun
     assert found in mmos("stats", record(lines), "--select", wanted).stdout
 
 
+def test_diff_keeps_apart_the_nodes_of_a_tree_that_share_a_name(record):
+    def ending(status):
+        nodes = [(0, "root", "running"), (1, "seq", "failure"), (1, "seq", status)]
+        trace = [{"depth": depth, "branch": name, "status": s} for depth, name, s in nodes]
+        return record([{"type": "decision", "id": 1, "intent": status, "trace": trace}], status)
+
+    shown = " ".join(mmos("diff", ending("running"), ending("success")).stdout.split())
+    assert "✗ seq: failure │ ✗ seq: failure ✓ seq: running ≠ ✓ seq: success" in shown
+
+
 def test_diff_gives_the_scores_that_made_the_difference(record):
     def choosing(intent, score):
         trace = [{"branch": "fight", "score": score}, {"branch": "flee", "score": 0.5}]

@@ -126,7 +126,7 @@ async def test_the_inspector_steps_through_branches_and_lights_the_candidates():
         await user.press("up", "up")
         assert re.search(r"logout roll .* 0\.\d{3} >= 0\.001", user.panel("#inspector"))
         await user.press("down", "down", "down")
-        assert "never tried, as combat won first" in user.panel("#inspector")
+        assert "never reached, as combat won first" in user.words("#inspector")
 
 
 async def test_the_time_bar_marks_moments_and_seeks_by_key_and_mouse():

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mmos_tui.analysis.behaviour import trace_of
 from mmos_tui.model.entities import Goal
 from mmos_tui.model.events import AnyEvent, Plan
-from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import TENTHS, TimeScale
+from mmos_tui.query.choices import choice_in
+from mmos_tui.query.ladder import Rung, ladder_of
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,9 @@ class Side:
     standing: Plan | None = None
 
     @property
-    def trace(self) -> tuple[Check, ...]:
-        return trace_of(self.event or self.standing)
+    def ladder(self) -> list[Rung]:
+        event = self.event or self.standing
+        return ladder_of(choice) if event and (choice := choice_in(event)) else []
 
 
 @dataclass(frozen=True)

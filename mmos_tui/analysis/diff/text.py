@@ -8,11 +8,12 @@ from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
 from mmos_tui.analysis.report_text import padded, table, wrapped
 from mmos_tui.model.as_json import event_words, first_mismatch, plain, shown
 from mmos_tui.model.events import AnyEvent, Decision, Plan
-from mmos_tui.model.evidence import Check
 from mmos_tui.model.ticks import format_time
 from mmos_tui.model.words import moment, number, signed, who
+from mmos_tui.query.ladder import Rung, align
 
 _NARROWEST = 30
+_DEEPEST = 4  # levels of a tree that are indented
 
 
 def comparison_lines(comparison: Comparison, names: tuple[str, str], width: int) -> list[str]:
@@ -83,16 +84,8 @@ def _event_cell(event: AnyEvent | None) -> str:
 
 def _decision_rows(parting: Divergence) -> list[tuple[str, str]]:
     """A branch that both tried stands on one row, as far as their orders agree."""
-    left, right = (_trace_cells(side) for side in parting.sides)
-    rows = []
-    while left or right:
-        ours, theirs = next(iter(left), ""), next(iter(right), "")
-        if ours in right and theirs not in left and theirs:
-            rows.append(("", right.pop(theirs)))
-        elif theirs in left and ours not in right and ours:
-            rows.append((left.pop(ours), ""))
-        else:
-            rows.append((left.pop(ours, ""), right.pop(theirs, "")))
+    left, right = (side.ladder for side in parting.sides)
+    rows = [(_rung_cell(left, i), _rung_cell(right, j)) for i, j in align(left, right)]
     one, other = parting.sides
     rows.append((_choice_cell(one), _choice_cell(other)))
     if all(ours == theirs for ours, theirs in rows) and (hidden := hidden_difference(parting)):
@@ -107,14 +100,14 @@ def hidden_difference(parting: Divergence) -> tuple[str, str] | None:
     return found and (f"{found.path} {shown(found.one)}", f"{found.path} {shown(found.other)}")
 
 
-def _trace_cells(side: Side) -> dict[str, str]:
-    return {check.branch: _check_cell(check) for check in side.trace}
-
-
-def _check_cell(check: Check) -> str:
+def _rung_cell(rungs: list[Rung], index: int | None) -> str:
+    if index is None:
+        return ""
+    rung, check = rungs[index], rungs[index].check
     score = None if check.score is None else f"score {check.score:g}"
     facts = ", ".join(filter(None, [check.status, score, check.reason]))
-    return f"{'✓' if check.taken else '✗'} {check.branch}{': ' if facts else ''}{facts}"
+    mark = "✓" if check.taken else "·" if rung.verdict == "unreached" else "✗"
+    return f"{'  ' * min(rung.depth, _DEEPEST)}{mark} {check.branch}{': ' if facts else ''}{facts}"
 
 
 def _choice_cell(side: Side) -> str:

@@ -15,13 +15,14 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.ticks import format_time
 from mmos_tui.model.words import number, signed, value_words
 from mmos_tui.query.choices import choice_in
+from mmos_tui.query.ladder import align
 from mmos_tui.query.totals import OUTCOMES
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_side, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.evidence import figure_lines
-from mmos_tui.ui.panels.trace import name_cell, name_width, rung_lead
+from mmos_tui.ui.panels.trace import ladder_lines
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, RULE, STRONG, TEXT, badge
@@ -113,32 +114,25 @@ def _pair(left: list[Line], right: list[Line], half: int, is_same: bool) -> list
 
 def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
     """A branch that both tried stands on one row."""
-    events = (side.event or side.standing for side in parting.sides)
-    choices = [choice_in(event) if event else None for event in events]
-    left, right = ({c.branch: c for c in choice.trace} if choice else {} for choice in choices)
-    order = list(left)
-    for index, name in enumerate(right):
-        if name not in left:
-            later = [order.index(other) for other in list(right)[index:] if other in order]
-            order.insert(min(later, default=len(order)), name)
-    names, lines, reads_alike = name_width(order, half), [], True
-    for name in order:
-        is_same = left.get(name) == right.get(name)
-        both = [figure_lines(side[name], half) for side in (left, right) if name in side]
-        has_other_figures = len(both) == 2 and both[0] != both[1]
+    ladders = [side.ladder for side in parting.sides]
+    drawn = [ladder_lines(rungs, half) for rungs in ladders]
+    lines, reads_alike = [], True
+    for row in align(*ladders):
+        checks = [
+            None if i is None else rungs[i].check for rungs, i in zip(ladders, row, strict=True)
+        ]
+        figures = [figure_lines(check, half - 4) for check in checks if check]
+        branch = next(check.branch for check in checks if check)
         cells: list[list[Line]] = []
-        for checks in (left, right):
-            if not checks:  # this side stored no trace, which does not mean that it tried nothing
-                cells.append([[]])
+        for side, index in enumerate(row):
+            if index is None:  # a side with no trace may have tried anything
+                is_untried = ladders[side] and all(rung.branch != branch for rung in ladders[side])
+                cells.append([[ink("  not tried" if is_untried else "", FAINT)]])
                 continue
-            if (check := checks.get(name)) is None:
-                cells.append([[ink("  "), name_cell(name, names, FAINT), ink("not tried", FAINT)]])
-                continue
-            cell = wrap(check.reason, half, DIM if is_same else TEXT, rung_lead(check, names))
-            figures = figure_lines(check, half - 4) if has_other_figures else []
-            cells.append(cell + [[ink("    "), *line] for line in figures])
+            differing = figures[side] if figures[0] != figures[-1] else []
+            cells.append(drawn[side][index] + [[ink("    "), *line] for line in differing])
         reads_alike = reads_alike and cells[0] == cells[1]
-        lines += _pair(cells[0], cells[1], half, is_same)
+        lines += _pair(cells[0], cells[1], half, checks[0] == checks[1])
     one, other = (_result(side, parting, half) for side in parting.sides)
     lines += _pair(one, other, half, one == other)
     if reads_alike and one == other and (hidden := hidden_difference(parting)):

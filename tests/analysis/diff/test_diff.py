@@ -141,5 +141,5 @@ def test_a_plan_that_has_not_changed_is_shown_as_the_one_in_force():
         *(Tape(brain=brain_of(each)).run(100) for each in (body, changes_its_mind))
     )
     kept = comparison.decision.sides[0]
-    assert (kept.event, kept.trace[-1].branch, kept.trace[-1].taken) == (None, "stand", True)
+    assert (kept.event, kept.ladder[-1].branch, kept.ladder[-1].verdict) == (None, "stand", "won")
     assert "→ attack, unchanged since 00:0" in text(comparison)
