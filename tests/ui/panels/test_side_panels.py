@@ -10,12 +10,12 @@ from tests.support.scenario import STILL, draw_world
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
 _COUNTING_BRAIN = """
+from pathlib import Path
 from mmos_tui import Brain
-brain, calls = Brain(), []
+brain = Brain()
 @brain.add(before="wander")
 def counted(turn):
-    calls.append(turn.me.id)
-brain.calls = calls
+    Path(__file__).with_name("ran").touch()  # a rerun has its own copy of any global
 """
 
 
@@ -54,13 +54,13 @@ async def test_a_pin_has_its_value_and_a_past_that_rewinds():
 
 
 async def test_drawing_the_inspector_runs_no_brain(tmp_path):
-    brain = run_brain_source(_COUNTING_BRAIN, tmp_path / "counting.py")
+    brain, ran = run_brain_source(_COUNTING_BRAIN, tmp_path / "counting.py"), tmp_path / "ran"
     async with opened(session=live_session(shipped("duel"), brain=brain)) as user:
         await user.press("n", "i", "down", "down", "down")
         assert "▸ counted not reached" in user.words("#inspector")
-        assert brain.brain.calls == []
+        assert not ran.exists()
         await user.press("enter")
-        assert brain.brain.calls == [1]
+        assert ran.exists()
 
 
 async def test_the_inspector_leaves_the_fight_in_view_and_gives_the_choosers_health():
