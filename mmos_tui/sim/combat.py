@@ -50,7 +50,8 @@ def _adventurer_dies(state: State, victim: Adventurer, killer: Actor) -> None:
     rules = state.rules
     state.emit(Death(victim.id, killer.id))
     end_intent(state, victim, "died", f"killed by {killer.name}")
-    victim.state, victim.until = "dead", state.tick + to_ticks(rules.revive_time)
+    # It stays dead until every mob has had a turn in which to see that.
+    victim.state, victim.until = "dead", state.tick + max(2, to_ticks(rules.revive_time))
     victim.deaths += 1
     victim.attacker = None
     state.stand(victim, state.position(victim))
