@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.game.builtin.views import view_of
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import plain_event
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent
@@ -24,6 +26,7 @@ from mmos_tui.sources.live.brains import BrainFault
 from mmos_tui.sources.live.runner import Runner
 
 _NAMED = re.compile(r"\s*(\w[\w .-]{0,39}?)\s*=(?!=)(.*)", re.DOTALL)
+Warn = Callable[[str], object]
 
 
 class Question(Struct, frozen=True):
@@ -43,34 +46,44 @@ def read_question(
     *,
     game: Game,
     has_brain: bool,
-    warn: Callable[[str], object],
+    warn: Warn,
 ) -> Question:
     """Check the flags of `run` or `sweep`. Raises InputError for a mistake in any of them."""
-
-    def checked(text: str, flag: str) -> str:
-        with _about(flag):
-            condition, warning = check_condition(text, game, has_brain=has_brain)
-        if warning:
-            warn(f"{flag}: {warning}")
-        return condition.text
-
     counts = _named(count_flags, "--count", "NAME=EXPR, such as 'hits=kind == \"hit\"'")
-    measures = _named(
-        measure_flags, "--measure", "NAME=MEASURE, such as 'length=mean(fight.seconds)'"
-    )
-    for name, text in measures.items():
-        with _about(f"--measure {name}"):
-            measure = Measure(text)
-        if measure.where and measure.kind != "fight":
-            checked(measure.condition.text, f"--measure {name}")
-        elif warning := fight_warning(measure.where, game):
-            warn(f"--measure {name}: {warning}")
+    measures = read_measures(measure_flags, game, has_brain, warn)
+    checked = partial(_checked, game, has_brain, warn)
     return Question(
         ticks,
         tuple(checked(text, "--until") for text in until),
         tuple((name, checked(text, f"--count {name}")) for name, text in counts.items()),
         tuple(measures.items()),
     )
+
+
+def read_measures(
+    flags: Iterable[str], game: Game, has_brain: bool, warn: Warn, timeline: Timeline | None = None
+) -> dict[str, str]:
+    """Check each `--measure`. A timeline shows which names a feed's game really uses."""
+    measures = _named(flags, "--measure", "NAME=MEASURE, such as 'length=mean(fight.seconds)'")
+    for name, text in measures.items():
+        with _about(f"--measure {name}"):
+            measure = Measure(text, game)
+        if measure.kind != "fight":
+            names = f"{measure.condition.text} and {measure.field or 'tick'}"
+            _checked(game, has_brain, warn, names, f"--measure {name}", timeline)
+        elif warning := fight_warning(measure.where, game):
+            warn(f"--measure {name}: {warning}")
+    return measures
+
+
+def _checked(
+    game: Game, has_brain: bool, warn: Warn, text: str, flag: str, timeline: Timeline | None = None
+) -> str:
+    with _about(flag):
+        condition, warning = check_condition(text, game, has_brain=has_brain, timeline=timeline)
+    if warning:
+        warn(f"{flag}: {warning}")
+    return condition.text
 
 
 def _named(flags: Iterable[str], option: str, form: str) -> dict[str, str]:

@@ -46,7 +46,7 @@ def sweep(
         tuple((measures or {}).items()),
     )
     for _, text in question.measures:
-        Measure(text)  # so that a mistake is raised here, and not in every run
+        Measure(text, BUILT_IN)  # so that a mistake is raised here, and not in every run
     user_brain = load_brain(Path(brain)) if brain else None
     planned = jobs.plan_jobs([(world, user_brain)], list(dict.fromkeys(chosen)), question)
     results = {job.seed: jobs.failure(job, "The executor broke.") for job in planned}

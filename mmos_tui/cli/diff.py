@@ -1,7 +1,8 @@
 """`mmos diff`: show where two recordings part ways."""
 
 import shutil
-from dataclasses import replace
+import sys
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ import typer
 from mmos_tui.cli import options
 from mmos_tui.cli.output import answer, json_text, opening, replay_words
 from mmos_tui.cli.progress import finish
+from mmos_tui.cli.sweep import Measures
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
@@ -34,10 +36,11 @@ def diff(
         Path, typer.Argument(metavar="FILE", help="The recording to compare it with.")
     ],
     timeline: TimelineIds = None,
+    measure: Measures = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Compare two recordings: the first decision that differs, and the outcomes."""
-    from mmos_tui.analysis.diff.compare import compare
+    from mmos_tui.analysis.diff.compare import compare_episodes
     from mmos_tui.analysis.diff.text import comparison_lines
     from mmos_tui.query.scanning import Scan
 
@@ -45,66 +48,69 @@ def diff(
         raise InputError("Give --timeline once for both files, or once for each.")
     files = first, second
     journals = [options.read_journal(file) for file in files]
-    for ids in _pairs_of_timelines(journals, timeline):
-        one, other = journals[0].timeline(ids[0]), journals[1].timeline(ids[1])
-        work = compare(Scan(journals[0].game, one), Scan(journals[1].game, other))
-        comparison = finish(work, "Comparing", one.oldest, min(one.newest, other.newest))
-        if not comparison.same:
-            break
-    setups = _setup_differences(_setup(journals[0], one), _setup(journals[1], other))
-    if not timeline and _episodes(journals[0]) != _episodes(journals[1]):
-        setups["episodes"] = _episodes(journals[0]), _episodes(journals[1])
-        comparison = replace(comparison, has_more_episodes=True)
+    if timeline:
+        runs = [[journals[0].timeline(timeline[0])], [journals[1].timeline(timeline[-1])]]
+    else:
+        runs = [journal.episodes() for journal in journals]
+    measures = _measures(measure, journals, runs) if measure else [{}, {}]
+    scans = ([Scan(j.game, each) for each in run] for j, run in zip(journals, runs, strict=True))
+    ours, theirs = scans
+    work = compare_episodes(ours, theirs)
+    comparison = finish(work, "Comparing", runs[0][0].oldest, max(run[0].newest for run in runs))
+    ids, parting = comparison.timelines, comparison.parting
+    setups = _setup_differences(*map(_setup, journals, ids))
+    if len(ours) != len(theirs):
+        setups["episodes"] = len(ours), len(theirs)
 
-    parting = comparison.decision or comparison.event or comparison.field
     status = 0 if comparison.same else 1
+    names_timeline = bool(timeline or comparison.episode)
     commands = [
         opening(
-            replay_words(file, wanted),
+            replay_words(file, wanted if names_timeline else None),
             parting.tick,
-            parting.actor,
-            journal.header.is_feed,
+            actor,
+            journal.game.has_open_names,
         )
-        for file, wanted, journal in zip(files, ids, journals, strict=True)
+        for file, wanted, actor, journal in zip(
+            files, ids, comparison.own_ids, journals, strict=True
+        )
         if parting
     ]
     if as_json:
-        answer([json_text(_as_json(comparison, setups, commands))], status)
-    names = (str(first), str(second))
-    if ids[0] is not None or first == second:
-        names = (f"{first}:{one.id}", f"{second}:{other.id}")
+        fields = _as_json(comparison, setups, commands)
+        answer([json_text(fields | ({"measures": measures} if measure else {}))], status)
+    names = (f"{first}:{ids[0]}", f"{second}:{ids[1]}") if timeline else (str(first), str(second))
     lines = [
         printable(f"{name}: {ours} against {theirs}") for name, (ours, theirs) in setups.items()
     ]
     if lines:
         lines.append("")
-    lines += comparison_lines(comparison, names, shutil.get_terminal_size((100, 24)).columns)
+    width = shutil.get_terminal_size((100, 24)).columns
+    lines += comparison_lines(comparison, names, width, measures)
     if commands:
         lines += ["", "Open that moment with:", *(f"  {command}" for command in commands)]
     answer(lines, status)
 
 
-def _episodes(journal: "Journal") -> int:
-    """A feed keeps each episode as a timeline. The built-in game's timelines are forks."""
-    return len(journal.episodes())
+def _measures(
+    flags: list[str], journals: "list[Journal]", runs: "list[list[Timeline]]"
+) -> list[dict[str, float | None]]:
+    from mmos_tui.analysis.sweep.measures import take_measures
+    from mmos_tui.analysis.trial import read_measures
+
+    warnings: list[str] = []
+    has_brain = any(journal.brains for journal in journals)
+    for journal, run in zip(journals, runs, strict=True):
+        texts = read_measures(flags, journal.game, has_brain, warnings.append, run[-1])
+    sys.stderr.writelines(f"{warning}\n" for warning in dict.fromkeys(warnings))
+    return [take_measures(texts, *each) for each in zip(journals, runs, strict=True)]
 
 
-def _pairs_of_timelines(
-    journals: "list[Journal]", chosen: list[int] | None
-) -> list[tuple[int | None, int | None]]:
-    """The ids to compare, until a pair differs. None stands for a recording's default."""
-    if chosen:
-        return [(chosen[0], chosen[-1])]
-    if max(map(_episodes, journals)) == 1:
-        return [(None, None)]
-    pairs = zip(journals[0].timelines, journals[1].timelines, strict=False)
-    return [(one.id, other.id) for one, other in pairs]
-
-
-def _setup(journal: "Journal", timeline: "Timeline") -> dict[str, object]:
+def _setup(journal: "Journal", timeline_id: int) -> dict[str, object]:
     """The settings at the end of a run. They usually hold the cause of a difference."""
     from mmos_tui.world.settings import list_settings
 
+    timeline = journal.timeline(timeline_id)
     frame = timeline.frame(timeline.newest)
     setup, world = frame.setup, journal.game.world(frame)
     stored = journal.brains.get(setup.brain or "")
@@ -137,11 +143,13 @@ def _as_json(comparison: "Comparison", setups: object, commands: list[str]) -> d
     return {
         "same": comparison.same,
         "setup": setups,
+        "episode": comparison.episode,
         "spans": comparison.spans,
         "decision": described(comparison.decision),
         "event": described(comparison.event),
         "field": comparison.field,
-        "outcomes": comparison.outcomes,
-        "intents": comparison.intents,
+        "ticks": [totals.ticks for totals in comparison.totals],
+        "outcomes": list(map(or_, comparison.counts("outcomes"), comparison.counts("game_events"))),
+        "intents": [totals.intents for totals in comparison.totals],
         "commands": commands,
     }

@@ -139,11 +139,11 @@ def _try(screen: Controls, line: CommandLine, branch: str) -> None:
     if not branch:
         raise UsageError
     session = line.session
-    futures = trying(session, branch)
+    actor, futures = session.head.selected, trying(session, branch)
 
     def steps() -> Iterator[int]:
         old, new = yield from futures
-        yield from _comparing(screen, old, new, until=new.newest)
+        yield from _comparing(screen, old, new, new.newest, actor)
 
     start = session.head.tick
     end = start + session.head.game.times.ticks(TRIAL_SECONDS)
@@ -151,24 +151,33 @@ def _try(screen: Controls, line: CommandLine, branch: str) -> None:
 
 
 def _comparing(
-    screen: Controls, first: Timeline, second: Timeline, until: int = NEVER
+    screen: Controls,
+    first: Timeline,
+    second: Timeline,
+    until: int = NEVER,
+    tried: int | None = None,
 ) -> Iterator[int]:
+    """`tried` is the actor whose decision was changed where the second timeline begins."""
     # These are imported here to keep them out of the app's start-up.
     from mmos_tui.analysis.diff.compare import compare
+    from mmos_tui.analysis.diff.results import fate_of
     from mmos_tui.ui.sheets.comparison import ComparisonSheet
 
     session, game = screen.session, screen.session.head.game
-    # Outcomes can only be compared over the time that both have.
+    # Outcomes compare best over the same length of time.
     behind, ahead = sorted((first, second), key=lambda timeline: timeline.newest)
     if session.source.forking:
         yield from session.source.forking.catch_up(behind, min(ahead.newest, until))
-    comparison = yield from compare(Scan(game, first), Scan(game, second), until)
+    scans = Scan(game, first), Scan(game, second)
+    comparison = yield from compare(*scans, until)
+    fates = [fate_of(scan, tried, second.origin.fork_tick + 1, until) for scan in scans if tried]
     if comparison.tick is not None:
         session.head.remember()
         session.head.move(comparison.tick)
-        screen.scene.select(comparison.actor or session.head.selected)
+        actor = comparison.own_ids[session.head.timeline is second]
+        screen.scene.select(actor or session.head.selected)
         # That the fork's own command comes before it is no news.
         sides = comparison.event.sides if comparison.event else ()
         if any(isinstance(side.event, CommandEvent) for side in sides):
             comparison = replace(comparison, event=None)
-    screen.open_sheet(ComparisonSheet(screen.scene, comparison, (first, second)))
+    screen.open_sheet(ComparisonSheet(screen.scene, comparison, (first, second), fates))

@@ -1,35 +1,36 @@
 """Finds where two runs begin to differ, and what each came to."""
 
-from collections.abc import Generator, Iterator
+import dataclasses
+from collections.abc import Generator, Iterator, Sequence
 from heapq import merge
 from itertools import groupby, zip_longest
 from operator import itemgetter
-from typing import Any
 
 from msgspec.structs import replace
 
 from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, FieldDifference, Side
+from mmos_tui.analysis.diff.pairing import Numbers, Renumbering
+from mmos_tui.analysis.diff.results import totals_of
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import first_mismatch, plain
-from mmos_tui.model.entities import Adventurer, Mob
+from mmos_tui.model.entities import Adventurer, Entity, Mob
 from mmos_tui.model.events import AnyEvent, CommandEvent, Decision, Plan
-from mmos_tui.model.feed import FeedActor, FeedEntity, LogLine
+from mmos_tui.model.feed import FeedActor, LogLine
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.reading import each_tick
 from mmos_tui.query.scanning import Scan
-from mmos_tui.query.totals import Tally
 
 Choices = dict[int, Decision | Plan]
 
 
 class _Run:
-    """One of the two runs, standing at a tick."""
+    """One of the two runs, standing at a tick. Its actors go by the numbers that both share."""
 
-    def __init__(self, scan: Scan) -> None:
-        self.timeline, self.tally = scan.timeline, Tally(scan.game, scan.view)
+    def __init__(self, scan: Scan, shared: Numbers) -> None:
+        self.timeline, self.ids = scan.timeline, Renumbering(scan, shared)
         self.tick = scan.timeline.oldest
         self.events: list[AnyEvent] = []
         self._reader = FrameReader()
@@ -38,14 +39,23 @@ class _Run:
     def frame(self) -> Frame:
         return self.timeline.frame(self.tick, self._reader)
 
-    @property
-    def is_feed(self) -> bool:
-        entities = self.timeline.frame(self.timeline.newest).entities.values()
-        return any(isinstance(entity, FeedEntity) for entity in entities)
+    def actor(self, number: int | None) -> Entity | None:
+        return self.frame.entities.get(self.ids.own_id(number) or 0)
 
-    def actors(self) -> dict[int, Any]:
-        entities = self.frame.entities.items()
-        return {key: e for key, e in entities if isinstance(e, Adventurer | Mob | FeedActor)}
+    def feed_actors(self) -> dict[int, FeedActor]:
+        entities = self.frame.entities.values()
+        return {self.ids.numbers[e.id]: e for e in entities if type(e) is FeedActor}
+
+    def state(self) -> object:
+        fed = {n: replace(a, id=n, target=None) for n, a in self.feed_actors().items()}
+        return fed or list(map(behaviour_of, self.frame.actors()))
+
+    def strands(self) -> dict[int | None, list[AnyEvent]]:
+        """The events whose order counts. Actors with keys may be reported in any order."""
+        strands: dict[int | None, list[AnyEvent]] = {}
+        for event in self.events:
+            strands.setdefault(event.actor if self.ids.numbers else None, []).append(event)
+        return strands
 
     def choices(self, with_plans: bool) -> Choices:
         return {
@@ -55,7 +65,7 @@ class _Run:
         }
 
     def side(self, actor_id: int | None, event: AnyEvent | None) -> Side:
-        match self.frame.entities.get(actor_id or 0):
+        match self.actor(actor_id):
             case Adventurer() as me:
                 return Side(event, me.intent or me.state, me.goals)
             case Mob() as mob:
@@ -72,21 +82,39 @@ class _Run:
 
 
 def compare(ours: Scan, theirs: Scan, until: int = NEVER) -> Generator[int, None, Comparison]:
-    """Compare the ticks that both hold, up to `until`. Yields each tick as it is reached."""
-    one, other, a, b = _Run(ours), _Run(theirs), ours.timeline, theirs.timeline
-    is_feed = one.is_feed or other.is_feed
+    """Compare two timelines up to `until`. Yields each tick as it is reached."""
+    return compare_episodes([ours], [theirs], until)
+
+
+def compare_episodes(
+    ours: Sequence[Scan], theirs: Sequence[Scan], until: int = NEVER
+) -> Generator[int, None, Comparison]:
+    """The differences are those of the first episode that has any. The totals are of them all."""
+    for one, other in zip(ours, theirs, strict=False):
+        found = yield from _differences(one, other, until)
+        if not found.same:
+            is_one_of_many = len(ours) > 1 or len(theirs) > 1
+            found = dataclasses.replace(found, episode=one.timeline.id if is_one_of_many else None)
+            break
+    totals = (yield from totals_of(ours, until)), (yield from totals_of(theirs, until))
+    return dataclasses.replace(found, totals=totals)
+
+
+def _differences(ours: Scan, theirs: Scan, until: int) -> Generator[int, None, Comparison]:
+    shared, a, b = Numbers(), ours.timeline, theirs.timeline
+    one, other = _Run(ours, shared), _Run(theirs, shared)
     # A mob's plan counts as a decision once a user has a hand in it. Otherwise it is an event.
     with_plans = any(timeline.frame(timeline.newest).setup.brain for timeline in (a, b))
     spans = _shared_spans(a, b, until)
     event = choice = evidence = field = None
     for first, last in spans:
         # A stretch that starts in mid-run may lack the events that led to its first frame.
-        start = first if is_feed or not first else first + 1
-        for tick in _walk_together(one, other, start, last):
+        is_cut = any(t.next_seq(first) > len(list(t.events(first, first))) for t in (a, b))
+        for tick in _walk_together(one, other, first + is_cut, last):
             yield tick
             if choice or a.owner(tick) is b.owner(tick):
                 continue
-            if is_feed and not (event or field):
+            if shared and not (event or field):
                 field = _differing_field(one, other)
             event = event or _differing_event(one, other)
             with_plans = with_plans or any(map(_is_a_try, one.events + other.events))
@@ -97,19 +125,18 @@ def compare(ours: Scan, theirs: Scan, until: int = NEVER) -> Generator[int, None
                 choice = _differing_choice(one, other, *choices)
                 evidence = evidence or _differing_evidence(one, other, *choices)
         one.tick = other.tick = last
-    end, other_end = (list(map(behaviour_of, run.actors().values())) for run in (one, other))
+    parting = choice or evidence or event or field
+    actor = parting.actor if parting else None
     return Comparison(
+        timelines=(a.id, b.id),
         spans=spans,
         extents=((a.oldest, min(a.newest, until)), (b.oldest, min(b.newest, until))),
         event=event,
         decision=choice or evidence,
-        same_choices=choice is None,
-        same_end=bool(spans) and end == other_end,
-        outcomes=_feed_outcomes(one, other)
-        if is_feed
-        else (one.tally.outcomes, other.tally.outcomes),
-        intents=(one.tally.intents, other.tally.intents),
         field=field,
+        own_ids=(one.ids.own_id(actor), other.ids.own_id(actor)),
+        same_choices=choice is None,
+        same_end=bool(spans) and one.state() == other.state(),
         times=a.times,
     )
 
@@ -130,8 +157,7 @@ def _walk_together(one: _Run, other: _Run, first: int, last: int) -> Iterator[in
         one.tick, one.events, other.tick, other.events = tick, [], tick, []
         for _, run, events in present:
             # A game's own log lines often hold the time of day, so they are not compared.
-            run.events = [event for event in events if not isinstance(event, LogLine)]
-            run.tally.add(run.events)
+            run.events = [run.ids.event(e) for e in events if not isinstance(e, LogLine)]
         yield tick
 
 
@@ -146,9 +172,11 @@ def _what_happened(event: AnyEvent | None) -> AnyEvent | None:
 def _differing_event(one: _Run, other: _Run) -> Divergence | None:
     if one.events == other.events:
         return None
-    for pair in zip_longest(one.events, other.events):
-        if _what_happened(pair[0]) != _what_happened(pair[1]):
-            return _divergence(one, other, (pair[0] or pair[1]).actor, *pair)
+    ours, theirs = one.strands(), other.strands()
+    for strand in ours | theirs:
+        for pair in zip_longest(ours.get(strand, ()), theirs.get(strand, ())):
+            if _what_happened(pair[0]) != _what_happened(pair[1]):
+                return _divergence(one, other, (pair[0] or pair[1]).actor, *pair)
     return None
 
 
@@ -166,7 +194,7 @@ def _differing_choice(one: _Run, other: _Run, ours: Choices, theirs: Choices) ->
 
 
 def _aims(run: _Run, actor: int) -> list[object]:
-    goals = getattr(run.frame.entities.get(actor), "goals", ())
+    goals = getattr(run.frame.actor(actor), "goals", ())
     return [(goal.kind, goal.target, goal.to, goal.duration_ticks, goal.effects) for goal in goals]
 
 
@@ -184,32 +212,21 @@ def _differing_evidence(
 
 def _differing_field(one: _Run, other: _Run) -> FieldDifference | None:
     """A feed need not send an event for what changes, so its actors are compared on each tick."""
-    ours, theirs = one.actors(), other.actors()
+    ours, theirs = one.feed_actors(), other.feed_actors()
     if ours == theirs:
         return None
     for key, actor in (theirs | ours).items():
         exists = key in ours, key in theirs
         if not all(exists):
             return FieldDifference(one.tick, key, actor.name, "exists", exists)
-        if found := first_mismatch(*(getattr(side[key], "fields", {}) for side in (ours, theirs))):
+        if found := first_mismatch(ours[key].fields, theirs[key].fields):
             return FieldDifference(one.tick, key, actor.name, found.path, (found.one, found.other))
     return None
-
-
-def _feed_outcomes(one: _Run, other: _Run) -> tuple[dict[str, float], dict[str, float]]:
-    """How many events of each kind the two games sent."""
-    kinds = sorted(one.tally.game_events | other.tally.game_events)
-    ours, theirs = (
-        {kind: run.tally.game_events[kind] for kind in kinds}
-        | {"decisions": run.tally.outcomes["decisions"]}
-        for run in (one, other)
-    )
-    return ours, theirs
 
 
 def _divergence(
     one: _Run, other: _Run, actor: int | None, ours: AnyEvent | None, theirs: AnyEvent | None
 ) -> Divergence:
-    entity = one.frame.entities.get(actor or 0) or other.frame.entities.get(actor or 0)
+    entity = one.actor(actor) or other.actor(actor)
     sides = one.side(actor, ours), other.side(actor, theirs)
     return Divergence(one.tick, actor, getattr(entity, "name", ""), sides)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from mmos_tui.analysis.diff.results import Totals
 from mmos_tui.model.entities import Goal
 from mmos_tui.model.events import AnyEvent, Plan
-from mmos_tui.model.ticks import TENTHS, TimeScale
+from mmos_tui.model.ticks import TimeScale
 from mmos_tui.query.choices import choice_in
 from mmos_tui.query.ladder import Rung, ladder_of
 
@@ -51,17 +52,28 @@ class FieldDifference:
 class Comparison:
     """The first differences between two runs, and their totals. Each pair is in their order."""
 
-    spans: list[tuple[int, int]]  # the ticks that both hold, over which the outcomes are counted
+    timelines: tuple[int, int]  # the ids of those that the differences are about
+    spans: list[tuple[int, int]]  # the ticks that both hold
     extents: tuple[tuple[int, int], tuple[int, int]]
     event: Divergence | None  # the first event that differs in more than its trace
     decision: Divergence | None  # the first choice that differs; failing that, the first trace
+    field: FieldDifference | None  # only if it differs no later than any event
+    own_ids: tuple[int | None, int | None]  # each run's id for the actor of the `parting`
     same_choices: bool
     same_end: bool
-    outcomes: tuple[dict[str, float], dict[str, float]]
-    intents: tuple[dict[str, int], dict[str, int]]
-    field: FieldDifference | None = None  # only if it differs no later than any event
-    times: TimeScale = TENTHS
-    has_more_episodes: bool = False  # one feed goes on after the other has ended
+    times: TimeScale
+    episode: int | None = None  # the first that differs, if there are several
+    totals: tuple[Totals, Totals] = (Totals(1), Totals(1))
+
+    @property
+    def parting(self) -> Divergence | FieldDifference | None:
+        return self.decision or self.event or self.field
+
+    def counts(self, group: str) -> tuple[dict[str, float], dict[str, float]]:
+        """One of the tables of `Totals`, with the same names for both runs."""
+        ours, theirs = (getattr(totals, group) for totals in self.totals)
+        names = {**ours, **theirs}
+        return {name: ours[name] for name in names}, {name: theirs[name] for name in names}
 
     @property
     def tick(self) -> int | None:
@@ -74,5 +86,5 @@ class Comparison:
     @property
     def same(self) -> bool:
         covers_both = self.spans == [self.extents[0]] == [self.extents[1]]
-        covers_both = covers_both and not self.has_more_episodes
-        return covers_both and self.same_end and not (self.event or self.decision or self.field)
+        covers_both = covers_both and self.totals[0].episodes == self.totals[1].episodes
+        return covers_both and self.same_end and not self.parting

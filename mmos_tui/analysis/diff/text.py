@@ -1,5 +1,6 @@
 """A comparison of two runs as plain text."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from msgspec.structs import asdict
@@ -14,15 +15,25 @@ from mmos_tui.query.ladder import Rung, align
 
 _NARROWEST = 30
 _DEEPEST = 4  # levels of a tree that are indented
+Figures = Mapping[str, float | None]
 
 
-def comparison_lines(comparison: Comparison, names: tuple[str, str], width: int) -> list[str]:
+def comparison_lines(
+    comparison: Comparison,
+    names: tuple[str, str],
+    width: int,
+    measures: Sequence[Figures] = ({}, {}),
+) -> list[str]:
     """Plain text: the first decision that differs with both traces, and then the outcomes."""
     width = max(width, _NARROWEST)
     event, decision, times = comparison.event, comparison.decision, comparison.times
-    if not comparison.spans:
-        return wrapped(f"{verdict(comparison)} {_extents(comparison, names)}", width)
-    lines = wrapped(verdict(comparison), width)
+    episode = comparison.episode
+    lines = (
+        wrapped(f"Episode {episode} is the first that differs. In it:", width) if episode else []
+    )
+    lines += wrapped(verdict(comparison), width)
+    if comparison.extents[0] != comparison.extents[1]:
+        lines += wrapped(_extents(comparison, names), width)
     if decision:
         lines += ["", *_side_by_side([names, *_decision_rows(decision)], width)]
     if event and (decision is None or event.tick < decision.tick or comparison.same_choices):
@@ -36,13 +47,11 @@ def comparison_lines(comparison: Comparison, names: tuple[str, str], width: int)
         )
         values = shown(field.values[0]), shown(field.values[1])
         lines += ["", *wrapped(heading, width), "", *_side_by_side([names, values], width)]
-    first, last = comparison.spans[0][0], comparison.spans[-1][1]
-    heading = f"Outcomes from {times.format(first)} to {times.format(last)}."
+    heading = "Outcomes of each whole run."
     if len(comparison.spans) > 1:
         heading += " Damaged stretches are left out."
-    if comparison.extents[0] != comparison.extents[1]:
-        heading += f" {_extents(comparison, names)}"
-    return [*lines, "", *wrapped(heading, width), *_outcome_lines(comparison, names, width)]
+    outcomes = _outcome_lines(comparison, names, width, measures)
+    return [*lines, "", *wrapped(heading, width), *outcomes]
 
 
 def verdict(comparison: Comparison) -> str:
@@ -137,23 +146,27 @@ def _side_by_side(rows: list[tuple[str, str]], width: int) -> list[str]:
     return lines
 
 
-def _outcome_lines(comparison: Comparison, names: tuple[str, str], width: int) -> list[str]:
+def _outcome_lines(
+    comparison: Comparison, names: tuple[str, str], width: int, measures: Sequence[Figures]
+) -> list[str]:
     def clipped(text: str, room: int) -> str:
         first, *rest = wrapped(text, max(2, room - 1))
         return f"{first}…" if rest else first
 
-    def row(label: str, ours: float, theirs: float) -> list[str]:
-        return [
-            clipped(label, width // 3),
-            number(ours),
-            number(theirs),
-            signed(theirs - ours),
-        ]
+    def rows(pair: Sequence[Figures], indent: str = "") -> Iterator[list[str]]:
+        for name, ours in pair[0].items():
+            theirs = pair[1][name]
+            figures = ("-" if value is None else number(value) for value in (ours, theirs))
+            change = "" if ours is None or theirs is None else signed(theirs - ours)
+            yield [indent + clipped(name, width // 3), *figures, change]
 
-    (ours, theirs), (our_mix, their_mix) = comparison.outcomes, comparison.intents
     tails = (name if len(name) <= width // 5 else f"…{name[1 - width // 5 :]}" for name in names)
-    rows = [["", *tails, "change"], *(row(name, ours[name], theirs[name]) for name in ours)]
-    for intent in our_mix | their_mix:
-        rows.append(row(intent, our_mix.get(intent, 0), their_mix.get(intent, 0)))
-        rows[-1][0] = f"  {rows[-1][0]}"
-    return table(rows)
+    lines, totals = [["", *tails, "change"]], comparison.totals
+    if any(each.episodes > 1 for each in totals):
+        lines += rows([{"episodes": each.episodes} for each in totals])
+    lines += rows([{"ticks": each.ticks} for each in totals])
+    lines += [*rows(measures), *rows(comparison.counts("outcomes"))]
+    lines += rows(comparison.counts("intents"), "  ")
+    if kinds := list(rows(comparison.counts("game_events"), "  ")):
+        lines += [*rows([{"events": each.game_events.total()} for each in totals]), *kinds]
+    return table(lines)

@@ -1,4 +1,4 @@
-"""A figure that a sweep takes from each run, such as `mean(fight.seconds)`."""
+"""A figure that `sweep` and `diff` take from each run, such as `mean(fight.seconds)`."""
 
 import ast
 import re
@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 
 from mmos_tui.analysis.distribution import STATISTICS, Distribution
-from mmos_tui.game.builtin.game import BUILT_IN
+from mmos_tui.game.description import GameNames
 from mmos_tui.history.journal import Journal
+from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import EVENT_TYPES
 from mmos_tui.model.text import printable
@@ -17,7 +18,7 @@ from mmos_tui.query.reading import matching_pages, views_on
 from mmos_tui.query.vocabulary import vocabulary_of
 
 _FORM = re.compile(
-    r"\s*(?P<statistic>\w+)\s*\(\s*(?P<kind>\w+)(?:\.(?P<field>[\w.]+))?"
+    r"\s*(?P<statistic>\w+)\s*\(\s*(?P<kind>[\w-]+)(?:\.(?P<field>[\w.]+))?"
     r"(?:(?:\s+(?:where|if)\b|\s*,)(?P<where>.+?))?\s*\)\s*",
     re.DOTALL,
 )
@@ -31,12 +32,13 @@ class Measure:
     `fight` stands for the rows of `mmos fights`. Making one raises InputError for a mistake.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, game: GameNames) -> None:
         if not (match := _FORM.fullmatch(text)):
             raise InputError(printable(f'"{text.strip()}" is not a measure, such as {_EXAMPLE}.'))
         self.statistic, self.kind, self.field = match["statistic"], match["kind"], match["field"]
         _require(self.statistic, _STATISTIC_NAMES, "a statistic")
-        _require(self.kind, EVENT_TYPES, "a kind of event")
+        if not game.has_open_names:
+            _require(self.kind, EVENT_TYPES, "a kind of event")
         if self.field is None and self.statistic != "count":
             raise InputError(f"{self.statistic} needs a field, as in {_EXAMPLE}.")
         # People repeat the subject in the condition, as in `where fight.seconds > 5`.
@@ -48,12 +50,10 @@ class Measure:
         else:
             where = f" and ({self.where}\n)" if self.where else ""
             if self.where:
-                Condition(
-                    self.where, BUILT_IN
-                )  # so that a mistake is reported in the user's own words
-            self.condition = Condition(f'kind == "{self.kind}"{where}', BUILT_IN)
-            self.value = EventExpression(self.field or "1", BUILT_IN)
-            _require_a_number(self.kind, self.field)
+                Condition(self.where, game)  # so that a mistake is reported in the user's own words
+            self.condition = Condition(f'kind == "{self.kind}"{where}', game)
+            self.value = EventExpression(self.field or "1", game)
+            _require_a_number(self.kind, self.field, game)
 
     def result(self, values: Distribution) -> float | None:
         return len(values) if self.statistic == "count" else values.statistic(self.statistic)
@@ -66,10 +66,10 @@ def _require(name: str, known: Iterable[str], what: str) -> None:
         raise InputError(printable(f'"{name}" is not {what}.{hint}'))
 
 
-def _require_a_number(kind: str, field: str | None) -> None:
+def _require_a_number(kind: str, field: str | None, game: GameNames) -> None:
     if field is None:
         return
-    vocabulary = vocabulary_of(BUILT_IN)
+    vocabulary = vocabulary_of(game)
     scope = vocabulary.events_of(frozenset([kind]))
     fields = scope.fields_of(ast.parse(field, mode="eval").body)
     if "." not in field and kind not in (vocabulary.kinds_with(field) or (kind,)):
@@ -78,11 +78,23 @@ def _require_a_number(kind: str, field: str | None) -> None:
         raise InputError(f"{kind}.{field} is not a number.")
 
 
-def take_measures(texts: Mapping[str, str], journal: Journal) -> dict[str, float | None]:
-    """Measure a recorded run. A result is None if there was nothing to measure."""
-    timeline = journal.timeline()
-    measures = {name: Measure(text) for name, text in texts.items()}
+def take_measures(
+    texts: Mapping[str, str], journal: Journal, episodes: Iterable[Timeline] = ()
+) -> dict[str, float | None]:
+    """Measure those timelines, or the whole run. A result is None if nothing could be measured."""
+    measures = {name: Measure(text, journal.game) for name, text in texts.items()}
     values = {name: Distribution() for name in measures}
+    for timeline in episodes or journal.episodes():
+        _collect(measures, values, journal, timeline)
+    return {name: measure.result(values[name]) for name, measure in measures.items()}
+
+
+def _collect(
+    measures: dict[str, Measure],
+    values: dict[str, Distribution],
+    journal: Journal,
+    timeline: Timeline,
+) -> None:
     of_fights = {name: measure for name, measure in measures.items() if measure.kind == "fight"}
 
     def add_fight(row: FightRow) -> None:
@@ -98,4 +110,3 @@ def take_measures(texts: Mapping[str, str], journal: Journal) -> dict[str, float
             for event in page.events:
                 value = measures[name].value.value_of(event, view_at)
                 values[name].add(value if isinstance(value, int | float) else None)
-    return {name: measure.result(values[name]) for name, measure in measures.items()}

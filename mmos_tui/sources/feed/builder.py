@@ -52,7 +52,7 @@ class FrameBuilder:
         self._complain = complain
         self._watcher = ChangeWatcher()
         # An actor's own line may follow the line that names it, so these wait for the tick's end.
-        self._decisions: list[tuple[FeedActor, Decision, Any]] = []
+        self._decisions: list[tuple[FeedActor, Decision, DecisionLine]] = []
         self._happenings: list[GameEvent] = []
         self._as_they_died: dict[int, tuple[Any, Any, Any]] = {}
 
@@ -107,7 +107,7 @@ class FrameBuilder:
         decision = sent_decision(actor, line, population.id_of)
         self._watcher.deciders.add(actor.id)
         self.changed.add(actor.id)
-        self._decisions.append((actor, decision, line.target))
+        self._decisions.append((actor, decision, line))
         self.events.append(decision)
 
     def _happen(self, message: Message) -> None:
@@ -126,7 +126,10 @@ class FrameBuilder:
         self.events.append(event)
 
     def _finish_decisions(self, changed: list[FeedActor], tick: int) -> None:
-        for actor, decision, target in self._decisions:
+        for actor, decision, line in self._decisions:
+            if any(each.id is None for check in decision.trace for each in check.candidates):
+                decision.trace = sent_decision(actor, line, self.population.id_of).trace
+            target = line.target
             decision.goals, decision.target = goal_kinds(actor), self.population.id_of(target)
             if target is not None:
                 decision.label = self._name_of(decision.target) or as_name(target)

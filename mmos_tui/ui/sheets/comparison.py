@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from rich.style import Style
 from textual.binding import BindingType
 
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
+from mmos_tui.analysis.diff.results import Fate
 from mmos_tui.analysis.diff.text import hidden_difference, verdict
 from mmos_tui.debug.describe import command_words, event_sentence
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.ticks import format_time
-from mmos_tui.model.words import number, signed, value_words
+from mmos_tui.model.words import duration, number, signed, value_words
 from mmos_tui.query.choices import choice_in
 from mmos_tui.query.ladder import align
 from mmos_tui.query.totals import OUTCOMES
@@ -42,10 +43,15 @@ class ComparisonSheet(TextPanel, Sheet):
     ]
 
     def __init__(
-        self, scene: Scene, comparison: Comparison, timelines: tuple[Timeline, Timeline]
+        self,
+        scene: Scene,
+        comparison: Comparison,
+        timelines: tuple[Timeline, Timeline],
+        fates: Sequence[Fate] = (),
     ) -> None:
         super().__init__(scene)
-        self._comparison, self._timelines = comparison, timelines
+        self._comparison, self._timelines, self._fates = comparison, timelines, fates
+        self._everybody = "all adventurers" if self.head.game.has_mobs else "all actors"
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         width = self.fitted_width(_WIDTH, columns)
@@ -54,8 +60,16 @@ class ComparisonSheet(TextPanel, Sheet):
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         found, (first, second) = self._comparison, self._timelines
         half = max(8, (width - 3) // 2)
-        lines = wrap(verdict(found), width, STRONG) + self._changes(width)
-        lines += [[], *_pair([self._origin(0)], [self._origin(1)], half, is_same=True)]
+        origins = _pair([self._origin(0)], [self._origin(1)], half, is_same=True)
+        summary, changes = wrap(verdict(found), width, STRONG), self._changes(width)
+        if self._fates:
+            end = self.head.game.times.format(found.extents[1][1])
+            lines = [heading(f"What became of {self._fates[0].who} by {end}", width), *origins]
+            for ours, theirs in filter(any, zip(*map(self._fate_words, self._fates), strict=True)):
+                lines += _pair(wrap(ours, half), wrap(theirs, half), half, ours == theirs)
+            lines += [[], *changes, [], *summary]
+        else:
+            lines = [*summary, *changes, [], *origins]
         if found.decision:
             lines += _divergence_lines(found.decision, half)
         event = found.event
@@ -68,8 +82,7 @@ class ComparisonSheet(TextPanel, Sheet):
             title = f"The first field that differs: {field.field} of {field.name}, at {when}"
             one, other = (wrap(value_words(value), half) for value in field.values)
             lines += [heading(title, width, style=DIM), *_pair(one, other, half, is_same=False)]
-        if found.spans:
-            lines += [[], *self._totals(width, half)]
+        lines += [[], *self._totals(width, half)]
         return f"Timeline {first.id} against timeline {second.id}", lines
 
     def action_switch(self, side: int) -> None:
@@ -82,23 +95,51 @@ class ComparisonSheet(TextPanel, Sheet):
         origin = f":{cause}" if timeline.parent else cause or "the original"
         return [ink(f" timeline {timeline.id} ", badge(_SIDE_STYLES[side])), ink(f" {origin}", DIM)]
 
+    def _fate_words(self, fate: Fate) -> list[str]:
+        """Whether it died, how it stands at the end, and what it did on the way."""
+        life, state = "did not die", "gone"
+        if fate.died_at is not None:
+            deaths, when = fate.outcomes["deaths"], self.head.game.times.format(fate.died_at)
+            life = f"died at {when}" if deaths == 1 else f"died {deaths} times, first at {when}"
+        if end := fate.end:
+            state = end.activity_words or "present"
+            if end.health and not end.is_dead:
+                state += f", health {number(end.health[0])}/{number(end.health[1])}"
+        counts = (
+            f"{_label(n)} {number(v)}" for n, v in fate.outcomes.items() if v and n != "deaths"
+        )
+        return [life, f"at the end: {state}", ", ".join(counts)]
+
     def _changes(self, width: int) -> list[Line]:
         """The outcomes that differ, up here because the table may be out of sight."""
-        first, second = self._comparison.outcomes
+        first, second = self._outcomes()
         items = [
             [ink(f"{signed(change)} {_label(name)}", _change_style(change, OUTCOMES.get(name, 0)))]
-            for name in {**first, **second}
-            if (change := second.get(name, 0) - first.get(name, 0))
+            for name in first
+            if (change := second[name] - first[name])
         ]
-        lead = [ink(f"Timeline {self._timelines[1].id} has", DIM)]
-        return flow([lead, *items], width) if items else [[ink("The totals are the same.", DIM)]]
+        lead = f"For {self._everybody}, timeline {self._timelines[1].id} has"
+        if not items:
+            return wrap(f"{lead} the same totals.", width, DIM)
+        return flow([[ink(lead, DIM)], *items], width)
+
+    def _outcomes(self) -> tuple[dict[str, float], dict[str, float]]:
+        """The length is among them when it differs, since the others depend on it."""
+        ours, theirs = self._comparison.counts("outcomes")
+        one, other = (totals.ticks for totals in self._comparison.totals)
+        return (
+            (ours, theirs) if one == other else ({"ticks": one} | ours, {"ticks": other} | theirs)
+        )
 
     def _totals(self, width: int, half: int) -> list[Line]:
         found, times = self._comparison, self.head.game.times
-        span = f"{times.format(found.spans[0][0])} to {times.format(found.spans[-1][1])}"
-        room = half if half >= 36 else width
-        outcomes = [heading("Outcomes", room, span), *_table(found.outcomes, room, OUTCOMES)]
-        intents = [heading("Intents chosen", room), *_table(found.intents, room, {})]
+        span = " and ".join(dict.fromkeys(duration(times, each.ticks) for each in found.totals))
+        room = half if half >= 48 else width
+        title = heading(f"Outcomes of {self._everybody}", room, f"in {span}")
+        outcomes = [title, *_table(self._outcomes(), room, OUTCOMES)]
+        if (kinds := found.counts("game_events"))[0]:
+            outcomes += [heading("Events", room), *_table(kinds, room, {})]
+        intents = [heading("Intents chosen", room), *_table(found.counts("intents"), room, {})]
         if room == width:
             return [*outcomes, [], *intents]
         return side_by_side(outcomes, intents, half, [ink("   ")])
@@ -162,8 +203,8 @@ def _table(
     lines = []
     names = 16 if width > 36 else 15
     bar = (width - names - 3 * 7) // 2
-    for name in {**counts[0], **counts[1]}:
-        values = [side.get(name, 0) for side in counts]
+    for name in counts[0]:
+        values = [side[name] for side in counts]
         change = values[1] - values[0]
         line = [column(_label(name), names, TEXT if change else DIM)]
         for value, style in zip(values, _SIDE_STYLES, strict=True):

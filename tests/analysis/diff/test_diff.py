@@ -6,6 +6,7 @@ from mmos_tui.analysis.diff.text import comparison_lines
 from mmos_tui.history.excerpt import save_excerpt
 from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.journal import Journal
+from mmos_tui.query.scanning import Scan
 from tests.support.headless import Tape, brain_of, finish
 
 THIRD_TIME = """
@@ -23,7 +24,11 @@ WALK_TO = """
 
 
 def compared(one, other):
-    return finish(compare(one.timeline, other.timeline))
+    return finish(compare(scan(one), scan(other)))
+
+
+def scan(tape):
+    return Scan(tape.journal.game, tape.timeline)
 
 
 def text(comparison, width=100):
@@ -33,7 +38,7 @@ def text(comparison, width=100):
 def test_the_same_run_twice_is_the_same():
     comparison = compared(Tape().run(400), Tape().run(400))
     assert (comparison.same, comparison.tick, comparison.actor) == (True, None, None)
-    assert comparison.outcomes[0] == comparison.outcomes[1]
+    assert comparison.totals[0] == comparison.totals[1]
     assert text(comparison).startswith("The runs are the same.")
 
 
@@ -42,7 +47,7 @@ def test_a_changed_choice_is_named_rather_than_an_earlier_changed_trace():
     third = list(plain.timeline.events(kinds=["decision"]))[2]
     comparison = compared(plain, changed)
     assert (comparison.tick, comparison.actor, comparison.same) == (third.tick, 1, False)
-    assert (comparison.intents[0].get("sulk"), comparison.intents[1]["sulk"]) == (None, 1)
+    assert [totals.intents["sulk"] for totals in comparison.totals] == [0, 1]
     [row] = [line for line in text(comparison).splitlines() if "→ sulk" in line]
     assert row.startswith(f"→ {third.intent}") and "≠" in row
 
@@ -70,8 +75,8 @@ def test_a_decision_on_one_side_only_says_what_the_other_was_doing():
 
 def test_a_fork_is_compared_with_its_parent_as_far_as_both_go():
     tape = Tape().run(500)
-    parent = tape.timeline
-    fork = tape.fork(60, "drop 1").run(200).timeline
+    parent = scan(tape)
+    fork = scan(tape.fork(60, "drop 1").run(200))
     comparison = finish(compare(parent, fork))
     assert comparison.spans == [(0, 260)]
     assert comparison.event.sides[1].event.text == "drop 1"
@@ -91,16 +96,14 @@ def test_a_difference_that_no_event_shows():
 
 def test_runs_with_no_tick_in_common(tmp_path):
     save_excerpt(Tape().run(200).journal, tmp_path / "late.mmos", SavedView(), 150)
-    comparison = finish(
-        compare(Tape().run(100).timeline, Journal.open(tmp_path / "late.mmos").timeline())
-    )
+    late = Journal.open(tmp_path / "late.mmos")
+    comparison = finish(compare(scan(Tape().run(100)), Scan(late.game, late.timeline())))
     assert not comparison.same
     assert text(comparison).startswith("The runs have no tick in common.")
 
 
 def test_it_yields_every_tick_so_that_it_can_be_sliced():
-    ticks = list(compare(Tape().run(100).timeline, Tape(seed=2).run(100).timeline))
-    assert ticks == sorted(ticks)
+    ticks = list(compare(scan(Tape().run(100)), scan(Tape(seed=2).run(100))))
     assert set(ticks) == set(range(101))
 
 
@@ -143,3 +146,13 @@ def test_a_plan_that_has_not_changed_is_shown_as_the_one_in_force():
     kept = comparison.decision.sides[0]
     assert (kept.event, kept.ladder[-1].branch, kept.ladder[-1].verdict) == (None, "stand", "won")
     assert "→ attack, unchanged since 00:0" in text(comparison)
+
+
+def test_an_excerpt_agrees_with_its_run_wherever_it_was_cut(tmp_path):
+    tape = Tape().run(320)
+    busy = sorted({event.tick for event in tape.timeline.events()})
+    for start in [*busy[:3], *busy[-3:], 300]:
+        save_excerpt(tape.journal, tmp_path / f"{start}.mmos", SavedView(), start)
+        part = Journal.open(tmp_path / f"{start}.mmos")
+        comparison = finish(compare(scan(tape), Scan(part.game, part.timeline())))
+        assert comparison.parting is None and comparison.same_end

@@ -1,5 +1,8 @@
 import re
 
+import pytest
+
+from mmos_tui.model.ticks import format_time
 from tests.support.app import opened
 from tools.docs.glossary_page import PAGE, page_text
 
@@ -23,9 +26,27 @@ async def test_enter_tries_a_branch_and_compares_the_two_futures():
         words = user.words(".sheet")
         assert re.search(r"timeline 1 the original │ timeline 2 :try 1 wander", words)
         assert re.search(r"→ kill witch #2 ≠ → wander", words)
-        assert "Outcomes" in words
+        assert "Outcomes of all adventurers" in words
         await user.press("left")
         assert (user.head.timeline.id, user.bench.sheet) == (1, None)
+
+
+@pytest.mark.parametrize(
+    ("tick", "actor", "branch"), [(10, 1, "wander"), (300, 1, "wander"), (45, 2, "attack")]
+)
+async def test_a_trial_leads_with_what_became_of_its_actor(tick, actor, branch):
+    async with opened() as user:
+        await user.command(f"goto {tick}t", f"select {actor}", f"try {branch}")
+        words, trial = user.words(".sheet"), user.head.timeline
+        lead = re.search(rf"What became of [\w ]+ #{actor} by (.*) For all adventurers", words)[1]
+        assert words.index(lead) < words.index("The first decision")
+        for timeline in (trial.parent, trial):
+            events = timeline.events(trial.origin.fork_tick + 1, trial.newest)
+            own = [event for event in events if event.actor == actor]
+            deaths = [format_time(event.tick) for event in own if event.kind == "death"]
+            assert (f"at {deaths[0]}" if deaths else "did not die") in lead
+            kills = sum(event.kind == "kill" for event in own)
+            assert (f"kills {kills}," in lead) == bool(kills)
 
 
 async def test_a_mobs_plan_that_did_not_change_is_shown_as_still_in_force():
