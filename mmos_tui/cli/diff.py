@@ -77,8 +77,7 @@ def diff(
         if parting
     ]
     if as_json:
-        fields = _as_json(comparison, setups, commands)
-        answer([json_text(fields | ({"measures": measures} if measure else {}))], status)
+        answer([json_text(_as_json(comparison, setups, commands) | {"measures": measures})], status)
     names = (f"{first}:{ids[0]}", f"{second}:{ids[1]}") if timeline else (str(first), str(second))
     lines = [
         printable(f"{name}: {ours} against {theirs}") for name, (ours, theirs) in setups.items()
