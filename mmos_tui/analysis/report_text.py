@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from rich.cells import cell_len
 
 from mmos_tui.model.text import printable
-from mmos_tui.model.words import broken_into_rows
+from mmos_tui.model.wrapping import broken_into_rows
 
 
 def padded(text: str, width: int, right: bool = False) -> str:

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from rich.cells import cell_len, chop_cells
-
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TENTHS, TimeScale
 
@@ -73,14 +71,3 @@ def aim(name: str, label: str, target: int | None) -> str:
     """An intent with what it is aimed at, such as `kill marsh witch #41`."""
     words = f"{name} {label}".strip()
     return who(words, target) if target else words
-
-
-def broken_into_rows(text: str, first_room: int, room: int) -> list[str]:
-    """Wrap at spaces. Widths are in a terminal's cells."""
-    rows: list[str] = []
-    for word in text.split(" "):
-        if rows and cell_len(f"{rows[-1]} {word}") <= (first_room if len(rows) == 1 else room):
-            rows[-1] += f" {word}"
-        else:
-            rows += chop_cells(word, room if rows else first_room) or [""]
-    return rows

@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from mmos_tui.model.text import printable
-from mmos_tui.model.words import broken_into_rows
+from mmos_tui.model.wrapping import broken_into_rows
 from mmos_tui.ui.theme import DIM, LOST, RULE, STRONG, TEXT, TRACK
 
 Line = list[Segment]

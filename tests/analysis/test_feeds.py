@@ -1,5 +1,7 @@
 """check, stats and diff work on another game's recording, and the rest say why they cannot."""
 
+import re
+
 import pytest
 
 from tests.support.feeds import feed_recording, skirmish
@@ -37,7 +39,7 @@ def record(tmp_path):
 def test_what_check_finds(record, fields, kinds):
     findings = mmos_json("check", record(orc(range(400), **fields)))["findings"]
     assert [found["kind"] for found in findings] == kinds
-    assert all("ticks" in f["detail"] and f["command"].endswith("'#1'") for f in findings)
+    assert all(re.search(r"\dt\b", f["detail"]) and f["command"].endswith("'#1'") for f in findings)
 
 
 def test_check_counts_in_the_games_own_seconds(record):
@@ -89,9 +91,15 @@ def test_a_feed_and_the_built_in_game_can_be_compared(record, tmp_path):
     assert mmos("diff", tmp_path / "duel.mmos", record(skirmish())).exit_code == 1
 
 
-@pytest.mark.parametrize("command", ["verify", "fights"])
-def test_what_cannot_work_says_why_in_one_line(record, command):
-    result = mmos(command, record(skirmish()))
+def test_a_feed_has_fights(record):
+    [row] = mmos_json("fights", record(skirmish()))["fights"]
+    assert (row["attacker_name"], row["defender_name"], row["species"]) == ("hero", "Grub", "hero")
+    assert (row["seconds"], row["attacker_damage"], row["outcome"]) == (2, 20, "defender_died")
+    assert (row["defender_hp_before"], row["defender_hp_after"]) == (20, 0)
+
+
+def test_what_cannot_work_says_why_in_one_line(record):
+    result = mmos("verify", record(skirmish()))
     assert (result.exit_code, result.stdout) == (2, "")
     assert "feed" in result.stderr and result.stderr.count("\n") == 1
 

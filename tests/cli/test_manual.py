@@ -7,7 +7,6 @@ import pytest
 from typer.main import get_command
 
 from mmos_tui import Simulation, load_world
-from mmos_tui.analysis import attackers
 from mmos_tui.analysis.check import cycles, failures, flicker, hints, mob_fights
 from mmos_tui.analysis.check.findings import Fault, Finding
 from mmos_tui.analysis.check.stillness import STILLNESSES
@@ -116,6 +115,5 @@ def test_the_findings_and_their_thresholds():
         f"{mob_fights.FLEEING_SECONDS} s with no pause of {mob_fights.FLEEING_PAUSE_SECONDS} s",
         f"at least {hints.FEWEST_CASES} times",
         f"under {hints.LOW_HEALTH:.0%} health",
-        f"in the last {attackers.RECENT_SECONDS} s",
     ]
     assert [phrase for phrase in phrases if phrase not in text] == []

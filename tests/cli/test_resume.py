@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from mmos_tui.cli.main import app
 from mmos_tui.history import saved_runs
-from mmos_tui.history.saved_runs import MAX_RUNS, RunFolder, list_saved_runs
+from mmos_tui.history.saved_runs import MAX_SAVED_RUNS, RunFolder, list_saved_runs
 from tests.support.debugger import Debugger
 from tests.support.feeds import SMALLEST, as_bytes
 from tests.support.headless import brain_of, mmos
@@ -34,7 +34,7 @@ def saved(*commands, made_from=Path("source"), brain=None):
 def outlives_newer_runs(folder):
     for path in folder.glob("*.mmos"):
         os.utime(path, (0, 0))
-    for _ in range(MAX_RUNS):
+    for _ in range(MAX_SAVED_RUNS):
         saved()
     return folder.exists()
 

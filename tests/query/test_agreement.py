@@ -147,6 +147,19 @@ def test_a_row_has_the_blows_of_its_span(run):
         assert len(run.all("kite", phase="exhausted")) == sum(row.exhaustions for row in rows)
 
 
+def test_the_rows_have_all_the_kiting(run):
+    since, ticks = {}, 0
+    for e in run.events:
+        has_ended = e["kind"] == "fight" and e["phase"] == "end" and e["reason"] != "switched"
+        if e["kind"] == "kite" and e["phase"] == "start":
+            since[e["actor"]] = e["tick"]
+        elif (e["kind"] == "kite" or has_ended) and e["actor"] in since:
+            ticks += e["tick"] + (e["phase"] == "exhausted") - since.pop(e["actor"])
+    ticks += sum(run.timeline.newest + 1 - tick for tick in since.values())
+    rows = finish(list_fights(run.journal, run.timeline))
+    assert sum(row.kite_seconds for row in rows) == pytest.approx(ticks / 10)
+
+
 def test_a_bout_sums_up_its_rows_and_its_events(run):
     rows = finish(list_fights(run.journal, run.timeline))
     for actor in run.fighters:

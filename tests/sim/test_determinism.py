@@ -7,6 +7,7 @@ from random import Random
 import msgspec
 import pytest
 
+from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.sim import dice
@@ -32,7 +33,7 @@ def assert_in_step(seed, disturb, equip=lambda engine: engine):
         assert other.step().events == expected.events, f"seed {seed}, tick {expected.tick}"
         commanded = seed % 2 == 1 and random.random() < 0.05
         if commanded:
-            text = some_command(random, plain)
+            text = Change.read(some_command(random, plain))
             other = disturb(other, world, True)
             with suppress(InputError):
                 expected = plain.command(text)

@@ -89,7 +89,7 @@ async def test_help_and_the_palette_leave_out_what_cannot_work(watching):
         await user.press("?")
         palette = [command.title for command in user.app.get_system_commands(user.bench)]
         for offers in (user.screen, " ".join(palette)):
-            assert not re.search(r":set|:pdb|:try|fork the|Zoom|kite|List the fights", offers)
+            assert not re.search(r":set|:pdb|:try|fork the|Zoom|kite", offers)
             assert ":why-not" in offers
             assert "100t on" in offers
 
@@ -127,7 +127,7 @@ async def test_a_key_finishes_the_frame_that_gave_way_to_it(watching, tmp_path, 
 async def test_tiny_and_close_scores_can_be_told_apart(watching, scores):
     trace = [{"branch": name, "score": score} for name, score in zip("ab", scores, strict=True)]
     async with watching([{"type": "decision", "id": 1, "intent": "a", "trace": trace}]) as user:
-        assert re.search(rf"a ━+\S* {scores[0]} b ━+\S* {scores[1]}", user.words("#goals"))
+        assert re.search(rf"a ━+\S* {scores[0]:,} b ━+\S* {scores[1]:,}", user.words("#goals"))
 
 
 async def test_actors_with_no_state_have_a_named_row(watching):
@@ -137,7 +137,7 @@ async def test_actors_with_no_state_have_a_named_row(watching):
 
 async def test_very_small_and_large_stats_keep_their_digits(watching):
     async with watching([{"id": 1, "hp": 0.001, "max_hp": 0.004, "seed": 123456789012}]) as user:
-        assert "0.001/0.004 seed 123456789012" in user.words("#stats")
+        assert "0.001/0.004 seed 123,456,789,012" in user.words("#stats")
 
 
 async def test_gauges_stay_in_view_after_a_fight(watching):

@@ -29,6 +29,7 @@ ROWS = {
     "ComparisonSheet": "Comparison",
     "TimeBar": "Time bar",
     "Roster": "Roster",
+    "Table": "Roster",
     "FightsSheet": "Fights",
     "BreakpointsSheet": "Breakpoints",
     "HelpSheet": "Help",

@@ -75,7 +75,7 @@ class _Reporter:
         self._scan, self._findings = scan, findings
 
     def _report(self, fault: Fault, actor: int, tick: int, cycle: Cycle) -> None:
-        took = duration(self._scan.times, tick - cycle.first)
+        took = duration(self._scan.times, tick - cycle.first, is_round=True)
         lap = " → ".join(map(str, cycle.steps))
         detail = f"{cycle.laps} times in {took}, with nothing gained: {lap}"
         self._findings.note(fault, actor, cycle.first, tick, detail)

@@ -110,7 +110,8 @@ class Stillness:
                 spot = f"{x:.1f}, {y:.1f}" if self._scan.game.has_mobs else "one spot"
                 detail = (
                     f"within {STILLNESSES[index][0]} tiles of {spot} for "
-                    f"{duration(self._scan.times, tick - since)} with nothing to show, "
+                    f"{duration(self._scan.times, tick - since, is_round=True)} "
+                    "with nothing to show, "
                     f"{self._movers.doing(frame, actor)}"
                 )
                 self._findings.note(Fault.STUCK, actor, since, tick, detail)

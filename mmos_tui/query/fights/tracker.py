@@ -93,6 +93,8 @@ class FightTracker:
         deaths, self._deaths = self._deaths, {}
         for pair in [pair for victim in deaths for pair in self.pairs_of(victim)]:
             pair.deaths = tuple(deaths[a] for a in (pair.attacker, pair.defender) if a in deaths)
+            if self._declared.get(pair.attacker) is pair:  # it had its turn before the death
+                self._stop_kiting(pair, self._tick + 1)
             side = "attacker" if pair.attacker in deaths else "defender"
             self._end(pair, self._tick, f"{side}_died")
         while (quiet := next(iter(self._undeclared), None)) and tick - quiet.end > self.lull:

@@ -52,7 +52,8 @@ def _mob(name: str, mob: MobSpec) -> Iterator[Problem]:
     chosen = mob.kites or mob.comfort != catalogue.MOBS.get(name, MobSpec()).comfort
     if chosen and mob.comfort and mob.comfort >= mob.reach:
         message = (
-            f"Its comfort ({as_written(mob.comfort)}) must be below its reach ({as_written(mob.reach)}), "
+            f"Its comfort ({as_written(mob.comfort)}) must be below its reach "
+            f"({as_written(mob.reach)}), "
             "or it would back away to where it cannot hit."
         )
         yield Problem(comfort, message, (reach,))

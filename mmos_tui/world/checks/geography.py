@@ -82,7 +82,8 @@ def _zones(draft: Draft, land: Land) -> Iterator[Problem]:
         if low <= high and zone_low <= zone_high and (high < zone_low or zone_high < low):
             message = (
                 f"No {spawner.mob} could spawn at {as_written(spawner.at)}: the spawner's levels "
-                f"{low}–{high} do not overlap levels {zone_low}–{zone_high} of {as_written(zone.name)}."
+                f"{low}–{high} do not overlap levels {zone_low}–{zone_high} "
+                f"of {as_written(zone.name)}."
             )
             paths: list[KeyPath] = [("spawners", number, "levels"), ("zones", index, "levels")]
             if draft.written["spawners"][number] is None:

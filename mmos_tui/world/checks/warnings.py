@@ -54,7 +54,8 @@ def _spawners(draft: Draft, land: Land) -> Iterator[Problem]:
         if (mob := draft.spec.mobs.get(spawner.mob)) and spawner.radius > mob.leash:
             message = (
                 f"Its radius ({as_written(spawner.radius)}) is beyond the mob's leash "
-                f"({as_written(mob.leash)}), so the outermost mobs will give up every fight at once."
+                f"({as_written(mob.leash)}), so the outermost mobs will give up every "
+                "fight at once."
             )
             leash = ("mobs", spawner.mob, "leash")
             yield Problem(("spawners", number, "radius"), message, (leash,))

@@ -26,7 +26,10 @@ def test_there_is_a_row_for_each_fight_event(busy):
     starts = {(e.tick, e.actor, e.target, e.reason) for e in events if e.phase == "start"}
     ends = {(e.tick, e.actor) for e in events if e.phase == "end"}
     assert {(r.start, r.attacker, r.defender, r.started_by) for r in rows} == starts
-    assert {(r.end, r.attacker) for r in rows if r.outcome != "unfinished"} == ends
+    for row in (row for row in rows if row.outcome != "unfinished"):
+        # A mob may notice its target's death only on the next tick.
+        lag = (0, 1) if row.outcome == "defender_died" else (0,)
+        assert any((row.end + ticks, row.attacker) in ends for ticks in lag)
     assert len(rows) == len(starts) > 50
 
 

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from mmos_tui.analysis.stats.scan import gather_stats
+from mmos_tui.query.scanning import Scan
 from mmos_tui.query.totals import Tally
 from tests.support.headless import Tape, finish
 from tests.support.scenario import STILL, draw_world
@@ -33,7 +34,10 @@ def test_time_by_intent_is_what_the_frames_show(busy):
 
 
 def test_the_totals_agree_with_the_outcomes_and_the_last_frame(busy):
-    found, tally = stats(busy), Tally()
+    found, tally = (
+        stats(busy),
+        Tally(busy.journal.game, Scan(busy.journal.game, busy.timeline).view),
+    )
     tally.add(busy.timeline.events())
     first, last = (busy.timeline.frame(tick).adventurers() for tick in (0, 1200))
     assert sum(found.xp.values()) == tally.outcomes["xp"]
