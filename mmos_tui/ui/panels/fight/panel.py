@@ -241,7 +241,7 @@ class FightPanel(Framed):
         self.label("Fight · over", f"ended at {times.format(bout.end)}")
         shares = shares_in(self.head.game, self.head.timeline, bout)
         lines = result_lines(bout, shares, times, width)
-        blank: list[Line] = [[]] if height > 9 else []
+        blank: list[Line] = [[]] if height > 9 and len(shares) <= 2 else []
         if not self.head.game.usual_gauge:
             past = self._moments([me.id], [self.head.tick - 1])
             gauges, _ = self._gauge_parts((me,), past, width)

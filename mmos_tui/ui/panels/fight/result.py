@@ -35,7 +35,9 @@ def share_lines(shares: list[Share], width: int, height: int) -> list[Line]:
         return []
     figures = ["dealt", "taken", *(["healed"] if any(share.healed for share in shares) else [])]
     lines = [spread([], [ink(f"{name:>7}", FAINT) for name in figures], width)]
-    shown = shares if len(shares) < height else shares[: height - 2]
+    busiest = sorted(shares[1:], key=lambda share: -share.dealt - share.taken - share.healed)
+    left_out = busiest[height - 3 :] if len(shares) >= height else []
+    shown = [share for share in shares if share not in left_out]
     for share in shown:
         name = [ink(who(share.name, share.actor), TEXT if share.side == "own" else theme.ORANGE)]
         name += [ink(" ×", theme.RED)] if share.died else []
@@ -43,8 +45,7 @@ def share_lines(shares: list[Share], width: int, height: int) -> list[Line]:
         lines.append(
             spread(name, [ink(f"{n:7,.0f}", TEXT if n else FAINT) for n in amounts], width)
         )
-    hidden = len(shares) - len(shown)
-    return [*lines, [ink(f"and {hidden} more", FAINT)]] if hidden else lines
+    return [*lines, [ink(f"and {len(left_out)} more", FAINT)]] if left_out else lines
 
 
 def earlier_line(bout: Bout, names: Mapping[int, str], times: TimeScale, width: int) -> Line:
