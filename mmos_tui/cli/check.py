@@ -9,6 +9,7 @@ from mmos_tui.cli.output import answer, json_text, opening, replay_words
 from mmos_tui.cli.progress import finish
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import plural, who
 
 if TYPE_CHECKING:
     from mmos_tui.analysis.check.findings import Finding
@@ -27,7 +28,6 @@ def check(
     from msgspec.structs import asdict
 
     from mmos_tui.analysis.check import scan
-    from mmos_tui.model.words import plural
 
     journal = options.read_journal(file)
     timelines = journal.episodes() if timeline_id is None else [journal.timeline(timeline_id)]
@@ -59,8 +59,6 @@ def check(
 
 
 def _finding_lines(findings: "list[tuple[Finding, str]]", times: TimeScale) -> list[str]:
-    from mmos_tui.model.words import plural, who
-
     lines: list[str] = []
     alike: Counter[str] = Counter()
     for found, command in findings:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +10,7 @@ import typer
 
 from mmos_tui.cli import options
 from mmos_tui.cli.export import Fonts, OutFile, drawing, open_output
+from mmos_tui.cli.output import tell
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable_lines
 
@@ -41,7 +41,7 @@ def demo(
         with drawing(output, sum(step.effort_ms for step in script.steps)) as show:
             play(script, session, output, show)
     except NoMatch as error:
-        print(printable_lines(str(error)), file=sys.stderr)
+        tell(printable_lines(str(error)))
         raise typer.Exit(1) from None
 
 
@@ -59,10 +59,10 @@ def _session(script: Script, rules: list[str], brain: Path | None) -> Session:
     except InputError as error:
         raise InputError(script.at(script.lines["recording"], error)) from None
     if session.journal.warning:
-        print(printable_lines(session.journal.warning), file=sys.stderr)
+        tell(printable_lines(session.journal.warning))
     is_chosen = any(step.verb == "do" and step.text.startswith("timeline") for step in script.steps)
     if not is_chosen and (note := session.journal.note_on_episode(session.head.timeline)):
-        print(f"{note} Choose another with: do timeline N", file=sys.stderr)
+        tell(f"{note} Choose another with: do timeline N")
     # What the file's last viewer left behind should not change how a script plays.
     session.head.move(session.head.timeline.oldest)
     session.head.previous, session.notice, session.breakpoints = None, None, Breakpoints()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.cli import options
+from mmos_tui.cli.output import tell
 from mmos_tui.cli.progress import progress
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.ticks import NEVER
@@ -46,10 +47,7 @@ def events(
         raise InputError("--from is later than --to.")
     condition = None if where is None else _read_where(where, journal, timeline)
     if first > timeline.newest or last < timeline.oldest:
-        print(
-            f"The recording holds {timeline.spans_in_words()}, and none of that range.",
-            file=sys.stderr,
-        )
+        tell(f"The recording holds {timeline.spans_in_words()}, and none of that range.")
     first, last = max(first, timeline.oldest), min(last, timeline.newest)
     # Output that goes to a pipe may well reach the terminal too, through jq or the like.
     is_to_file = sys.stdout.seekable() and not sys.stdout.isatty()
@@ -73,5 +71,5 @@ def _read_where(text: str, journal: "Journal", timeline: "Timeline") -> "Conditi
     except InputError as error:
         raise InputError(f"--where: {error}") from None
     if warning:
-        print(f"Warning: --where: {warning}", file=sys.stderr)
+        tell(f"Warning: --where: {warning}")
     return condition

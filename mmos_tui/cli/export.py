@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.cli import launch, options
-from mmos_tui.cli.output import check_targets
+from mmos_tui.cli.output import check_targets, tell
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import catching_stop
 from mmos_tui.model.errors import InputError
@@ -73,7 +72,7 @@ def export(
     first = None if since is None else options.read_time(since, "--from", times)
     last = None if to is None else options.read_time(to, "--to", times)
     if session.notice:
-        print(printable(session.notice.text), file=sys.stderr)
+        tell(printable(session.notice.text))
     first = start.tick if first is None else first
     if not output.is_still:
         first, last = _kept(session.head, first, last)
@@ -101,7 +100,7 @@ def _kept(head: Playhead, first: int | None, last: int | None) -> tuple[int, int
     if not start <= kept[0] <= kept[1] <= end:
         raise InputError(f"{holds}, and none of that range.")
     if kept != (start, end):
-        print(f"{holds}, so the range is cut to fit.", file=sys.stderr)
+        tell(f"{holds}, so the range is cut to fit.")
     return kept
 
 
@@ -126,10 +125,6 @@ def drawing(output: Output, total: int) -> Iterator[Callable[[int], None]]:
         yield show_or_stop
     if missing := sorted(output.missing):
         some = " ".join(missing if len(missing) <= 20 else [*missing[:20], "…"])
-        print(
-            printable(f"The font lacks these, which are drawn as empty boxes: {some}"),
-            "Name a font that has them with --font, or export a .svg or .cast.",
-            sep="\n",
-            file=sys.stderr,
-        )
+        tell(printable(f"The font lacks these, which are drawn as empty boxes: {some}"))
+        tell("Name a font that has them with --font, or export a .svg or .cast.")
     print(f"Wrote {output.summary}.")

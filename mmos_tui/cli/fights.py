@@ -1,14 +1,13 @@
 """`mmos fights`: measure each fight of a recording."""
 
 import shutil
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mmos_tui.cli import options
-from mmos_tui.cli.output import answer, json_text
+from mmos_tui.cli.output import answer, json_text, tell
 from mmos_tui.cli.progress import finish
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
@@ -55,7 +54,7 @@ def fights(
     journal = options.read_journal(file)
     timeline = options.read_timeline(journal, timeline_id)
     if warning := fight_warning(where, journal.game):
-        print(f"--where: {warning}", file=sys.stderr)
+        tell(f"--where: {warning}")
     extent, game = ("Measuring", timeline.oldest, timeline.newest), journal.game
     actor = options.read_actor(journal, timeline, select)
 

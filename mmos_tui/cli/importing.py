@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shlex
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.cli import options
-from mmos_tui.cli.output import answer, check_targets, replay_words
+from mmos_tui.cli.output import answer, check_targets, replay_words, tell
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import catching_stop
 from mmos_tui.model.errors import InputError
@@ -52,7 +51,7 @@ def import_feed(
         stopped = record_the_rest(intake)
     reader, recorder = intake.reader, intake.reader.recorder
     for words in reader.problems.repeats():
-        print(words, file=sys.stderr)
+        tell(words)
     if recorder is None:
         raise typer.Exit(stopped) if stopped else nothing_usable(intake, file)
     recorder.close()
@@ -71,19 +70,19 @@ def record_the_rest(intake: Intake) -> int:
     size = file.size if file else 0
     with catching_stop() as stop, progress("Importing", size, hidden=not size) as bar:
 
-        def tell(words: str | None) -> None:
+        def interrupt(words: str | None) -> None:
             if words:
                 bar.make_way()
-                print(words, file=sys.stderr)
+                tell(words)
 
-        reader.on_problem = tell
+        reader.on_problem = interrupt
         while not intake.is_over:
             intake.take(_SLICE_SECONDS, patience=_SLICE_SECONDS)
             if stop.signal:
                 intake.finish()
             if reader.recorder and (intake.is_over or reader.recorder.flush_is_due):
                 reader.recorder.flush()
-                tell(reader.recorder.take_warning())
+                interrupt(reader.recorder.take_warning())
             if file and not intake.is_over:
                 bar(file.position)
     return stop.status

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mmos_tui.cli.output import tell
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
@@ -140,7 +141,7 @@ def read_journal(path: Path) -> "Journal":
 
     journal = Journal.open(path)
     if warning := journal.warning:
-        print(warning, file=sys.stderr)
+        tell(warning)
     return journal
 
 
@@ -148,7 +149,7 @@ def read_timeline(journal: "Journal", timeline_id: int | None) -> "Timeline":
     """The timeline of `--timeline`. Standard error says if an episode was chosen by default."""
     timeline = journal.timeline(timeline_id)
     if timeline_id is None and (note := journal.note_on_episode(timeline)):
-        print(f"{note} Choose another with --timeline.", file=sys.stderr)
+        tell(f"{note} Choose another with --timeline.")
     return timeline
 
 
@@ -164,8 +165,5 @@ def read_actor(journal: "Journal", timeline: "Timeline", select: str | None) -> 
         raise InputError(f"--select: {error}") from None
     view = journal.game.view(timeline.frame(timeline.newest), actor)
     if view and not view.is_principal and not select.strip().lstrip("#").isdecimal():
-        print(
-            printable(f"This is {view.who}. For another of that name, give its id."),
-            file=sys.stderr,
-        )
+        tell(printable(f"This is {view.who}. For another of that name, give its id."))
     return actor

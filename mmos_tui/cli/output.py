@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import os
 import shlex
 import sys
@@ -32,8 +33,6 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 
 def json_text(value: object) -> str:
     """Format a value as JSON that is all ASCII, so that it survives any locale."""
-    import json
-
     import msgspec
 
     return json.dumps(msgspec.to_builtins(value), indent=2)
@@ -49,6 +48,7 @@ def answer(lines: Iterable[str], status: int) -> NoReturn:
 
 
 def tell(text: str) -> None:
+    """Say something on standard error."""
     with suppress(OSError):  # the terminal may have gone, and the run must still be saved
         print(text, file=sys.stderr)
 

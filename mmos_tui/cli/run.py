@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from mmos_tui.cli import options
-from mmos_tui.cli.output import answer, check_targets, json_text, opening, replay_words, watch_words
+from mmos_tui.cli import options, output
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import StopSignal, catching_stop
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.words import moment, number, plural, who
 
 if TYPE_CHECKING:
     from mmos_tui.analysis.trial import Trial
@@ -57,13 +57,13 @@ def run(
         count or (),
         game=BuiltInGame(loaded),
         has_brain=brain is not None,
-        warn=_warn,
+        warn=output.tell,
     )
     seed = options.read_seed(seed, loaded)
     _check_files(events, record, [Path(world), *filter(None, [brain])], force)
     user_brain = options.read_brain(brain, loaded)
-    reopen = replay_words(record, None, brain) if record else None
-    reopen = reopen or watch_words(world, seed, rule or (), brain)
+    reopen = output.replay_words(record, None, brain) if record else None
+    reopen = reopen or output.watch_words(world, seed, rule or (), brain)
 
     with ExitStack() as stack:
         stop = stack.enter_context(catching_stop())
@@ -76,23 +76,19 @@ def run(
         try:
             _drive(trial, out, stop, show)
         except BrainFault as fault:
-            command = opening(reopen, trial.tick, deciding(fault))
+            command = output.opening(reopen, trial.tick, deciding(fault))
             raise InputError(f"{fault}\nOpen the last whole tick with: {command}") from None
 
     file = trial.runner.recorder.journal.segments[-1] if trial.runner.recorder else None
     is_displaced = file is not None and file.was_displaced
     if file and file.path:
-        reopen = replay_words(file.path, None, brain)
-    opens = opening(reopen, trial.match.tick, trial.match.actor) if trial.match else None
+        reopen = output.replay_words(file.path, None, brain)
+    opens = output.opening(reopen, trial.match.tick, trial.match.actor) if trial.match else None
     status = stop.status or (2 if is_displaced else 1 if until and trial.match is None else 0)
     if events == "-":
         sys.stderr.writelines(f"{line}\n" for line in _match_lines(trial, opens))
         raise typer.Exit(status)
-    answer(_report(trial, opens, bool(stop.signal), as_json), status)
-
-
-def _warn(line: str) -> None:
-    print(line, file=sys.stderr)
+    output.answer(_report(trial, opens, bool(stop.signal), as_json), status)
 
 
 def _check_files(events: str | None, record: Path | None, inputs: list[Path], force: bool) -> None:
@@ -102,7 +98,7 @@ def _check_files(events: str | None, record: Path | None, inputs: list[Path], fo
     if events is not None and events != "-":
         targets["--events"] = Path(events)
         check_suffix(Path(events), ".jsonl")
-    check_targets(targets, filter(Path.is_file, inputs), force)
+    output.check_targets(targets, filter(Path.is_file, inputs), force)
 
 
 @contextmanager
@@ -119,7 +115,7 @@ def _runner(
         yield Runner.start(world, seed, brain)
         return
     store = SegmentStore(Segment.create(record, force))
-    recorder = Recorder(Journal.begin(world, seed), store, tell=_warn)
+    recorder = Recorder(Journal.begin(world, seed), store, tell=output.tell)
     runner = Runner.start(world, seed, brain, recorder)
     try:
         try:
@@ -169,12 +165,11 @@ def _report(trial: "Trial", opens: str | None, interrupted: bool, as_json: bool)
     from msgspec.structs import asdict
 
     from mmos_tui.analysis.report_text import table
-    from mmos_tui.model.words import number, plural
 
     summary, name = trial.summary(), trial.runner.world.name
     if as_json:
         extras = {"command": opens, "interrupted": interrupted}
-        return [json_text({"world": name, **asdict(summary), **extras})]
+        return [output.json_text({"world": name, **asdict(summary), **extras})]
     length = f"{format_time(summary.ticks)} ({plural(summary.ticks, 'tick')})"
     heading = f"{name}, seed {summary.seed}: {'stopped after ' if interrupted else ''}{length}"
     lines = [printable(f"{heading}, {plural(summary.events, 'event')}"), ""]
@@ -187,7 +182,6 @@ def _report(trial: "Trial", opens: str | None, interrupted: bool, as_json: bool)
 
 def _match_lines(trial: "Trial", opens: str | None) -> list[str]:
     from mmos_tui.model.as_json import event_words
-    from mmos_tui.model.words import moment, who
     from mmos_tui.query.reading import name_in
 
     if not trial.question.until:

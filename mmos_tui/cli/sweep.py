@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.cli import options
-from mmos_tui.cli.output import answer, check_targets
+from mmos_tui.cli.output import answer, check_targets, tell
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import StopSignal, catching_stop
 from mmos_tui.model.errors import InputError
@@ -93,7 +93,7 @@ def sweep(
         measure or (),
         game=BuiltInGame(worlds[0]),
         has_brain=any(brain_files),
-        warn=_warn,
+        warn=tell,
     )
     if plot:
         plots.check_plot_file(plot)
@@ -111,9 +111,9 @@ def sweep(
     )
     failures = report.failure_lines()
     for line in failures:
-        _warn(line)
+        tell(line)
     if stop.signal:
-        _warn(f"Stopped after {len(results):,} of {len(jobs):,} runs.")
+        tell(f"Stopped after {len(results):,} of {len(jobs):,} runs.")
     if as_json or as_csv:
         lines = report.as_json() if as_json else report.as_csv()
     else:
@@ -125,7 +125,7 @@ def sweep(
         try:
             plots.write_plots(report.plots(), f"{report.heading}. Means, with 95% intervals.", plot)
         except InputError as error:  # the results are still worth printing
-            _warn(str(error))
+            tell(str(error))
             status = 2
     answer(lines, stop.status or status)
 
@@ -180,11 +180,7 @@ def _gather(
         if scheduler is None:
             stream = sweep_here(jobs, workers or core_count(), pulse)
         else:
-            stream = sweep_on_cluster(jobs, scheduler, pulse, _warn)
+            stream = sweep_on_cluster(jobs, scheduler, pulse, tell)
         for result in stream:
             results.append(result)  # one by one, so that an interruption keeps them
     return results
-
-
-def _warn(message: str) -> None:
-    print(message, file=sys.stderr)

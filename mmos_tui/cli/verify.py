@@ -11,6 +11,7 @@ from mmos_tui.cli.output import answer, json_text, opening, replay_words
 from mmos_tui.cli.progress import finish
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import format_time
+from mmos_tui.model.words import moment, plural, who
 
 if TYPE_CHECKING:
     from mmos_tui.analysis.verify import Difference, Verdict
@@ -66,8 +67,6 @@ def verify(
 
 
 def _scope_lines(verdict: "Verdict") -> list[str]:
-    from mmos_tui.model.words import moment
-
     lines, start = [], verdict.spans[0][0]
     if verdict.new_rules == start:
         lines += [f"Another release's rules ran until {moment(start)}: starting from there."]
@@ -81,8 +80,6 @@ def _scope_lines(verdict: "Verdict") -> list[str]:
 
 
 def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
-    from mmos_tui.model.words import plural
-
     ticks = sum(last - first for first, last in verdict.spans)
     if not ticks:
         return "No tick was recorded after that, so there is nothing to compare."
@@ -93,7 +90,6 @@ def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
 
 def _difference_lines(heading: str, found: "Difference") -> list[str]:
     from mmos_tui.model.as_json import shown
-    from mmos_tui.model.words import moment, who
 
     def brief(value: object) -> str:
         if found.field == "event" and isinstance(value, dict):

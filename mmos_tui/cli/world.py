@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mmos_tui.cli.options import RuleFlags, WorldName, read_world
+from mmos_tui.cli.options import AsJson, Force, RuleFlags, WorldName, read_world
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import plural
 
 if TYPE_CHECKING:
     from mmos_tui.world.world import World
@@ -31,7 +32,7 @@ def list_worlds() -> None:
 @app.command()
 def new(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    force: Force = False,
 ) -> None:
     """Write a commented world file to edit."""
     from mmos_tui.world.file.template import TEMPLATE
@@ -73,11 +74,10 @@ def rules(
     entries: Annotated[
         bool, typer.Option("--all", help="Add every item, place, spawner and adventurer.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """List a world's settings, each with its value and meaning."""
-    from rich.cells import cell_len
-
+    from mmos_tui.analysis.report_text import padded
     from mmos_tui.world.file.problems import as_written
     from mmos_tui.world.setting_table import inventory
 
@@ -88,15 +88,13 @@ def rules(
     for row in rows:
         pair = f"{row['name']} = {as_written(row['value'])}"
         source = "published" if row["fixed"] else "ours"
-        padding = " " * (34 - cell_len(pair))
-        print(f"{pair}{padding}  {source:9}  {row['meaning']}")
+        print(f"{padded(pair, 34)}  {source:9}  {row['meaning']}")
 
 
 def _draw(world: "World", warnings: list[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from mmos_tui.model.words import plural
     from mmos_tui.world.map.preview import preview
 
     console, spec, land = Console(), world.spec, world.land
