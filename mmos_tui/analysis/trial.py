@@ -1,8 +1,7 @@
 """One run with no screen: it counts events, and notices the one that it waits for."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -15,7 +14,7 @@ from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.as_json import plain_event
-from mmos_tui.model.errors import InputError
+from mmos_tui.model.errors import InputError, about
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.text import printable
 from mmos_tui.query.checking import check_condition
@@ -66,7 +65,7 @@ def read_measures(
     """Check each `--measure`. A timeline shows which names a feed's game really uses."""
     measures = _named(flags, "--measure", "NAME=MEASURE, such as 'length=mean(fight.seconds)'")
     for name, text in measures.items():
-        with _about(f"--measure {name}"):
+        with about(f"--measure {name}"):
             measure = Measure(text, game)
         if measure.kind != "fight":
             names = f"{measure.condition.text} and {measure.field or 'tick'}"
@@ -79,7 +78,7 @@ def read_measures(
 def _checked(
     game: Game, has_brain: bool, warn: Warn, text: str, flag: str, timeline: Timeline | None = None
 ) -> str:
-    with _about(flag):
+    with about(flag):
         condition, warning = check_condition(text, game, has_brain=has_brain, timeline=timeline)
     if warning:
         warn(f"{flag}: {warning}")
@@ -95,14 +94,6 @@ def _named(flags: Iterable[str], option: str, form: str) -> dict[str, str]:
             raise InputError(f'{option}: the name "{match[1]}" is used twice.')
         named[match[1]] = match[2].strip()
     return named
-
-
-@contextmanager
-def _about(flag: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{flag}: {error}") from None
 
 
 def deciding(fault: BrainFault) -> int | None:

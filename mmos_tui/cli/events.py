@@ -1,20 +1,15 @@
 """`mmos events`: print a recording's events."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from mmos_tui.cli import options
 from mmos_tui.cli.output import tell
 from mmos_tui.cli.progress import progress
-from mmos_tui.model.errors import InputError
+from mmos_tui.model.errors import InputError, about
 from mmos_tui.model.ticks import NEVER
-
-if TYPE_CHECKING:
-    from mmos_tui.history.journal import Journal
-    from mmos_tui.history.timeline import Timeline
-    from mmos_tui.query.expressions import Condition
 
 
 def events(
@@ -37,6 +32,7 @@ def events(
 ) -> None:
     """Print a recording's events, one JSON object on each line."""
     from mmos_tui.model.as_json import json_lines
+    from mmos_tui.query.checking import check_condition
     from mmos_tui.query.reading import matching_pages
 
     journal = options.read_journal(file)
@@ -45,7 +41,14 @@ def events(
     last = NEVER if end is None else options.read_time(end, "--to", timeline.times)
     if first > last:
         raise InputError("--from is later than --to.")
-    condition = None if where is None else _read_where(where, journal, timeline)
+    condition = None
+    if where is not None:
+        with about("--where"):
+            condition, warning = check_condition(
+                where, journal.game, has_brain=bool(journal.brains), timeline=timeline
+            )
+        if warning:
+            tell(f"Warning: --where: {warning}")
     if first > timeline.newest or last < timeline.oldest:
         tell(f"The recording holds {timeline.spans_in_words()}, and none of that range.")
     first, last = max(first, timeline.oldest), min(last, timeline.newest)
@@ -59,17 +62,3 @@ def events(
                 sys.stdout.buffer.write(json_lines(page.events))
                 sys.stdout.buffer.flush()
             bar(page.last - first)
-
-
-def _read_where(text: str, journal: "Journal", timeline: "Timeline") -> "Condition":
-    from mmos_tui.query.checking import check_condition
-
-    try:
-        condition, warning = check_condition(
-            text, journal.game, has_brain=bool(journal.brains), timeline=timeline
-        )
-    except InputError as error:
-        raise InputError(f"--where: {error}") from None
-    if warning:
-        tell(f"Warning: --where: {warning}")
-    return condition

@@ -1,19 +1,15 @@
 """`mmos fights`: measure each fight of a recording."""
 
 import shutil
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from mmos_tui.cli import options
 from mmos_tui.cli.output import answer, json_text, tell
 from mmos_tui.cli.progress import finish
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, about, suggest
 from mmos_tui.model.text import printable
-
-if TYPE_CHECKING:
-    from mmos_tui.query.fights.rows import FightRow
 
 Where = Annotated[
     str | None,
@@ -43,14 +39,21 @@ def fights(
     from mmos_tui.analysis.fights import text
     from mmos_tui.analysis.fights.summary import GROUPINGS, FightSummary
     from mmos_tui.query.fights.bouts import bout_record, list_bouts, shares_in
-    from mmos_tui.query.fights.rows import each_fight, fight_warning, list_fights
+    from mmos_tui.query.fights.rows import (
+        FightRow,
+        each_fight,
+        fight_test,
+        fight_warning,
+        list_fights,
+    )
 
     if as_json and as_csv:
         raise InputError("Give --json or --csv, not both.")
     if by is not None and by not in GROUPINGS:
         hint = suggest(by, GROUPINGS) or f" Give one of {', '.join(GROUPINGS)}."
         raise InputError(printable(f'--by: fights cannot be grouped by "{by}".{hint}'))
-    is_match = _read_where(where)
+    with about("--where"):
+        is_match = fight_test(where)
     journal = options.read_journal(file)
     timeline = options.read_timeline(journal, timeline_id)
     if warning := fight_warning(where, journal.game):
@@ -58,7 +61,7 @@ def fights(
     extent, game = ("Measuring", timeline.oldest, timeline.newest), journal.game
     actor = options.read_actor(journal, timeline, select)
 
-    def is_wanted(row: "FightRow") -> bool:
+    def is_wanted(row: FightRow) -> bool:
         return actor in (None, row.attacker, row.defender) and is_match(row)
 
     if by is None:
@@ -82,12 +85,3 @@ def fights(
         groups = [{by: key, **group.as_json()} for key, group in summary.groups.items()]
         answer([json_text({"spans": timeline.spans(), "by": by, "groups": groups})], 0)
     answer(text.summary_csv(summary) if as_csv else text.summary_table(summary), 0)
-
-
-def _read_where(where: str | None) -> "Callable[[FightRow], bool]":
-    from mmos_tui.query.fights.rows import fight_test
-
-    try:
-        return fight_test(where)
-    except InputError as error:
-        raise InputError(f"--where: {error}") from None

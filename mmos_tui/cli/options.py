@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.cli.output import tell
-from mmos_tui.model.errors import InputError
+from mmos_tui.model.errors import InputError, about
 from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TENTHS, TimeScale
@@ -159,10 +159,8 @@ def read_actor(journal: "Journal", timeline: "Timeline", select: str | None) -> 
 
     if select is None:
         return None
-    try:
+    with about("--select"):
         actor = Playhead(journal, timeline, timeline.newest).find_in_run(select)
-    except InputError as error:
-        raise InputError(f"--select: {error}") from None
     view = journal.game.view(timeline.frame(timeline.newest), actor)
     if view and not view.is_principal and not select.strip().lstrip("#").isdecimal():
         tell(printable(f"This is {view.who}. For another of that name, give its id."))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmos_tui.cli.options import AsJson, Force, RuleFlags, WorldName, read_world
-from mmos_tui.model.errors import InputError
+from mmos_tui.model.errors import trying_to
 from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
 from mmos_tui.model.words import plural
@@ -38,13 +38,8 @@ def new(
     from mmos_tui.world.file.template import TEMPLATE
 
     check_suffix(file, ".toml")
-    try:
-        with file.open("w" if force else "x", encoding="utf-8") as out:
-            out.write(TEMPLATE)
-    except FileExistsError:
-        raise InputError(printable(f"{file} exists. Add --force to replace it.")) from None
-    except OSError as error:
-        raise InputError(printable(f"Cannot write {file}: {error.strerror}.")) from None
+    with trying_to("write", file), file.open("w" if force else "x", encoding="utf-8") as out:
+        out.write(TEMPLATE)
     # A bare word could be the name of a shipped world, which would win.
     named = str(file) if file.suffix or file.parent.name else f"./{file}"
     command = f"mmos world check {shlex.quote(named)}"

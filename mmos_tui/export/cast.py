@@ -7,7 +7,7 @@ from pathlib import Path
 from time import monotonic, time
 from typing import BinaryIO
 
-from mmos_tui.model.errors import InputError
+from mmos_tui.model.errors import InputError, trying_to
 from mmos_tui.model.text import printable
 from mmos_tui.ui.terminal import Grid, Painter
 
@@ -57,12 +57,8 @@ class LiveCast:
         clock: Callable[[], float] = monotonic,
     ) -> None:
         self._path, self._size, self._clock = path, (columns, rows), clock
-        try:
+        with trying_to("write", path):
             self._file = path.open("wb" if force else "xb", buffering=0)
-        except FileExistsError:
-            raise InputError(printable(f"{path} exists. Add --force to replace it.")) from None
-        except OSError as error:
-            raise InputError(printable(f"Cannot write {path}: {error.strerror}.")) from None
         self._began, self._length = clock(), 0
         self.seconds = 0.0  # the time of its last line
         self._append(_header(columns, rows, timestamp=int(time())))

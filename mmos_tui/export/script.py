@@ -11,7 +11,7 @@ from mmos_tui.export import limits
 from mmos_tui.export.caption_bar import caption_lines
 from mmos_tui.export.emphasis import title_lines
 from mmos_tui.game.builtin.game import BUILT_IN
-from mmos_tui.model.errors import InputError, refuse_recording, suggest
+from mmos_tui.model.errors import InputError, refuse_recording, suggest, trying_to
 from mmos_tui.model.migration import ONCE_UNAMBIGUOUS, RETIRED_SETTINGS
 from mmos_tui.model.text import decoded, printable
 from mmos_tui.model.ticks import parse_time, to_seconds
@@ -125,11 +125,8 @@ class Script:
 
 
 def read_script(path: Path) -> Script:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(printable(f"Cannot read {path}: {error.strerror}.")) from None
+    with trying_to("read", path), path.open("rb") as file:
+        raw = file.read(MAX_BYTES + 1)
     refuse_recording(raw, str(path))
     if len(raw) > MAX_BYTES:
         raise InputError(printable(f"{path}: A script can have at most {MAX_BYTES:,} bytes."))

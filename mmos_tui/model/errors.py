@@ -1,6 +1,7 @@
 """The error for anything that the user can mend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from mmos_tui.model.text import printable
@@ -9,6 +10,26 @@ from mmos_tui.model.version import RECORDING_MAGIC
 
 class InputError(ValueError):
     """Bad input. Its message is complete, and is shown without a traceback."""
+
+
+@contextmanager
+def about(flag: str) -> Iterator[None]:
+    """Begin the message of any InputError with the flag that brought it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+
+
+@contextmanager
+def trying_to(verb: str, file: object) -> Iterator[None]:
+    """Turn the system's refusal to read or write a file into an InputError."""
+    try:
+        yield
+    except FileExistsError:
+        raise InputError(printable(f"{file} exists. Add --force to replace it.")) from None
+    except OSError as error:
+        raise InputError(printable(f"Cannot {verb} {file}: {error.strerror or error}.")) from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

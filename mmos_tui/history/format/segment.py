@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mmos_tui.history.atomic_write import replacing
-from mmos_tui.model.errors import InputError
+from mmos_tui.model.errors import InputError, trying_to
 from mmos_tui.model.text import printable
 
 _COPY_BYTES = 2**22
@@ -47,17 +47,12 @@ def check_free(path: Path, force: bool) -> None:
     name = printable(str(path))
     if name.startswith("--"):
         raise InputError(f"{name} looks like a flag. Give the name of a file to write.")
-    try:
-        mode = path.stat().st_mode
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise InputError(f"Cannot write {name}: {error.strerror}.") from None
-    if not stat.S_ISREG(mode):
-        raise InputError(f"Cannot write {name}: it is not a regular file.")
-    check_not_recording(path)
-    if not force:
-        raise InputError(f"{name} exists. Add --force to replace it.")
+    with trying_to("write", path), suppress(FileNotFoundError):
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError(f"Cannot write {name}: it is not a regular file.")
+        check_not_recording(path)
+        if not force:
+            raise FileExistsError
 
 
 class Segment:
@@ -80,11 +75,9 @@ class Segment:
     def open(path: Path) -> Segment:
         """Open an existing file to read."""
         segment = Segment(path)
-        try:
+        with trying_to("read", path):
             # Without O_NONBLOCK, opening a named pipe would wait for a writer.
             segment._descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        except OSError as error:
-            raise InputError(f"Cannot read {segment.name}: {error.strerror}.") from None
         if not stat.S_ISREG(os.fstat(segment._descriptor).st_mode):
             raise InputError(f"Cannot read {segment.name}: it is not a regular file.")
         segment._place = path.absolute()

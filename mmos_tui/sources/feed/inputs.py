@@ -9,7 +9,7 @@ import sys
 from abc import ABC, abstractmethod
 
 from mmos_tui.history.saved_runs import run_cap_bytes
-from mmos_tui.model.errors import InputError
+from mmos_tui.model.errors import trying_to
 from mmos_tui.sources.feed import relay
 from mmos_tui.sources.feed.reader import FeedReader, Stream
 from mmos_tui.sources.feed.relay import Backlog
@@ -85,10 +85,8 @@ class FileInput(Input):
         self._file.close()
 
     def _read(self) -> bytes:
-        try:
+        with trying_to("read", self.name):
             return self._file.read(_READ_BYTES)
-        except OSError as error:
-            raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None
 
 
 class PipeInput(Input):

@@ -6,7 +6,7 @@ import os
 import stat
 from pathlib import Path
 
-from mmos_tui.model.errors import InputError, refuse_recording
+from mmos_tui.model.errors import InputError, refuse_recording, trying_to
 from mmos_tui.model.text import printable
 from mmos_tui.sources.feed.followed import FollowedInput
 from mmos_tui.sources.feed.inputs import FileInput, Input, PipeInput
@@ -16,11 +16,9 @@ def open_input(path: Path, follow: bool = False) -> Input:
     """Open a file or a named pipe, or standard input if the path is `-`."""
     is_stdin = str(path) == "-"
     name = "standard input" if is_stdin else printable(str(path))
-    try:
+    with trying_to("read", name):
         # Without O_NONBLOCK, opening a named pipe would wait for a writer.
         descriptor = os.dup(0) if is_stdin else os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
     mode, title = os.fstat(descriptor).st_mode, "feed" if is_stdin else printable(path.stem)
     try:
         if stat.S_ISDIR(mode):
