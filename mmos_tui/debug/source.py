@@ -98,9 +98,6 @@ class Source(ABC):
     def keep(self) -> None:  # noqa: B027
         """The run holds something of the user's, so its saved copy must never be cleared away."""
 
-    def seal(self) -> None:  # noqa: B027
-        """Make every tick so far ready to be copied, which a full disk does not hinder."""
-
     def trim(self, timeline: Timeline, tick: int) -> bool:
         """Keep the run within its cap, sparing that tick and all after it.
 

@@ -51,14 +51,14 @@ class Prelude:
         else:
             self._saved = beside(script, ".mmos")
             settings = [f"recording {self._named(self._saved)}"]
-            self._save(self._saved, force=False)
+            save_excerpt(session.journal, self._saved, session.view)
         size = map(min, map(max, app.size, limits.SMALLEST), limits.LARGEST)
         is_at_start = is_simulating and not (changes or self._saved or session.head.tick)
         self.lines = [*settings, "size {}x{}".format(*size), "", *changes, *_view(app, is_at_start)]
 
     def finish(self) -> None:
         if self.is_fed and self._saved:
-            self._save(self._saved, force=True)
+            save_excerpt(self._session.journal, self._saved, self._session.view, force=True)
 
     def _world_lines(self) -> list[str]:
         journal, origin, shipped = self._session.journal, self._origin, shipped_worlds()
@@ -71,10 +71,6 @@ class Prelude:
         with replacing(path := beside(self._script, ".toml")) as part:
             part.write_text(tuned_text(journal.world, ()), "utf-8")
         return [f"world {self._named(path)}", seed]
-
-    def _save(self, path: Path, force: bool) -> None:
-        self._session.source.seal()
-        save_excerpt(self._session.journal, path, self._session.view, force=force)
 
     def _named(self, path: Path) -> str:
         """The path from the script's folder. It has a dot, so it is no shipped world's name."""

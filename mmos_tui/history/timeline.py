@@ -14,7 +14,7 @@ import numpy as np
 from mmos_tui.history.format.blocks import Block, states_of
 from mmos_tui.history.format.event_decoding import TRACED_CLASSES
 from mmos_tui.history.format.packing import RecordingError
-from mmos_tui.history.format.schema import GONE, Bookmark, Entities, Mark, TimelineOrigin
+from mmos_tui.history.format.schema import Bookmark, Entities, Mark, TimelineOrigin
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.frames import FrameReader, LazyFrameReader, unpack_entity
 from mmos_tui.history.pages import EventPage as EventPage
@@ -87,13 +87,6 @@ class Timeline:
         index = bisect_right(blocks, tick, key=_FIRST) - 1
         return blocks[index] if index >= 0 and tick <= blocks[index].last else None
 
-    def block_of(self, tick: int) -> Block:
-        """Like `block_at`, but it raises an error that says which ticks are kept."""
-        if block := self.block_at(tick):
-            return block
-        time, held = self.times.format(tick), self.spans_in_words()
-        raise RecordingError(f"The recording has no frame at {time}. It holds {held}.")
-
     def nearest(self, tick: int, backwards: bool = False) -> int:
         """Return that tick, or the closest one the given way if it was skipped or is not kept."""
         tick = max(self.oldest, min(tick, self.newest))
@@ -139,26 +132,10 @@ class Timeline:
 
     def frame(self, tick: int, reader: FrameReader | LazyFrameReader | None = None) -> Frame:
         """The state after that tick. Pass a reader of your own to read far from the playhead."""
-        return (reader or self._reader).read(self.block_of(tick), tick)
-
-    def entity_changes(
-        self, entity_id: int, first: int = 0, last: int = NEVER
-    ) -> Iterator[tuple[int, Entity | None]]:
-        """Yield one entity as it was at `first`, and again on each later tick that changed it.
-
-        It is None while it does not exist. No other entity is decoded.
-        """
-        latest = None
-        for block, end in self._blocks_between(first, last):
-            states, start, end = states_of(block), max(first, block.first), min(end, last)
-            versions = {start: states.keyframe.get(entity_id, GONE)}
-            for index in range(states.count_up_to(end)):
-                if entity_id in states.changes[index]:
-                    versions[max(start, states.ticks[index])] = states.changes[index][entity_id]
-            for tick, packed in versions.items():
-                if packed != latest:
-                    latest = packed
-                    yield tick, unpack_entity(packed)
+        if block := self.block_at(tick):
+            return (reader or self._reader).read(block, tick)
+        time, held = self.times.format(tick), self.spans_in_words()
+        raise RecordingError(f"The recording has no frame at {time}. It holds {held}.")
 
     def changes(self, first: int, last: int) -> Iterator[tuple[int, Entities]]:
         """Yield each tick in that range with the entities that it changed, still packed."""

@@ -1,7 +1,5 @@
 """The base of the sources that write their ticks to disk as they go."""
 
-from contextlib import suppress
-
 from mmos_tui.debug.source import Source
 from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.format.segment import StorageError
@@ -54,11 +52,6 @@ class SavingSource(Source):
             self.disk_is_full = True
             raise
         self.disk_is_full = False
-
-    def seal(self) -> None:
-        if self.recorder:
-            with suppress(StorageError):
-                self.recorder.flush()
 
     def trim(self, timeline: Timeline, tick: int) -> bool:
         # A tick that begins a block has its events at the end of the block before.

@@ -28,15 +28,3 @@ def test_only_what_is_looked_up_is_decoded(forked, monkeypatch):
     frame = forked.timeline.frame(50, LazyFrameReader())
     assert frame.actor(1) is frame.actor(1)
     assert len(decoded) == 1
-
-
-@pytest.mark.parametrize(("first", "last"), [(0, 73), (25, 33), (33, 33), (41, 70)])
-def test_the_changes_of_one_entity(forked, first, last):
-    truth = forked.frames[2]
-    for key in range(max(truth[-1].entities) + 2):
-        expected = []
-        for tick in range(first, last + 1):
-            entity = truth[tick].entities.get(key)
-            if not expected or entity != expected[-1][1]:
-                expected.append((tick, entity))
-        assert list(forked.timeline.entity_changes(key, first, last)) == expected

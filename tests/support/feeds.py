@@ -142,7 +142,7 @@ def take_until(intake, condition):
 @contextmanager
 def started(*command):
     """A paused session on a game that has been started, and has sent its first tick."""
-    intake = Intake(StartedGame([str(word) for word in command]))
+    intake = Intake(StartedGame([str(word) for word in command]), in_memory)
     with closing(intake.input):
         take_until(intake, lambda: intake.reader.tick_count or intake.is_over)
         assert intake.reader.tick_count, intake.reader.last_output
@@ -161,3 +161,7 @@ def step(session):
     """Press the key for one tick forwards, and wait for the game to answer."""
     session.step(1)
     advance_until(session, lambda: session.task is None)
+
+
+def in_memory():
+    return SegmentStore(), None

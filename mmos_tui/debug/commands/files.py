@@ -39,7 +39,6 @@ def _save(line: CommandLine, text: str) -> str:
     moments = (read_time(session, written) for written in times)
     ticks = [moment.tick if isinstance(moment, Bookmark) else moment for moment in moments]
     first, last = [*ticks, *(0, NEVER)[len(ticks) :]]
-    session.source.seal()
     timeline, time = session.head.timeline, session.head.game.times.format
     save_excerpt(session.journal, path, session.view, first, last, force)
     span = f"{time(max(first, timeline.oldest))} to {time(min(last, timeline.newest))}"

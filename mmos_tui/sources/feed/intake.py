@@ -14,14 +14,10 @@ from mmos_tui.sources.feed.started_game import StartedGame
 OpenFiles = Callable[[], tuple[SegmentStore, Segment | None]]
 
 
-def in_memory() -> tuple[SegmentStore, None]:
-    return SegmentStore(), None
-
-
 class Intake:
     """Records one feed. The app and `mmos import` both call `take` until it is over."""
 
-    def __init__(self, source: Input, open_files: OpenFiles = in_memory) -> None:
+    def __init__(self, source: Input, open_files: OpenFiles) -> None:
         self.input = source
         self.game = source if isinstance(source, StartedGame) else None
         self.reader = FeedReader(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from mmos_tui.history.format.schema import StoredBrain
-from mmos_tui.history.frames import FrameReader
+from mmos_tui.history.frames import FrameReader, LazyFrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.entities import Adventurer, Entity, Mob, Setup
@@ -189,4 +189,5 @@ def _both(user: UserBrain | None) -> tuple[Brain, MobBrain]:
 @lru_cache(maxsize=8)
 def _entity_before(timeline: Timeline, entity: int, tick: int) -> Entity | None:
     """A panel asks on every frame, so no other entity is decoded."""
-    return next((found for _, found in timeline.entity_changes(entity, tick - 1, tick - 1)), None)
+    block = timeline.block_at(tick - 1)
+    return LazyFrameReader().read(block, tick - 1).entities.get(entity) if block else None

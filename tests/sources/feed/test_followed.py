@@ -6,7 +6,7 @@ import pytest
 
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.opening import open_input
-from tests.support.feeds import as_bytes
+from tests.support.feeds import as_bytes, in_memory
 
 BARN, WAIT = {"id": "barn"}, {"type": "wait"}
 
@@ -19,7 +19,7 @@ class Log:
     def __init__(self, path):
         self.path, self.old = path, path.with_suffix(".1")
         path.touch()
-        self.intake = Intake(open_input(path, follow=True))
+        self.intake = Intake(open_input(path, follow=True), in_memory)
 
     def look(self):
         self.intake.take(None)

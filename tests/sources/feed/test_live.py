@@ -21,6 +21,7 @@ from tests.support.debugger import Debugger
 from tests.support.feeds import (
     advance_until,
     as_bytes,
+    in_memory,
     started,
     step,
     take_until,
@@ -115,7 +116,7 @@ def test_a_game_is_not_blocked_while_nothing_is_read(tmp_path):
 for tick in range(400): send(tick=tick, id=1, note="x" * 5000)
 open({str(tmp_path / "done")!r}, "w")
 """
-    intake = Intake(StartedGame(game(flood)))
+    intake = Intake(StartedGame(game(flood)), in_memory)
     with closing(intake.input):
         wait_until((tmp_path / "done").exists, lambda: psutil.cpu_percent(0.02))
         take_until(intake, lambda: intake.is_over)
@@ -240,7 +241,7 @@ def test_a_command_that_cannot_start_says_why(tmp_path, monkeypatch):
 
 def test_a_named_pipe_is_read_from_a_writer_that_comes_later(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    intake = Intake(open_input(tmp_path / "pipe"))
+    intake = Intake(open_input(tmp_path / "pipe"), in_memory)
     intake.take(0, patience=0.1)
     (tmp_path / "pipe").write_bytes(as_bytes([{"id": 1}, {"type": "wait"}, {"id": 2}]))
     take_until(intake, lambda: intake.is_over)
