@@ -27,13 +27,8 @@ class FrameReader:
     def __init__(self) -> None:
         self._states: States | None = None
         self._applied = 0  # how many of its changes the last frame includes
-        self._packed: Entities = {}
+        self.packed: Entities = {}  # the entities of the frame last read, as they are stored
         self._frame = Frame(-1, {})
-
-    @property
-    def packed(self) -> Entities:
-        """The entities of the frame last read, as they are stored."""
-        return self._packed
 
     def read(self, block: Block, tick: int) -> Frame:
         states, applied = self._states, self._applied
@@ -49,7 +44,7 @@ class FrameReader:
             if type(self._frame.entities.get(0)) is not Setup:
                 raise damage("a frame has no setup")
         except (RecordingError, MemoryError):
-            self._states, self._packed = None, {}
+            self._states, self.packed = None, {}
             raise
         return self._frame
 
@@ -60,18 +55,18 @@ class FrameReader:
         for key, packed in changes.items():
             if packed == GONE:
                 entities.pop(key, None)
-                self._packed.pop(key, None)
+                self.packed.pop(key, None)
             else:
                 entities[key] = decode(ENTITY, packed)
-                self._packed[key] = packed
+                self.packed[key] = packed
         self._frame = Frame(tick, entities)
 
     def _start_over(self, stored: Entities, tick: int) -> None:
-        was_packed, known = self._packed, self._frame.entities
-        self._packed = {key: packed for key, packed in stored.items() if packed != GONE}
+        was_packed, known = self.packed, self._frame.entities
+        self.packed = {key: packed for key, packed in stored.items() if packed != GONE}
         entities = {
             key: known[key] if was_packed.get(key) == packed else decode(ENTITY, packed)
-            for key, packed in self._packed.items()
+            for key, packed in self.packed.items()
         }
         self._frame = Frame(tick, entities)
 

@@ -42,8 +42,8 @@ def read_page(
         stored = block.chunk_events(number)
         start = bisect_left(stored.events, first, key=_TICK)
         events = stored.events[start : bisect_right(stored.events, last, key=_TICK)]
-        if kinds is not None:
-            events = [event for event in events if event.kind in kinds]
+    if kinds is not None:
+        events = [event for event in events if event.kind in kinds]
     if actor is not None:
         events = [event for event in events if event.actor == actor or other_id(event) == actor]
     return EventPage(first, last, events, stored.names)

@@ -202,10 +202,9 @@ class RunFolder(SegmentStore):
             (self.folder / _ORIGIN).unlink()
 
     def rescue(self, segments: Sequence[Segment]) -> str | None:
-        lost = [(s, place) for s in segments if (place := s.lost_place) and not place.exists()]
-        lost = [
-            (segment, place) for segment, place in lost if place.parent == self.folder.absolute()
-        ]
+        here = self.folder.absolute()
+        gone = [(s, place) for s in segments if (place := s.lost_place) and not place.exists()]
+        lost = [(segment, place) for segment, place in gone if place.parent == here]
         if not lost:
             return None
         with suppress(OSError):

@@ -138,15 +138,11 @@ class Block:
         return chunk.keep(known if known is not None else decode_events(_events_of(self)[number]))
 
     def some_events(self, number: int, kinds: Collection[str] | None, traces: bool) -> ChunkEvents:
-        """A chunk's events of those kinds. The rest is not decoded, and nothing is kept."""
+        """At least a chunk's events of those kinds. It decodes no more, and keeps nothing."""
         chunk = self.chunks[number]
         if chunk.draft or chunk in _decoded:
-            found = self.chunk_events(number)
-        else:
-            found = decode_events(_events_of(self)[number], kinds, traces)
-        if kinds is None:
-            return found
-        return ChunkEvents([event for event in found.events if event.kind in kinds], found.names)
+            return self.chunk_events(number)
+        return decode_events(_events_of(self)[number], kinds, traces)
 
 
 def _involved_in(draft: Draft) -> Involved:

@@ -14,7 +14,6 @@ from mmos_tui.model.version import RECORDING_MAGIC
 
 FORMAT_VERSION = 3
 MAGIC = RECORDING_MAGIC
-MAX_RECORD_BYTES = MAX_UNPACKED_BYTES
 
 _MARKER = b"\xd7REC"  # lets a reader find the next record after damage
 _FIELDS = struct.Struct("<4sBII")  # marker, type, length of the body, checksum of the body
@@ -95,7 +94,7 @@ def check_preamble(segment: Segment) -> Flaw | None:
 
 
 def check_size(segment: Segment, offset: int, size: int) -> None:
-    if size > MAX_RECORD_BYTES:
+    if size > MAX_UNPACKED_BYTES:
         raise RecordingError(
             f"{segment.name} is refused: the record at byte {offset:,} would unpack to more than "
             f"{LIMIT_WORDS}."

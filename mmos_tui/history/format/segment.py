@@ -63,9 +63,7 @@ class Segment:
         self.path = path
         self.was_displaced = False  # whether another file took its name, so that it had to move
         self._descriptor: int | None = None
-        self._place: Path | None = (
-            None  # its path, made absolute in case the process changes folder
-        )
+        self._place: Path | None = None  # its absolute path, in case the process changes folder
         self._may_replace = False
         self._start = b""
         self._stored = 0

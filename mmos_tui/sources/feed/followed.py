@@ -107,9 +107,8 @@ class FollowedInput(FileInput):
             return
         if around == 2 * _HOLE:
             reader.end_of_file()
-            reader.complain(
-                BadLine("the log was emptied before the lines after this one were read")
-            )
+            cause = "the log was emptied before the lines after this one were read"
+            reader.complain(BadLine(cause))
         self._read_so_far = _Checksums(before)
         self._read_so_far.add(_HOLE)
         self._file.seek(self._read_so_far.end)

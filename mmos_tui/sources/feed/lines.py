@@ -106,11 +106,6 @@ def parse(line: str) -> Message | str:
     return message
 
 
-def has_stray_bytes(line: str) -> bool:
-    """Whether some of the line's bytes were not text."""
-    return NOT_TEXT in line
-
-
 def ends_in_a_feed_line(text: str) -> bool:
     """Whether a line of the log looks like a feed's line with other text in front of it."""
     start = text.find('{"')

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from mmos_tui.model.entities import Entity
@@ -40,7 +41,7 @@ class Population:
         self._departed: OrderedDict[Key, int] = OrderedDict()
         # Those that were named as a target before they came, or were in an earlier episode.
         self._expected: OrderedDict[Key, int] = OrderedDict()
-        self._next_id = 1
+        self._ids = count(1)
         self._most_bytes = 0  # an upper bound, since measuring on each tick would be slow
         # For each type of value, the fields in which it has been found to need no checking.
         self._plain: dict[type, set[str]] = {
@@ -78,7 +79,7 @@ class Population:
         if len(self.present) >= limits.ACTORS:
             cause = f"there may be at most {limits.ACTORS:,} actors at a time"
             raise BadLine(cause, 'This one is left out. Send "gone": true when an actor leaves.')
-        number = self._departed.pop(key, None) or self._expected.pop(key, None) or self._new_id()
+        number = self._departed.pop(key, None) or self._expected.pop(key, None) or next(self._ids)
         actor = FeedActor(number, key, as_name(key), {})
         self.present[key] = self._entities[number] = actor
         self._changed.add(number)
@@ -154,13 +155,9 @@ class Population:
             return None
         number = self.id_of(key) or self._expected.get(key)
         if number is None:
-            number = self._new_id()
+            number = next(self._ids)
             _remember(self._expected, key, number)
         return number
-
-    def _new_id(self) -> int:
-        self._next_id += 1
-        return self._next_id - 1
 
 
 def required_key(value: object) -> Key:

@@ -11,16 +11,10 @@ from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.feed import LogLine
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
+from mmos_tui.model.text import NOT_TEXT
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.builder import FrameBuilder
-from mmos_tui.sources.feed.lines import (
-    LineCutter,
-    Message,
-    ends_in_a_feed_line,
-    has_stray_bytes,
-    log_text,
-    parse,
-)
+from mmos_tui.sources.feed.lines import LineCutter, Message, ends_in_a_feed_line, log_text, parse
 from mmos_tui.sources.feed.problems import BadLine, Problems
 from mmos_tui.sources.feed.seam import Seam
 from mmos_tui.sources.feed.shapes import as_name, stored_size
@@ -155,7 +149,7 @@ class FeedReader:
                 return
             self._apply(message)
             self._builder.population.allow_for(line)
-            if not line.isascii() and has_stray_bytes(line):
+            if not line.isascii() and NOT_TEXT in line:
                 self.complain(BadLine("it is not UTF-8", "Each stray byte is shown as \ufffd."))
         except BadLine as bad:
             is_cut_off = is_unfinished and not line.rstrip().endswith("}")

@@ -108,20 +108,17 @@ def digest_of(*sources: str) -> str:
 
 
 def load_brain(path: Path, modules: OwnModules | None = None) -> UserBrain:
-    return run_brain_source(_read_source(path), path, modules)
-
-
-def _read_source(path: Path) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BRAIN_BYTES + 1)
         if len(raw) > MAX_BRAIN_BYTES:
             raise BrainFault(f"{path} is too large: the limit of a brain is 1 MiB.")
-        return decode_source(raw)
+        source = decode_source(raw)
     except OSError as error:
         raise BrainFault(f"Cannot read {path}: {error.strerror}.") from None
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise BrainFault(f"{path} is not Python source in UTF-8: {error}.") from None
+    return run_brain_source(source, path, modules)
 
 
 def run_brain_source(source: str, path: Path, modules: OwnModules | None = None) -> UserBrain:
