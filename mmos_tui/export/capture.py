@@ -15,7 +15,7 @@ from textual import events
 from mmos_tui.export.cast import LiveCast
 from mmos_tui.export.limits import FRAME_MS, LARGEST, check_length
 from mmos_tui.export.origin import Origin
-from mmos_tui.export.output import Output, summary
+from mmos_tui.export.output import Output
 from mmos_tui.export.transcript import Transcript
 from mmos_tui.history.format.segment import check_free
 from mmos_tui.model.errors import InputError
@@ -47,14 +47,16 @@ class LiveCapture:
             raise InputError(printable(f"Cannot record {self.path}: name a {formats}."))
         check_free(self.path, force)
         app.workbench.dismiss_card()
-        self._screen: _Cast | _Film | None = None
+        self._session, self._marked = app.session, list(app.session.bookmarks)
+        self._screen: LiveCast | _Film | None = None
         self._script: Transcript | None = None
         if suffix == ".demo":
             self._script = Transcript(app, origin, self.path, clock)
         elif suffix != ".cast":
             self._screen = _Film(Output(self.path, force), clock)
         else:
-            self._screen = _Cast(app, self.path, force, clock)
+            painter = Painter(app.colours, glyphs=app.glyphs)  # the colours that the user sees
+            self._screen = LiveCast(self.path, app.size, painter, force, clock)
             if not script.exists():  # --force was about the cast, and this may be handwritten
                 self._script = Transcript(app, origin, script, clock)
 
@@ -63,6 +65,11 @@ class LiveCapture:
             self._script.notice_changes()
         if self._screen:
             self._screen.show(grid)
+        if isinstance(self._screen, LiveCast):
+            for bookmark in self._session.bookmarks:
+                if bookmark not in self._marked:
+                    self._screen.mark(bookmark.name)
+            self._marked = list(self._session.bookmarks)
 
     def before_input(self, event: events.Event | str) -> None:
         if self._script:
@@ -78,7 +85,7 @@ class LiveCapture:
         finally:
             script = self._script.finish() if self._script else None
         if self._script is None:
-            is_cast = isinstance(self._screen, _Cast)
+            is_cast = isinstance(self._screen, LiveCast)
             hint = f" Play it with: asciinema play {shlex.quote(str(self.path))}" if is_cast else ""
             return printable(f"Saved {screen}.{hint}")
         command = self._origin.demo_command(self._script.path)
@@ -88,32 +95,6 @@ class LiveCapture:
 def _free_name() -> Path:
     names = (Path(f"mmos-{number}.cast") for number in count(1))
     return next(path for path in names if not (path.exists() or path.with_suffix(".demo").exists()))
-
-
-class _Cast:
-    """Writes each change of the screen at once, in the colours that the user's terminal gets."""
-
-    def __init__(self, app: MmosApp, path: Path, force: bool, clock: Clock) -> None:
-        self._path, self._session = path, app.session
-        self._painter = Painter(app.colours, glyphs=app.glyphs)
-        self._size = app.size.width, app.size.height
-        self._cast = LiveCast(path, *self._size, force, clock)
-        self._marked = list(app.session.bookmarks)
-
-    def show(self, grid: Grid) -> None:
-        if (size := (len(grid[0]), len(grid))) != self._size:
-            self._size = size
-            self._cast.resize(*size)
-        if text := self._painter.paint(grid):
-            self._cast.write(text)
-        for bookmark in self._session.bookmarks:
-            if bookmark not in self._marked:
-                self._cast.mark(bookmark.name)
-        self._marked = list(self._session.bookmarks)
-
-    def finish(self) -> str:
-        self._cast.close()
-        return summary(self._path, round(self._cast.seconds * 1000))
 
 
 class _Film:

@@ -4,9 +4,11 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic, time
+from time import time
 from typing import BinaryIO
 
+from mmos_tui.export.encoder import Encoder
+from mmos_tui.export.limits import Size, summary
 from mmos_tui.model.errors import InputError, trying_to
 from mmos_tui.model.text import printable
 from mmos_tui.ui.terminal import Grid, Painter
@@ -14,7 +16,7 @@ from mmos_tui.ui.terminal import Grid, Painter
 _HIDE_CURSOR = "\x1b[?25l"
 
 
-class CastEncoder:
+class CastEncoder(Encoder):
     """A cast of grids on a virtual clock. It has no date, so two runs give the same bytes."""
 
     def __init__(self, file: BinaryIO) -> None:
@@ -49,40 +51,36 @@ class LiveCast:
     """A cast on the wall clock. The file only ever ends on a whole line, so it survives a kill."""
 
     def __init__(
-        self,
-        path: Path,
-        columns: int,
-        rows: int,
-        force: bool,
-        clock: Callable[[], float] = monotonic,
+        self, path: Path, size: Size, painter: Painter, force: bool, clock: Callable[[], float]
     ) -> None:
-        self._path, self._size, self._clock = path, (columns, rows), clock
+        self._path, self._size, self._painter, self._clock = path, size, painter, clock
         with trying_to("write", path):
             self._file = path.open("wb" if force else "xb", buffering=0)
         self._began, self._length = clock(), 0
-        self.seconds = 0.0  # the time of its last line
-        self._append(_header(columns, rows, timestamp=int(time())))
-        self.write(_HIDE_CURSOR)
+        self._append(_header(*size, timestamp=int(time())))
+        self._add("o", _HIDE_CURSOR)
 
-    def write(self, text: str) -> None:
-        self._add("o", text)
-
-    def resize(self, columns: int, rows: int) -> None:
-        self._size = columns, rows
-        self._add("r", f"{columns}x{rows}")
+    def show(self, grid: Grid) -> None:
+        if (size := (len(grid[0]), len(grid))) != self._size:
+            self._size = size
+            self._add("r", "{}x{}".format(*size))
+        if text := self._painter.paint(grid):
+            self._add("o", text)
 
     def mark(self, label: str) -> None:
         self._add("m", printable(label))
 
-    def close(self) -> None:
+    def finish(self) -> str:
+        """Close the file, and return its name, length and size."""
         if not self._file.closed:
             with suppress(InputError):  # it plays without this
-                self.write(_farewell(*self._size))
+                self._add("o", _farewell(*self._size))
             self._file.close()
+        return summary(self._path, round(self._seconds * 1000))
 
     def _add(self, code: str, text: str) -> None:
-        self.seconds = round(self._clock() - self._began, 3)
-        self._append(_line([self.seconds, code, text]))
+        self._seconds = round(self._clock() - self._began, 3)
+        self._append(_line([self._seconds, code, text]))
 
     def _append(self, line: bytes) -> None:
         try:

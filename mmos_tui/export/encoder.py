@@ -1,7 +1,8 @@
 """The interface of everything that turns screens into a file, and two general encoders."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import BinaryIO, Protocol
+from typing import BinaryIO
 
 from mmos_tui.export.limits import screens_in
 from mmos_tui.ui.terminal import Grid
@@ -10,27 +11,26 @@ from mmos_tui.ui.terminal import Grid
 _STEADY_SHARE, _BURST_SHARE = 0.75, 0.15
 
 
-class Encoder(Protocol):
+class Encoder(ABC):
     """Takes the screens of an export in order, each as a grid of cells."""
 
-    def mark(self, label: str) -> None:
+    def mark(self, label: str) -> None:  # noqa: B027
         """Name the moment of the next grid, in a format that has markers."""
 
+    @abstractmethod
     def show(self, grid: Grid, ms: int) -> None:
         """Show a grid for that long. Every grid of a moving picture has the same size."""
 
+    @abstractmethod
     def finish(self) -> None: ...
 
 
-class StillEncoder:
+class StillEncoder(Encoder):
     """Draws the last grid that it was shown."""
 
     def __init__(self, draw: Callable[[Grid], None]) -> None:
         self._draw = draw
         self._grid: Grid = []
-
-    def mark(self, label: str) -> None:
-        """A still has no markers."""
 
     def show(self, grid: Grid, ms: int) -> None:
         self._grid = grid
@@ -39,7 +39,7 @@ class StillEncoder:
         self._draw(self._grid)
 
 
-class FrameDropper:
+class FrameDropper(Encoder):
     """Drops frames while a file grows too fast, but never the last one or one with a marker."""
 
     def __init__(self, encoder: Encoder, file: BinaryIO, bytes_a_minute: int) -> None:

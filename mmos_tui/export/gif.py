@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from mmos_tui.export.encoder import Encoder
 from mmos_tui.export.raster import CellMasks, Pixels, blend, changed_cells
 from mmos_tui.export.typeface import ink_and_paper
 from mmos_tui.ui.terminal import RGB, Grid
@@ -27,7 +28,7 @@ class _Patch(NamedTuple):
     offset: tuple[int, int]
 
 
-class GifEncoder:
+class GifEncoder(Encoder):
     """Writes a GIF that loops for ever."""
 
     def __init__(self, file: BinaryIO, masks: CellMasks) -> None:
@@ -35,9 +36,6 @@ class GifEncoder:
         self._shown: Grid = []
         self._patch: _Patch | None = None  # written once it is known how long it stays
         self._ms = 0
-
-    def mark(self, label: str) -> None:
-        """A GIF has no markers."""
 
     def show(self, grid: Grid, ms: int) -> None:
         if not self._shown:

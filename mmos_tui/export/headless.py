@@ -52,13 +52,8 @@ class HeadlessApp(MmosApp):
 
     def play(self, ms: int, until: Callable[[], bool]) -> bool:
         """Let time pass, but no further than the tick on which `until` holds. Returns if it did."""
-        clock = self.session.clock
-        ticks = (
-            ms
-            * min(clock.speed, VIRTUAL_MAX_SPEED)
-            * self.session.head.game.times.ticks_per_second
-            / 1000
-        )
+        clock, times = self.session.clock, self.session.head.game.times
+        ticks = ms * min(clock.speed, VIRTUAL_MAX_SPEED) * times.ticks_per_second / 1000
         steps = ceil(ticks) if clock.running else 1
         self._is_between_frames = True
         try:

@@ -1,7 +1,8 @@
-"""How large and how long an export can be."""
+"""How large and how long an export can be, and how large and long it was."""
 
 import re
 from collections.abc import Sequence, Sized
+from pathlib import Path
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -38,3 +39,11 @@ def check_length(ms: float, suffix: str, advice: str) -> None:
     what, minutes = ("A GIF", LONGEST_GIF_MINUTES) if suffix == ".gif" else ("It", LONGEST_MINUTES)
     if ms > minutes * 60_000:
         raise InputError(f"{what} can last at most {minutes} minutes. {advice}")
+
+
+def summary(path: Path, length: int | str) -> str:
+    """Such as `fight.gif (12.4 s, 310 kB)`. A length that is a number is in milliseconds."""
+    size = path.stat().st_size
+    weight = f"{size / 1e6:.1f} MB" if size >= 999_500 else f"{max(1, round(size / 1000))} kB"
+    lasts = f"{length / 1000:,.1f} s" if isinstance(length, int) else length
+    return printable(f"{path} ({lasts}, {weight})")

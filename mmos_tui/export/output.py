@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from mmos_tui.export.cast import CastEncoder
 from mmos_tui.export.encoder import Encoder, FrameDropper, StillEncoder
-from mmos_tui.export.limits import BYTES_A_MINUTE
+from mmos_tui.export.limits import BYTES_A_MINUTE, summary
 from mmos_tui.export.svg import write_svg
 from mmos_tui.history.atomic_write import replacing
 from mmos_tui.history.format.segment import check_not_recording
@@ -102,11 +102,3 @@ class Output:
 
                 return StillEncoder(partial(write_png, file=file, masks=self._masks))
         return StillEncoder(partial(write_svg, file=file))
-
-
-def summary(path: Path, length: int | str) -> str:
-    """Such as `fight.gif (12.4 s, 310 kB)`. A length that is a number is in milliseconds."""
-    size = path.stat().st_size
-    weight = f"{size / 1e6:.1f} MB" if size >= 999_500 else f"{max(1, round(size / 1000))} kB"
-    lasts = f"{length / 1000:,.1f} s" if isinstance(length, int) else length
-    return printable(f"{path} ({lasts}, {weight})")

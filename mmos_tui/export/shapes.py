@@ -1,5 +1,6 @@
 """Box, block and Braille characters as geometry. A font's own do not meet their neighbours."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from itertools import product
@@ -17,19 +18,7 @@ CORNERS = {"╭": (1, 1), "╮": (-1, 1), "╯": (-1, -1), "╰": (1, -1)}
 _WAYS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, -1), "DOWN": (0, 1)}
 _WEIGHTS = "LIGHT", "SINGLE", "HEAVY", "DOUBLE"
 _DASHES = {"DOUBLE DASH": 2, "TRIPLE DASH": 3, "QUADRUPLE DASH": 4}
-# Upper left, upper right, lower left and lower right.
-_QUARTERS = {
-    "▖": "0010",
-    "▗": "0001",
-    "▘": "1000",
-    "▙": "1011",
-    "▚": "1001",
-    "▛": "1110",
-    "▜": "1101",
-    "▝": "0100",
-    "▞": "0110",
-    "▟": "0111",
-}
+_HALVES = {"UPPER": 0, "LOWER": 0.5, "LEFT": 0, "RIGHT": 0.5}  # where each begins
 _BRAILLE = range(0x2800, 0x2900)
 # The column and row of the dot that each bit of a Braille character stands for, lowest first.
 _BRAILLE_DOTS = (0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)
@@ -83,10 +72,11 @@ def _shape(character: str) -> list[Box]:
     if ord(character) in _BRAILLE:
         dots = [dot for bit, dot in enumerate(_BRAILLE_DOTS) if ord(character) >> bit & 1]
         return [Box(1 + 4 * x, 1 + 4.5 * y, 4 + 4 * x, 4 + 4.5 * y) for x, y in dots]
-    if character in _QUARTERS:
-        places = zip(product((0, 0.5), repeat=2), _QUARTERS[character], strict=True)
-        return [_part(x, y, x + 0.5, y + 0.5) for (y, x), is_on in places if is_on == "1"]
     name = unicodedata.name(character).removeprefix("BOX DRAWINGS ")
+    if name.startswith("QUADRANT"):
+        corners = re.findall("(UPPER|LOWER) (LEFT|RIGHT)", name)
+        places = [(_HALVES[across], _HALVES[down]) for down, across in corners]
+        return [_part(x, y, x + 0.5, y + 0.5) for x, y in places]
     for words, dashes in _DASHES.items():
         if words in name:
             return _dashed(dashes, "HEAVY" in name, "VERTICAL" in name)

@@ -12,8 +12,8 @@ from pathlib import Path
 from textual import events
 from textual.keys import key_to_character
 
+from mmos_tui.export.limits import summary
 from mmos_tui.export.origin import Origin
-from mmos_tui.export.output import summary
 from mmos_tui.export.player import is_forbidden
 from mmos_tui.export.prelude import Prelude, going_to
 from mmos_tui.export.script import DEFAULT_WITHIN_SECONDS, is_key_name
@@ -106,11 +106,8 @@ class Transcript:
         self._written_to += _PACE_SECONDS * sum(not line.startswith("do ") for line in lines)
         if session.clock.running != self._is_running and not lines:
             self._lines.append("do run" if session.clock.running else "do pause")
-        self._is_running, self._timeline, self._tick = (
-            session.clock.running,
-            head.timeline,
-            head.tick,
-        )
+        self._is_running = session.clock.running
+        self._timeline, self._tick = head.timeline, head.tick
         if not self._has_clicked:
             self._selected = head.selected
 

@@ -9,6 +9,7 @@ import av
 import numpy as np
 from av.video.stream import VideoStream
 
+from mmos_tui.export.encoder import Encoder
 from mmos_tui.export.limits import BYTES_A_MINUTE, FRAME_MS, screens_in
 from mmos_tui.export.raster import CellMasks, Pixels, blend, changed_cells
 from mmos_tui.export.typeface import ink_and_paper
@@ -25,7 +26,7 @@ _TO_YUV = np.array([[46.56, 156.63, 15.81], [-25.66, -86.34, 112], [112, -101.73
 _YUV_BLACK = np.array([16, 128, 128], np.uint8)
 
 
-class VideoEncoder:
+class VideoEncoder(Encoder):
     """Keeps one picture in the codec's own colours, and redraws only the cells that change."""
 
     def __init__(self, path: Path, masks: CellMasks) -> None:
@@ -35,9 +36,6 @@ class VideoEncoder:
         self._tiles: dict[object, Pixels] = {}  # the planes of each cell that has been drawn
         self._shown: Grid = []
         self._ms = self._frames = 0
-
-    def mark(self, label: str) -> None:
-        """A video has no markers."""
 
     def show(self, grid: Grid, ms: int) -> None:
         self._ms += ms

@@ -6,21 +6,26 @@ import pytest
 
 from mmos_tui.export.cast import CastEncoder, LiveCast
 from mmos_tui.model.errors import InputError
+from mmos_tui.ui.terminal import Painter
 from tests.export.grids import Cast, encoded, grid_of
 from tests.support.headless import MMOS
 from tests.support.pty import Terminal
 
 
+def live_cast(path, force=False, clock=lambda: 0, size=(20, 3)):
+    return LiveCast(path, size, Painter("truecolor"), force, clock)
+
+
 def test_a_live_cast_can_be_read_before_it_is_closed(tmp_path):
-    times = iter([10, 10, 10.5, 11, 12.25, 13])
-    live = LiveCast(tmp_path / "a.cast", 20, 3, False, lambda: next(times))
-    live.write("héllo")
+    times, grid = iter([10, 10, 10.5, 10.5, 12.25, 13]), grid_of("héllo")
+    live = live_cast(tmp_path / "a.cast", clock=lambda: next(times), size=(33, 7))
+    live.show(grid)
     live.mark("a\x1b[2J")
-    live.resize(30, 4)
     cast = Cast(tmp_path / "a.cast")
-    live.close()
-    assert [cast.header[key] for key in ("version", "width", "height")] == [2, 20, 3]
-    assert cast.events[1:] == [[0.5, "o", "héllo"], [1, "m", "a\ufffd[2J"], [2.25, "r", "30x4"]]
+    assert "(3.0 s" in live.finish()
+    assert [cast.header[key] for key in ("version", "width", "height")] == [2, 33, 7]
+    assert cast.events[1] == [0.5, "r", f"{len(grid[0])}x{len(grid)}"]
+    assert (cast.text().strip(), cast.marks) == ("héllo", [(2.25, "a\ufffd[2J")])
     assert cast.screen().cursor.hidden
     assert not Cast(tmp_path / "a.cast").screen().cursor.hidden
 
@@ -28,25 +33,25 @@ def test_a_live_cast_can_be_read_before_it_is_closed(tmp_path):
 def test_a_live_cast_replaces_a_file_only_by_force(tmp_path):
     (path := tmp_path / "a.cast").write_text("mine")
     with pytest.raises(InputError, match="--force"):
-        LiveCast(path, 20, 3, False)
+        live_cast(path)
     assert path.read_text() == "mine"
-    LiveCast(path, 20, 3, True).close()
+    live_cast(path, force=True).finish()
     assert Cast(path).header["width"] == 20
     with pytest.raises(InputError, match="No such file"):
-        LiveCast(tmp_path / "no" / "a.cast", 20, 3, False)
+        live_cast(tmp_path / "no" / "a.cast")
 
 
 def test_a_full_disk_leaves_whole_lines(tmp_path):
-    live = LiveCast(tmp_path / "a.cast", 20, 3, False)
-    live.write("kept")
+    live = live_cast(tmp_path / "a.cast")
+    live.show(grid_of("kept"))
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
         with pytest.raises(InputError, match="The cast ends here"):
-            live.write("lost" * 1000)
+            live.mark("lost" * 1000)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    live.close()
+    live.finish()
     assert Cast(tmp_path / "a.cast").text().split() == ["kept"]
 
 
