@@ -30,9 +30,8 @@ class Choices:
         actor = decision.actor
         if actor in self._studied:
             self._study(decision)
-        elif (held := self._held.get(actor)) is None:
-            self._held[actor] = [decision]
         else:
+            held = self._held.setdefault(actor, [])
             held.append(decision)
             if len(held) >= _FEWEST_DECISIONS:
                 self._study_held(actor)
@@ -40,19 +39,17 @@ class Choices:
     def see_hit(self, hit: Hit) -> None:
         """Any blow ends a flicker. It ends a cycle if it leaves the target weaker than ever."""
         actor = hit.actor
-        best = self._best_blows.get(actor) or self._best_blows.setdefault(actor, {})
+        best = self._best_blows.setdefault(actor, {})
         if hit.hp < best.get(hit.target, inf):
             best[hit.target] = hit.hp
-            if actor in self._held or actor in self._studied:
-                self._start_afresh(actor)
+            self._start_afresh(actor)
         else:
             self._study_held(actor)
             self._flicker.forgive(actor)
 
     def forgive(self, actor: int) -> None:
         self._best_blows.pop(actor, None)
-        if actor in self._held or actor in self._studied:
-            self._start_afresh(actor)
+        self._start_afresh(actor)
 
     def _start_afresh(self, actor: int) -> None:
         self._held.pop(actor, None)

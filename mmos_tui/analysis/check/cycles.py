@@ -37,8 +37,6 @@ class Cycle(NamedTuple):
 class Steps:
     """One actor's latest steps. It finds the shortest cycle that they have repeated enough."""
 
-    __slots__ = ("_laps", "_latest", "_runs")
-
     def __init__(self, laps: int = LAPS) -> None:
         self._laps = laps
         self._latest: list[tuple[Hashable, int]] = []  # with their ticks, the newest first

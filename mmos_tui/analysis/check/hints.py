@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from mmos_tui.model.events import Death, Decision, Hit, Sail
+from mmos_tui.model.events import Death, Decision, Sail
 from mmos_tui.query.scanning import Scan
 
 LOW_HEALTH = 0.25
@@ -44,8 +44,6 @@ class Hints:
         self._decisions: dict[int, Decision] = {}  # each adventurer's latest
         self._left_from: dict[int, str] = {}  # the dock at which its latest voyage began
         self._explored_from: dict[int, str] = {}  # the same, until it decides to stay ashore
-        # Those known not to be hurt, each with the least health for that. It saves looking them up.
-        self._healthy_from: dict[int, float] = {}
         self._hurt = _Habit(
             "fights_when_hurt",
             f"attacks were chosen with under {LOW_HEALTH:.0%} health",
@@ -70,28 +68,11 @@ class Hints:
         if "attack" in decision.goals:
             self._count(self._hurt, self._is_hurt(actor, decision.tick), decision)
 
-    def see_hit(self, hit: Hit) -> None:
-        """Take a blow that landed on an adventurer."""
-        if hit.hp < self._healthy_from.get(hit.target, 0):
-            del self._healthy_from[hit.target]
-
-    def forget_health(self, actor: int | None) -> None:
-        """Something besides a blow may have changed its health, or everybody's."""
-        if actor is None:
-            self._healthy_from.clear()
-        else:
-            self._healthy_from.pop(actor, None)
-
     def _is_hurt(self, actor: int, tick: int) -> bool:
-        if actor in self._healthy_from:
-            return False
         # A decision is made on the frame before, and that tick's blows come after it.
         frame = self._scan.frame_before(tick)
         me = frame.actor(actor)
-        if me is None or me.hp.at(frame.tick) < LOW_HEALTH * me.max_hp:
-            return me is not None
-        self._healthy_from[actor] = LOW_HEALTH * me.max_hp
-        return False
+        return me is not None and me.hp.at(frame.tick) < LOW_HEALTH * me.max_hp
 
     def see_sail(self, event: Sail) -> None:
         actor, decision = event.actor, self._decisions.get(event.actor)

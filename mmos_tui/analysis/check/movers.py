@@ -11,8 +11,6 @@ from mmos_tui.model.motion import Point, distance
 from mmos_tui.query.scanning import Scan
 
 _ARRIVED_TILES = 0.5
-_BRISK_TILES_PER_TICK = 0.05
-_FAR_TILES = 3
 
 
 class Movers(Protocol):
@@ -31,13 +29,9 @@ class BuiltInMovers:
 
     def __init__(self, frame: Frame) -> None:
         self.watched = {a.id for a in frame.actors() if a.state not in ("calm", "offline")}
-        # Those on a brisk walk to a far place, with its last tick. They need no look until then,
-        # unless their intent ends early.
-        self.walking_until: dict[int, int] = {}
 
     def candidates(self, frame: Frame) -> Iterable[int]:
-        tick, until = frame.tick, self.walking_until
-        return [actor for actor in self.watched if until.get(actor, -1) < tick]
+        return list(self.watched)
 
     def place(self, frame: Frame, actor: int) -> Point | None:
         me, tick = frame.entities.get(actor), frame.tick
@@ -46,14 +40,7 @@ class BuiltInMovers:
             is_recovering = goal == "idle" and me.hp.at(tick) < me.max_hp and me.hp.per_tick
             if goal in ("interact", "act") or is_recovering or me.state in ("dead", "joining"):
                 return None
-            at, to = me.walk.at(tick), me.goals[0].to if goal else None
-            if (
-                to
-                and me.walk.tiles_per_tick >= _BRISK_TILES_PER_TICK
-                and distance(at, to) > _FAR_TILES
-            ):
-                self.walking_until[actor] = me.walk.end
-            return at
+            return me.walk.at(tick)
         if type(me) is Mob and me.state in ("fighting", "returning"):
             return me.walk.at(tick) if not me.plan or plan_wording(me.plan).moves else None
         self.watched.discard(actor)  # until its next login or fight

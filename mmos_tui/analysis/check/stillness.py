@@ -20,8 +20,6 @@ _CLOSE_LOOKS_PER_ROUND = 9
 class _Anchors:
     """For each of the `STILLNESSES`, the place that an actor has stayed near, and since when."""
 
-    __slots__ = ("anchors",)
-
     def __init__(self, at: Point, tick: int) -> None:
         self.anchors = [(at, tick)] * len(STILLNESSES)
 

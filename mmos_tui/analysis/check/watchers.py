@@ -18,7 +18,7 @@ from mmos_tui.query.fights.tracker import FightTracker
 from mmos_tui.query.scanning import Handlers, Scan, combined
 
 # An actor that causes one of these is getting somewhere, however its movement looks.
-_PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout)
+_PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout, e.CommandEvent)
 
 
 class Watcher(ABC):
@@ -36,10 +36,8 @@ class BuiltInWatcher(Watcher):
 
     def __init__(self, scan: Scan, findings: Findings, hints: Hints, first: int) -> None:
         frame, times = scan.frame(first), scan.times
-        hints.forget_health(None)
-        self._scan, self._hints = scan, hints
+        self._hints = hints
         self._gained_at = {me.id: first for me in frame.adventurers()}  # has every adventurer
-        self._has_given_up: set[int] = set()  # the mobs whose last fight came to nothing
         self._movers = BuiltInMovers(frame)
         self._stillness = Stillness(scan, findings, self._movers, first)
         self._choices = Choices(scan, findings)
@@ -51,11 +49,9 @@ class BuiltInWatcher(Watcher):
         self._fights = FightTracker(times, first)
         own: Handlers = {
             **dict.fromkeys(_PROGRESS, self._on_progress),
-            e.CommandEvent: self._on_command,
-            **dict.fromkeys((e.LevelUp, e.Equip), lambda event: hints.forget_health(event.actor)),
             e.Login: self._on_login,
             e.Decision: self._on_decision,
-            e.IntentEnd: self._on_intent_end,
+            e.IntentEnd: self._failures.see_end,
             e.Sail: self._on_sail,
             e.Hit: self._on_hit,
             e.Heal: self._on_heal,
@@ -78,11 +74,6 @@ class BuiltInWatcher(Watcher):
                 self._choices.forgive(actor)
                 self._failures.forgive(actor)
 
-    def _on_command(self, event: e.CommandEvent) -> None:
-        self._on_progress(event)
-        self._hints.forget_health(event.actor)
-        self._movers.walking_until.clear()
-
     def _on_login(self, event: e.Login) -> None:
         self._gained_at[event.actor] = event.tick
         self._movers.watched.add(event.actor)
@@ -97,10 +88,6 @@ class BuiltInWatcher(Watcher):
         self._mob_fights.aims[event.actor] = event.target
         self._choices.see(event)
 
-    def _on_intent_end(self, event: e.IntentEnd) -> None:
-        self._movers.walking_until.pop(event.actor, None)
-        self._failures.see_end(event)
-
     def _on_hit(self, hit: e.Hit) -> None:
         actor, target, tick = hit.actor, hit.target, hit.tick
         self._stillness.progress[actor] = tick
@@ -110,9 +97,7 @@ class BuiltInWatcher(Watcher):
         else:
             self._mob_fights.see_blow_by(actor, tick)
             self._mob_cycles.plans.pop(actor, None)
-        if target in self._gained_at:
-            self._hints.see_hit(hit)
-        else:
+        if target not in self._gained_at:
             self._mob_fights.see_blow_on(target, tick)
             self._mob_cycles.plans.pop(target, None)
 
@@ -141,11 +126,9 @@ class BuiltInWatcher(Watcher):
         self._mob_cycles.see_end(event)
         self._plans.forgive(mob)
         if event.reason not in ("died", "target_gone", "removed", "switched"):
-            self._has_given_up.add(mob)
             self._restarts.see(mob, started, "starting a fight")
             self._restarts.see(mob, event.tick, "leaving it")
-        elif mob in self._has_given_up:
-            self._has_given_up.remove(mob)
+        else:
             self._restarts.forgive(mob)
 
     def _on_plan(self, event: e.Plan) -> None:
