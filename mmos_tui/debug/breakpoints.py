@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from mmos_tui.game.description import GameNames
 from mmos_tui.history.format.schema import SavedBreakpoint
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import ActorExpression, Condition
 from mmos_tui.query.search import Match, Test
@@ -76,7 +75,7 @@ class Breakpoint:
             return f"{test.text} (selected is #{test.selected})"
         return test.text
 
-    def count(self, timeline: int, hit: BreakpointHit) -> None:
+    def count(self, timeline: int, hit: Match) -> None:
         """A hit counts once, however often the user goes back over it."""
         key = timeline, hit.tick, hit.event.seq if hit.event else -1
         if key not in self._counted:
@@ -89,17 +88,6 @@ class Breakpoint:
             return replace(test.saved, enabled=False)
         actor = test.actor if isinstance(test, ActorExpression) else test.selected
         return SavedBreakpoint(test.text, actor, self.is_watch, self.enabled, self.hits)
-
-
-class BreakpointHit(NamedTuple):
-    """A `Match` of a search, with the breakpoints whose tests made it."""
-
-    tick: int
-    actor: int | None
-    breakpoints: tuple[Breakpoint, ...]
-    event: AnyEvent | None = None
-    names: dict[int, str] | None = None  # of the event's actors
-    change: tuple[object, object] | None = None  # a watched value, before and after
 
 
 class Breakpoints:
@@ -124,19 +112,9 @@ class Breakpoints:
         """What to search for: the tests of those that are on."""
         return [p.test for p in self._all if p._is_on and not isinstance(p.test, RefusedTest)]
 
-    def hits(self, matches: Iterable[Match]) -> list[BreakpointHit]:
-        """Say which breakpoints made the matches of a search for `tests`."""
-        return [
-            BreakpointHit(
-                match.tick,
-                match.actor,
-                tuple(point for point in self._all if point.test in match.tests),
-                match.event,
-                match.names,
-                match.change,
-            )
-            for match in matches
-        ]
+    def behind(self, hit: Match) -> list[Breakpoint]:
+        """Those that are on, and whose tests made that match."""
+        return [point for point in self.enabled if point.test in hit.tests]
 
     def restore(self, saved: SavedBreakpoint, game: GameNames) -> None:
         """If its text has a mistake, add it switched off, and raise InputError to say why."""

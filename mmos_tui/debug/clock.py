@@ -74,7 +74,8 @@ class Clock:
             self._owed += seconds * min(self.speed, VIRTUAL_MAX_SPEED) * self.ticks_per_second
             return
         rate = self.speed * self.ticks_per_second
-        self._owed = inf if isinf(rate) else min(self._owed + seconds * rate, self._backlog(rate))
+        most = 1 + rate * _BACKLOG_SECONDS
+        self._owed = inf if isinf(rate) else min(self._owed + seconds * rate, most)
         self._seconds += seconds
         # At a low speed one tick more or less would look like falling behind.
         if self._seconds >= max(_MEASURE_SECONDS, 20 / rate):
@@ -88,7 +89,3 @@ class Clock:
     def forgive(self) -> None:
         """Forget all but one of the ticks that are owed, because there is none to run just now."""
         self._owed = min(self._owed, 1.0)
-
-    @staticmethod
-    def _backlog(rate: float) -> float:
-        return 1 + rate * _BACKLOG_SECONDS

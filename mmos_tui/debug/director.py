@@ -79,11 +79,11 @@ class Director:
     def turn_off(self) -> None:
         self._is_on = False
 
-    def update(self, speed: float = 1.0) -> Cut | None:
-        """Call this after each tick that the clock plays. Returns the cut, if it made one."""
+    def update(self, speed: float) -> None:
+        """Call this after each tick that the clock plays."""
         self._is_on = self.is_on
         if not self._is_on:
-            return None
+            return
         head = self._head
         if head.tick < self._looked:
             # The user has rewound, and expects to see the same actor again.
@@ -97,7 +97,7 @@ class Director:
         # Decoding every tick's frame would hold back a fast clock, which draws few of them.
         has_left = (is_due or pace == 1) and _has_left(head.view)
         if not (is_due or has_left):
-            return None
+            return
         self._looked, cast = head.tick, self._cast()
         if cast.foes_of(self._subject):
             self._fought = head.tick
@@ -107,25 +107,23 @@ class Director:
         )
         is_dead = head.view is not None and head.view.is_dead
         if has_left or free_seconds >= (_PATIENCE_WITH_THE_DEAD if is_dead else _PATIENCE_SECONDS):
-            return self._cut_to_best(cast.stories())
-        if free_seconds >= 0:
-            return self._cut_to_best(s for s in cast.stories() if s.interest >= _GRIPPING)
-        return None
+            self._cut_to_best(cast.stories())
+        elif free_seconds >= 0:
+            self._cut_to_best(s for s in cast.stories() if s.interest >= _GRIPPING)
 
     def _cast(self) -> _Cast:
         head = self._head
         views = head.game.views(head.frame)
         return _Cast(views, self._fights.at(head.game, head.timeline, head.tick, views))
 
-    def _cut_to_best(self, stories: Iterable[_Story]) -> Cut | None:
+    def _cut_to_best(self, stories: Iterable[_Story]) -> None:
         # Among equals it stays where it is, and otherwise the lowest id wins.
         best = max(stories, key=lambda s: (s.interest, s.actor == self._subject), default=None)
         if best is None or (best.actor == self._subject and (self.cut or not best.interest)):
-            return None
+            return
         self._head.selected = self._subject = best.actor
         self._arrived = self._head.tick
         self.cut = Cut(self._head.tick, best.actor, best.reason)
-        return self.cut
 
 
 class _Cast:

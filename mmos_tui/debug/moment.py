@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
-from mmos_tui.debug import rerun_check
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Rerun
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.schema import StoredBrain
 from mmos_tui.history.frames import FrameReader
+from mmos_tui.model.as_json import first_mismatch, plain, shown
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.evidence import Remade
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import aim
 from mmos_tui.query.choices import Choice, choice_in, hook_choices, latest_choice
 
 _OWN_TICKS = 36_000  # how far from the playhead the selected actor's choices are read
@@ -134,13 +135,36 @@ def _hook_moment(session: Session, me: ActorView, name: str) -> Moment | None:
 
 
 def _stored(session: Session, choice: Choice, rerun: Rerun) -> Moment:
-    return _checked(session, choice, rerun, rerun_check.from_stored(choice, rerun))
+    return _checked(session, choice, rerun, _difference_from(choice, rerun))
 
 
 def _unstored(session: Session, me: ActorView, tick: int, rerun: Rerun) -> Moment:
-    remade = rerun.remake()
-    difference = rerun_check.from_frame(me, remade)
+    """A tick that stored no decision left the actor doing what it did."""
+    remade, difference = rerun.remake(), ""
+    if remade.name and (me.is_principal or remade.name != me.activity):
+        difference = f"it chooses {_aim(remade)}, and in the record {me.activity} goes on"
     return _checked(session, _as_choice(me.id, tick, remade), rerun, difference)
+
+
+def _difference_from(choice: Choice, rerun: Rerun) -> str:
+    """The first difference in a few words, or an empty string if there is none."""
+    try:
+        remade = rerun.remake()
+    except InputError as error:
+        return f"it fails: {str(error).splitlines()[-1]}"
+    if (remade.name, remade.label, remade.target) != (choice.name, choice.label, choice.target):
+        return f"it chooses {_aim(remade)}, and the record has {_aim(choice)}"
+    for was, now in zip(choice.trace, remade.trace, strict=False):
+        if was.branch != now.branch:
+            return f"it tries {now.branch} where the record has {was.branch}"
+        if found := first_mismatch(plain(was), plain(now)):
+            values = f"{shown(found.other)}, and the record has {shown(found.one)}"
+            return f"the {found.path} of {was.branch} is {values}"
+    return "" if choice.trace == remade.trace else "it tries other branches than the record has"
+
+
+def _aim(made: Remade | Choice) -> str:
+    return aim(made.name, made.label, made.target) or "nothing"
 
 
 def _checked(session: Session, choice: Choice, rerun: Rerun, difference: str) -> Moment:

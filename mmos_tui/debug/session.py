@@ -9,10 +9,9 @@ from math import inf, isinf
 from pathlib import Path
 from time import perf_counter
 
-from mmos_tui.debug.breakpoints import BreakpointHit, Breakpoints
+from mmos_tui.debug.breakpoints import Breakpoints
 from mmos_tui.debug.clock import Clock
 from mmos_tui.debug.director import Director
-from mmos_tui.debug.pins import Pin
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.source import Capability, Source
 from mmos_tui.debug.status import Fault, Notice, Task, Tone
@@ -25,8 +24,10 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
+from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.query.search import Match, Searcher, Test
 
+MAX_PINS = 12
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
 
@@ -40,7 +41,7 @@ class Session:
         self.clock = Clock()
         self.director = Director(self.head)
         self.breakpoints = Breakpoints()
-        self.pins: list[Pin] = []
+        self.pins: list[ActorExpression] = []  # each stays with its actor
         self.bookmarks: list[Bookmark] = []
         self.notice: Notice | None = None
         self.fault: Fault | None = None
@@ -58,7 +59,7 @@ class Session:
         self._is_waiting = False  # for a tick that the source does not have yet
 
     @property
-    def hit(self) -> BreakpointHit | None:
+    def hit(self) -> Match | None:
         """The hit that the playhead stands on."""
         return self.stop.hit if self.stop and self.stop.hit.tick == self.head.tick else None
 
@@ -353,18 +354,17 @@ class Session:
             self.go_one_tick(())
             yield self.head.tick
 
-    def stop_on(self, matches: list[Match], index: int) -> None:
+    def stop_on(self, hits: list[Match], index: int) -> None:
         """Pause on the tick of those matches of the breakpoints, and visit one of them."""
-        hits = self.breakpoints.hits(matches)
         self.pause()
         self.head.move(hits[0].tick - 1)
         self.head.move(hits[0].tick)
-        self.stop = Stop(hits, index)
+        self.stop = Stop(self.breakpoints, hits, index)
         self._visit(self.stop)
 
     def visit_next_hit(self, step: int) -> bool:
         """Go to another hit in the same tick. Returns False if there is none that way."""
-        if not (self.stop and self.hit and self.stop.move(step, self.breakpoints.enabled)):
+        if not (self.stop and self.hit and self.stop.move(step)):
             return False
         self._visit(self.stop)
         return True
@@ -372,6 +372,6 @@ class Session:
     def _visit(self, stop: Stop) -> None:
         self.director.turn_off()
         self.head.selected = stop.hit.actor or self.head.selected
-        for point in stop.hit.breakpoints:
+        for point in self.breakpoints.behind(stop.hit):
             point.count(self.head.timeline.owner(stop.hit.tick).id, stop.hit)
         self.say(stop.words, "hit")

@@ -8,6 +8,7 @@ from mmos_tui.debug.source import Rerun
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.text import printable
+from mmos_tui.model.words import aim
 from mmos_tui.query.choices import Choice, latest_choice
 from mmos_tui.query.ladder import Rung, blocker_of, ladder_of
 
@@ -157,9 +158,8 @@ def _asked_about(session: Session, moment: Moment, rungs: list[Rung], name: str)
 
 
 def _aim(choice: Choice) -> str:
-    target = f" #{choice.target}" if choice.target else ""
-    aim = f"{choice.name} {choice.label}".strip() + target
-    return aim if choice.branch in ("", aim) else f"{choice.branch} → {aim}"
+    words = aim(choice.name, choice.label, choice.target)
+    return words if choice.branch in ("", words) else f"{choice.branch} → {words}"
 
 
 def _verdict(moment: Moment, rungs: list[Rung], index: int, asked: str, brain: str) -> str:

@@ -8,12 +8,13 @@ from functools import lru_cache
 from math import isnan
 from typing import Any
 
-from mmos_tui.game.description import GameNames
+from mmos_tui.game.description import Game, GameNames
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.event_decoding import TRACE_FIELDS
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.feed import GameEvent
+from mmos_tui.model.frame import Frame
 from mmos_tui.query import shortcuts, syntax
 from mmos_tui.query.compiling import MISSING as MISSING
 from mmos_tui.query.compiling import Compiled, compile_tree, field_of, plain
@@ -93,6 +94,10 @@ class ActorExpression:
     def value_of(self, view: ActorView | None) -> Any:
         """Its value for an actor. That is MISSING if it cannot be worked out, or there is none."""
         return _result(self._compute(view or MISSING, None))
+
+    def value_in(self, game: Game, frame: Frame) -> Any:
+        """Its value for the actor that it stays with."""
+        return self.value_of(game.view(frame, self.actor))
 
 
 class RowExpression:

@@ -146,7 +146,7 @@ class Searcher:
         earliest_only: bool,
     ) -> Search:
         def values_in(frame: Frame) -> list[object]:
-            return [watch.value_of(self._game.view(frame, watch.actor)) for watch in watches]
+            return [watch.value_in(self._game, frame) for watch in watches]
 
         found: list[Match] = []
         before = values_in(start) if start else []

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from mmos_tui.debug.pins import MAX_PINS, Pin
-from mmos_tui.debug.session import Session
+from mmos_tui.debug.session import MAX_PINS, Session
 from mmos_tui.debug.source import Source
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.history.saved_runs import RunFolder, SavedRun
 from mmos_tui.model.errors import InputError
+from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.sources.file import FileSource, FollowedFile
 from mmos_tui.sources.live.brains import UserBrain
 from mmos_tui.sources.live.runner import Runner
@@ -114,7 +114,7 @@ def _at_saved_view(source: Source, timeline_id: int | None, at_end: bool) -> Ses
     session.bookmarks = list(view.bookmarks) if view else []
     for pin in view.pins[:MAX_PINS] if view else ():
         with session.reporting():
-            session.pins.append(Pin(pin.text, pin.actor, source.journal.game))
+            session.pins.append(ActorExpression(pin.text, source.journal.game, pin.actor))
     return session
 
 

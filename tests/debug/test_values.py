@@ -21,7 +21,10 @@ def test_a_pin_stays_with_its_actor_and_is_saved(tmp_path):
     user("goto 2t", "set hp 40", "pin hp", "pin hp", "select 2", "pin species", "pin level")
     user("unpin 3", f"save {tmp_path / 'a.mmos'}")
     reader = replay_session(tmp_path / "a.mmos")
-    assert [pin.value(reader.head.frame) for pin in reader.pins] == [40, "dummy"]
+    assert [pin.value_in(reader.head.game, reader.head.frame) for pin in reader.pins] == [
+        40,
+        "dummy",
+    ]
     with pytest.raises(InputError, match='Did you mean "species"'):
         user("unpin specie")
 

@@ -23,7 +23,6 @@ class Report(NamedTuple):
 
     title: str
     lines: list[str]
-    for_width: Callable[[int], list[str]] | None = None  # lays the lines out anew
 
 
 class UsageError(InputError):

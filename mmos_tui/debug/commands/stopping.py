@@ -23,6 +23,11 @@ def read_condition(session: Session, text: str) -> tuple[Condition, str | None]:
     )
 
 
+def read_value(session: Session, text: str) -> ActorExpression:
+    """Read a typed expression over the selected actor."""
+    return ActorExpression(text, session.head.game, session.head.selected)
+
+
 def branch_conditions(session: Session) -> dict[str, str]:
     """For each branch, the condition that it has won. The selected actor's kind comes first."""
     rerunning, me = session.source.rerunning, session.head.view
@@ -58,8 +63,7 @@ def _break(line: CommandLine, text: str) -> str | None:
 def _watch(line: CommandLine, text: str) -> str:
     if not text:
         raise UsageError
-    head = line.session.head
-    point = line.session.breakpoints.add(ActorExpression(text, head.game, head.selected))
+    point = line.session.breakpoints.add(read_value(line.session, text))
     return f"Breakpoint {point.number}: {point.label}. c and C search for a change."
 
 

@@ -1,26 +1,22 @@
 """Commands that show the value of an expression."""
 
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
-from mmos_tui.debug.commands.stopping import actor_words
-from mmos_tui.debug.pins import MAX_PINS, Pin
+from mmos_tui.debug.commands.stopping import actor_words, read_value
+from mmos_tui.debug.session import MAX_PINS
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.text import printable
 from mmos_tui.model.words import value_words
 
 
-def _read(line: CommandLine, text: str) -> Pin:
-    if not text:
-        raise UsageError
-    return Pin(text, line.session.head.selected, line.session.head.game)
-
-
 def _print(line: CommandLine, text: str) -> str:
-    pin = _read(line, text)
-    return printable(f"{pin.text} = {value_words(pin.value(line.session.head.frame))}")
+    head, expression = line.session.head, read_value(line.session, text)
+    return printable(
+        f"{expression.text} = {value_words(expression.value_in(head.game, head.frame))}"
+    )
 
 
 def _pin(line: CommandLine, text: str) -> str:
-    pin, pins = _read(line, text), line.session.pins
+    pin, pins = read_value(line.session, text), line.session.pins
     if any((old.text, old.actor) == (pin.text, pin.actor) for old in pins):
         return printable(f"{pin.text} is pinned already.")
     if len(pins) >= MAX_PINS:

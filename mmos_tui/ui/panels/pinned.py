@@ -48,11 +48,13 @@ class PinnedPanel(TextPanel):
         columns = max(1, width - names - _VALUE_WIDTH)
         stride = ceil(_PAST_TICKS / columns)
         ticks = column_ticks(head.tick, stride, columns)
-        past = self._past.read(head.timeline, pins, ticks, lambda f: [p.value(f) for p in pins])
+        past = self._past.read(
+            head.timeline, pins, ticks, lambda f: [p.value_in(head.game, f) for p in pins]
+        )
         lines = []
         for index, label in enumerate(labels):
             values = [MISSING if row is None else row[index] for row in past]
-            now = pins[index].value(head.frame)
+            now = pins[index].value_in(head.game, head.frame)
             chart = _sparkline(values, _INKS[index % len(_INKS)])
             figure = _figure(now, width - names - 1)
             # Words matter more than the chart, which gives up its oldest end.
