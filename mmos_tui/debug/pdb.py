@@ -6,7 +6,7 @@ from collections.abc import Callable
 from mmos_tui.debug.moment import moment_of, versions
 from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, no_such
 from mmos_tui.model.text import printable
 
 
@@ -31,9 +31,7 @@ def prepare_debugger(session: Session, branch: str = "") -> Callable[[], None]:
     own = [name for name in (rerun.names if other else tried) if rerun.is_users(name)]
     branch = branch or next(iter(own + tried[::-1]), "")
     if branch not in rerun.all_names:
-        hint = suggest(branch, rerun.all_names)
-        raise InputError(printable(f'There is no branch "{branch}".{hint}'))
-
+        raise no_such("branch", branch, rerun.all_names)
     if why := rerun.skipped(branch):
         raise InputError(printable(f"{branch} was not tried in this decision: {why}."))
 

@@ -7,8 +7,7 @@ from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability, ForkingSource
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.change import Change
-from mmos_tui.model.errors import InputError, suggest
-from mmos_tui.model.text import printable
+from mmos_tui.model.errors import InputError, no_such
 
 TRIAL_SECONDS = 60
 
@@ -23,8 +22,7 @@ def trying(session: Session, branch: str) -> Futures:
     if (forking := session.source.forking) is None:
         raise session.refusal(Capability.FORK)
     if branch not in (names := why.branch_names(session)):
-        hint = suggest(branch, names) or f" There are {', '.join(names)}."
-        raise InputError(printable(f'There is no branch "{branch}".{hint}'))
+        raise no_such("branch", branch, names)
     answer = why.ask(session, branch, afresh=True)
     if not any(rung.branch == branch and rung.verdict == "would_apply" for rung in answer.rungs):
         raise InputError(f"There is nothing to try. {answer.verdict}")

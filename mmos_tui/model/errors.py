@@ -1,11 +1,13 @@
 """The error for anything that the user can mend."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
 from mmos_tui.model.text import printable
 from mmos_tui.model.version import RECORDING_MAGIC
+
+_MOST_LISTED = 24
 
 
 class InputError(ValueError):
@@ -36,6 +38,12 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """Return ` Did you mean "x"?` to end a message with, or nothing if no name is close."""
     close = get_close_matches(word[:80], list(known), n=1)
     return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def no_such(noun: str, name: str, known: Collection[str], if_many: str = "") -> InputError:
+    """The error for an unknown name. It offers the closest, or else lists them if they are few."""
+    listing = f" There are {', '.join(known)}." if 0 < len(known) <= _MOST_LISTED else if_many
+    return InputError(printable(f'There is no {noun} "{name}".{suggest(name, known) or listing}'))
 
 
 def refuse_recording(start: bytes, name: str) -> None:

@@ -16,9 +16,8 @@ from mmos_tui.debug.source import Capability
 from mmos_tui.debug.status import Task
 from mmos_tui.debug.trying import TRIAL_SECONDS, trying
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, no_such
 from mmos_tui.model.events import CommandEvent
-from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.scanning import Scan
 from mmos_tui.ui.controls import Controls
@@ -92,8 +91,7 @@ def _filter(screen: Controls, line: CommandLine, text: str) -> None:
 
 def _overlay(screen: Controls, line: CommandLine, name: str) -> None:
     if name not in OVERLAYS:
-        hint = suggest(name, OVERLAYS) or f" There are {', '.join(OVERLAYS)}."
-        raise InputError(printable(f'There is no overlay "{name}".{hint}'))
+        raise no_such("overlay", name, OVERLAYS)
     screen.scene.overlays ^= {name}
 
 
@@ -136,8 +134,6 @@ def _diff(screen: Controls, line: CommandLine, text: str) -> None:
 
 
 def _try(screen: Controls, line: CommandLine, branch: str) -> None:
-    if not branch:
-        raise UsageError
     session = line.session
     actor, futures = session.head.selected, trying(session, branch)
 

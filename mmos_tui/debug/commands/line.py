@@ -11,7 +11,7 @@ from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.why import Answer
 from mmos_tui.model.change import Change
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, no_such
 from mmos_tui.model.motion import Tile
 from mmos_tui.model.text import printable
 
@@ -48,6 +48,11 @@ class Command:
     @property
     def synopsis(self) -> str:
         return f":{self.name} {self.usage}".strip()
+
+    def accepts(self, text: str) -> bool:
+        """With no usage it takes no words. It needs some unless all its usage is in brackets."""
+        is_optional = not self.usage or (self.usage.startswith("[") and self.usage.endswith("]"))
+        return bool(self.usage) if text else is_optional
 
 
 class CommandLine:
@@ -87,7 +92,7 @@ class CommandLine:
         if command.needs and not self.session.source.can(command.needs):
             raise self.session.refusal(command.needs)
         try:
-            if rest.strip() and not command.usage:
+            if not command.accepts(rest.strip()):
                 raise UsageError
             return command.run(self, rest.strip())
         except UsageError:
@@ -100,13 +105,7 @@ class CommandLine:
             return self.commands[names[0]]
         if names:
             raise InputError(printable(f'"{name}" fits several commands: {", ".join(names)}.'))
-        hint = suggest(name, self.commands) or self._listing
-        raise InputError(printable(f'There is no command "{name}".{hint}'))
-
-    @property
-    def _listing(self) -> str:
-        names = list(self.commands)
-        return " Tab lists them." if len(names) > 12 else f" There are {', '.join(names)}."
+        raise no_such("command", name, self.commands, " Tab lists them.")
 
     def completions(self, line: str) -> tuple[str, list[str]]:
         """Return the line up to its last word, and what that word could become."""
@@ -118,7 +117,7 @@ class CommandLine:
             return line, []
         word = re.split(r"[ (\[,=<>!+*]", rest)[-1]
         before = rest.removesuffix(word)
-        offered = list(dict.fromkeys(command.complete(self, before)))
+        offered = dict.fromkeys(command.complete(self, before))
         # A name may have spaces in it, so the whole of the rest may be its beginning.
         whole = self._beginning_with(rest, command.complete(self, "")) if before else []
         if whole:

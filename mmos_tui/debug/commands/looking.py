@@ -9,7 +9,7 @@ from mmos_tui.debug.session import Session
 from mmos_tui.debug.source import Capability
 from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, no_such, suggest
 from mmos_tui.model.text import printable
 
 MAX_BOOKMARK_NAME = 60
@@ -31,8 +31,6 @@ def read_time(session: Session, text: str) -> int | Bookmark:
 
 
 def _goto(line: CommandLine, text: str) -> None:
-    if not text:
-        raise UsageError
     session = line.session
     tick = read_time(session, text)
     if isinstance(tick, Bookmark):
@@ -44,13 +42,7 @@ def _goto(line: CommandLine, text: str) -> None:
         session.say(f"The oldest tick that is kept is at {session.head.time_words}.")
 
 
-def _speed(line: CommandLine, text: str) -> None:
-    line.session.clock.set(speed=parse_speed(text))
-
-
 def _select(line: CommandLine, text: str) -> None:
-    if not text:
-        raise UsageError
     line.session.head.selected = line.session.head.find(text)
 
 
@@ -76,16 +68,9 @@ def _time_or_none(session: Session, text: str) -> int | None:
 def _unmark(line: CommandLine, name: str) -> str:
     marks = line.session.bookmarks
     if all(mark.name != name for mark in marks):
-        hint = suggest(name, (mark.name for mark in marks))
-        raise InputError(printable(f'There is no bookmark "{name}".{hint}'))
+        raise no_such("bookmark", name, [mark.name for mark in marks])
     line.session.bookmarks = [mark for mark in marks if mark.name != name]
     return f"Deleted the bookmark {name}."
-
-
-def _why_not(line: CommandLine, name: str) -> why.Answer:
-    if not name:
-        raise UsageError
-    return why.ask(line.session, name)
 
 
 def _director(line: CommandLine, switch: str) -> None:
@@ -139,7 +124,7 @@ COMMANDS = (
         "speed",
         "X",
         "Set the speed, from 0.25 to 64 or max",
-        _speed,
+        lambda line, text: line.session.clock.set(speed=parse_speed(text)),
         lambda line, before: [format_speed(speed).rstrip("×") for speed in SPEEDS],
     ),
     Command("pause", "", "Stop the clock", lambda line, text: line.session.pause()),
@@ -164,7 +149,7 @@ COMMANDS = (
         "why-not",
         "NAME",
         "Ask why a branch or intent lost the current decision",
-        _why_not,
+        lambda line, name: why.ask(line.session, name),
         lambda line, before: [*why.branch_names(line.session), *why.choice_names(line.session)],
     ),
     Command("timeline", "N", "Switch to another timeline", _timeline, timeline_ids),

@@ -2,7 +2,7 @@
 
 from mmos_tui.debug import why
 from mmos_tui.debug.breakpoints import Breakpoint, branch_taken
-from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
+from mmos_tui.debug.commands.line import Command, CommandLine
 from mmos_tui.debug.session import Session
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.checking import check_condition
@@ -61,15 +61,11 @@ def _break(line: CommandLine, text: str) -> str | None:
 
 
 def _watch(line: CommandLine, text: str) -> str:
-    if not text:
-        raise UsageError
     point = line.session.breakpoints.add(read_value(line.session, text))
     return f"Breakpoint {point.number}: {point.label}. c and C search for a change."
 
 
 def _switch(line: CommandLine, text: str, enabled: bool) -> str:
-    if not text:
-        raise UsageError
     points = line.session.breakpoints.named(text)
     for point in points:
         point.enabled = enabled
@@ -79,8 +75,6 @@ def _switch(line: CommandLine, text: str, enabled: bool) -> str:
 
 
 def _delete(line: CommandLine, text: str) -> str:
-    if not text:
-        raise UsageError
     for point in line.session.breakpoints.named(text):
         line.session.breakpoints.remove(point)
     return f"Deleted: {text}."

@@ -1,9 +1,9 @@
 """Commands that show the value of an expression."""
 
-from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
+from mmos_tui.debug.commands.line import Command, CommandLine
 from mmos_tui.debug.commands.stopping import actor_words, read_value
 from mmos_tui.debug.session import MAX_PINS
-from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.errors import InputError, no_such
 from mmos_tui.model.text import printable
 from mmos_tui.model.words import value_words
 
@@ -27,12 +27,9 @@ def _pin(line: CommandLine, text: str) -> str:
 
 def _unpin(line: CommandLine, text: str) -> str:
     pins = line.session.pins
-    if not text:
-        raise UsageError
     named = [pin for number, pin in enumerate(pins, 1) if text in ("all", str(number), pin.text)]
     if not named:
-        hint = suggest(text, (pin.text for pin in pins))
-        raise InputError(printable(f'There is no pin "{text}".{hint}'))
+        raise no_such("pin", text, [pin.text for pin in pins])
     pins[:] = [pin for pin in pins if pin not in named]
     return printable(f"Unpinned {', '.join(pin.text for pin in named)}.")
 
