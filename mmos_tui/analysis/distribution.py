@@ -2,13 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable
-from math import floor
+from statistics import fmean
+
+import numpy as np
+
+STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    "mean": fmean,
+    "median": lambda values: float(np.median(values)),
+    "sum": sum,
+    "min": min,
+    "max": max,
+    "p10": lambda values: float(np.percentile(values, 10)),
+    "p90": lambda values: float(np.percentile(values, 90)),
+}
 
 
 class Distribution:
     """Counts how often each value comes, to three decimals.
 
-    Its memory grows with the number of different values, not with the length of the stream.
+    While it collects, its memory grows only with the number of different values.
     """
 
     def __init__(self) -> None:
@@ -21,35 +33,8 @@ class Distribution:
         if value is not None:
             self._counts[round(value, 3)] += 1
 
-    def total(self) -> float:
-        return sum(value * count for value, count in self._counts.items())
-
-    def percentile(self, share: float) -> float:
-        """Interpolates between the two nearest values, as numpy and pandas do."""
-        rank = share * (len(self) - 1)
-        below, above = self._at_rank(floor(rank)), self._at_rank(floor(rank) + 1)
-        return below + (above - below) * (rank % 1)
-
     def statistic(self, name: str) -> float | None:
         """One of `STATISTICS`. With no values, only the sum has an answer."""
         if not self._counts:
             return 0 if name == "sum" else None
-        return round(STATISTICS[name](self), 6)
-
-    def _at_rank(self, rank: int) -> float:
-        for value in sorted(self._counts):
-            rank -= self._counts[value]
-            if rank < 0:
-                break
-        return value
-
-
-STATISTICS: dict[str, Callable[[Distribution], float]] = {
-    "mean": lambda values: values.total() / len(values),
-    "median": lambda values: values.percentile(0.5),
-    "sum": Distribution.total,
-    "min": lambda values: values.percentile(0),
-    "max": lambda values: values.percentile(1),
-    "p10": lambda values: values.percentile(0.1),
-    "p90": lambda values: values.percentile(0.9),
-}
+        return round(STATISTICS[name](sorted(self._counts.elements())), 6)

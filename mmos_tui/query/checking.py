@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from mmos_tui.game.description import Game
+from mmos_tui.game.description import Game, GameNames
 from mmos_tui.game.fields import FieldType
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.frames import FrameReader
@@ -21,10 +21,10 @@ from mmos_tui.query.vocabulary import (
     ACTOR_NAMES,
     FUNCTIONS,
     Scope,
-    Vocabulary,
+    event_scope,
+    kinds_with,
     plain_field,
     text_of,
-    vocabulary_of,
 )
 
 _RECENT_TICKS, _RECENT_EVENTS = 3000, 20_000  # in which the fields of a feed's events are sought
@@ -51,14 +51,14 @@ def check_condition(
     With a user's brain, a branch or an intent may have any name. With a timeline, names are also
     compared with those in its newest frame.
     """
-    condition, vocabulary = Condition(text, game, selected), vocabulary_of(game)
+    condition = Condition(text, game, selected)
     tree, words = condition.tree, dict(game.words)
-    if not (has_brain or vocabulary.is_open):
+    if not (has_brain or game.has_open_names):
         built_in = {"branch": game.branches, "intent": game.intents}
         _refuse_unknown_words(tree, built_in)
         words |= built_in | {"mob_branch": game.mob_branches}
-    scope = vocabulary.events_of(condition.kinds) if condition.kinds else vocabulary.events
-    warnings = [*_kind_warnings(tree, vocabulary), *_constant_warnings(tree)]
+    scope = event_scope(game, condition.kinds)
+    warnings = [*_kind_warnings(tree, game), *_constant_warnings(tree)]
     warnings += _actor_type_warnings(tree, game)
     for node in ast.walk(tree):
         warnings += _comparison_warnings(node, scope, words)
@@ -85,20 +85,20 @@ def _refuse_unknown_words(tree: ast.expr, words: Mapping[str, Collection[str]]) 
                 raise InputError(printable(_never(field, str(word), words[name])))
 
 
-def _kind_warnings(node: ast.expr, vocabulary: Vocabulary) -> Iterator[str]:
+def _kind_warnings(node: ast.expr, game: GameNames) -> Iterator[str]:
     """Tests that are joined by `and`, though no kind of event can pass them all."""
     if not isinstance(node, ast.BoolOp):
         return
     for part in node.values:
-        yield from _kind_warnings(part, vocabulary)
-    if isinstance(node.op, ast.Or) or required_kinds(node, vocabulary) != frozenset():
+        yield from _kind_warnings(part, game)
+    if isinstance(node.op, ast.Or) or required_kinds(node, game) != frozenset():
         return
-    limited = [(part, kinds) for part in node.values if (kinds := required_kinds(part, vocabulary))]
+    limited = [(part, kinds) for part in node.values if (kinds := required_kinds(part, game))]
     narrowest = min((kinds for _, kinds in limited), key=len, default=frozenset())
     for name in (n.id for part, _ in limited for n in ast.walk(part) if isinstance(n, ast.Name)):
-        if (having := vocabulary.kinds_with(name)) and not having & narrowest:
+        if (having := kinds_with(game, name)) and not having & narrowest:
             hint = f"Only these have one: {', '.join(sorted(having))}."
-            if name in vocabulary.actor_fields:
+            if name in game.fields:
                 hint = f"Did you mean me.{name}?"
             yield f'No {" or ".join(sorted(narrowest))} event has a field "{name}". {hint}'
     yield 'No event is of two kinds at once. Did you mean "or" in place of "and"?'
@@ -201,8 +201,7 @@ def _spelling_warnings(tree: ast.expr, game: Game, timeline: Timeline) -> Iterat
         for field, other in equalities_in(node)
         if ast.unparse(field) in ("me.name", "other.name") and (word := text_of(other))
     ]
-    is_open = vocabulary_of(game).is_open
-    if not (named or is_open):
+    if not (named or game.has_open_names):
         return
     views = game.views(timeline.frame(timeline.newest, FrameReader()))
     names = {view.name for view in views}
@@ -210,7 +209,7 @@ def _spelling_warnings(tree: ast.expr, game: Game, timeline: Timeline) -> Iterat
         close = [name for name in names if word.casefold() in name.casefold().split()]
         if word not in names and (hint := suggest(min(close, default=word), names)):
             yield f'No actor is called "{word}" at the newest tick.{hint}'
-    if is_open:
+    if game.has_open_names:
         yield from _feed_warnings(tree, views, timeline.recent_kinds())
         yield from _event_field_warnings(tree, views, timeline)
 

@@ -115,11 +115,13 @@ def compile_tree(tree: ast.expr, reader_of: Callable[[ast.expr], Compiled | None
             case ast.Constant(value):
                 return lambda subject, context: value
             case ast.Attribute(owner, name) | ast.Subscript(owner, ast.Constant(str(name))):
-                return _attribute(build(owner), name)
+                read = build(owner)
+                return lambda subject, context: field_of(read(subject, context), name)
             case ast.Subscript(owner, key):
                 return _computed(_item, [build(owner), build(key)])
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-                return _listed([build(item) for item in items])
+                reads = [build(item) for item in items]
+                return lambda subject, context: [read(subject, context) for read in reads]
             case ast.Compare(left, [how], [ast.Constant(value)]):
                 return _compared_with_constant(build(left), _COMPARISONS[type(how)], value)
             case ast.Compare(left, operators, others):
@@ -130,7 +132,8 @@ def compile_tree(tree: ast.expr, reader_of: Callable[[ast.expr], Compiled | None
                 join = _both if isinstance(how, ast.And) else _either
                 return reduce(join, map(build, reversed(parts)))
             case ast.UnaryOp(ast.Not(), part):
-                return _negated(build(part))
+                holds = build(part)
+                return lambda subject, context: not holds(subject, context)
             case ast.UnaryOp(how, part):
                 return _computed(_ARITHMETIC[type(how)], [build(part)])
             case ast.BinOp(left, how, right):
@@ -142,18 +145,6 @@ def compile_tree(tree: ast.expr, reader_of: Callable[[ast.expr], Compiled | None
         raise AssertionError(f"the syntax check lets {ast.dump(node)} through")
 
     return build(tree)
-
-
-def _attribute(owner: Compiled, name: str) -> Compiled:
-    return lambda subject, context: field_of(owner(subject, context), name)
-
-
-def _listed(items: list[Compiled]) -> Compiled:
-    return lambda subject, context: [item(subject, context) for item in items]
-
-
-def _negated(part: Compiled) -> Compiled:
-    return lambda subject, context: not part(subject, context)
 
 
 def _chosen(test: Compiled, body: Compiled, otherwise: Compiled) -> Compiled:

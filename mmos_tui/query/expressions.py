@@ -16,9 +16,8 @@ from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.feed import GameEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.query import shortcuts, syntax
-from mmos_tui.query.compiling import MISSING as MISSING
-from mmos_tui.query.compiling import Compiled, compile_tree, field_of, plain
-from mmos_tui.query.vocabulary import Scope, vocabulary_of
+from mmos_tui.query.compiling import MISSING, Compiled, compile_tree, field_of, plain
+from mmos_tui.query.vocabulary import Scope, actor_scope, event_scope
 
 # Gives an actor, by tick and id, as it is after that tick.
 ViewAt = Callable[[int, int | None], ActorView | None]
@@ -33,20 +32,17 @@ class Condition:
     """
 
     def __init__(self, text: str, game: GameNames, selected: int | None = None) -> None:
-        vocabulary = vocabulary_of(game)
-        self.tree = syntax.parse_test(text, vocabulary.events, vocabulary.named_conditions)
-        self.text = vocabulary.named_conditions.get(text.strip(), text.strip())
+        self.tree = syntax.parse_test(text, event_scope(game), game.named_conditions)
+        self.text = game.named_conditions.get(text.strip(), text.strip())
         self.selected = selected
         self.uses_selected = "selected" in _names_in(self.tree)
-        if self.uses_selected and selected is None:
-            raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
         # Every event that it matches is of one of these kinds, and mentions this actor.
-        self.kinds = shortcuts.required_kinds(self.tree, vocabulary)
-        self.actor = shortcuts.required_actor(self.tree, selected, vocabulary)
+        self.kinds = shortcuts.required_kinds(self.tree, game)
+        self.actor = shortcuts.required_actor(self.tree, selected, game)
         self.reads_traces = not _names_in(self.tree).isdisjoint(TRACE_FIELDS)
         # For a search, which has checked the kind already. It returns anything true or false.
         self.test_of_kind = _compile_for_events(
-            shortcuts.without_kind_tests(self.tree), vocabulary.is_open, selected
+            shortcuts.without_kind_tests(self.tree), game.has_open_names, selected
         )
 
     def holds(self, event: AnyEvent, view_at: ViewAt) -> bool:
@@ -62,12 +58,8 @@ class EventExpression:
     """A value that is computed from one event, such as `damage / other.max_hp`."""
 
     def __init__(self, text: str, game: GameNames) -> None:
-        vocabulary = vocabulary_of(game)
-        tree = syntax.parse_value(text, vocabulary.events)
-        if "selected" in _names_in(tree):
-            raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
-        self.text = text.strip()
-        self._compute = _compile_for_events(tree, vocabulary.is_open, None)
+        tree = syntax.parse_value(text, event_scope(game))
+        self._compute = _compile_for_events(tree, game.has_open_names, None)
 
     def value_of(self, event: AnyEvent, view_at: ViewAt) -> Any:
         return _result(self._compute(event, view_at))
@@ -84,12 +76,12 @@ class ActorExpression:
         self, text: str, game: GameNames, actor: int | None, is_test: bool = False
     ) -> None:
         parse = syntax.parse_test if is_test else syntax.parse_value
-        self.tree = parse(text, vocabulary_of(game).actors)
+        tree = parse(text, actor_scope(game))
         if actor is None:
             raise InputError("Select an actor first.")
-        _refuse_involves(self.tree)
+        _refuse_involves(tree)
         self.text, self.actor = text.strip(), actor
-        self._compute = compile_tree(self.tree, _actor_reader)
+        self._compute = compile_tree(tree, _actor_reader)
 
     def value_of(self, view: ActorView | None) -> Any:
         """Its value for an actor. That is MISSING if it cannot be worked out, or there is none."""
@@ -107,7 +99,6 @@ class RowExpression:
         parse = syntax.parse_test if is_test else syntax.parse_value
         tree = parse(text, Scope(dict.fromkeys(columns, ())))
         _refuse_involves(tree)
-        self.text = text.strip()
         self._compute = compile_tree(tree, _row_reader)
 
     def value_of(self, row: object) -> Any:
@@ -129,6 +120,9 @@ def _refuse_involves(tree: ast.expr) -> None:
 
 
 def _compile_for_events(tree: ast.expr, is_open: bool, selected: int | None) -> Compiled:
+    if selected is None and "selected" in _names_in(tree):
+        raise InputError('Nobody is selected, so "selected" has no value. Give an id.')
+
     def reader_of(node: ast.expr) -> Compiled | None:
         match node:
             case ast.Name("selected"):

@@ -3,13 +3,14 @@
 import ast
 from collections.abc import Iterable
 
+from mmos_tui.game.description import GameNames
 from mmos_tui.query.syntax import items_of
-from mmos_tui.query.vocabulary import Vocabulary, text_of
+from mmos_tui.query.vocabulary import kinds_with, text_of
 
 Kinds = frozenset[str] | None  # None is any kind
 
 
-def required_kinds(node: ast.expr, vocabulary: Vocabulary) -> Kinds:
+def required_kinds(node: ast.expr, game: GameNames) -> Kinds:
     """The only kinds of event for which a test can be true."""
     match node:
         case ast.Compare(ast.Name("kind"), [ast.Eq()], [ast.Constant(str(kind))]):
@@ -18,19 +19,19 @@ def required_kinds(node: ast.expr, vocabulary: Vocabulary) -> Kinds:
             words = [text_of(item) for item in items]
             return frozenset(filter(None, words)) if all(words) else None
         case ast.Compare(left, _, others):
-            return _common(_kinds_with_value(side, vocabulary) for side in (left, *others))
+            return _common(_kinds_with_value(side, game) for side in (left, *others))
         case ast.BoolOp(ast.And(), parts):
-            return _common(required_kinds(part, vocabulary) for part in parts)
+            return _common(required_kinds(part, game) for part in parts)
         case ast.BoolOp(ast.Or(), parts):
-            return any_of(required_kinds(part, vocabulary) for part in parts)
-    return _kinds_with_value(node, vocabulary)
+            return any_of(required_kinds(part, game) for part in parts)
+    return _kinds_with_value(node, game)
 
 
-def required_actor(node: ast.expr, selected: int | None, vocabulary: Vocabulary) -> int | None:
+def required_actor(node: ast.expr, selected: int | None, game: GameNames) -> int | None:
     """The actor that every matching event mentions, if the expression says."""
     match node:
         # A feed's event can have both, and then its target does not count as mentioned.
-        case ast.Compare(ast.Name("target")) if vocabulary.is_open:
+        case ast.Compare(ast.Name("target")) if game.has_open_names:
             return None
         case ast.Compare(ast.Name("actor" | "target" | "killer"), [ast.Eq()], [who]) | ast.Call(
             ast.Name("involves"), [who]
@@ -40,7 +41,7 @@ def required_actor(node: ast.expr, selected: int | None, vocabulary: Vocabulary)
             return selected if isinstance(who, ast.Name) and who.id == "selected" else None
         case ast.BoolOp(ast.And(), parts):
             return next(
-                filter(None, (required_actor(part, selected, vocabulary) for part in parts)), None
+                filter(None, (required_actor(part, selected, game) for part in parts)), None
             )
     return None
 
@@ -72,15 +73,15 @@ def _common(each: Iterable[Kinds]) -> Kinds:
     return frozenset.intersection(*known) if known else None
 
 
-def _kinds_with_value(node: ast.expr, vocabulary: Vocabulary) -> Kinds:
+def _kinds_with_value(node: ast.expr, game: GameNames) -> Kinds:
     """Whatever is computed from a field has no value in an event that lacks the field."""
     match node:
         case ast.Name(name):
-            return vocabulary.kinds_with(name)
+            return kinds_with(game, name)
         case ast.Attribute(owner) | ast.Subscript(owner):
-            return _kinds_with_value(owner, vocabulary)
+            return _kinds_with_value(owner, game)
         case ast.BinOp(left, _, right):
-            return _common(_kinds_with_value(side, vocabulary) for side in (left, right))
+            return _common(_kinds_with_value(side, game) for side in (left, right))
         case ast.Call(_, arguments):
-            return _common(_kinds_with_value(each, vocabulary) for each in arguments)
+            return _common(_kinds_with_value(each, game) for each in arguments)
     return None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
 from operator import attrgetter
 
 from mmos_tui.game.description import GameNames
@@ -22,7 +21,8 @@ class Scope:
     """What the bare names of an expression stand for: the fields of an event, an actor or a row.
 
     A name maps to several fields when several kinds of event have it. It maps to none when nothing
-    is known about its value.
+    is known about its value. If it is *open*, the game makes names up as it goes, so an unknown
+    one need not be a mistake.
     """
 
     def __init__(
@@ -70,56 +70,29 @@ class Scope:
         return next((name for name, f in fields if word in f.words and f.type == "text"), None)
 
 
-class Vocabulary:
-    """The fields, kinds of event and named conditions of one game.
-
-    If it is *open*, the game makes names up as it goes, so an unknown one need not be a mistake.
-    """
-
-    def __init__(self, game: GameNames) -> None:
-        self.actor_fields, self.kinds = game.fields, game.event_fields
-        self.named_conditions, self.is_open = game.named_conditions, game.has_open_names
-
-    @cached_property
-    def events(self) -> Scope:
-        """The scope of a condition."""
-        return self.events_of(self.kinds)
-
-    @cached_property
-    def actors(self) -> Scope:
-        """The scope of a watched or printed value."""
-        names = {name: [field] for name, field in self.actor_fields.items()}
-        return Scope(names, self.actor_fields, self.is_open)
-
-    def events_of(self, kinds: Collection[str]) -> Scope:
-        """The scope of a condition that only those kinds of event can meet."""
-        names = {"kind": [plain_field("kind", "text", self.kinds)]}
-        if self.is_open:
-            names |= {name: [plain_field(name, "whole")] for name in ("tick", "seq")}
-            names |= {
-                "actor": [plain_field("actor", "id")],
-                "target": [],
-            }  # a target can be anything
-        for kind in kinds:
-            for field in self.kinds.get(kind, ()):
-                names.setdefault(field.name, []).append(field)
-        return Scope(names, self.actor_fields, self.is_open)
-
-    def kinds_with(self, name: str) -> frozenset[str] | None:
-        """The kinds of event that have a field, or None if any event may have it."""
-        found = [kind for kind, fields in self.kinds.items() if name in map(_NAME, fields)]
-        is_limit = 0 < len(found) < len(self.kinds) and not self.is_open
-        return frozenset(found) if is_limit else None
+def actor_scope(game: GameNames) -> Scope:
+    """The scope of a watched or printed value."""
+    names = {name: [field] for name, field in game.fields.items()}
+    return Scope(names, game.fields, game.has_open_names)
 
 
-_NAME = attrgetter("name")
+def event_scope(game: GameNames, kinds: Collection[str] | None = None) -> Scope:
+    """The scope of a condition. `kinds` are the only kinds of event that can meet it."""
+    names = {"kind": [plain_field("kind", "text", game.event_fields)]}
+    if game.has_open_names:
+        names |= {name: [plain_field(name, "whole")] for name in ("tick", "seq")}
+        names |= {"actor": [plain_field("actor", "id")], "target": []}  # a target can be anything
+    for kind in kinds or game.event_fields:
+        for field in game.event_fields.get(kind, ()):
+            names.setdefault(field.name, []).append(field)
+    return Scope(names, game.fields, game.has_open_names)
 
 
-_fixed_vocabulary = lru_cache(2)(Vocabulary)
-
-
-def vocabulary_of(game: GameNames) -> Vocabulary:
-    return Vocabulary(game) if game.has_open_names else _fixed_vocabulary(game)
+def kinds_with(game: GameNames, name: str) -> frozenset[str] | None:
+    """The kinds of event that have a field, or None if any event may have it."""
+    kinds = game.event_fields
+    found = [kind for kind, fields in kinds.items() if any(f.name == name for f in fields)]
+    return frozenset(found) if 0 < len(found) < len(kinds) and not game.has_open_names else None
 
 
 def text_of(node: ast.expr) -> str | None:

@@ -9,8 +9,8 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Ramp, Walk
+from mmos_tui.query.compiling import MISSING
 from mmos_tui.query.expressions import (
-    MISSING,
     ActorExpression,
     Condition,
     EventExpression,

@@ -4,8 +4,9 @@ import pytest
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.checking import check_condition
+from mmos_tui.query.compiling import MISSING
 from mmos_tui.query.completion import completions
-from mmos_tui.query.expressions import MISSING, ActorExpression
+from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.query.reading import matching_pages
 from mmos_tui.query.search import Searcher, finish
 from tests.support.feeds import feed_journal

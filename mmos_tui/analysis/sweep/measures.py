@@ -15,7 +15,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.query.expressions import Condition, EventExpression
 from mmos_tui.query.fights.rows import MEASURED, FightRow, each_fight, fight_test
 from mmos_tui.query.reading import matching_pages, views_on
-from mmos_tui.query.vocabulary import vocabulary_of
+from mmos_tui.query.vocabulary import event_scope, kinds_with
 
 _FORM = re.compile(
     r"\s*(?P<statistic>\w+)\s*\(\s*(?P<kind>[\w-]+)(?:\.(?P<field>[\w.]+))?"
@@ -69,10 +69,9 @@ def _require(name: str, known: Iterable[str], what: str) -> None:
 def _require_a_number(kind: str, field: str | None, game: GameNames) -> None:
     if field is None:
         return
-    vocabulary = vocabulary_of(game)
-    scope = vocabulary.events_of(frozenset([kind]))
+    scope = event_scope(game, [kind])
     fields = scope.fields_of(ast.parse(field, mode="eval").body)
-    if "." not in field and kind not in (vocabulary.kinds_with(field) or (kind,)):
+    if "." not in field and kind not in (kinds_with(game, field) or (kind,)):
         raise InputError(f'A {kind} event has no field "{field}".')
     if fields and not any(each.type in ("number", "whole", "switch") for each in fields):
         raise InputError(f"{kind}.{field} is not a number.")

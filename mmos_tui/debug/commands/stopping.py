@@ -8,7 +8,6 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.query.checking import check_condition
 from mmos_tui.query.completion import completions
 from mmos_tui.query.expressions import ActorExpression, Condition
-from mmos_tui.query.vocabulary import vocabulary_of
 
 
 def read_condition(session: Session, text: str) -> tuple[Condition, str | None]:
@@ -43,7 +42,7 @@ def branch_conditions(session: Session) -> dict[str, str]:
 
 def add_breakpoint(session: Session, text: str) -> Breakpoint:
     """Add one for an expression or a branch's name. Any warning becomes the session's notice."""
-    if text not in vocabulary_of(session.head.game).named_conditions:
+    if text not in session.head.game.named_conditions:
         text = branch_conditions(session).get(text, text)
     condition, warning = read_condition(session, text)
     point = session.breakpoints.add(condition)

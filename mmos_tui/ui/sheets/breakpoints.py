@@ -12,7 +12,6 @@ from mmos_tui.debug.commands.stopping import add_breakpoint, branch_conditions
 from mmos_tui.history.format.schema import Bookmark
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.words import plural
-from mmos_tui.query.vocabulary import vocabulary_of
 from mmos_tui.ui import theme
 from mmos_tui.ui.bars.time import BOOKMARK
 from mmos_tui.ui.ink import Line, column, ink, spread
@@ -48,7 +47,7 @@ class BreakpointsSheet(Menu[Item]):
         return 96, len(self.items()) + 4
 
     def items(self) -> Sequence[Item]:
-        named = vocabulary_of(self.head.game).named_conditions
+        named = self.head.game.named_conditions
         ready = [Ready(_NAMES.get(name, name), text) for name, text in named.items()]
         taken = branch_conditions(self.session)
         ready += [Ready(f"{name} taken", text) for name, text in taken.items()]
