@@ -74,9 +74,9 @@ class MmosApp(TerminalApp):
         for command in screen_commands(self, self.workbench, self.screencast):
             commands.commands[command.name] = command
         if welcome and card.is_first_launch():
-            self.workbench.show_card(card.welcome)
+            self.workbench.card = card.Card(self.scene, card.welcome)
         elif session.bookmarks and fps:
-            self.workbench.show_card(card.notes)
+            self.workbench.card = card.Card(self.scene, card.notes)
         self._card_age = 0.0
         self._woken = asyncio.Event()
         self._notice_age: tuple[object, float] = None, 0.0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -19,12 +19,15 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError, no_such
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.ticks import NEVER
+from mmos_tui.query.fights.rows import FightRow, fight_test, fight_warning, list_fights
 from mmos_tui.query.scanning import Scan
 from mmos_tui.ui.controls import Controls
-from mmos_tui.ui.measuring import measuring_commands
 from mmos_tui.ui.scene import OVERLAYS
 from mmos_tui.ui.screencast import Screencast
+from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.terminal import TerminalApp
+
+_Work = Generator[int, None, Sheet]  # yields each tick that it reaches
 
 
 def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) -> list[Command]:
@@ -48,7 +51,19 @@ def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) 
         ),
         opener("breakpoints", "List the breakpoints and bookmarks"),
         opener("timelines", "List the timelines"),
-        *measuring_commands(screen),
+        Command(
+            "fights",
+            "[EXPR]",
+            "List the fights, or those that match, such as seconds > 10",
+            partial(_fights, screen),
+            lambda line, before: FightRow.__struct_fields__,
+        ),
+        Command(
+            "stats",
+            "[ACTOR|all]",
+            "Sum up the selected actor's time, gold, XP and deaths",
+            partial(_stats, screen),
+        ),
         Command(
             "diff",
             "[N [M]]",
@@ -116,6 +131,44 @@ def _pdb(app: TerminalApp, screen: Controls, line: CommandLine, branch: str) -> 
         open_debugger()
 
 
+def _begin(screen: Controls, label: str, work: _Work, first: int, last: int) -> None:
+    """Do the work in slices, and then open its sheet. The ticks are for the progress bar."""
+
+    def steps() -> Iterator[int]:
+        screen.open_sheet((yield from work))
+
+    screen.session.pause()
+    screen.session.task = Task(label, steps(), first, last, first, needs_the_past=True)
+
+
+def _fights(screen: Controls, line: CommandLine, where: str) -> None:
+    from mmos_tui.ui.sheets.fights import FightsSheet
+
+    head, test = screen.head, fight_test(where or None)
+
+    def work() -> _Work:
+        rows = yield from list_fights(head.journal, head.timeline, test)
+        return FightsSheet(screen.scene, rows, where)
+
+    _begin(screen, "Measuring fights", work(), head.timeline.oldest, head.timeline.newest)
+    if warning := fight_warning(where, head.game):
+        line.session.say(warning, "warning")
+
+
+def _stats(screen: Controls, line: CommandLine, who: str) -> None:
+    from mmos_tui.analysis.stats.scan import gather_stats
+    from mmos_tui.ui.sheets.actor_stats import StatsSheet
+
+    head = screen.head
+    actor = None if who == "all" else head.find(who) if who else head.selected
+
+    def work() -> _Work:
+        stats = yield from gather_stats(head.journal, head.timeline, actor)
+        return StatsSheet(screen.scene, stats)
+
+    _begin(screen, "Summing up", work(), head.timeline.oldest, head.timeline.newest)
+
+
 def _diff(screen: Controls, line: CommandLine, text: str) -> None:
     session, here = line.session, line.session.head.timeline
     pair = [read_timeline(session, word) for word in text.split()]
@@ -128,22 +181,20 @@ def _diff(screen: Controls, line: CommandLine, text: str) -> None:
             raise InputError(f"There is only one timeline.{forks}")
         pair = [here.parent if here.parent in others and here.parent else others[-1]]
     first, second = pair if len(pair) == 2 else sorted([*pair, here], key=lambda h: h.id)
-    session.pause()
-    steps, (start, end) = _comparing(screen, first, second), (second.oldest, second.newest)
-    session.task = Task("Comparing", steps, start, end, start, needs_the_past=True)
+    _begin(screen, "Comparing", _comparing(screen, first, second), second.oldest, second.newest)
 
 
 def _try(screen: Controls, line: CommandLine, branch: str) -> None:
     session = line.session
     actor, futures = session.head.selected, trying(session, branch)
 
-    def steps() -> Iterator[int]:
+    def work() -> _Work:
         old, new = yield from futures
-        yield from _comparing(screen, old, new, new.newest, actor)
+        return (yield from _comparing(screen, old, new, new.newest, actor))
 
     start = session.head.tick
     end = start + session.head.game.times.ticks(TRIAL_SECONDS)
-    session.task = Task(f"Trying {branch}", steps(), start, end, start, needs_the_past=True)
+    _begin(screen, f"Trying {branch}", work(), start, end)
 
 
 def _comparing(
@@ -152,7 +203,7 @@ def _comparing(
     second: Timeline,
     until: int = NEVER,
     tried: int | None = None,
-) -> Iterator[int]:
+) -> _Work:
     """`tried` is the actor whose decision was changed where the second timeline begins."""
     # These are imported here to keep them out of the app's start-up.
     from mmos_tui.analysis.diff.compare import compare
@@ -176,4 +227,4 @@ def _comparing(
         sides = comparison.event.sides if comparison.event else ()
         if any(isinstance(side.event, CommandEvent) for side in sides):
             comparison = replace(comparison, event=None)
-    screen.open_sheet(ComparisonSheet(screen.scene, comparison, (first, second), fates))
+    return ComparisonSheet(screen.scene, comparison, (first, second), fates)

@@ -71,7 +71,7 @@ class Controls(Workbench, inherit_bindings=False):
             title: [
                 replace(binding, description=binding.description.replace("10 s", skip))
                 for binding in group
-                if not self._obstacle(binding.action)
+                if self._works(binding.action)
             ]
             for title, group in KEYS.items()
         }
@@ -79,7 +79,7 @@ class Controls(Workbench, inherit_bindings=False):
     def offered_commands(self) -> list[Command]:
         """Likewise the commands."""
         available = self.scene.commands.available.values()
-        return [c for c in available if not self._obstacle(f"command({c.name!r})")]
+        return [c for c in available if self._works(f"command({c.name!r})")]
 
     def hints(self) -> tuple[list[Hint], list[Hint]]:
         def hint(word: str, *actions: str) -> Hint:
@@ -94,21 +94,16 @@ class Controls(Workbench, inherit_bindings=False):
             for b in local
         ]
         hints.append(hint("pause" if self.session.clock.running else "run", "toggle_clock"))
-        hints += [
-            hint(word, *keys) for keys, word in FOOTER_WORDS.items() if not self._obstacle(keys[0])
-        ]
+        hints += [hint(word, *keys) for keys, word in FOOTER_WORDS.items() if self._works(keys[0])]
         closes = self.sheet or self.is_inspecting
         return hints, [hint("help", "help"), hint("close" if closes else "quit", "leave")]
 
-    def _obstacle(self, action: str) -> str | None:
-        """Why an action cannot work for this game, if it cannot."""
-        if action in _NEEDS_A_MAP and not self.has_map:
-            return "This game sends no positions, so there is no map."
-        return None
+    def _works(self, action: str) -> bool:
+        return self.has_map or action not in _NEEDS_A_MAP
 
     def _require(self, action: str) -> None:
-        if obstacle := self._obstacle(action):
-            raise InputError(obstacle)
+        if not self._works(action):
+            raise InputError("This game sends no positions, so there is no map.")
 
     @property
     def is_taking_text(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -16,6 +16,7 @@ from textual.widget import Widget
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TICKS_PER_SECOND
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.ui.dimming import dimmed
 from mmos_tui.ui.ink import Line, fit, ink, wrap
 from mmos_tui.ui.keys import bind
@@ -42,12 +43,9 @@ class Lines(Widget):
         self._held: tuple[object, list[Line]] = None, []
 
     @property
-    def is_working(self) -> bool:
-        """Whether it has reading left to do. The app then calls `work` between keys."""
-        return False
-
-    def work(self) -> None:
-        """Do a small piece of that reading."""
+    def readers(self) -> Sequence[GradualReader]:
+        """Its slow readers, which the app lets work between keys."""
+        return ()
 
     def held(self, unless: object, compute: Callable[[], list[Line]]) -> list[Line]:
         """While the clock sets the pace, compute some lines once a second, or if `unless` changes.

@@ -12,11 +12,12 @@ from textual.screen import Screen
 
 from mmos_tui.debug.commands.line import Report
 from mmos_tui.model.errors import InputError
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.ui.bars.footer import Footer, Hint
 from mmos_tui.ui.bars.tabs import Tabs
 from mmos_tui.ui.bars.time import TimeBar
 from mmos_tui.ui.bars.top import TopBar
-from mmos_tui.ui.card import Card, Content
+from mmos_tui.ui.card import Card
 from mmos_tui.ui.layout import BAR_ROWS, LEAST_ROWS, SMALLEST, Room
 from mmos_tui.ui.map.widget import MapPanel
 from mmos_tui.ui.panel import Framed, Lines
@@ -56,7 +57,7 @@ class Workbench(Screen[None]):
         self._right = Vertical(*self._side, id="right")
         self.panel: Framed = self.map  # has the keys, unless a sheet is open
         self.sheet: Sheet | None = None
-        self.card: Card | None = None
+        self.card: Card | None = None  # set it before the app starts
         self.is_inspecting = self.is_maximised = False
         self.has_map = True
         self._arranged: object = None
@@ -101,9 +102,10 @@ class Workbench(Screen[None]):
         return self.map if self.has_map else self._roster
 
     @property
-    def working(self) -> list[Lines]:
-        """The widgets that have reading left to do."""
-        return [widget for widget in self._widgets() if widget.display and widget.is_working]
+    def working(self) -> list[GradualReader]:
+        """The readers that have work left to do for the widgets in view."""
+        shown = (widget for widget in self._widgets() if widget.display)
+        return [reader for widget in shown for reader in widget.readers if reader.is_reading]
 
     def draw(self, is_interrupted: Callable[[], bool] = lambda: False) -> bool:
         """It asks `is_interrupted` before each widget, and returns whether it drew them all."""
@@ -146,10 +148,6 @@ class Workbench(Screen[None]):
             sheet.display = False
             sheet.remove()
         return sheet is not None
-
-    def show_card(self, content: Content) -> None:
-        """Call it before the app starts."""
-        self.card = Card(self.scene, content)
 
     def dismiss_card(self) -> None:
         card, self.card, self.scene.covered = self.card, None, None
@@ -237,15 +235,8 @@ class Workbench(Screen[None]):
 
     def _widgets(self) -> list[Lines]:
         panels = [self.map, self._roster, self.log_panel, *self._side, self._everybody]
-        widgets = [
-            self._top,
-            self._tabs,
-            *panels,
-            self.time_bar,
-            self.sheet,
-            self.card,
-            self.footer,
-        ]
+        overlaid = [self.sheet, self.card]
+        widgets = [self._top, self._tabs, *panels, self.time_bar, *overlaid, self.footer]
         return [widget for widget in widgets if widget is not None]
 
     def _settle_sheet(self) -> None:

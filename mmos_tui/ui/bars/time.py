@@ -11,6 +11,7 @@ from textual.binding import BindingType
 
 from mmos_tui.history.format.schema import Mark
 from mmos_tui.query.activities import DECIDING
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.samples import steady_ticks
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, ink
@@ -51,12 +52,9 @@ class TimeBar(Framed):
         super().__init__(scene, id="time")
 
     @property
-    def is_working(self) -> bool:
+    def readers(self) -> list[GradualReader]:
         # While the clock is behind, the strip gets only its share of each frame.
-        return self.scene.activities.is_reading and not self.session.clock.is_behind
-
-    def work(self) -> None:
-        self.scene.activities.work()
+        return [] if self.session.clock.is_behind else [self.scene.activities]
 
     def lines(self, width: int, height: int) -> list[Line]:
         # While the run grows, every mark slides with every tick.

@@ -11,7 +11,6 @@ from mmos_tui.debug.source import Capability
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.events import Death, IntentEnd, in_common_form
 from mmos_tui.model.evidence import Check
-from mmos_tui.model.frame import Frame
 from mmos_tui.model.words import value_words
 from mmos_tui.query.choices import Choice, hook_choices, latest_choice
 from mmos_tui.query.ladder import Rung
@@ -95,10 +94,9 @@ class Inspector(Framed):
         if choice is None or me is None:
             self.label("Inspector")
             return wrap(_nothing_words(me), width, DIM)
-        views = self._views_around(choice)
-        before, after = views.values()
+        before, after = self._views_around(choice)
         blank: list[Line] = [[]] if height > 20 else []
-        lines = self._summary(choice, views[self._seen_at(choice)] or me, width) + blank
+        lines = self._summary(choice, (before if me.decides_first else after) or me, width) + blank
         self._list_y = len(lines)
         detail = self._detail(choice, width) + _memory(before, after, width)
         detail += self._death(choice, width)
@@ -142,20 +140,10 @@ class Inspector(Framed):
         me = self.head.view
         return choice.tick - 1 if me and me.decides_first else choice.tick
 
-    def _views_around(self, choice: Choice) -> dict[int, ActorView | None]:
-        """By tick, the chooser just before its choice and just after."""
-        game, ticks = self.head.game, [choice.tick - 1, choice.tick]
-
-        def view_in(frame: Frame) -> ActorView | None:
-            return game.view(frame, choice.actor)
-
-        return dict(
-            zip(
-                ticks,
-                self._seen.read(self.head.timeline, choice.actor, ticks, view_in),
-                strict=True,
-            )
-        )
+    def _views_around(self, choice: Choice) -> list[ActorView | None]:
+        """The chooser just before its choice and just after."""
+        game, actor, ticks = self.head.game, choice.actor, [choice.tick - 1, choice.tick]
+        return self._seen.read(self.head.timeline, actor, ticks, lambda f: game.view(f, actor))
 
     def _summary(self, choice: Choice, me: ActorView, width: int) -> list[Line]:
         lines = wrap(choice.aim, width, STRONG, [ink("→ ", FAINT)])

@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from mmos_tui.debug.describe import command_words
 from mmos_tui.model.events import CommandEvent, Death, Decision, IntentEnd, Plan
 from mmos_tui.query.choices import choice_in
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.log import Entry, Log, Topic
 from mmos_tui.ui.ink import Line, ink, plain, wrap
 from mmos_tui.ui.keys import bind
@@ -54,11 +55,8 @@ class LogPanel(Framed):
         self._hit: object = None
 
     @property
-    def is_working(self) -> bool:
-        return self.reader.is_reading
-
-    def work(self) -> None:
-        self.reader.work()
+    def readers(self) -> list[GradualReader]:
+        return [self.reader]
 
     def lines(self, width: int, height: int) -> list[Line]:
         rows = self._read(height)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
-
 from rich.cells import cell_len
 from rich.style import Style
 
 from mmos_tui.analysis.stats.scan import Stats
 from mmos_tui.analysis.stats.tables import Section, sections, title
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, fit, ink, meter, spread
-from mmos_tui.ui.panel import TextPanel
+from mmos_tui.ui.ink import Line, column, ink, meter, side_by_side, spread
 from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.sheets.base import Sheet
+from mmos_tui.ui.sheets.base import Page
 from mmos_tui.ui.theme import DIM, STRONG
 
 _TWO_COLUMNS = 100  # the width from which sections stand side by side
@@ -22,7 +19,7 @@ _LABEL_WIDTH, _FIGURES_WIDTH = 17, 23
 _BAR_STYLES = {"Gold": theme.GOLD, "XP": theme.GREEN, "Deaths": theme.RED, "Levels": theme.BLUE}
 
 
-class StatsSheet(TextPanel, Sheet):
+class StatsSheet(Page):
     """The same sections as `mmos stats` prints, with coloured bars."""
 
     def __init__(self, scene: Scene, stats: Stats) -> None:
@@ -30,9 +27,8 @@ class StatsSheet(TextPanel, Sheet):
         times = self.head.game.times
         self._title, self._sections = f"Stats of {title(stats, times)}", sections(stats, times)
 
-    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        width = min(columns, 116 if columns >= _TWO_COLUMNS + 4 else 76)
-        return width, len(self.content(width - 4, rows)[1]) + 2
+    def wanted_width(self, columns: int) -> int:
+        return 116 if columns >= _TWO_COLUMNS + 4 else 76
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         if not self._sections:
@@ -45,8 +41,7 @@ class StatsSheet(TextPanel, Sheet):
             range(1, len(heights) + 1), key=lambda n: max(sum(heights[:n]), sum(heights[n:]))
         )
         halves = _stacked(self._sections[:split], half), _stacked(self._sections[split:], half)
-        pairs = zip_longest(*halves, fillvalue=[])  # type: ignore[var-annotated]
-        return self._title, [[*fit(left, half + _GAP), *right] for left, right in pairs]
+        return self._title, side_by_side(*halves, half + _GAP, [])
 
 
 def _stacked(shown: list[Section], width: int) -> list[Line]:

@@ -33,16 +33,26 @@ class Sheet(Framed):
         return width if width < columns - 16 else columns
 
 
-class ReportSheet(TextPanel, Sheet):
+class Page(TextPanel, Sheet):
+    """A sheet of text, which is as tall as its lines."""
+
+    def wanted_width(self, columns: int) -> int:
+        return 116
+
+    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
+        width = self.fitted_width(self.wanted_width(columns), columns)
+        return width, len(self.content(width - 4, rows)[1]) + 2
+
+
+class ReportSheet(Page):
     """Shows a command's answer that is too long for the footer."""
 
     def __init__(self, scene: Scene, report: Report) -> None:
         super().__init__(scene)
         self._report = report
 
-    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        width = min(columns, max(50, *(len(line) + 4 for line in self._report.lines)))
-        return width, len(self.content(width - 4, rows)[1]) + 2
+    def wanted_width(self, columns: int) -> int:
+        return max(50, *(len(line) + 4 for line in self._report.lines))
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         lines: list[Line] = []

@@ -21,19 +21,17 @@ from mmos_tui.query.totals import OUTCOMES
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_side, wrap
 from mmos_tui.ui.keys import bind
-from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.panels.evidence import figure_lines
 from mmos_tui.ui.panels.trace import ladder_lines
 from mmos_tui.ui.scene import Scene
-from mmos_tui.ui.sheets.base import Sheet
+from mmos_tui.ui.sheets.base import Page
 from mmos_tui.ui.theme import DIM, FAINT, RULE, STRONG, TEXT, badge
 
-_WIDTH = 116
 _SIDE_STYLES = (theme.BLUE, theme.VIOLET)
 _LABELS = {"xp": "XP", "level_ups": "level-ups", "pvp_kills": "PvP kills"}
 
 
-class ComparisonSheet(TextPanel, Sheet):
+class ComparisonSheet(Page):
     """The first differing choice as two ladders side by side, above a table of outcomes."""
 
     HINTS = ("switch(0)", "switch(1)")
@@ -52,10 +50,6 @@ class ComparisonSheet(TextPanel, Sheet):
         super().__init__(scene)
         self._comparison, self._timelines, self._fates = comparison, timelines, fates
         self._everybody = "all adventurers" if self.head.game.has_mobs else "all actors"
-
-    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        width = self.fitted_width(_WIDTH, columns)
-        return width, len(self.content(width - 4, rows)[1]) + 2
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         found, (first, second) = self._comparison, self._timelines

@@ -34,21 +34,19 @@ class Finder(Menu[ActorView]):
         """A feed's exact key, an exact id, names that begin so, then adventurers before mobs."""
         wanted = self._editor.text.strip().casefold().removeprefix("#")
         keyed = self._keyed_id()
-        found = [
-            (
-                actor.id != keyed,
-                str(actor.id) != wanted,
-                not name.startswith(wanted),
-                not actor.is_principal,
-                actor.id,
-                actor,
-            )
+
+        def rank(actor: ActorView) -> tuple[bool, ...]:
+            begins_so = actor.name.casefold().startswith(wanted)
+            return actor.id == keyed, str(actor.id) == wanted, begins_so, actor.is_principal
+
+        found = (
+            actor
             for actor in self.scene.views
-            if wanted in (name := actor.name.casefold())
+            if wanted in actor.name.casefold()
             or str(actor.id).startswith(wanted)
             or actor.id == keyed
-        ]
-        return [ranked[-1] for ranked in sorted(found)]
+        )
+        return sorted(found, key=rank, reverse=True)
 
     def above(self, items: Sequence[ActorView], width: int) -> list[Line]:
         self.label("Find by name or id", f"{len(items)} found")

@@ -13,8 +13,7 @@ from mmos_tui.ui.ink import Line, column, flow, heading, ink
 from mmos_tui.ui.map import effects, ground, looks
 from mmos_tui.ui.map.looks import DARK, Thing
 from mmos_tui.ui.map.paint import palette_for
-from mmos_tui.ui.panel import TextPanel
-from mmos_tui.ui.sheets.base import Sheet
+from mmos_tui.ui.sheets.base import Page
 from mmos_tui.ui.terminal import RGB, TerminalApp
 
 Entry = tuple[Segment, str]
@@ -23,12 +22,11 @@ _ITEM_WIDTH = 24
 _MOST_KINDS = 60  # a feed may have any number
 
 
-class LegendSheet(TextPanel, Sheet):
+class LegendSheet(Page):
     """Explains the glyphs of the game that is being shown."""
 
-    def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        width = min(columns, 3 * _ITEM_WIDTH + 4)
-        return width, len(legend(self.head, width - 4)) + 2
+    def wanted_width(self, columns: int) -> int:
+        return 3 * _ITEM_WIDTH + 4
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         return "Legend", legend(self.head, width)

@@ -10,6 +10,7 @@ from rich.style import Style
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.ticks import format_time
 from mmos_tui.model.words import number
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.samples import Samples, steady_ticks
 from mmos_tui.query.scanning import Scan
 from mmos_tui.query.totals import RunningTotals
@@ -43,11 +44,8 @@ class WorldSheet(TextPanel, Sheet):
         return 130, 42 if self.head.game.has_mobs else 20
 
     @property
-    def is_working(self) -> bool:
-        return self._totals.is_reading or self._samples.is_reading
-
-    def work(self) -> None:
-        (self._totals if self._totals.is_reading else self._samples).work()
+    def readers(self) -> list[GradualReader]:
+        return [self._totals, self._samples]
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         half = (width - 3) // 2 if width >= 64 else width
@@ -96,7 +94,7 @@ class WorldSheet(TextPanel, Sheet):
         ticks = steady_ticks(timeline.oldest, now, columns)
         self._totals.catch_up()
         self._samples.request(timeline, None, ticks[:-1], lambda f: _census(game.views(f)))
-        for reader in (self._totals, self._samples):
+        for reader in self.readers:
             self.scene.read_a_little(reader)
         censuses = [*self._samples.known(ticks[:-1]), _census(self.scene.views)]
         found: dict[str, list[float | None]] = {}
