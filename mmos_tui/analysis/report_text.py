@@ -10,7 +10,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.model.wrapping import broken_into_rows
 
 
-def padded(text: str, width: int, right: bool = False) -> str:
+def _padded(text: str, width: int, right: bool) -> str:
     gap = " " * (width - cell_len(text))
     return gap + text if right else text + gap
 
@@ -20,7 +20,7 @@ def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[s
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     return [
-        "  ".join(padded(cell, widths[i], i not in left) for i, cell in enumerate(row)).rstrip()
+        "  ".join(_padded(cell, widths[i], i not in left) for i, cell in enumerate(row)).rstrip()
         for row in cells
     ]
 
@@ -39,7 +39,6 @@ def _csv_cell(value: object) -> object:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def wrapped(text: str, width: int, indent: str = "") -> list[str]:
-    """Lines after the first begin with `indent`."""
-    first, *rest = broken_into_rows(printable(text), max(2, width), max(2, width - len(indent)))
-    return [first, *(indent + row for row in rest)]
+def wrapped(text: str, width: int) -> list[str]:
+    room = max(2, width)
+    return broken_into_rows(printable(text), room, room)

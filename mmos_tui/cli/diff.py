@@ -40,8 +40,8 @@ def diff(
     as_json: options.AsJson = False,
 ) -> None:
     """Compare two recordings: the first decision that differs, and the outcomes."""
-    from mmos_tui.analysis.diff.compare import compare_episodes
-    from mmos_tui.analysis.diff.text import comparison_lines
+    from mmos_tui.analysis.diff.compare import compare
+    from mmos_tui.cli.diff_text import comparison_lines
     from mmos_tui.query.scanning import Scan
 
     if timeline and len(timeline) > 2:
@@ -55,7 +55,7 @@ def diff(
     measures = _measures(measure, journals, runs) if measure else [{}, {}]
     scans = ([Scan(j.game, each) for each in run] for j, run in zip(journals, runs, strict=True))
     ours, theirs = scans
-    work = compare_episodes(ours, theirs)
+    work = compare(ours, theirs)
     comparison = finish(work, "Comparing", runs[0][0].oldest, max(run[0].newest for run in runs))
     ids, parting = comparison.timelines, comparison.parting
     setups = _setup_differences(*map(_setup, journals, ids))

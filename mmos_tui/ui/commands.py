@@ -216,7 +216,7 @@ def _comparing(
     if session.source.forking:
         yield from session.source.forking.catch_up(behind, min(ahead.newest, until))
     scans = Scan(game, first), Scan(game, second)
-    comparison = yield from compare(*scans, until)
+    comparison = yield from compare(scans[:1], scans[1:], until)
     fates = [fate_of(scan, tried, second.origin.fork_tick + 1, until) for scan in scans if tried]
     if comparison.tick is not None:
         session.head.remember()

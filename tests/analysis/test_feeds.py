@@ -145,7 +145,7 @@ def test_diff_keeps_apart_the_nodes_of_a_tree_that_share_a_name(record):
         return record([{"type": "decision", "id": 1, "intent": status, "trace": trace}], status)
 
     shown = " ".join(mmos("diff", ending("running"), ending("success")).stdout.split())
-    assert "✗ seq: failure │ ✗ seq: failure ✓ seq: running ≠ ✓ seq: success" in shown
+    assert "├ ✗ seq failure │ ├ ✗ seq failure └ ▶ seq running ≠ └ ✓ seq success" in shown
 
 
 def test_diff_gives_the_scores_that_made_the_difference(record):
@@ -154,4 +154,4 @@ def test_diff_gives_the_scores_that_made_the_difference(record):
         return record([{"type": "decision", "id": 1, "intent": intent, "trace": trace}], intent)
 
     shown = mmos("diff", choosing("flee", 0.2), choosing("fight", 0.9)).stdout
-    assert "✗ fight: score 0.2 ≠ ✓ fight: score 0.9" in " ".join(shown.split())
+    assert re.search(r" fight [━╸─]+ 0.2 ≠ ✓ fight [━╸─]+ 0.9", " ".join(shown.split()))

@@ -81,15 +81,13 @@ class _Run:
         return next((e for e in events if type(e) is Plan and e.actor == mob.id), None)
 
 
-def compare(ours: Scan, theirs: Scan, until: int = NEVER) -> Generator[int, None, Comparison]:
-    """Compare two timelines up to `until`. Yields each tick as it is reached."""
-    return compare_episodes([ours], [theirs], until)
-
-
-def compare_episodes(
+def compare(
     ours: Sequence[Scan], theirs: Sequence[Scan], until: int = NEVER
 ) -> Generator[int, None, Comparison]:
-    """The differences are those of the first episode that has any. The totals are of them all."""
+    """Compare two runs' episodes up to `until`. Yields each tick as it is reached.
+
+    The differences are those of the first episode that has any. The totals are of them all.
+    """
     for one, other in zip(ours, theirs, strict=False):
         found = yield from _differences(one, other, until)
         if not found.same:

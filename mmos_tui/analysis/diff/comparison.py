@@ -7,6 +7,7 @@ from mmos_tui.analysis.diff.results import Totals
 from mmos_tui.model.entities import Goal
 from mmos_tui.model.events import AnyEvent, Plan
 from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import moment, who
 from mmos_tui.query.choices import choice_in
 from mmos_tui.query.ladder import Rung, ladder_of
 
@@ -80,11 +81,23 @@ class Comparison:
         return self.decision.tick if self.decision else None
 
     @property
-    def actor(self) -> int | None:
-        return self.decision.actor if self.decision else None
-
-    @property
     def same(self) -> bool:
         covers_both = self.spans == [self.extents[0]] == [self.extents[1]]
         covers_both = covers_both and self.totals[0].episodes == self.totals[1].episodes
         return covers_both and self.same_end and not self.parting
+
+    @property
+    def verdict(self) -> str:
+        """A sentence on how the runs differ."""
+        if not self.spans:
+            return "The runs have no tick in common."
+        if decision := self.decision:
+            where = f"{who(decision.name, decision.actor)} at {moment(decision.tick, self.times)}"
+            if self.same_choices:
+                return f"Every choice is the same. The first trace that differs: {where}."
+            return f"The first decision that differs: {where}."
+        if self.event or self.field:
+            return "No decision differs."
+        if not self.same_end:
+            return "No event differs, but the actors' last state does."
+        return "The runs are the same." if self.same else "The runs agree wherever both are kept."

@@ -8,24 +8,19 @@ from typing import ClassVar
 from rich.style import Style
 from textual.binding import BindingType
 
-from mmos_tui.analysis.diff.comparison import Comparison, Divergence, Side
+from mmos_tui.analysis.diff.comparison import Comparison
 from mmos_tui.analysis.diff.results import Fate
-from mmos_tui.analysis.diff.text import hidden_difference, verdict
-from mmos_tui.debug.describe import command_words, event_sentence
+from mmos_tui.debug.describe import command_words
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.ticks import format_time
-from mmos_tui.model.words import duration, number, signed, value_words
-from mmos_tui.query.choices import choice_in
-from mmos_tui.query.ladder import align
+from mmos_tui.model.words import duration, number, signed
 from mmos_tui.query.totals import OUTCOMES
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, heading, ink, meter, side_by_side, wrap
 from mmos_tui.ui.keys import bind
-from mmos_tui.ui.panels.evidence import figure_lines
-from mmos_tui.ui.panels.trace import ladder_lines
+from mmos_tui.ui.panels.differences import difference_lines, paired
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Page
-from mmos_tui.ui.theme import DIM, FAINT, RULE, STRONG, TEXT, badge
+from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT, badge
 
 _SIDE_STYLES = (theme.BLUE, theme.VIOLET)
 _LABELS = {"xp": "XP", "level_ups": "level-ups", "pvp_kills": "PvP kills"}
@@ -54,28 +49,17 @@ class ComparisonSheet(Page):
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         found, (first, second) = self._comparison, self._timelines
         half = max(8, (width - 3) // 2)
-        origins = _pair([self._origin(0)], [self._origin(1)], half, is_same=True)
-        summary, changes = wrap(verdict(found), width, STRONG), self._changes(width)
+        origins = paired([self._origin(0)], [self._origin(1)], half, is_same=True)
+        summary, changes = wrap(found.verdict, width, STRONG), self._changes(width)
         if self._fates:
             end = self.head.game.times.format(found.extents[1][1])
             lines = [heading(f"What became of {self._fates[0].who} by {end}", width), *origins]
             for ours, theirs in filter(any, zip(*map(self._fate_words, self._fates), strict=True)):
-                lines += _pair(wrap(ours, half), wrap(theirs, half), half, ours == theirs)
+                lines += paired(wrap(ours, half), wrap(theirs, half), half, ours == theirs)
             lines += [[], *changes, [], *summary]
         else:
             lines = [*summary, *changes, [], *origins]
-        if found.decision:
-            lines += _divergence_lines(found.decision, half)
-        event = found.event
-        if event and (found.decision is None or event.tick < found.decision.tick):
-            when = self.head.game.times.format(event.tick)
-            lines += [heading(f"The first event that differs, at {when}", width, style=DIM)]
-            lines += _divergence_lines(event, half)
-        if (field := found.field) and (event is None or field.tick < event.tick):
-            when = self.head.game.times.format(field.tick)
-            title = f"The first field that differs: {field.field} of {field.name}, at {when}"
-            one, other = (wrap(value_words(value), half) for value in field.values)
-            lines += [heading(title, width, style=DIM), *_pair(one, other, half, is_same=False)]
+        lines += difference_lines(found, half)
         lines += [[], *self._totals(width, half)]
         return f"Timeline {first.id} against timeline {second.id}", lines
 
@@ -137,57 +121,6 @@ class ComparisonSheet(Page):
         if room == width:
             return [*outcomes, [], *intents]
         return side_by_side(outcomes, intents, half, [ink("   ")])
-
-
-def _pair(left: list[Line], right: list[Line], half: int, is_same: bool) -> list[Line]:
-    """One row of the two columns. A row whose halves differ is marked in the middle."""
-    rule = [ink(" │ ", RULE)]
-    mark = rule if is_same else [ink(" ≠ ", theme.KEY)]
-    first = side_by_side(left[:1], right[:1], half, mark)
-    return first + side_by_side(left[1:], right[1:], half, rule)
-
-
-def _divergence_lines(parting: Divergence, half: int) -> list[Line]:
-    """A branch that both tried stands on one row."""
-    ladders = [side.ladder for side in parting.sides]
-    drawn = [ladder_lines(rungs, half) for rungs in ladders]
-    lines, reads_alike = [], True
-    for row in align(*ladders):
-        checks = [
-            None if i is None else rungs[i].check for rungs, i in zip(ladders, row, strict=True)
-        ]
-        figures = [figure_lines(check, half - 4) for check in checks if check]
-        branch = next(check.branch for check in checks if check)
-        cells: list[list[Line]] = []
-        for side, index in enumerate(row):
-            if index is None:  # a side with no trace may have tried anything
-                is_untried = ladders[side] and all(rung.branch != branch for rung in ladders[side])
-                cells.append([[ink("  not tried" if is_untried else "", FAINT)]])
-                continue
-            differing = figures[side] if figures[0] != figures[-1] else []
-            cells.append(drawn[side][index] + [[ink("    "), *line] for line in differing])
-        reads_alike = reads_alike and cells[0] == cells[1]
-        lines += _pair(cells[0], cells[1], half, checks[0] == checks[1])
-    one, other = (_result(side, parting, half) for side in parting.sides)
-    lines += _pair(one, other, half, one == other)
-    if reads_alike and one == other and (hidden := hidden_difference(parting)):
-        lines += _pair(wrap(hidden[0], half), wrap(hidden[1], half), half, is_same=False)
-    return lines
-
-
-def _result(side: Side, parting: Divergence, width: int) -> list[Line]:
-    event = side.event
-    if plan := side.standing:
-        words = f"{plan.plan}, unchanged since {format_time(plan.tick)}"
-        return wrap(words, width, STRONG, [ink("→ ", theme.KEY)])
-    if event is None:
-        words = f"nothing on this tick: {side.doing}" if side.doing else "nothing"
-        return wrap(words, width, DIM)
-    if (choice := choice_in(event)) is None:
-        return wrap(event_sentence(event, {parting.actor or 0: parting.name}), width)
-    lines = wrap(choice.aim, width, STRONG, [ink("→ ", theme.KEY)])
-    goals = ", then ".join(f"{goal.kind} {goal.label}".strip() for goal in side.goals)
-    return lines + (wrap(goals, width, DIM, [ink("  ")]) if goals else [])
 
 
 def _table(

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from rich.cells import cell_len
 
 from mmos_tui.analysis.diff.compare import compare
-from mmos_tui.analysis.diff.text import comparison_lines
+from mmos_tui.cli.diff_text import comparison_lines
 from mmos_tui.history.excerpt import save_excerpt
 from mmos_tui.history.format.schema import SavedView
 from mmos_tui.history.journal import Journal
@@ -24,7 +26,7 @@ WALK_TO = """
 
 
 def compared(one, other):
-    return finish(compare(scan(one), scan(other)))
+    return finish(compare([scan(one)], [scan(other)]))
 
 
 def scan(tape):
@@ -37,7 +39,7 @@ def text(comparison, width=100):
 
 def test_the_same_run_twice_is_the_same():
     comparison = compared(Tape().run(400), Tape().run(400))
-    assert (comparison.same, comparison.tick, comparison.actor) == (True, None, None)
+    assert (comparison.same, comparison.tick, comparison.decision) == (True, None, None)
     assert comparison.totals[0] == comparison.totals[1]
     assert text(comparison).startswith("The runs are the same.")
 
@@ -46,7 +48,7 @@ def test_a_changed_choice_is_named_rather_than_an_earlier_changed_trace():
     plain, changed = Tape().run(600), Tape(brain=brain_of(THIRD_TIME.format(3))).run(600)
     third = list(plain.timeline.events(kinds=["decision"]))[2]
     comparison = compared(plain, changed)
-    assert (comparison.tick, comparison.actor, comparison.same) == (third.tick, 1, False)
+    assert (comparison.tick, comparison.decision.actor, comparison.same) == (third.tick, 1, False)
     assert [totals.intents["sulk"] for totals in comparison.totals] == [0, 1]
     [row] = [line for line in text(comparison).splitlines() if "→ sulk" in line]
     assert row.startswith(f"→ {third.intent}") and "≠" in row
@@ -69,7 +71,7 @@ def test_two_choices_that_differ_only_in_where_they_go():
 
 def test_a_decision_on_one_side_only_says_what_the_other_was_doing():
     comparison = compared(Tape().run(400), Tape(rules={"mobs.witch.health": 10}).run(400))
-    assert "No decision on this tick: kill (attack witch)" in text(comparison, 160)
+    assert re.search(r"nothing on this tick: kill.*\n.* attack witch", text(comparison, 160))
     assert comparison.event.tick < comparison.tick
 
 
@@ -77,7 +79,7 @@ def test_a_fork_is_compared_with_its_parent_as_far_as_both_go():
     tape = Tape().run(500)
     parent = scan(tape)
     fork = scan(tape.fork(60, "drop 1").run(200))
-    comparison = finish(compare(parent, fork))
+    comparison = finish(compare([parent], [fork]))
     assert comparison.spans == [(0, 260)]
     assert comparison.event.sides[1].event.text == "drop 1"
     assert 60 < comparison.tick < 70
@@ -97,13 +99,13 @@ def test_a_difference_that_no_event_shows():
 def test_runs_with_no_tick_in_common(tmp_path):
     save_excerpt(Tape().run(200).journal, tmp_path / "late.mmos", SavedView(), 150)
     late = Journal.open(tmp_path / "late.mmos")
-    comparison = finish(compare(scan(Tape().run(100)), Scan(late.game, late.timeline())))
+    comparison = finish(compare([scan(Tape().run(100))], [Scan(late.game, late.timeline())]))
     assert not comparison.same
     assert text(comparison).startswith("The runs have no tick in common.")
 
 
 def test_it_yields_every_tick_so_that_it_can_be_sliced():
-    ticks = list(compare(scan(Tape().run(100)), scan(Tape(seed=2).run(100))))
+    ticks = list(compare([scan(Tape().run(100))], [scan(Tape(seed=2).run(100))]))
     assert set(ticks) == set(range(101))
 
 
@@ -123,14 +125,14 @@ def test_a_mobs_plan_is_the_first_decision_once_a_users_brain_chooses_it():
             return turn.attack() if turn.distance < 3 else None
     """
     comparison = compared(Tape().run(300), Tape(brain=brain_of(body)).run(300))
-    assert comparison.actor == 2 and not comparison.same_choices
+    assert comparison.decision.actor == 2 and not comparison.same_choices
     [row] = [line for line in text(comparison).splitlines() if "✓ stand" in line]
     assert "≠" in row and "✓ back_away" in text(comparison)
 
 
 def test_an_earlier_plan_is_shown_with_its_trace():
     comparison = compared(Tape().run(400), Tape(rules={"mobs.witch.comfort": 4}).run(400))
-    assert (comparison.actor, comparison.event.actor) == (1, 2)
+    assert (comparison.decision.actor, comparison.event.actor) == (1, 2)
     assert "✓ back_away" in text(comparison)
 
 
@@ -154,5 +156,5 @@ def test_an_excerpt_agrees_with_its_run_wherever_it_was_cut(tmp_path):
     for start in [*busy[:3], *busy[-3:], 300]:
         save_excerpt(tape.journal, tmp_path / f"{start}.mmos", SavedView(), start)
         part = Journal.open(tmp_path / f"{start}.mmos")
-        comparison = finish(compare(scan(tape), Scan(part.game, part.timeline())))
+        comparison = finish(compare([scan(tape)], [Scan(part.game, part.timeline())]))
         assert comparison.parting is None and comparison.same_end
