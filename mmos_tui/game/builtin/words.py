@@ -1,6 +1,7 @@
 """The words that the fields of the built-in game can hold, so that a misspelling is noticed."""
 
 from collections.abc import Collection
+from functools import cache
 from operator import attrgetter
 
 from msgspec import inspect
@@ -42,6 +43,7 @@ def _parts(struct: inspect.StructType) -> tuple[Field, ...]:
     return tuple(_field(field.name, field.type) for field in struct.fields)
 
 
+@cache
 def event_fields() -> dict[str, tuple[Field, ...]]:
     """Each kind of event, with its fields. They are read from the classes in `model.events`."""
     structs = inspect.multi_type_info(list(EVENT_TYPES.values()))
