@@ -10,7 +10,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.model.wrapping import broken_into_rows
 
 
-def _padded(text: str, width: int, right: bool) -> str:
+def padded(text: str, width: int, right: bool = False) -> str:
     gap = " " * (width - cell_len(text))
     return gap + text if right else text + gap
 
@@ -20,7 +20,7 @@ def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[s
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     return [
-        "  ".join(_padded(cell, widths[i], i not in left) for i, cell in enumerate(row)).rstrip()
+        "  ".join(padded(cell, widths[i], i not in left) for i, cell in enumerate(row)).rstrip()
         for row in cells
     ]
 

@@ -76,4 +76,4 @@ def test_a_trace_can_be_read_in_an_ascii_locale(tmp_path):
         mmos("run", "duel", "--for", "2m", "--seed", seed, "--record", tmp_path / f"{seed}.mmos")
     env = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = subprocess.run([*MMOS, "diff", *tmp_path.iterdir()], capture_output=True, env=env)
-    assert b"x logout: " in done.stdout and b"?" not in done.stdout
+    assert b"x logout  " in done.stdout and b"?" not in done.stdout
