@@ -1,5 +1,6 @@
 """`mmos diff`: show where two recordings part ways."""
 
+import re
 import shutil
 import sys
 from operator import or_
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from mmos_tui.analysis.diff.comparison import Comparison, Divergence
     from mmos_tui.history.journal import Journal
     from mmos_tui.history.timeline import Timeline
+
+_ID_TEST = re.compile(r"(\b(actor|target|killer|id) *[=!]= *|involves\( *)\d")
 
 TimelineIds = Annotated[
     list[int] | None,
@@ -101,6 +104,9 @@ def _measures(
     has_brain = any(journal.brains for journal in journals)
     for journal, run in zip(journals, runs, strict=True):
         texts = read_measures(flags, journal.game, has_brain, warnings.append, run[-1])
+    if any(j.game.has_open_names for j in journals) and _ID_TEST.search(" ".join(texts.values())):
+        advice = 'Write me.key == "orc" or other.key == "orc", which is the same actor in both.'
+        warnings.append(f"--measure: each feed numbers its own actors. {advice}")
     sys.stderr.writelines(f"{warning}\n" for warning in dict.fromkeys(warnings))
     return [take_measures(texts, *each) for each in zip(journals, runs, strict=True)]
 
@@ -117,6 +123,7 @@ def _setup(journal: "Journal", timeline_id: int) -> dict[str, object]:
         "world": journal.header.world,
         "seed": journal.seed,
         "mmos": journal.header.engine,
+        "tick_seconds": journal.game.times.tick_seconds,
         "brain": f"{stored.name} ({stored.digest})" if stored else setup.brain or "built-in",
         **{setting.name: setting.value for setting in (list_settings(world) if world else ())},
     }
@@ -126,7 +133,11 @@ def _setup_differences(
     ours: dict[str, object], theirs: dict[str, object]
 ) -> dict[str, tuple[object, object]]:
     # Two different worlds differ in too many settings for a list of them to help.
-    names = ours if ours["world"] == theirs["world"] else ("world", "seed", "mmos", "brain")
+    names = (
+        ours
+        if ours["world"] == theirs["world"]
+        else ("world", "seed", "mmos", "tick_seconds", "brain")
+    )
     return {n: (ours[n], theirs[n]) for n in names if ours[n] != theirs.get(n, ours[n])}
 
 

@@ -72,10 +72,12 @@ def fights(
         if as_json:
             more = {"bouts": [bout_record(game, timeline, bout) for bout in bouts]} if actor else {}
             answer([json_text({"spans": timeline.spans(), "fights": rows, **more})], 0)
-        lines = text.fights_table(rows, game, shutil.get_terminal_size((9999, 0)).columns)
-        for bout in bouts:
-            if len(shares := shares_in(game, timeline, bout)) > 2:
-                lines = [*lines, *text.bout_lines(bout, shares, game.times)]
+        width = shutil.get_terminal_size((9999, 0)).columns
+        lines = text.fights_table(rows, game, width)
+        crowds = [(b, shares) for b in bouts if len(shares := shares_in(game, timeline, b)) > 2]
+        lines = [*lines, *text.bouts_heading(width)] if crowds else lines
+        for bout, shares in crowds:
+            lines += text.bout_lines(bout, shares, game.times)
         answer(lines, 0)
 
     summary = FightSummary(by)

@@ -100,6 +100,8 @@ def ask(session: Session, name: str, afresh: bool = False) -> Answer:
     )
     verdict = f"At {session.head.game.times.format(choice.tick)} {sentence.rstrip('.')}."
     notes = moment.obstacle if is_unknown else "", moment.difference, note
+    # A branch of another species, or of another kind of decision, had no part in this one.
+    rungs = [rung for rung in rungs if rung.verdict != "skipped" or rung.branch in asked]
     return Answer(choice, name, printable(" ".join([verdict, *filter(None, notes)])), rungs, asked)
 
 

@@ -10,7 +10,7 @@ _FROM_A_RECORDING = "To make one, use :record in the app, or mmos export."
 _FORMATS = {
     ".mmos": ("a recording", "To make one, use :save in the app, or --record."),
     ".toml": ("a world file", "To make one, use :write in the app, or mmos world new."),
-    ".jsonl": ("JSON lines", "To make them, use mmos run --events, or mmos events --json."),
+    ".jsonl": ("JSON lines", "To make them, use mmos run --events, or mmos events."),
     ".demo": ("a demo script", "To make one, use :record in the app."),
     ".cast": ("an asciicast", _FROM_A_RECORDING),
     ".gif": ("a GIF", _FROM_A_RECORDING),

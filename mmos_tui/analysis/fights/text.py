@@ -73,12 +73,20 @@ def _whole(value: float | None) -> str:
     return "-" if value is None else f"{value:.0f}"
 
 
+def bouts_heading(width: int) -> list[str]:
+    words = (
+        "These are its bouts with more than two in them. A bout is all that it fought without a "
+        "break, even against a mob that was after somebody else. Everybody's figures cover only "
+        "the time of that bout."
+    )
+    return ["", *wrapped(words, min(width, 100))]
+
+
 def bout_lines(bout: Bout, shares: Sequence[Share], times: TimeScale) -> list[str]:
     """Who dealt, took and healed what, with the actor's own side first."""
     span, length = f"{times.format(bout.start)} to {times.format(bout.end)}", bout.end - bout.start
-    rows = [
-        [f"{span}, {bout.outcome} after {duration(times, length)}", "dealt", "taken", "healed", ""]
-    ]
+    outcome = bout.outcome if bout.outcome in ("won", "lost") else f"ended ({bout.outcome})"
+    rows = [[f"{span}, {outcome} after {duration(times, length)}", "dealt", "taken", "healed", ""]]
     for share in shares:
         name = f"  {'with' if share.side == 'own' else 'against'} {who(share.name, share.actor)}"
         amounts = map(number, (share.dealt, share.taken, share.healed))

@@ -21,8 +21,8 @@ from mmos_tui.ui.theme import DIM, FAINT
 
 _OUTCOME_STYLES = {"attacker_died": theme.GREEN, "defender_died": theme.RED, "unfinished": DIM}
 _HEALTHS = (
-    Figure("hp was", "defender_hp_before", "the defender's health at the start"),
-    Figure("hp left", "defender_hp_after", "the defender's health at the end"),
+    Figure("defender hp", "defender_hp_before", "the defender's health at the start"),
+    Figure("left", "defender_hp_after", "the defender's health at the end"),
 )
 
 

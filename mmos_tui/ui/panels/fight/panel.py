@@ -102,7 +102,7 @@ class FightPanel(Framed):
             ]
             news = f"last: {result_words(last, head.game.times)}" if last and is_news else ""
             return self._fight(me, opponents, blows, news, width, height)
-        if me.gauges and not is_news:
+        if me.gauges and not (is_news or (last and head.game.usual_gauge)):
             return self._gauges_alone(me, width, height)
         return self._result(me, bouts, width, height) if last else self._idle(width, height)
 
