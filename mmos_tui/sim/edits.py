@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
-from math import isfinite
 
 from msgspec.structs import replace
 
@@ -38,21 +37,25 @@ from mmos_tui.world.spec import AdventurerSpec
 # What `set` can change, by name.
 _SETTABLE = {Adventurer: settable(ADVENTURER_FIELDS.values()), Mob: settable(MOB_FIELDS.values())}
 
-# A checked command: the actor that it concerns, and the change itself.
-_Edit = tuple[Actor | None, Callable[[], object]]
+# Given the state and a change's words, it makes the change and returns any actor concerned.
+_Edit = Callable[..., Actor | None]
 
 
 def apply(state: State, change: Change, brain: Brain, mob_brain: MobBrain) -> None:
+    first_seq = state.next_seq
     try:
-        actor, make = _checked(state, change, _EDITS | {"try": partial(_try, brain, mob_brain)})
+        edit = _edit_for(state, change, _EDITS | {"try": partial(_try, brain, mob_brain)})
+        actor = edit(state, *change.words)
     except InputError as error:
         raise InputError(printable(str(error))) from None
-    state.emit(CommandEvent(change.text, actor.id if actor else None))
-    make()
+    # The command's own event goes before those that it caused.
+    caused, state.events, state.next_seq = state.events, [], first_seq
+    for event in (CommandEvent(change.text, actor.id if actor else None), *caused):
+        state.emit(event)
     state.wake_everybody()
 
 
-def _checked(state: State, change: Change, edits: dict[str, Callable[..., _Edit]]) -> _Edit:
+def _edit_for(state: State, change: Change, edits: dict[str, _Edit]) -> _Edit:
     verb, words = change.verb, change.words
     try:
         change.text.encode()
@@ -64,40 +67,38 @@ def _checked(state: State, change: Change, edits: dict[str, Callable[..., _Edit]
     except TypeError:
         wanted = len(signature(edits[verb]).parameters) - 1
         raise InputError(f'"{verb}" takes {wanted} more words, not {len(words)}.') from None
-    return edits[verb](state, *words)
+    return edits[verb]
 
 
-def _spawn(state: State, species: str, x: str, y: str, level: str) -> _Edit:
+def _spawn(state: State, species: str, x: str, y: str, level: str) -> None:
     tile, mobs = _land_tile(state, x, y), state.world.spec.mobs
     if species == "adventurer":
         party = AdventurerSpec(at=tile, level=_whole(level, "The level", 1, state.rules.max_level))
-        return None, lambda: add_adventurer(state, party)
-    if species not in mobs:
+        add_adventurer(state, party)
+    elif species in mobs:
+        mob_level = _whole(level, "The level", 1, 1000)
+        add_mob(state, species, mob_level, centre(tile), None, centre(tile))
+    else:
         known = [*mobs, "adventurer"]
         hint = suggest(species, known) or f" There are {', '.join(known[-20:])}."
         raise InputError(f'There is no mob type "{species}".{hint}')
-    mob_level = _whole(level, "The level", 1, 1000)
-    return None, lambda: add_mob(state, species, mob_level, centre(tile), None, centre(tile))
 
 
-def _remove(state: State, actor_id: str) -> _Edit:
+def _remove(state: State, actor_id: str) -> Actor:
     actor = _actor(state, actor_id)
-
-    def change() -> None:
-        if isinstance(actor, Mob):
-            end_fight(state, actor, "removed")
-        elif actor.state != "joining":
-            end_intent(state, actor, "dropped", "removed")
-            for listing in state.frame.listings():
-                if listing.seller == actor.id:
-                    expire(state, listing)
-            declare_belongings(state, actor, -1, "removed")
-        state.remove(actor)
-
-    return actor, change
+    if isinstance(actor, Mob):
+        end_fight(state, actor, "removed")
+    elif actor.state != "joining":
+        end_intent(state, actor, "dropped", "removed")
+        for listing in state.frame.listings():
+            if listing.seller == actor.id:
+                expire(state, listing)
+        declare_belongings(state, actor, -1, "removed")
+    state.remove(actor)
+    return actor
 
 
-def _set(state: State, actor_id: str, field: str, written: str) -> _Edit:
+def _set(state: State, actor_id: str, field: str, written: str) -> Actor:
     actor = _living(state, actor_id)
     fields = _SETTABLE[type(actor)]
     if field not in fields:
@@ -110,70 +111,58 @@ def _set(state: State, actor_id: str, field: str, written: str) -> _Edit:
         high = state.rules.max_level
     value = (_whole if fields[field].type == "whole" else _number)(written, field, low, high)
 
-    def change() -> None:
-        state.changed.add(actor.id)
-        if field == "hp":
-            delay_regen(state, actor, value)
-        elif field == "level":
-            with updating_stats(state, actor):
-                actor.level = int(value)
-            if isinstance(actor, Adventurer) and actor.xp >= xp_needed(state, actor):
-                actor.xp = 0.0
-        elif isinstance(actor, Adventurer) and field not in _SETTABLE[Mob]:
-            _set_adventurers(state, actor, field, value)
-        else:
-            set_stat(state, actor, field, value)
-
-    return actor, change
-
-
-def _set_adventurers(state: State, me: Adventurer, field: str, value: float) -> None:
-    if field in DRIVES:
-        me.drives = replace(me.drives, **{field: value})
+    state.changed.add(actor.id)
+    if field == "hp":
+        delay_regen(state, actor, value)
+    elif field == "level":
+        with updating_stats(state, actor):
+            actor.level = int(value)
+        if isinstance(actor, Adventurer) and actor.xp >= xp_needed(state, actor):
+            actor.xp = 0.0
+    elif isinstance(actor, Mob) or field in _SETTABLE[Mob]:
+        set_stat(state, actor, field, value)
+    elif field in DRIVES:
+        actor.drives = replace(actor.drives, **{field: value})
     elif field == "rest_need":
-        set_rest_need(state, me, value)
+        set_rest_need(state, actor, value)
     elif field == "xp":
-        gain_xp(state, me, value - me.xp)
-    elif field == "gold" and me.state != "joining":
-        change_gold(state, me, int(value) - me.gold, "command")
+        gain_xp(state, actor, value - actor.xp)
+    elif field == "gold" and actor.state != "joining":
+        change_gold(state, actor, int(value) - actor.gold, "command")
     else:
-        setattr(me, field, value)
+        setattr(actor, field, value)
+    return actor
 
 
-def _teleport(state: State, actor_id: str, x: str, y: str) -> _Edit:
+def _teleport(state: State, actor_id: str, x: str, y: str) -> Actor:
     actor, to = _living(state, actor_id), centre(_land_tile(state, x, y))
-
-    def change() -> None:
-        if isinstance(actor, Adventurer) and actor.state == "sailing":
-            end_intent(state, actor, "dropped", "teleported")
-        region = state.land.ground.region
-        if isinstance(actor, Mob) and region(to) != region(actor.home):
-            actor.home = to
-        state.stand(actor, to)
-
-    return actor, change
+    if isinstance(actor, Adventurer) and actor.state == "sailing":
+        end_intent(state, actor, "dropped", "teleported")
+    region = state.land.ground.region
+    if isinstance(actor, Mob) and region(to) != region(actor.home):
+        actor.home = to
+    state.stand(actor, to)
+    return actor
 
 
-def _drop(state: State, actor_id: str) -> _Edit:
+def _drop(state: State, actor_id: str) -> Actor:
     actor = _actor(state, actor_id)
     if not isinstance(actor, Adventurer) or not actor.goals:
         raise InputError(f"{actor.name} has no goal stack to drop.")
-    return actor, lambda: end_intent(state, actor, "dropped", "dropped by the user")
+    end_intent(state, actor, "dropped", "dropped by the user")
+    return actor
 
 
-def _roll(state: State, actor_id: str, purpose: str, written: str) -> _Edit:
+def _roll(state: State, actor_id: str, purpose: str, written: str) -> Actor:
     actor = _actor(state, actor_id)
     # A roll is never 1, but people will type that for "as high as can be".
     value = min(_number(written, "A roll", 0, 1), 0.999999)
-
-    def change() -> None:
-        actor.fixed_rolls = tuple({**dict(actor.fixed_rolls), purpose: value}.items())
-        state.changed.add(actor.id)
-
-    return actor, change
+    actor.fixed_rolls = tuple({**dict(actor.fixed_rolls), purpose: value}.items())
+    state.changed.add(actor.id)
+    return actor
 
 
-def _try(brain: Brain, mob_brain: MobBrain, state: State, actor_id: str, branch: str) -> _Edit:
+def _try(brain: Brain, mob_brain: MobBrain, state: State, actor_id: str, branch: str) -> Actor:
     """Let a branch win the actor's next decision, if it applies."""
     actor = _living(state, actor_id)
     if isinstance(actor, Mob):
@@ -183,46 +172,33 @@ def _try(brain: Brain, mob_brain: MobBrain, state: State, actor_id: str, branch:
     if branch not in known:
         hint = suggest(branch, known) or f" It has {', '.join(known)}."
         raise InputError(f'{actor.name} has no branch "{branch}" to try.{hint}')
-
-    def change() -> None:
-        actor.trying = branch
-        state.changed.add(actor.id)
-
-    return actor, change
+    actor.trying = branch
+    state.changed.add(actor.id)
+    return actor
 
 
-def _rule(state: State, name: str, written: str) -> _Edit:
-    setting = read_setting(state.world, name, written)
-    return None, lambda: retune(state, dict([setting]))
+def _rule(state: State, name: str, written: str) -> None:
+    retune(state, dict([read_setting(state.world, name, written)]))
 
 
-def _reload(state: State, *words: str) -> _Edit:
+def _reload(state: State, *words: str) -> None:
     """Take on a saved world file's settings. The words alternate between name and JSON value."""
-    settings = read_settings(state.world, words)
-    return None, lambda: retune(state, settings)
+    retune(state, read_settings(state.world, words))
 
 
-def _brain(state: State, digest: str) -> _Edit:
-    def change() -> None:
-        state.setup.brain = digest
-        state.changed.add(0)
-
-    return None, change
+def _brain(state: State, digest: str) -> None:
+    state.setup.brain = digest
+    state.changed.add(0)
 
 
-def _rules(state: State, release: str) -> _Edit:
+def _rules(state: State, release: str) -> None:
     """Note that a run which another release began goes on under these rules."""
-
-    def change() -> None:
-        state.setup.rules = release
-        state.changed.add(0)
-
-    return None, change
+    state.setup.rules = release
+    state.changed.add(0)
 
 
-def _baseline(state: State) -> _Edit:
+def _baseline(state: State) -> None:
     """Changes nothing. It begins the fork that a trial is compared with."""
-    return None, lambda: None
 
 
 def _actor(state: State, written: str) -> Actor:
@@ -244,7 +220,7 @@ def _number(written: str, what: str, low: float, high: float) -> float:
         value = float(written)
     except ValueError:
         value = float("nan")
-    if not (isfinite(value) and low <= value <= high):
+    if not low <= value <= high:
         raise InputError(f'{what} must be a number from {low:g} to {high:.10g}, not "{written}".')
     return value
 
@@ -264,7 +240,7 @@ def _land_tile(state: State, x: str, y: str) -> Tile:
     return tile
 
 
-_EDITS: dict[str, Callable[..., _Edit]] = {
+_EDITS: dict[str, _Edit] = {
     "spawn": _spawn,
     "remove": _remove,
     "set": _set,
