@@ -125,7 +125,7 @@ def _setup(journal: "Journal", timeline_id: int) -> dict[str, object]:
         "mmos": journal.header.engine,
         "tick_seconds": journal.game.times.tick_seconds,
         "brain": f"{stored.name} ({stored.digest})" if stored else setup.brain or "built-in",
-        **{setting.name: setting.value for setting in (list_settings(world) if world else ())},
+        **(list_settings(world) if world else {}),
     }
 
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from mmos_tui.model.feed import FeedEntity
 from mmos_tui.model.migration import RETIRED_SETTINGS
 from mmos_tui.model.motion import Point, Ramp, Walk
-from mmos_tui.model.scalar import Scalar as Scalar
+from mmos_tui.model.scalar import Scalar
 
 DRIVES = ("fight", "explore", "craft", "trade")
 

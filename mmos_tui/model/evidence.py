@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from mmos_tui.model.entities import Scalar
 from mmos_tui.model.motion import Point
+from mmos_tui.model.scalar import Scalar
 
 NO_REASON = "applies"  # stored for a winning branch that gave no reason of its own
 

@@ -23,14 +23,7 @@ from mmos_tui.sim.mobs.fights import end_fight
 from mmos_tui.sim.population import add_adventurer, add_mob
 from mmos_tui.sim.retuning import read_settings, retune
 from mmos_tui.sim.state import State
-from mmos_tui.sim.stats import (
-    delay_regen,
-    gain_xp,
-    set_rest_need,
-    set_stat,
-    updating_stats,
-    xp_needed,
-)
+from mmos_tui.sim.stats import delay_regen, gain_xp, set_rest_need, set_stat, updating_stats
 from mmos_tui.world.settings import read_setting
 from mmos_tui.world.spec import AdventurerSpec
 
@@ -117,7 +110,7 @@ def _set(state: State, actor_id: str, field: str, written: str) -> Actor:
     elif field == "level":
         with updating_stats(state, actor):
             actor.level = int(value)
-        if isinstance(actor, Adventurer) and actor.xp >= xp_needed(state, actor):
+        if isinstance(actor, Adventurer) and actor.xp >= state.world.xp_needed(actor.level):
             actor.xp = 0.0
     elif isinstance(actor, Mob) or field in _SETTABLE[Mob]:
         set_stat(state, actor, field, value)

@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from mmos_tui.model.entities import Mob, Scalar
+from mmos_tui.model.entities import Mob
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.scalar import Scalar
 from mmos_tui.sim.mobs.kite import refit_budget
 from mmos_tui.sim.mobs.retreat import refit_retreat
 from mmos_tui.sim.state import State
@@ -22,7 +23,7 @@ def read_settings(world: World, words: Sequence[str]) -> dict[str, Scalar]:
         settings = dict(zip(words[::2], map(json.loads, words[1::2]), strict=True))
     except ValueError:
         raise InputError("Give each setting's name, and then its value as JSON.") from None
-    current = {setting.name: setting.value for setting in list_settings(world)}
+    current = list_settings(world)
     for name, value in settings.items():
         if name not in current:
             raise InputError(f'There is no setting called "{name}".')

@@ -85,14 +85,9 @@ def set_rest_need(state: State, me: Adventurer, need: float | None = None) -> No
         state.changed.add(me.id)
 
 
-def xp_needed(state: State, me: Adventurer) -> float:
-    """What the next level costs, or 0 at the top."""
-    return 0.0 if me.level >= state.rules.max_level else state.rules.xp_per_level * me.level
-
-
 def gain_xp(state: State, me: Adventurer, xp: float) -> None:
     me.xp += xp
-    while 0 < (needed := xp_needed(state, me)) <= me.xp:
+    while 0 < (needed := state.world.xp_needed(me.level)) <= me.xp:
         me.xp -= needed
         with updating_stats(state, me):
             me.level += 1

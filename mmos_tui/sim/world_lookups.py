@@ -23,7 +23,6 @@ class WorldLookups:
         self._hunting_grounds: dict[int, frozenset[int]] = {}
         self._upgrades: dict[tuple[str | None, str | None], Catalogue] = {}
         self._ports: dict[Point, list[Place]] = {}
-        self._sea_neighbours: dict[int, set[int]] = {}
 
     @cached_property
     def gear(self) -> Catalogue:
@@ -60,18 +59,6 @@ class WorldLookups:
             nearest = {port.island: port for port in farthest_first}
             self._ports[dock.at] = [nearest[island] for island in sorted(nearest)]
         return self._ports[dock.at]
-
-    def islands_by_sea(self, island: int) -> set[int]:
-        """That island, and all that any number of crossings can reach from it."""
-        if island not in self._sea_neighbours:
-            found, unvisited = {island}, [island]
-            while unvisited:
-                for dock in self._world.land.find("dock", unvisited.pop()):
-                    new = {port.island for port in self._world.land.ports.get(dock.at, ())} - found
-                    found |= new
-                    unvisited += new
-            self._sea_neighbours |= dict.fromkeys(found, found)
-        return self._sea_neighbours[island]
 
     def recipes(self, skills: tuple[Skill, ...]) -> tuple[Catalogue, dict[str, int]]:
         """What those skills can craft, dearest first, and the most of each material it takes."""

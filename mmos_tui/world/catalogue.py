@@ -1,5 +1,7 @@
 """The mob types, items and professions that every world starts with."""
 
+from functools import partial
+
 from mmos_tui.world.spec import ItemSpec, MobSpec, ProfessionSpec
 
 MOBS = {
@@ -39,42 +41,20 @@ PROFESSIONS = {
     "tailoring": ProfessionSpec(),
 }
 
-
-def _weapon(bonus: float, value: int, level: int, drops: int | None, **recipe: int) -> ItemSpec:
-    return ItemSpec(
-        kind="weapon",
-        bonus=bonus,
-        value=value,
-        drops_from=drops,
-        profession="smithing",
-        level=level,
-        recipe=recipe,
-    )
-
-
-def _armour(bonus: float, value: int, level: int, drops: int | None, **recipe: int) -> ItemSpec:
-    return ItemSpec(
-        kind="armour",
-        bonus=bonus,
-        value=value,
-        drops_from=drops,
-        profession="tailoring",
-        level=level,
-        recipe=recipe,
-    )
-
+_weapon = partial(ItemSpec, kind="weapon", profession="smithing")
+_armour = partial(ItemSpec, kind="armour", profession="tailoring")
 
 ITEMS = {
     "ore": ItemSpec(value=4),
     "flax": ItemSpec(value=4),
     "cudgel": ItemSpec(kind="weapon", bonus=2.0, value=10, sold=True, drops_from=1),
-    "dagger": _weapon(3.0, 16, level=1, drops=None, ore=2),
-    "short_sword": _weapon(4.0, 24, level=1, drops=3, ore=3),
-    "broadsword": _weapon(7.0, 45, level=3, drops=7, ore=4),
-    "runed_blade": _weapon(11.0, 90, level=6, drops=None, ore=4),
+    "dagger": _weapon(bonus=3.0, value=16, level=1, recipe={"ore": 2}),
+    "short_sword": _weapon(bonus=4.0, value=24, level=1, drops_from=3, recipe={"ore": 3}),
+    "broadsword": _weapon(bonus=7.0, value=45, level=3, drops_from=7, recipe={"ore": 4}),
+    "runed_blade": _weapon(bonus=11.0, value=90, level=6, recipe={"ore": 4}),
     "padded_vest": ItemSpec(kind="armour", bonus=10.0, value=10, sold=True, drops_from=1),
-    "linen_cloak": _armour(15.0, 16, level=1, drops=None, flax=2),
-    "quilted_coat": _armour(22.0, 24, level=1, drops=3, flax=3),
-    "brigandine": _armour(38.0, 45, level=3, drops=7, flax=4),
-    "warded_robe": _armour(60.0, 90, level=6, drops=None, flax=4),
+    "linen_cloak": _armour(bonus=15.0, value=16, level=1, recipe={"flax": 2}),
+    "quilted_coat": _armour(bonus=22.0, value=24, level=1, drops_from=3, recipe={"flax": 3}),
+    "brigandine": _armour(bonus=38.0, value=45, level=3, drops_from=7, recipe={"flax": 4}),
+    "warded_robe": _armour(bonus=60.0, value=90, level=6, recipe={"flax": 4}),
 }

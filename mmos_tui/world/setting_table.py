@@ -23,10 +23,11 @@ class Row(TypedDict):
 def inventory(world: World, *, entries: bool) -> list[Row]:
     """With `entries`, each key of every item, profession and list entry is there too."""
     spec = world.spec
-    rows = [
-        Row(name=each.name, value=each.value, meaning=each.meaning, fixed=each.published)
-        for each in list_settings(world)
-    ]
+    rows: list[Row] = []
+    for name, value in list_settings(world).items():
+        key = name.rpartition(".")[2]
+        section = "rules" if key == name else name.partition(".")[0]
+        rows += _rows(name.removesuffix(key), section, {key: value})
     rows += _rows("", "", {"seed": spec.seed, "factions": spec.factions})
     if (written := tomllib.loads(world.source).get("generate")) is not None:
         made = GenerateSpec(islands=int(world.land.ground.labels.max()))

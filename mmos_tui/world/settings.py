@@ -1,48 +1,26 @@
 """The settings that may change while a world runs: rules, mob types, and each zone's PvP."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from msgspec.structs import asdict, replace
 
-from mmos_tui.model.entities import Scalar
 from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.scalar import Scalar
 from mmos_tui.model.text import printable
 from mmos_tui.world.checks.consistency import check_settings
 from mmos_tui.world.file import overrides, schema
 from mmos_tui.world.file.problems import Problem, as_written
-from mmos_tui.world.rules import Rules
-from mmos_tui.world.spec import MobSpec, WorldSpec
+from mmos_tui.world.spec import WorldSpec
 from mmos_tui.world.world import World
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
-    name: str
-    value: Scalar
-    meaning: str
-    published: bool  # whether its default comes from one of the two published systems
-
-
-def list_settings(world: World) -> list[Setting]:
+def list_settings(world: World) -> dict[str, Scalar]:
     """Rules by their bare names, then `mobs.TYPE.KEY`, then `zones.NAME.pvp`."""
-    found = [_setting("", "rules", key, value) for key, value in _pairs(world.spec.rules)]
+    found = asdict(world.rules)
     for species, mob in world.spec.mobs.items():
         named = replace(mob, name=world.mob_name(species), glyph=world.mob_glyph(species))
-        found += [_setting(f"mobs.{species}.", "mobs", key, value) for key, value in _pairs(named)]
-    found += [
-        _setting(f"zones.{zone.name}.", "zones", "pvp", zone.pvp) for zone in world.spec.zones
-    ]
-    return found
-
-
-def _pairs(table: Rules | MobSpec) -> list[tuple[str, Scalar]]:
-    return [(key, getattr(table, key)) for key in table.__struct_fields__]
-
-
-def _setting(prefix: str, section: str, key: str, value: Scalar) -> Setting:
-    field = schema.fields(section)[key]
-    return Setting(prefix + key, value, schema.meaning(field), schema.is_published(field))
+        found |= {f"mobs.{species}.{key}": value for key, value in asdict(named).items()}
+    return found | {f"zones.{zone.name}.pvp": zone.pvp for zone in world.spec.zones}
 
 
 def read_setting(world: World, name: str, text: str) -> tuple[str, Scalar]:
@@ -68,11 +46,8 @@ def _identify(world: World, name: str) -> tuple[str, str, str]:
         case ("rules", key) if key in schema.fields("rules"):
             return key, "rules", key
         case ("mobs", species, key) if key in schema.fields("mobs"):
-            return (
-                f"mobs.{overrides.find_name(species, world.spec.mobs, 'mobs')}.{key}",
-                "mobs",
-                key,
-            )
+            species = overrides.find_name(species, world.spec.mobs, "mobs")
+            return f"mobs.{species}.{key}", "mobs", key
         case ("zones", given, "pvp"):
             zone = world.spec.zones[overrides.find_entry(given, world.spec.zones, "zones")]
             return f"zones.{zone.name}.pvp", "zones", "pvp"
@@ -81,7 +56,7 @@ def _identify(world: World, name: str) -> tuple[str, str, str]:
                 f"{as_written(name)} cannot change during a run. Set it in the world file, or with "
                 "--rule, and start again."
             )
-    hint = suggest(name, (setting.name for setting in list_settings(world)))
+    hint = suggest(name, list_settings(world))
     raise InputError(printable(f"There is no setting called {as_written(name)}.{hint}"))
 
 
@@ -112,8 +87,8 @@ def tuned(world: World, changes: Iterable[tuple[str, Scalar]]) -> World:
 
 def differences(old: World, new: World) -> tuple[dict[str, Scalar], list[str]]:
     """The settings of `new` that a run of `old` can take on, and the sections that it cannot."""
-    before = {setting.name: setting.value for setting in list_settings(old)}
-    live = {s.name: s.value for s in list_settings(new) if before.get(s.name, s.value) != s.value}
+    before = list_settings(old)
+    live = {name: now for name, now in list_settings(new).items() if before.get(name, now) != now}
     was, now = _lasting(old.spec), _lasting(new.spec)
     return live, [section for section in was if was[section] != now[section]]
 

@@ -43,7 +43,7 @@ class World:
 
     def island_at(self, point: Point) -> str | None:
         island = self.land.ground.region(point)
-        return self.land.island_name(island) if island else None
+        return self.land.island_names.get(island, f"Island {island}") if island else None
 
     def spawn_levels(self, spawner: SpawnerSpec) -> tuple[int, int]:
         """The overlap of a spawner's levels with those of the zone at its home."""
@@ -51,6 +51,10 @@ class World:
         if zone is None:
             return spawner.levels
         return max(spawner.levels[0], zone.levels[0]), min(spawner.levels[1], zone.levels[1])
+
+    def xp_needed(self, level: int) -> float:
+        """What the next level costs, or 0 at the top."""
+        return 0.0 if level >= self.rules.max_level else float(self.rules.xp_per_level * level)
 
     def mob_name(self, species: str) -> str:
         return self.spec.mobs[species].name or species.replace("_", " ")

@@ -123,7 +123,7 @@ def _changes(line: CommandLine, text: str) -> Report | str:
     session = line.session
     file = session.world_file
     base, where = (load_world(file), file.name) if file else (session.journal.world, "the start")
-    was = {setting.name: setting.value for setting in list_settings(base)}
+    was = list_settings(base)
     live, lasting = differences(base, session.head.world)
     lines = [
         f"{name} = {as_written(now)}   ({as_written(was[name])} in {where})"
@@ -171,9 +171,7 @@ _COMMANDS = (
         "NAME VALUE",
         "Change a rule, or a setting such as mobs.witch.kite_budget",
         _rule,
-        lambda line, before: (
-            [] if before else [s.name for s in list_settings(line.session.head.world)]
-        ),
+        lambda line, before: [] if before else list(list_settings(line.session.head.world)),
     ),
     Command("pvp", "[ZONE] on|off", "Switch a zone's PvP", _pvp, _zones),
     Command(

@@ -49,11 +49,6 @@ def _zone(view: Any) -> str | None:
     return zone.name if zone else None
 
 
-def _xp_needed(view: Any) -> float:
-    rules, level = view.world.rules, view.actor.level
-    return 0.0 if level >= rules.max_level else float(rules.xp_per_level * level)
-
-
 def _worn(slot: str) -> Field:
     def describe(view: Any) -> str:
         key, world = getattr(view.actor, slot), view.world
@@ -147,7 +142,7 @@ _ADVENTURER = (
         "Experience towards its next level",
         label="XP",
         group="Bars",
-        maximum=_xp_needed,
+        maximum=lambda view: view.world.xp_needed(view.actor.level),
         limits=(0, _BIG),
     ),
     _stored("gold", "whole", "Its purse", group="Figures", limits=(0, _BIG), in_roster=True),

@@ -26,12 +26,12 @@ def act(name: str, seconds: float, effects: Iterable[Effect] = ()) -> Goal:
 
 def heal(amount: float, target: Seen | None = None) -> Effect:
     """Restore that much health, to the target or else to whoever acts."""
-    return Effect("heal", as_number("the health to heal", amount, 0, MAX_AMOUNT), _id_of(target))
+    return Effect("heal", as_number("the health to heal", amount, 0, MAX_AMOUNT), id_of(target))
 
 
 def damage(amount: float, target: Seen | None = None) -> Effect:
     """Take that much health, as a blow does, from the target or else from whoever acts."""
-    return Effect("damage", as_number("the damage", amount, 0, MAX_AMOUNT), _id_of(target))
+    return Effect("damage", as_number("the damage", amount, 0, MAX_AMOUNT), id_of(target))
 
 
 def gold(amount: int, target: Seen | None = None) -> Effect:
@@ -39,8 +39,8 @@ def gold(amount: int, target: Seen | None = None) -> Effect:
     coins = as_number("the gold", amount, -MAX_AMOUNT, MAX_AMOUNT)
     if not coins.is_integer():
         raise ValueError(f"the gold is {coins}, and must be a whole number")
-    return Effect("gold", coins, _id_of(target))
+    return Effect("gold", coins, id_of(target))
 
 
-def _id_of(target: Seen | None) -> int | None:
+def id_of(target: Seen | None) -> int | None:
     return None if target is None else as_actor_id(target)

@@ -209,7 +209,7 @@ class Errands:
         closed = "this island has all it needs"
         for need, is_met_on in needs.items():
             if not is_met_on(self._island):
-                if any(map(is_met_on, self._state.lookups.islands_by_sea(self._island))):
+                if any(map(is_met_on, land.joined_by_sea({self._island}))):
                     return lambda: self._voyage(need, is_met_on)
                 closed = f"no route to {need}"
         return closed

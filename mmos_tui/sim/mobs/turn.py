@@ -9,7 +9,7 @@ from mmos_tui.model.motion import Point, distance
 from mmos_tui.sim.brain import actions
 from mmos_tui.sim.brain.base_turn import BaseTurn
 from mmos_tui.sim.brain.trace_builder import Aim
-from mmos_tui.sim.brain.values import as_actor_id, as_destination, as_point
+from mmos_tui.sim.brain.values import as_destination, as_point
 from mmos_tui.sim.brain.vetting import vet_goal
 from mmos_tui.sim.brain.views import Seen
 from mmos_tui.sim.mobs.plan import FightTick, MobPlan
@@ -166,22 +166,22 @@ class MobTurn(BaseMobTurn):
 
     def attack(self, target: Seen | None = None) -> MobPlan:
         """Stand, and fire if the target is in reach."""
-        return Attack(target=_id_of(target))
+        return Attack(target=actions.id_of(target))
 
     def close_in(self, target: Seen | None = None) -> MobPlan:
         """Walk towards the target, without firing."""
-        return CloseIn(target=_id_of(target))
+        return CloseIn(target=actions.id_of(target))
 
     def hold(self, target: Seen | None = None) -> MobPlan:
         """Stand, without firing."""
-        return Hold(target=_id_of(target))
+        return Hold(target=actions.id_of(target))
 
     def back_away(self, target: Seen | None = None, *, fire: bool = True) -> MobPlan | None:
         """Step back. Returns None, with the reason given, while the kite budget is exhausted."""
         if self._actor.kite and self._actor.kite.exhausted:
             self._refuse("its kite budget is spent")
             return None
-        return BackAway(bool(fire), target=_id_of(target))
+        return BackAway(bool(fire), target=actions.id_of(target))
 
     def flee(self, target: Seen | None = None) -> MobPlan | None:
         """Run. Returns None, with the reason given, while the retreat budget is exhausted."""
@@ -190,11 +190,11 @@ class MobTurn(BaseMobTurn):
             is_spent = retreat.recovery_timer.value > 0
             self._refuse("its retreat budget is spent" if is_spent else "it has turned to fight")
             return None
-        return Flee(target=_id_of(target))
+        return Flee(target=actions.id_of(target))
 
     def move_to(self, where: Seen | Place | Point, target: Seen | None = None) -> MobPlan:
         """Walk to where an actor, a place or an (x, y) is, without firing."""
-        return MoveTo(as_destination(where), target=_id_of(target))
+        return MoveTo(as_destination(where), target=actions.id_of(target))
 
     def go_home(self) -> MobPlan:
         """End the fight, and walk home to heal."""
@@ -229,7 +229,3 @@ class MobTurn(BaseMobTurn):
             return Aim(result.action.label, aimed_at)
         places = (result.to,) if type(result) is MoveTo else ()
         return Aim(result.name, result.target or self._fight.target.id, places)
-
-
-def _id_of(target: Seen | None) -> int | None:
-    return None if target is None else as_actor_id(target)

@@ -1,6 +1,5 @@
 """Checks that everything stands somewhere that makes sense."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -91,24 +90,14 @@ def _zones(draft: Draft, land: Land) -> Iterator[Problem]:
             yield Problem(paths[0], message, (paths[1],))
 
 
-def _shores(draft: Draft, land: Land) -> dict[int, set[int]]:
-    """For each sea, the islands that have a dock on it."""
-    shores = defaultdict(set)
-    for dock in draft.spec.docks:
-        if (island := land.ground.region(centre(dock.at))) and (berth := land.berth_at(dock.at)):
-            shores[berth.sea].add(island)
-    return shores
-
-
 def _docks(draft: Draft, land: Land) -> Iterator[Problem]:
-    shores = _shores(draft, land)
     for number, dock in enumerate(draft.spec.docks):
         if not land.ground.region(centre(dock.at)):
             continue
         if not (berth := land.berth_at(dock.at)):
             message = f"This dock at {as_written(dock.at)} has no water on any of its four sides."
             yield Problem(("docks", number, "at"), message)
-        elif "docks" not in draft.incomplete and len(shores[berth.sea]) < 2:
+        elif "docks" not in draft.incomplete and len(land.shores[berth.sea]) < 2:
             message = "This dock has no sea route: no other island has a dock on the same water."
             yield Problem(("docks", number, "at"), message)
 
@@ -118,10 +107,7 @@ def reached_islands(draft: Draft, land: Land) -> set[int]:
     reached = {land.ground.region(centre(one.at)) for one in draft.spec.adventurers if one.count}
     if 0 in reached or draft.incomplete & {"adventurers", "docks", "map"}:
         return set()
-    shores = _shores(draft, land).values()
-    while further := [shore for shore in shores if shore & reached and shore - reached]:
-        reached.update(*further)
-    return reached
+    return land.joined_by_sea(reached)
 
 
 def _unreachable(draft: Draft, land: Land) -> Iterator[Problem]:

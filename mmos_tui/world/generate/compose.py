@@ -13,13 +13,13 @@ from mmos_tui.world.generate.isle import Isle
 from mmos_tui.world.generate.layout import plots
 from mmos_tui.world.generate.names import Names
 from mmos_tui.world.generate.opening import Stage, find_stage
-from mmos_tui.world.generate.wildlife import Levels
 from mmos_tui.world.map.terrain import to_text
 from mmos_tui.world.spec import (
     AdventurerSpec,
     DockSpec,
     GenerateSpec,
     IslandSpec,
+    Levels,
     MapSpec,
     NodeSpec,
     ProfessionSpec,

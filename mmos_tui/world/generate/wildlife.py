@@ -11,9 +11,7 @@ from mmos_tui.world.generate.opening import Stage
 from mmos_tui.world.generate.relief import beside
 from mmos_tui.world.map.terrain import Ground, Mask
 from mmos_tui.world.rules import Rules
-from mmos_tui.world.spec import NodeSpec, SpawnerSpec
-
-Levels = tuple[int, int]
+from mmos_tui.world.spec import Levels, NodeSpec, SpawnerSpec
 
 _RADIUS = 2.5
 _FROM_INN = Rules().inn_safe_radius + _RADIUS + 1

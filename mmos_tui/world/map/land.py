@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -43,16 +43,14 @@ class Berth:
     sea: int
 
 
-@dataclass
 class Land:
     """A world's map and what is built on it, with tables that are worked out on first use."""
 
-    spec: WorldSpec
-    _lanes: dict[tuple[Place, Place], Route] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        assert self.spec.map is not None, "the world is not resolved"
-        self.terrain = terrain.from_text(self.spec.map.text)
+    def __init__(self, spec: WorldSpec) -> None:
+        assert spec.map is not None, "the world is not resolved"
+        self.spec = spec
+        self._lanes: dict[tuple[Place, Place], Route] = {}
+        self.terrain = terrain.from_text(spec.map.text)
         self.height, self.width = self.terrain.shape
         self.ground = Surface(terrain.walkable(self.terrain))
 
@@ -80,9 +78,6 @@ class Land:
     @cached_property
     def island_names(self) -> dict[int, str]:
         return {self.ground.region(centre(isle.at)): isle.name for isle in self.spec.islands}
-
-    def island_name(self, island: int) -> str:
-        return self.island_names.get(island) or f"Island {island}"
 
     @cached_property
     def places(self) -> list[Place]:
@@ -135,6 +130,22 @@ class Land:
         """By the position of the dock."""
         found = ((centre(dock.at), self.berth_at(dock.at)) for dock in self.spec.docks)
         return {at: berth for at, berth in found if berth}
+
+    @cached_property
+    def shores(self) -> dict[int, set[int]]:
+        """For each sea, the islands that have a dock on it."""
+        shores = defaultdict(set)
+        for at, berth in self.berths.items():
+            if island := self.ground.region(at):
+                shores[berth.sea].add(island)
+        return shores
+
+    def joined_by_sea(self, islands: set[int]) -> set[int]:
+        """Those islands, and all that any number of crossings can reach from them."""
+        shores = self.shores.values()
+        while further := [shore for shore in shores if shore & islands and shore - islands]:
+            islands = islands.union(*further)
+        return islands
 
     @cached_property
     def ports(self) -> dict[Point, list[Place]]:

@@ -10,7 +10,7 @@ from mmos_tui.world.file.load import parse_rule, parse_world
 from mmos_tui.world.file.write import tuned_text
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.setting_table import inventory
-from mmos_tui.world.settings import differences, list_settings, read_setting, tuned
+from mmos_tui.world.settings import differences, read_setting, tuned
 from tests.world.samples import ISLES, SMALL_GENERATED, entry, load, problem, problems
 
 ZONED = "# my comment\n" + ISLES + entry("zones", name="St. Ann", corners=[[0, 0], [7, 0], [7, 5]])
@@ -156,7 +156,7 @@ def test_an_edit_is_split_into_what_is_live_and_what_needs_a_restart():
 
 
 def test_every_setting_has_a_meaning_and_says_whose_it_is():
-    settings = {setting.name: setting for setting in list_settings(load(ZONED))}
-    assert all(setting.meaning for setting in settings.values())
-    assert settings["mobs.witch.kite_budget"].published
-    assert not settings["min_session"].published
+    settings = {row["name"]: row for row in inventory(load(ZONED), entries=False)}
+    assert all(row["meaning"] for row in settings.values())
+    assert settings["mobs.witch.kite_budget"]["fixed"]
+    assert not settings["min_session"]["fixed"]
