@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 FieldType = Literal["number", "whole", "switch", "text", "id", "list", "table"]
@@ -11,7 +11,7 @@ FieldType = Literal["number", "whole", "switch", "text", "id", "list", "table"]
 Getter = Callable[[Any], Any]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Field:
     """Something that an actor has, such as its health.
 
@@ -23,6 +23,7 @@ class Field:
     type: FieldType
     meaning: str
     get: Getter
+    _: KW_ONLY
     label: str = ""  # what the screen calls it, if not by its name
     unit: str = ""
     group: str = ""  # its section of the stats panel; with none, the panel leaves it out

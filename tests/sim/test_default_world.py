@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from mmos_tui.game.builtin.names import INTENTS
+from mmos_tui.game.builtin.names import BRANCHES_OF_INTENT
 from mmos_tui.model.change import Change
 from mmos_tui.model.entities import DRIVES
 from mmos_tui.model.motion import distance
@@ -38,7 +38,7 @@ def count(events, kind, field):
 
 def test_every_intent_and_branch_occurs_and_none_dominates(events):
     intents = count(events, "decision", "intent")
-    assert set(intents) == set(INTENTS)
+    assert set(intents) == set(BRANCHES_OF_INTENT)
     assert set(count(events, "decision", "branch")) == set(Brain().names)
     assert max(intents.values()) <= 0.7 * intents.total()
 

@@ -16,7 +16,7 @@ def test_the_branches_are_those_of_the_brains():
 
 def test_each_wording_is_for_something_that_exists():
     assert set(names.GOAL_KINDS) <= set(KINDS) and set(names.PLANS) <= set(PLAN_TYPES)
-    assert names.plan_wording("circle_left").phrase == "circle left"
+    assert names.plan_phrase("circle_left") == "circle left"
 
 
 def test_each_intent_comes_from_a_branch_that_is_listed_for_it():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Protocol
 
-from mmos_tui.game.builtin.names import plan_wording
+from mmos_tui.game.builtin.names import MOVING_PLANS
 from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
@@ -42,7 +42,7 @@ class BuiltInMovers:
                 return None
             return me.walk.at(tick)
         if type(me) is Mob and me.state in ("fighting", "returning"):
-            return me.walk.at(tick) if not me.plan or plan_wording(me.plan).moves else None
+            return me.walk.at(tick) if not me.plan or me.plan in MOVING_PLANS else None
         self.watched.discard(actor)  # until its next login or fight
         return None
 

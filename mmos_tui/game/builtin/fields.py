@@ -4,6 +4,7 @@ A getter is given the actor's view, which has `actor`, `tick`, `world` and `targ
 """
 
 from collections import Counter
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any, get_args, get_type_hints
 
@@ -15,19 +16,15 @@ from mmos_tui.model.motion import distance
 _BIG = 1_000_000
 
 
-def _stored(name: str, type: FieldType, meaning: str, **more: Any) -> Field:
-    """A field that is an attribute of the entity."""
-    return Field(name=name, type=type, meaning=meaning, get=attrgetter(f"actor.{name}"), **more)
+def _stored(path: str, type: FieldType, meaning: str, **more: Any) -> Field:
+    """A field that is an attribute of the entity, or of a part of it, as in `kite.exhausted`."""
+    return Field(path.rpartition(".")[2], type, meaning, attrgetter(f"actor.{path}"), **more)
 
 
-def _ramp(name: str, meaning: str, **more: Any) -> Field:
+def _ramp(path: str, meaning: str, **more: Any) -> Field:
     """A field that the entity stores as a ramp, so that it changes while the actor sleeps."""
-    ramp_of = attrgetter(f"actor.{name}")
-    return _derived(name, "number", meaning, lambda view: ramp_of(view).at(view.tick), **more)
-
-
-def _derived(name: str, type: FieldType, meaning: str, get: Getter, **more: Any) -> Field:
-    return Field(name=name, type=type, meaning=meaning, get=get, **more)
+    ramp = _stored(path, "number", meaning, **more)
+    return replace(ramp, get=lambda view: ramp.get(view).at(view.tick))
 
 
 def _table(name: str, meaning: str, *parts: Field, only_if: Getter | None = None) -> Field:
@@ -36,7 +33,7 @@ def _table(name: str, meaning: str, *parts: Field, only_if: Getter | None = None
             return None
         return {part.name: part.get(view) for part in parts}
 
-    return _derived(name, "table", meaning, get, parts=parts, is_optional=only_if is not None)
+    return Field(name, "table", meaning, get, parts=parts, is_optional=only_if is not None)
 
 
 def _state(kind: type) -> Field:
@@ -63,11 +60,10 @@ def _bag_words(view: Any) -> str:
 
 
 def _drive(name: str) -> Field:
-    return _derived(
-        name,
+    return _stored(
+        f"drives.{name}",
         "number",
         f"How much it likes to {name}, from 0 to 1",
-        attrgetter(f"actor.drives.{name}"),
         group="Drives",
         maximum=lambda view: 1.0,
         limits=(0, 1),
@@ -76,18 +72,18 @@ def _drive(name: str) -> Field:
 
 def _setting(name: str, meaning: str, unit: str, label: str = "") -> Field:
     get = attrgetter(f"species.{name}")
-    return _derived(name, "number", meaning, get, unit=unit, label=label, group="Figures")
+    return Field(name, "number", meaning, get, unit=unit, label=label, group="Figures")
 
 
 def _shared(kind: type) -> tuple[Field, ...]:
     word = kind.__name__.lower()
     return (
         _stored("id", "id", "Its number, which no other actor has had"),
-        _derived("type", "text", "What it is", lambda view: word, words=(word,)),
+        Field("type", "text", "What it is", lambda view: word, words=(word,)),
         _stored("name", "text", "What it is called"),
         _state(kind),
-        _derived("x", "number", "Tiles from the west edge", lambda view: view.at[0]),
-        _derived("y", "number", "Tiles from the north edge", lambda view: view.at[1]),
+        Field("x", "number", "Tiles from the west edge", lambda view: view.at[0]),
+        Field("y", "number", "Tiles from the north edge", lambda view: view.at[1]),
         _ramp(
             "hp",
             "Its health",
@@ -102,30 +98,30 @@ def _shared(kind: type) -> tuple[Field, ...]:
         _stored("damage", "number", "Health that a blow takes", group="Figures", limits=(0, _BIG)),
         _stored("speed", "number", "Tiles a second", group="Figures", limits=(0.001, 1000)),
         _stored("target", "id", "The actor that it is after"),
-        _derived(
+        Field(
             "distance", "number", "Tiles to its target", attrgetter("gap_to_target"), unit="tiles"
         ),
-        _derived(
+        Field(
             "island",
             "text",
             "The island that it is on",
             lambda view: view.world.island_at(view.at),
             in_roster=True,
         ),
-        _derived("zone", "text", "The zone that it is in", _zone),
+        Field("zone", "text", "The zone that it is in", _zone),
     )
 
 
 # What a user's brain leaves in an actor of either type.
 _BRAIN_NOTES = (
-    _derived(
+    Field(
         "memory",
         "table",
         "What its brain has stored",
         lambda view: dict(view.actor.memory),
         group="Belongings",
     ),
-    _derived(
+    Field(
         "gauges",
         "table",
         "The value of each gauge that its brain shows",
@@ -147,13 +143,13 @@ _ADVENTURER = (
     ),
     _stored("gold", "whole", "Its purse", group="Figures", limits=(0, _BIG), in_roster=True),
     _stored("intent", "text", "What it last decided to do, until that ends"),
-    _derived(
+    Field(
         "goals",
         "list",
         "The kind of each of its goals, with the running one first",
         lambda view: [goal.kind for goal in view.actor.goals],
     ),
-    _derived(
+    Field(
         "stack",
         "list",
         "The same goals in full",
@@ -213,7 +209,7 @@ _ADVENTURER = (
     ),
     _worn("weapon"),
     _worn("armour"),
-    _derived(
+    Field(
         "bag",
         "list",
         "The items that it carries",
@@ -221,7 +217,7 @@ _ADVENTURER = (
         group="Belongings",
         describe=_bag_words,
     ),
-    _derived(
+    Field(
         "professions",
         "table",
         "Its level in each profession that it has learned",
@@ -247,56 +243,35 @@ _MOB = (
     _table(
         "kite",
         "Its kite budget, if it is an archer or a caster",
-        _derived(
-            "remaining",
-            "number",
-            "Seconds for which it may still back away",
-            lambda view: view.actor.kite.remaining.at(view.tick),
-        ),
-        _derived(
-            "recovery_timer",
-            "number",
-            "Seconds until a spent budget refills",
-            lambda view: view.actor.kite.recovery_timer.at(view.tick),
-        ),
-        _derived("exhausted", "switch", "Whether it is spent", attrgetter("actor.kite.exhausted")),
-        _derived("kiting", "switch", "Whether it is draining", attrgetter("actor.kite.kiting")),
+        _ramp("kite.remaining", "Seconds for which it may still back away"),
+        _ramp("kite.recovery_timer", "Seconds until a spent budget refills"),
+        _stored("kite.exhausted", "switch", "Whether it is spent"),
+        _stored("kite.kiting", "switch", "Whether it is draining"),
         only_if=attrgetter("actor.kite"),
     ),
     _table(
         "retreat",
         "Its retreat budget, if it can flee",
-        _derived(
-            "remaining",
-            "number",
-            "Seconds for which it may still flee",
-            lambda view: view.actor.retreat.remaining.at(view.tick),
-        ),
-        _derived(
+        _ramp("retreat.remaining", "Seconds for which it may still flee"),
+        Field(
             "hold",
             "number",
             "Seconds until it may flee again",
             lambda view: view.actor.retreat.hold_at(view.tick),
         ),
-        _derived(
-            "exhausted", "switch", "Whether it may not flee", attrgetter("actor.retreat.exhausted")
-        ),
-        _derived(
-            "fleeing", "switch", "Whether it is draining", attrgetter("actor.retreat.fleeing")
-        ),
-        _derived(
-            "retreats", "whole", "Retreats in this fight", attrgetter("actor.retreat.retreats")
-        ),
+        _stored("retreat.exhausted", "switch", "Whether it may not flee"),
+        _stored("retreat.fleeing", "switch", "Whether it is draining"),
+        _stored("retreat.retreats", "whole", "Retreats in this fight"),
         only_if=attrgetter("actor.retreat"),
     ),
-    _derived(
+    Field(
         "action",
         "text",
         "The action that it is performing",
         lambda view: view.actor.action.label if view.actor.action else None,
     ),
     *_BRAIN_NOTES,
-    _derived(
+    Field(
         "from_home",
         "number",
         "Tiles from its home",

@@ -18,7 +18,7 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import distance
-from mmos_tui.model.ticks import TENTHS, TimeScale
+from mmos_tui.model.ticks import TENTHS
 from mmos_tui.model.words import plural
 from mmos_tui.world.settings import tuned
 from mmos_tui.world.world import World
@@ -51,10 +51,7 @@ class BuiltInNames(GameNames):
         "mob": MOB_FIELDS,
     }
     branches, mob_branches, intents = BRANCHES, MOB_BRANCHES, BRANCHES_OF_INTENT
-
-    @property
-    def fields(self) -> Mapping[str, Field]:
-        return ACTOR_FIELDS
+    fields = ACTOR_FIELDS
 
     @property
     def event_fields(self) -> Mapping[str, Sequence[Field]]:
@@ -68,6 +65,7 @@ class BuiltInGame(BuiltInNames, Game):
     """Adventurers and mobs, in one world."""
 
     ends_intents, activity_words, length_word = True, ACTIVITY_WORDS, "tiles"
+    times = TENTHS
     usual_gauge = (
         "Kite budget",
         "Archers and casters kite: they back away while they fire, until this budget runs out.",
@@ -82,10 +80,6 @@ class BuiltInGame(BuiltInNames, Game):
     @property
     def name(self) -> str:
         return self._stored.name
-
-    @property
-    def times(self) -> TimeScale:
-        return TENTHS
 
     @property
     def words(self) -> Mapping[str, Collection[str]]:

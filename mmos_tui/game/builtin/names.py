@@ -4,28 +4,20 @@ A test checks them against the rules. A new goal kind or plan works without bein
 Listing it tells expressions about it, and gives a plan its phrase in plain words.
 """
 
-from typing import NamedTuple
-
-
-class Wording(NamedTuple):
-    """How to speak of one plan."""
-
-    phrase: str  # completes "it ...", as in "it backs away"
-    moves: bool = False  # whether an actor that follows it is expected to be moving
-
-
-PLAN_WORDING = {
-    "flee": Wording("flees", moves=True),
-    "back_away": Wording("backs away", moves=True),
-    "attack": Wording("attacks"),
-    "hold": Wording("holds its ground"),
-    "close_in": Wording("closes in", moves=True),
-    "move_to": Wording("walks to a spot"),
-    "go_home": Wording("goes home", moves=True),
-    "act": Wording("performs an action"),
+# Each completes "it ...", as in "it backs away".
+PLAN_PHRASES = {
+    "flee": "flees",
+    "back_away": "backs away",
+    "attack": "attacks",
+    "hold": "holds its ground",
+    "close_in": "closes in",
+    "move_to": "walks to a spot",
+    "go_home": "goes home",
+    "act": "performs an action",
 }
+MOVING_PLANS = ("flee", "back_away", "close_in", "go_home")  # a mob is expected to move under these
 GOAL_KINDS = ("move_to", "attack", "interact", "idle", "sail", "act")
-PLANS = tuple(PLAN_WORDING)
+PLANS = tuple(PLAN_PHRASES)
 
 # The built-in branches, in the order in which they are tried.
 BRANCHES = ("logout", "pvp", "combat", "rest", "errand", "explore", "wander")
@@ -43,8 +35,7 @@ BRANCHES_OF_INTENT = {
     "learn": ("errand",),
     "wander": ("wander",),
 }
-INTENTS = tuple(BRANCHES_OF_INTENT)
 
 
-def plan_wording(plan: str) -> Wording:
-    return PLAN_WORDING.get(plan) or Wording(plan.replace("_", " "))
+def plan_phrase(plan: str) -> str:
+    return PLAN_PHRASES.get(plan) or plan.replace("_", " ")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
-from mmos_tui.game.builtin.names import plan_wording
-from mmos_tui.game.fields import Field
+from mmos_tui.game.builtin.names import plan_phrase
 from mmos_tui.game.view import ActorView, Gauge, GoalView, Ranges
 from mmos_tui.model.entities import Adventurer, Goal, Kite, Mob, Retreat
 from mmos_tui.model.evidence import NO_REASON
@@ -118,13 +117,9 @@ class AdventurerView(_BuiltInView[Adventurer]):
 
     __slots__ = ()
 
-    @property
-    def fields(self) -> Mapping[str, Field]:
-        return ADVENTURER_FIELDS
-
-    @property
-    def kind(self) -> str:
-        return "adventurer"
+    fields = ADVENTURER_FIELDS
+    kind = "adventurer"
+    decides_first = True
 
     @property
     def group(self) -> str:
@@ -138,10 +133,6 @@ class AdventurerView(_BuiltInView[Adventurer]):
     @property
     def is_online(self) -> bool:
         return self.actor.state not in ("offline", "joining")
-
-    @property
-    def decides_first(self) -> bool:
-        return True
 
     @property
     def activity_words(self) -> str:
@@ -178,13 +169,12 @@ class MobView(_BuiltInView[Mob]):
 
     __slots__ = ()
 
+    fields = MOB_FIELDS
+    is_principal = False
+
     @property
     def species(self) -> MobSpec:
         return self.world.spec.mobs[self.actor.species]
-
-    @property
-    def fields(self) -> Mapping[str, Field]:
-        return MOB_FIELDS
 
     @property
     def kind(self) -> str:
@@ -195,16 +185,12 @@ class MobView(_BuiltInView[Mob]):
         return self.actor.style
 
     @property
-    def is_principal(self) -> bool:
-        return False
-
-    @property
     def activity(self) -> str:
         return self.actor.plan or self.actor.state
 
     @property
     def activity_words(self) -> str:
-        return plan_wording(self.actor.plan).phrase if self.actor.plan else self.actor.state
+        return plan_phrase(self.actor.plan) if self.actor.plan else self.actor.state
 
     @property
     def idle_words(self) -> str:
@@ -227,7 +213,7 @@ class MobView(_BuiltInView[Mob]):
             return ["It has not noticed anybody yet." if mob.state == "calm" else self.idle_words]
         if mob.plan == "back_away" and mob.kite and mob.kite.exhausted:
             return ["That step used the last of its kite budget.", "Its budget has run out."]
-        deed = plan_wording(mob.plan).phrase
+        deed = plan_phrase(mob.plan)
         if mob.action:
             deed = f"performs {mob.action.label}"
         elif mob.plan == "back_away" and mob.kite and not mob.kite.kiting:

@@ -1,7 +1,7 @@
 """Makes the table of an actor's fields from whatever the game has sent about it."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any
 
@@ -26,9 +26,7 @@ def _sent(name: str) -> Getter:
     return lambda view: view.actor.fields.get(name)
 
 
-def _own(name: str, type: FieldType, meaning: str, get: Getter) -> Field:
-    return Field(name=name, type=type, meaning=meaning, get=get, is_optional=True)
-
+_own = partial(Field, is_optional=True)
 
 # Every actor has these. A game's own `intent` or `distance` takes the place of ours.
 COMMON_FIELDS = {
