@@ -1,13 +1,13 @@
 """Blows, and what follows from a killing one."""
 
-from mmos_tui.model.entities import Actor, Adventurer, Mob
+from mmos_tui.model.entities import Actor, Adventurer, Kite, Mob
 from mmos_tui.model.events import Death, Hit, Kill
+from mmos_tui.model.motion import Ramp
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.sim import dice
 from mmos_tui.sim.economy.belongings import change_gold, has_room, receive
 from mmos_tui.sim.goals.stack import end_intent
 from mmos_tui.sim.mobs.fights import end_fight, start_fight
-from mmos_tui.sim.mobs.kite import clear_budget
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import delay_regen, gain_xp
 
@@ -70,7 +70,7 @@ def _mob_dies(state: State, mob: Mob, killer: Actor) -> None:
     spawner = None if mob.spawner is None else state.world.spec.spawners[mob.spawner]
     mob.state = "dead"
     mob.until = state.tick + max(1, to_ticks(spawner.respawn if spawner else rules.revive_time))
-    clear_budget(mob)
+    mob.kite = mob.kite and Kite(Ramp(0.0), Ramp(0.0))
     state.stand(mob, state.position(mob))
     state.scheduler.wake_at(mob, mob.until)
     if isinstance(killer, Adventurer):

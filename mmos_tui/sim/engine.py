@@ -146,7 +146,7 @@ def _survey(land: Land) -> None:
     for table in ("sight", "zone_numbers", "ports"):
         getattr(land, table)
     for surface in (land.ground, land.sea) if land.berths else (land.ground,):
-        surface.box(0)
+        surface.boxes  # noqa: B018
 
 
 def _tend(state: State, entity: Entity) -> int:

@@ -22,7 +22,7 @@ class PendingDecision:
     turn: Turn
     intent: Intent | None  # None if interrupts were tried, and none of them applied
     trace: tuple[Check, ...]
-    is_interrupt: bool  # whether the winning branch is an interrupt
+    is_interrupt: bool = False  # whether the winning branch is an interrupt
 
 
 def is_free(me: Adventurer, tick: int) -> bool:
@@ -59,12 +59,9 @@ def decide(state: State, me: Adventurer, brain: Brain, call: Caller) -> PendingD
     trace, intent = turn._close(rows), rows[-1].result if rows else None
     if intent is None and not me.goals:
         intent = Intent("idle", [idle(state.rules.idle_min)])
-        return PendingDecision(
-            turn, intent, (*trace, Check("none", True, "no branch applies")), False
-        )
-    return PendingDecision(
-        turn, intent, trace, bool(trace) and trace[-1].branch in brain._with_triggers
-    )
+        return PendingDecision(turn, intent, (*trace, Check("none", True, "no branch applies")))
+    is_interrupt = bool(trace) and trace[-1].branch in brain._with_triggers
+    return PendingDecision(turn, intent, trace, is_interrupt)
 
 
 def enact(state: State, choice: PendingDecision) -> None:

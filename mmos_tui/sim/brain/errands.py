@@ -70,11 +70,11 @@ class Errands:
 
     def review(self) -> list[Errand]:
         ended, drives, errands = dict(self._me.errands_ended), self._me.drives, []
-        for name, drive, find in _FINDERS:
+        for name, drive in ERRAND_DRIVES.items():
             weight = getattr(drives, drive)
             found: _Finding | None = self._too_soon(ended[name], weight) if name in ended else None
             if not found:
-                found = self._closed.get(name) or find(self)
+                found = self._closed.get(name) or _FINDERS[name](self)
                 # Gathering and auctions also depend on others, and so does a trip to a market.
                 is_lasting = name in ("shop", "learn") or (name == "travelDock" and not self._spare)
                 if is_lasting and isinstance(found, str):
@@ -93,8 +93,6 @@ class Errands:
 
     def _gather(self) -> _Finding:
         state, me, spec = self._state, self._me, self._state.world.spec
-        if not me.skills:
-            return "no gathering profession"
         levels = {
             s.profession: s.level for s in me.skills if spec.professions[s.profession].gathers
         }
@@ -220,11 +218,10 @@ class Errands:
         return Intent("travelDock", goals, f"{goals[-1].label}, for {need}")
 
 
-_FINDERS = [
-    (name, drive, find)
-    for (name, drive), find in zip(
-        ERRAND_DRIVES.items(),
-        (Errands._gather, Errands._shop, Errands._auction, Errands._learn, Errands._travel),
-        strict=True,
-    )
-]
+_FINDERS = {
+    "gather": Errands._gather,
+    "shop": Errands._shop,
+    "auction": Errands._auction,
+    "learn": Errands._learn,
+    "travelDock": Errands._travel,
+}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mmos_tui.model.entities import Adventurer, Mob
@@ -51,16 +50,6 @@ class Attempt(NamedTuple):
     check: Check
 
 
-@dataclass(frozen=True)
-class _Moment:
-    """A private copy of the world, stopped just before one decision."""
-
-    kind: Kind
-    branches: list[Named]  # those that the decision goes through
-    new_turn: Callable[[], BaseTurn]
-    remake: Callable[[Caller], Remade]
-
-
 class Rerun:
     """The decision that an actor makes on the tick after the frame `before`.
 
@@ -69,6 +58,12 @@ class Rerun:
     if it stays calm or `of_hooks` is set. Raises InputError if the actor has nothing to decide.
     `call` is used for every branch that runs, unless a method is given another.
     """
+
+    # Each `_stop_before` method sets these, over a private copy of the world.
+    kind: Kind
+    remake: Callable[[], Remade]  # makes the whole decision again
+    _branches: list[Named]  # those that the decision goes through, in order
+    _new_turn: Callable[[], BaseTurn]
 
     def __init__(
         self,
@@ -89,32 +84,28 @@ class Rerun:
             raise InputError(f"There was no actor {actor} before {format_time(self._tick)}.")
         self._actor = found
         is_mob = type(found) is Mob
-        self._moment = self._mob_moment(of_hooks) if is_mob else self._adventurer_moment()
-        self.kind: Kind = self._moment.kind
-        # The branches that the decision goes through, in order.
-        self.names = [name for name, _ in self._moment.branches]
+        if is_mob:
+            self._stop_before_mob(of_hooks)
+        else:
+            self._stop_before_adventurer()
+        self.names = [name for name, _ in self._branches]
         # Every name that `attempt` and `skipped` accept.
         self.all_names = list((self._mob_brain if is_mob else self._brain)._entries)
-
-    def remake(self) -> Remade:
-        """Make the whole decision again."""
-        return self._moment.remake(self._call)
 
     def attempt(self, name: str, call: Caller | None = None) -> Attempt:
         """Try one branch, even one that was not reached. `call` is used for that branch only."""
         if why := self.skipped(name):
             return Attempt(None, Check(name, False, why))
-        moment = self._moment
         # The branches before it run first, up to the winner, since they may write memory.
-        turn = moment.new_turn()
-        for earlier in moment.branches:
+        turn = self._new_turn()
+        for earlier in self._branches:
             if earlier[0] == name:
                 break
             memory = dict(turn.memory)
             if try_branch(turn, *earlier, self._call).result is not None:
                 turn.memory = memory
                 break
-        row = try_branch(turn, name, dict(moment.branches)[name], call or self._call)
+        row = try_branch(turn, name, dict(self._branches)[name], call or self._call)
         return Attempt(row.result.name if row.result else None, turn._close([row])[0])
 
     def skipped(self, name: str) -> str | None:
@@ -159,40 +150,37 @@ class Rerun:
         engine.brain, engine.mob_brain, engine.call = self._brain, self._mob_brain, self._call
         return engine
 
-    def _adventurer_moment(self) -> _Moment:
+    def _stop_before_adventurer(self) -> None:
         state, brain = self._restore().state, self._brain
         me = state.entities[self._actor.id]
         assert type(me) is Adventurer
         if not (is_free(me, self._tick) or (me.goals and me.present)):
             raise self._no_decision(me.state)
 
-        def remake(call: Caller) -> Remade:
-            made = decide(state, me, brain, call)
+        def remake() -> Remade:
+            made = decide(state, me, brain, self._call)
             if (intent := made.intent) is None:
                 return Remade(made.trace)
             return Remade(made.trace, intent.name, intent.label, intent.target)
 
-        kind: Kind = "interrupt" if me.goals else "decision"
-        return _Moment(kind, branches_for(state, me, brain), lambda: Turn(state, me), remake)
+        self.kind, self.remake = "interrupt" if me.goals else "decision", remake
+        self._branches, self._new_turn = branches_for(state, me, brain), lambda: Turn(state, me)
 
-    def _up_to_mobs_turn(self) -> tuple[Engine, Mob]:
-        engine = self._restore()
+    def _stop_before_mob(self, of_hooks: bool) -> None:
+        engine, brain = self._restore(), self._mob_brain
         mob = engine.state.entities[self._actor.id]
         assert type(mob) is Mob
         self._species = engine.state.world.spec.mobs[mob.species]
         engine.run_tick(stop_before=mob.id)
-        return engine, mob
-
-    def _mob_moment(self, of_hooks: bool) -> _Moment:
-        brain = self._mob_brain
-        engine, mob = self._up_to_mobs_turn()
         if mob.state == "calm":
             if of_hooks:
-                return self._aggro_moment(engine, mob)
+                self._stop_before_hooks(engine, mob)
+                return
             with suppress(BrainError):  # a hook that fails leaves it calm
                 take_calm_turn(engine.state, mob, self._species, brain, self._call)
             if mob.target is None and any(brain._named(name, mob) for name in brain.hooks):
-                return self._mob_moment(of_hooks=True)
+                self._stop_before_mob(of_hooks=True)
+                return
         if of_hooks or mob.state != "fighting":
             raise self._no_decision(mob.state)
         fight = fight_or_ending(engine.state, mob, self._species)
@@ -200,29 +188,27 @@ class Rerun:
             raise self._no_decision(fight)
         self._actor = mob
 
-        def remake(call: Caller) -> Remade:
-            rows = choose_plan(turn := MobTurn(fight), brain, call)
+        def remake() -> Remade:
+            rows = choose_plan(turn := MobTurn(fight), brain, self._call)
             plan = rows[-1].result
             return Remade(turn._close(rows), plan.name, "", plan.target or mob.target)
 
-        return _Moment(
-            "plan", brain._branches_of(mob, fight.species), lambda: MobTurn(fight), remake
-        )
+        self.kind, self.remake = "plan", remake
+        self._branches = brain._branches_of(mob, fight.species)
+        self._new_turn = lambda: MobTurn(fight)
 
-    def _aggro_moment(self, engine: Engine, mob: Mob) -> _Moment:
+    def _stop_before_hooks(self, engine: Engine, mob: Mob) -> None:
         state, here = engine.state, mob.walk.at(self._before.tick)
         noticed, _ = look_out(state, mob, here, self._species.aggro)
         hooks = hooks_due(self._mob_brain, mob, self._tick, noticed)
 
-        def new_turn() -> AggroTurn:
-            return AggroTurn(state, mob, self._species, here, noticed)
-
-        def remake(call: Caller) -> Remade:
-            rows = select(turn := new_turn(), hooks, call)
+        def remake() -> Remade:
+            rows = select(turn := self._new_turn(), hooks, self._call)
             prey = rows[-1].result if rows else None
             return Remade(turn._close(rows), *(("fight", "", prey.id) if prey else ()))
 
-        return _Moment("aggro", hooks, new_turn, remake)
+        self.kind, self.remake, self._branches = "aggro", remake, hooks
+        self._new_turn = lambda: AggroTurn(state, mob, self._species, here, noticed)
 
     def _no_decision(self, why: str) -> InputError:
         when = format_time(self._tick)

@@ -4,7 +4,6 @@ from mmos_tui.model.entities import Adventurer
 from mmos_tui.model.events import Equip, Gold, Item
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import bonus, updating_stats
-from mmos_tui.world.spec import ItemSpec
 
 
 def change_gold(
@@ -18,11 +17,6 @@ def change_gold(
 
 def has_room(state: State, me: Adventurer) -> bool:
     return len(me.bag) < state.rules.bag_size
-
-
-def is_upgrade(state: State, me: Adventurer, item: ItemSpec) -> bool:
-    worn = me.weapon if item.kind == "weapon" else me.armour
-    return item.kind != "material" and item.bonus > bonus(state.world, worn)
 
 
 def receive(state: State, me: Adventurer, item: str, count: int, reason: str) -> None:
@@ -43,7 +37,7 @@ def stow(state: State, me: Adventurer, item: str) -> None:
     """Wear an item if it beats what is worn. Whatever is left over goes into the bag."""
     spec = state.world.spec.items[item]
     left_over: str | None = item
-    if is_upgrade(state, me, spec):
+    if spec.kind != "material" and spec.bonus > bonus(state.world, getattr(me, spec.kind)):
         with updating_stats(state, me):
             left_over = getattr(me, spec.kind)
             setattr(me, spec.kind, item)

@@ -20,10 +20,6 @@ def reset_budget(state: State, mob: Mob) -> None:
     mob.kite = full_budget(species) if species.kites else None
 
 
-def clear_budget(mob: Mob) -> None:
-    mob.kite = mob.kite and Kite(_ZERO, _ZERO)
-
-
 def refit_budget(state: State, mob: Mob) -> None:
     """Carry a budget over a change of its settings."""
     kite, species = mob.kite, state.world.spec.mobs[mob.species]
@@ -65,11 +61,10 @@ def tick_budget(state: State, mob: Mob, kiting: bool) -> int:
         species.kite_recovery,
         refund_rate=state.rules.kite_refund_rate,
     )
-    if budget.exhausted != before.exhausted:
-        if budget.exhausted:
-            state.emit(KitePhase(mob.id, "exhausted", budget.remaining, mob.target))
-        else:
-            state.emit(KitePhase(mob.id, "recovered", budget.remaining, mob.target))
+    if budget.exhausted and not before.exhausted:
+        state.emit(KitePhase(mob.id, "exhausted", budget.remaining, mob.target))
+    elif before.exhausted and not budget.exhausted:
+        state.emit(KitePhase(mob.id, "recovered", budget.remaining, mob.target))
     elif before.kiting and not kiting:
         state.emit(KitePhase(mob.id, "stop", budget.remaining, mob.target))
     elif before.kiting and abs(before.remaining.at(tick) - budget.remaining) < TOLERANCE:

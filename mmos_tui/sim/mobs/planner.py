@@ -39,8 +39,7 @@ def choose_plan(turn: MobTurn, brain: MobBrain, call: Caller) -> list[TraceBuild
     favoured = brain._named(mob.trying, mob) if mob.trying else None
     rows = select(turn, brain._branches_of(mob, turn.settings), call, favoured)
     if not rows or rows[-1].result is None:
-        rows.append(row := TraceBuilder("none"))
-        row.result, row.reason = Hold(), "no branch applies"
+        rows.append(TraceBuilder("none", Hold(), "no branch applies"))
     return rows
 
 
@@ -94,7 +93,8 @@ def _adopt(fight: FightTick, turn: MobTurn, rows: list[TraceBuilder]) -> FightTi
         fight = _turn_on(fight, plan.target or 0)
     if mob.plan and mob.plan != plan.name:
         PLAN_TYPES[mob.plan].abandon(fight)
-    words = f"{_distance_words(fight)} tiles away, {mob.reason}"
+    comfort, panic = fight.species.comfort, fight.species.comfort * fight.species.panic_fraction
+    words = f"{format_near(fight.gap, fight.reach, comfort, panic)} tiles away, {mob.reason}"
     gap, target = round(fight.gap, 3), fight.target.id
     state.emit(Plan(mob.id, plan.name, mob.plan, target, gap, words, winner.branch, trace))
     mob.plan, mob.planned_at = plan.name, state.tick
@@ -109,13 +109,6 @@ def _turn_on(fight: FightTick, target_id: int) -> FightTick:
     switch_target(fight.state, fight.mob, fight.target, target)
     fight.stand()
     return FightTick(fight.state, fight.mob, fight.species, target, fight.here)
-
-
-def _distance_words(fight: FightTick) -> str:
-    species = fight.species
-    return format_near(
-        fight.gap, fight.reach, species.comfort, species.comfort * species.panic_fraction
-    )
 
 
 def _has_given_up(state: State, mob: Mob, is_lost: bool) -> bool:

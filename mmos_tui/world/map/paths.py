@@ -49,7 +49,8 @@ class Surface:
         return self.labels.reshape(-1).data
 
     @cached_property
-    def _boxes(self) -> list[Box]:
+    def boxes(self) -> list[Box]:
+        """By the number of a region, the box around it."""
         ys, xs = np.nonzero(self.labels)
         regions = self.labels[ys, xs]
         edges = np.zeros((4, int(self.labels.max()) + 1), np.int64)
@@ -67,9 +68,6 @@ class Surface:
             number: int = self._flat_labels[trunc(y) * self.width + trunc(x)]
             return number
         return 0
-
-    def box(self, region: int) -> Box:
-        return self._boxes[region]
 
     def clear(self, a: Point, b: Point) -> bool:
         """Whether the line from `a`, on the map, stays on the surface and cuts no corner."""
@@ -125,7 +123,7 @@ class Surface:
         region = self.region(start)
         if not region or region != self.region(goal):
             return None
-        first, last, whole = tile_of(start), tile_of(goal), self._boxes[region]
+        first, last, whole = tile_of(start), tile_of(goal), self.boxes[region]
         if fixed and (whole[2] - whole[0]) * (whole[3] - whole[1]) <= _CACHED_FIELD_TILES:
             return self._descend(start, goal, whole, self._cached_field(last, whole))
         margin = 6 + (abs(first[0] - last[0]) + abs(first[1] - last[1])) // 8

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from math import ceil
-from typing import Any
 
 import numpy as np
 from rich.text import Text
@@ -66,16 +65,9 @@ def preview(world: World, columns: int) -> Iterator[Text]:
 
 
 def _marks(world: World) -> Iterator[tuple[str, Tile]]:
-    spec, land = world.spec, world.land
-    groups: tuple[Any, ...] = (
-        spec.nodes,
-        spec.spawners,
-        spec.adventurers,
-        spec.docks,
-        spec.settlements,
-    )
-    for name, entries in zip(_MARKS, groups, strict=False):
-        for entry in entries:
+    land, sections = world.land, ("nodes", "spawners", "adventurers", "docks", "settlements")
+    for name, section in zip(_MARKS, sections, strict=False):
+        for entry in getattr(world.spec, section):
             x, y = entry.at
             if 0 <= x < land.width and 0 <= y < land.height:
                 yield name if land.ground.mask[y, x] else "misplaced", entry.at

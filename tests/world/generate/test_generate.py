@@ -33,7 +33,7 @@ def test_generate_alone_gives_a_complete_world(seed):
         tiles = land.terrain[land.ground.labels == island]
         assert {Ground.SAND, Ground.GRASS, Ground.FOREST, Ground.HILL} <= set(tiles.tolist())
         assert land.find("inn", island) and land.find("dock", island)
-        left, top, right, bottom = land.ground.box(island)
+        left, top, right, bottom = land.ground.boxes[island]
         assert tiles.size < 0.8 * (right - left) * (bottom - top), "a coast is no rectangle"
     for dock, port in permutations(land.find("dock"), 2):
         if dock.island != port.island:
