@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
 from math import sqrt
-from typing import Any
 
 from mmos_tui.model.entities import Actor, Adventurer, Entity, Listing, Mob, Node
 from mmos_tui.model.events import AnyEvent
@@ -60,8 +59,6 @@ class State:
         self.world = tuned(self.stored_world, self.setup.changes)
         self.rules = self.world.rules
         self.lookups = WorldLookups(self.world)
-        # Results that hold only under these settings, kept by errands.
-        self.known_means: dict[int, Any] = {}
 
     def emit(self, event: AnyEvent) -> None:
         event.tick = self.tick

@@ -80,10 +80,7 @@ class BaseTurn:
     def roll(self, purpose: str) -> float:
         """From 0 up to 1. Within a decision, one purpose always gives the same number."""
         rolled = self._roll(purpose)
-        trace = self._trace
-        if trace.inputs is None:
-            trace.inputs = {}
-        trace.inputs[f"{purpose} roll"] = rolled
+        self._trace.inputs[f"{purpose} roll"] = rolled
         return rolled
 
     def chance(self, purpose: str, chance: float) -> bool:
@@ -105,8 +102,7 @@ class BaseTurn:
             reason = as_text(reason)
         trace = self._trace
         trace.reason = f"{trace.reason}; {reason}" if trace.reason else reason
-        if inputs:
-            trace.inputs = trace.inputs | inputs if trace.inputs else inputs
+        trace.inputs |= inputs
 
     def consider(
         self,
@@ -133,11 +129,7 @@ class BaseTurn:
             point = as_point(thing)
             gap, goal = round(distance(self._here, point), 1), move_to(point)
             found = Candidate(goal.label, None, goal.to, gap, weight, rejected)
-        trace = self._trace
-        if trace.candidates is None:
-            trace.candidates = [found]
-        else:
-            trace.candidates.append(found)
+        self._trace.candidates.append(found)
 
     def gauge(self, name: str, value: float | None, max: float = 1.0, phase: str = "") -> None:
         """Show a budget or a meter of your own, until it is set again. A value of None hides it."""
@@ -172,12 +164,7 @@ class BaseTurn:
     # For the code that runs the branches
 
     def _close(self, trace: Iterable[TraceBuilder]) -> tuple[Check, ...]:
-        return tuple(
-            [
-                row.close(self._aim(row.result) if row.candidates and row.result else None)
-                for row in trace
-            ]
-        )
+        return tuple([row.close(self._aim) for row in trace])
 
     def _save_to_actor(self) -> None:
         """Store in the actor what the branches left behind: memory, gauges and used-up rolls."""

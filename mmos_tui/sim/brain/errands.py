@@ -38,16 +38,6 @@ class Errand(Struct, gc=False):
         return self._plan() if self._plan else None
 
 
-class _Means(Struct, gc=False):
-    """What follows from an adventurer's island and belongings. It is kept until they change."""
-
-    key: tuple[object, ...]
-    spare: list[str]
-    craftable: str | None
-    lessons: list[str]
-    closed: dict[str, str]  # why each errand that depends on nothing else is closed
-
-
 class Errands:
     """Works out, for one adventurer at one moment, which errands are open."""
 
@@ -55,30 +45,16 @@ class Errands:
         self._state, self._me, self._land, self._rules = state, me, state.land, state.rules
         self._here = me.walk.at(state.tick)
         self._island = state.land.ground.region(self._here)
-        key = self._island, me.gold, me.bag, me.skills, me.weapon, me.armour, me.level
-        means = state.known_means.get(me.id)
-        if means is None or means.key != key:
-            means = state.known_means[me.id] = _Means(
-                key,
-                spare_items(state, me) if me.bag else [],
-                craftable(state, me) if me.bag else None,
-                learnable(state, me) if me.gold >= state.rules.learn_cost else [],
-                {},
-            )
-        self._spare, self._craftable, self._lessons = means.spare, means.craftable, means.lessons
-        self._closed = means.closed
+        self._spare = spare_items(state, me) if me.bag else []
+        self._craftable = craftable(state, me) if me.bag else None
+        self._lessons = learnable(state, me) if me.gold >= state.rules.learn_cost else []
 
     def review(self) -> list[Errand]:
         ended, drives, errands = dict(self._me.errands_ended), self._me.drives, []
         for name, drive in ERRAND_DRIVES.items():
             weight = getattr(drives, drive)
-            found: _Finding | None = self._too_soon(ended[name], weight) if name in ended else None
-            if not found:
-                found = self._closed.get(name) or _FINDERS[name](self)
-                # Gathering and auctions also depend on others, and so does a trip to a market.
-                is_lasting = name in ("shop", "learn") or (name == "travelDock" and not self._spare)
-                if is_lasting and isinstance(found, str):
-                    self._closed[name] = found
+            too_soon = self._too_soon(ended[name], weight) if name in ended else None
+            found = too_soon or _FINDERS[name](self)
             if isinstance(found, str):
                 errands.append(Errand(name, drive, weight, found, None))
             else:

@@ -1,6 +1,6 @@
 """Collects the evidence that one branch gives while it runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -28,8 +28,8 @@ class TraceBuilder(Struct, gc=False):
     branch: str
     result: Any = None
     reason: str = ""
-    inputs: dict[str, Scalar] | None = None
-    candidates: list[Candidate] | None = None
+    inputs: dict[str, Scalar] = {}
+    candidates: list[Candidate] = []
     roll: tuple[str, float, float] | None = None  # purpose, roll, chance
     was_passed_over: bool = False  # it applied, but `try` let another branch win
 
@@ -38,24 +38,20 @@ class TraceBuilder(Struct, gc=False):
             return self.reason[:MAX_TEXT]
         return "does not apply" if self.result is None else NO_REASON
 
-    def close(self, aim: Aim | None) -> Check:
+    def close(self, aim_of: Callable[[Any], Aim]) -> Check:
         purpose, roll, chance = self.roll or (None, None, None)
-        shortlist = _shortlist(self.candidates, aim) if self.candidates else ()
-        reason = self.reason[:MAX_TEXT] or self.full_reason()
-        taken = self.result is not None
-        return Check(self.branch, taken, reason, roll, chance, purpose, self.inputs, shortlist)
+        taken, reason, inputs = self.result is not None, self.full_reason(), self.inputs or None
+        shortlist = self._shortlist(aim_of) if self.candidates else ()
+        return Check(self.branch, taken, reason, roll, chance, purpose, inputs, shortlist)
 
-
-def _shortlist(candidates: list[Candidate], aim: Aim | None) -> tuple[Candidate, ...]:
-    """The first few candidates. The chosen one is always among them."""
-    shortlist = candidates[:MAX_CANDIDATES]
-    if aim is not None:
-        for index, found in enumerate(candidates):
-            if (
-                found.id == aim.actor
-                if found.id
-                else found.at in aim.places or found.name == aim.name
-            ):
-                shortlist[min(index, MAX_CANDIDATES - 1)] = replace(found, chosen=True)
-                break
-    return tuple(shortlist)
+    def _shortlist(self, aim_of: Callable[[Any], Aim]) -> tuple[Candidate, ...]:
+        """The first few candidates. The chosen one is always among them."""
+        shortlist = self.candidates[:MAX_CANDIDATES]
+        if self.result:
+            aim = aim_of(self.result)
+            for index, found in enumerate(self.candidates):
+                is_there = found.at in aim.places or found.name == aim.name
+                if found.id == aim.actor if found.id else is_there:
+                    shortlist[min(index, MAX_CANDIDATES - 1)] = replace(found, chosen=True)
+                    break
+        return tuple(shortlist)

@@ -92,7 +92,9 @@ class Turn(BaseTurn):
 
     def ports(self, dock: Place) -> list[Place]:
         """Where a dock's boat can sail: the nearest dock of each other island."""
-        return list(self._state.lookups.ports(dock))
+        farthest_first = reversed(self._state.land.ports.get(dock.at, []))
+        nearest = {port.island: port for port in farthest_first}
+        return [nearest[island] for island in sorted(nearest)]
 
     def errands(self) -> list[Errand]:
         """All five errands, open or closed; none if the rule `errands` is off."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
@@ -49,7 +49,7 @@ class Land:
     def __init__(self, spec: WorldSpec) -> None:
         assert spec.map is not None, "the world is not resolved"
         self.spec = spec
-        self._lanes: dict[tuple[Place, Place], Route] = {}
+        self.lane = cache(self._lane)
         self.terrain = terrain.from_text(spec.map.text)
         self.height, self.width = self.terrain.shape
         self.ground = Surface(terrain.walkable(self.terrain))
@@ -164,16 +164,11 @@ class Land:
             for dock in docks
         }
 
-    def lane(self, dock: Place, port: Place) -> Route:
+    def _lane(self, dock: Place, port: Place) -> Route:
         """The way by sea from one dock's berth to the berth of one of its ports."""
-        if (dock, port) not in self._lanes:
-            back = port.at < dock.at
-            self._lanes[dock, port] = (
-                self.lane(port, dock)[::-1] if back else self._chart(dock, port)
-            )
-        return self._lanes[dock, port]
+        if port.at < dock.at:
+            return self.lane(port, dock)[::-1]
 
-    def _chart(self, dock: Place, port: Place) -> Route:
         def longer_leg(call: Place) -> float:
             return max(distance(dock.at, call.at), distance(call.at, port.at))
 
