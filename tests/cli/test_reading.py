@@ -63,7 +63,7 @@ def test_diff_of_a_file_with_itself_and_of_its_two_timelines():
     assert mmos("diff", "a.mmos", "a.mmos").exit_code == 0
     result = mmos("diff", "a.mmos", "a.mmos", "--timeline", 1, "--timeline", 2)
     assert result.exit_code == 1
-    assert 'command text="set 1 gold 77"' in result.stdout
+    assert ":set 1 gold 77" in result.stdout
     assert result.stdout.endswith("mmos replay a.mmos --timeline 2 --at 100t --select 1\n")
 
 

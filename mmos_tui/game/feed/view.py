@@ -3,22 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from mmos_tui.game.feed.fields import fields_of, words_for
 from mmos_tui.game.feed.layout import Layout
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView, Gauge, GoalView
-from mmos_tui.model.feed import FeedActor, Look
+from mmos_tui.model.feed import FeedActor, FeedHello, Look
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
 from mmos_tui.model.text import printable
-
-if TYPE_CHECKING:
-    from mmos_tui.game.feed.game import FeedGame
+from mmos_tui.model.ticks import TimeScale
 
 _NO_LOOK = Look()
 _NUMBERS = (int, float)
+
+
+class _Game(Protocol):
+    """What a view needs from the `FeedGame` that made it."""
+
+    hello: FeedHello
+
+    @property
+    def times(self) -> TimeScale: ...
+
+    def layout(self, frame: Frame) -> Layout | None: ...
+
+    def view(self, frame: Frame, actor_id: int | None) -> FeedView | None: ...
 
 
 class FeedView(ActorView):
@@ -43,9 +54,7 @@ class FeedView(ActorView):
     is_dead: bool
     is_present: bool
 
-    def __init__(
-        self, actor: FeedActor, frame: Frame, game: FeedGame, layout: Layout | None
-    ) -> None:
+    def __init__(self, actor: FeedActor, frame: Frame, game: _Game, layout: Layout | None) -> None:
         self.actor, self.id, self.frame, self._game = actor, actor.id, frame, game
         self.target_id = actor.target
         self.is_dead, self.is_present = actor.is_dead, not actor.is_dead
