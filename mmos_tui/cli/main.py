@@ -27,6 +27,7 @@ from mmos_tui.cli import (
     sweep,
     verify,
     watch,
+    why,
     world,
 )
 from mmos_tui.cli.output import discard_output, prepare_output
@@ -90,6 +91,7 @@ app.command("import")(importing.import_feed)
 app.command()(run.run)
 app.command()(events.events)
 app.command()(state.state)
+app.command()(why.why)
 app.command()(check.check)
 app.command()(fights.fights)
 app.command()(stats.stats)

@@ -52,10 +52,10 @@ def progress(
 
 def finish(work: Generator[int, None, T], label: str, first: int, last: int) -> T:
     """Run work that yields each tick it reaches, and return its result."""
-    with progress(label, last - first) as show:
+    with progress(label, abs(last - first)) as show:
         while True:
             try:
-                show(next(work) - first)
+                show(abs(next(work) - first))
             except StopIteration as end:
                 result: T = end.value
                 return result

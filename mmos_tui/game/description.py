@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from mmos_tui.game.board import Board
+from mmos_tui.game.causes import Cause, Steps, Transition
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.frame import Frame
@@ -82,6 +83,12 @@ class Game(GameNames):
     def state(self, frame: Frame) -> dict[str, Any]:
         """The frame as plain values, as `mmos state` prints it."""
         return {"tick": frame.tick, "actors": [view.values() for view in self.views(frame)]}
+
+    def explain(self, tick: Transition) -> Steps:
+        """Why a field changed. Another game does not say, so its events are all that is known."""
+        listed = "; ".join(tick.describe(event) for event in tick.events if event.kind != "log")
+        cause = Cause(f"events in that tick: {listed}", f"events in each of {{n}} ticks: {listed}")
+        yield tick.read(tick.new), cause if listed else Cause("no events")
 
     def opening_actor(self, frame: Frame) -> int | None:
         """The actor to select when the user has chosen nobody."""

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from functools import partial
 
-from mmos_tui.debug import why
+from mmos_tui.debug import why, why_field
 from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_timeline, timeline_ids
@@ -70,6 +70,13 @@ def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) 
             "Compare this timeline with its parent, or with another",
             partial(_diff, screen),
             timeline_ids,
+        ),
+        Command(
+            "why",
+            "NAME",
+            "List a field's changes with their causes, or ask about a branch",
+            partial(_why, screen),
+            lambda line, before: [] if before else why_field.names(line.session),
         ),
         Command(
             "try",
@@ -167,6 +174,20 @@ def _stats(screen: Controls, line: CommandLine, who: str) -> None:
         return StatsSheet(screen.scene, stats)
 
     _begin(screen, "Summing up", work(), head.timeline.oldest, head.timeline.newest)
+
+
+def _why(screen: Controls, line: CommandLine, name: str) -> why.Answer | None:
+    from mmos_tui.ui.sheets.changes import ChangesSheet
+
+    if isinstance(changes := why_field.ask(line.session, name), why.Answer):
+        return changes
+
+    def work() -> _Work:
+        yield from changes.read()
+        return ChangesSheet(screen.scene, changes)
+
+    _begin(screen, "Reading back", work(), changes.last, screen.head.timeline.oldest)
+    return None
 
 
 def _diff(screen: Controls, line: CommandLine, text: str) -> None:

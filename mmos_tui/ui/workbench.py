@@ -257,4 +257,5 @@ class Workbench(Screen[None]):
         width, height = sheet.wanted_size(columns, rows)
         width, height = sheet.fitted_width(width, columns), min(height, rows)
         sheet.styles.width, sheet.styles.height = width, height
-        sheet.styles.offset = (columns - width) // 2, 1 + (rows - height) // 2
+        above = rows - height if sheet.IS_AT_BOTTOM else (rows - height) // 2
+        sheet.styles.offset = (columns - width) // 2, 1 + above

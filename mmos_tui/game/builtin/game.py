@@ -8,10 +8,12 @@ from typing import Any
 from msgspec.structs import asdict
 
 from mmos_tui.game.board import Board
+from mmos_tui.game.builtin import causes
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.builtin.names import BRANCHES, BRANCHES_OF_INTENT, MOB_BRANCHES
 from mmos_tui.game.builtin.views import ACTIVITY_WORDS, AdventurerView, MobView, view_of
 from mmos_tui.game.builtin.words import event_fields, words_in
+from mmos_tui.game.causes import Steps, Transition
 from mmos_tui.game.description import Game, GameNames
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView
@@ -137,6 +139,9 @@ class BuiltInGame(BuiltInNames, Game):
             "brain": frame.setup.brain,
             "rules": frame.setup.rules,
         }
+
+    def explain(self, tick: Transition) -> Steps:
+        return causes.explain(tick)
 
     def opening_actor(self, frame: Frame) -> int | None:
         """The adventurer that is likeliest to meet a kiting mob soon."""

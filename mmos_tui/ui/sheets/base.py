@@ -21,6 +21,7 @@ class Sheet(Framed):
 
     DEFAULT_CLASSES = "sheet"
     SHOWS_MAP = False  # whether the map stays bright behind it
+    IS_AT_BOTTOM = False  # and not in the middle, where the map has the selected actor
     is_done = False  # then the workbench closes it
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
