@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from mmos_tui.debug.session import Session
-from mmos_tui.debug.source import Rerun
+from mmos_tui.debug.source import Capability, Rerun
 from mmos_tui.game.view import ActorView
 from mmos_tui.history.format.schema import StoredBrain
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.model.as_json import first_mismatch, plain, shown
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.evidence import Remade
+from mmos_tui.model.evidence import Check, Remade
 from mmos_tui.model.text import printable
 from mmos_tui.model.words import aim
 from mmos_tui.query.choices import Choice, choice_in, hook_choices, latest_choice
@@ -56,6 +56,40 @@ def moment_of(session: Session, name: str = "") -> Moment:
         return _stored(session, stored, rerunning.rerun(head.timeline, me.id, stored.tick))
     except InputError as error:
         return Moment(stored, None, str(error))
+
+
+class Runnable(NamedTuple):
+    """A decision that can be stepped through."""
+
+    choice: Choice
+    rerun: Rerun
+    note: str  # sentences, if what will run is not what made the record
+
+
+def runnable_decision(session: Session, branch: str, with_loaded: bool = False) -> Runnable:
+    """The decision that has just failed, or else the one that `moment_of` finds.
+
+    It runs under the brain that made it, unless `with_loaded` is set or that one is not at hand.
+    """
+    rerunning, timeline = session.source.rerunning, session.head.timeline
+    if rerunning is None:
+        raise session.refusal(Capability.RERUN)
+    if session.fault and (failed := session.fault.decision):
+        tried = (Check(failed.branch, False, ""),)
+        moment = Moment(
+            Choice(failed.actor, failed.tick, failed.branch, "", "", None, tried, ""), None
+        )
+    else:
+        moment = moment_of(session, branch)
+    choice = moment.choice
+    maker, other = versions(session, choice.tick)
+    is_loaded = bool(other) and (with_loaded or not moment.rerun)
+    # It is prepared anew, since checking it against the record may have changed a global.
+    rerun = rerunning.rerun(timeline, choice.actor, choice.tick, is_loaded, moment.of_hooks)
+    if is_loaded:
+        return Runnable(choice, rerun, f"This decision was made by {maker}. This is {other}.")
+    note = other and f"This is {maker}, which made the decision. The file is now {other}."
+    return Runnable(choice, rerun, moment.difference or note)
 
 
 def with_loaded_brain(session: Session, moment: Moment) -> Moment:

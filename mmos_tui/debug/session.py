@@ -28,6 +28,8 @@ from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.query.search import Match, Searcher, Test
 
 MAX_PINS = 12
+from mmos_tui.debug.stepper import Stepper
+
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
 
@@ -47,6 +49,7 @@ class Session:
         self.fault: Fault | None = None
         self.task: Task | None = None
         self.stop: Stop | None = None
+        self.stepper: Stepper | None = None  # while the Code view is open
         self.world_file: Path | None = None
         self.chores: list[Callable[[], None]] = []  # run a few times a second
         self.searcher = Searcher(self.journal.game)

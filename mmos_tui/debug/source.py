@@ -19,6 +19,7 @@ from mmos_tui.history.format.schema import SavedView, StoredBrain
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.change import Change
+from mmos_tui.model.code import DecisionCode
 from mmos_tui.model.evidence import Remade
 from mmos_tui.query.ladder import Rung
 
@@ -141,6 +142,9 @@ class Rerun(Protocol):
 
     def remake(self) -> Remade:
         """Make the whole decision. Raises InputError if a branch fails."""
+
+    def trace(self) -> DecisionCode:
+        """Make the whole decision, and keep each line that runs."""
 
     def skipped(self, branch: str) -> str | None:
         """Why the rules do not try that branch in this decision, if they do not."""

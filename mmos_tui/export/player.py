@@ -28,7 +28,7 @@ from mmos_tui.ui.panel import Framed
 KEY_MS, LETTER_MS, READING_MS = 400, 40, 500
 _TITLE_MS, _TITLE_MS_A_LETTER = 2000, 40
 # A script may come from anybody, so these are refused however it comes to type them.
-_FORBIDDEN = (*(command.name for command in files.COMMANDS), "record", "pdb")
+_FORBIDDEN = (*(command.name for command in files.COMMANDS), "record", "pdb", "edit")
 _SHORTEN = "Shorten a wait, or skip."
 _WAITS = "wait", "wait for", "skip", "skip to"
 

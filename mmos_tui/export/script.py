@@ -31,7 +31,7 @@ KEYS = (
 _CHORD = re.compile(r"ctrl\+(?![pqz]$)(?:[a-z]|left|right)|alt\+(?:[a-z]|backspace)")
 PANELS = (
     *("map", "roster", "log", "everybody", "time"),
-    *("stats", "goals", "fight", "inspector", "pinned"),
+    *("stats", "goals", "fight", "inspector", "pinned", "code"),
 )
 ZOOMS: dict[str, Zoom] = {
     "in": "close",

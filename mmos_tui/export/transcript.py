@@ -205,6 +205,8 @@ class Transcript:
         if isinstance(event, str):
             return self._line_for_action(event)
         match event:
+            case events.Key(character="e") if self._app.workbench.current.id == "code":
+                return None  # a script opens no editor
             case events.Key(character="#"):
                 return "type #"
             case events.Key(character=str(character)) if event.is_printable and character != " ":

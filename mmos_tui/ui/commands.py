@@ -11,6 +11,7 @@ from mmos_tui.debug.commands.files import file_words
 from mmos_tui.debug.commands.line import Command, CommandLine, UsageError
 from mmos_tui.debug.commands.looking import read_timeline, timeline_ids
 from mmos_tui.debug.commands.stopping import condition_words, read_condition
+from mmos_tui.debug.editing import editor_command, run_editor
 from mmos_tui.debug.pdb import prepare_debugger
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.status import Task
@@ -95,6 +96,13 @@ def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) 
             needs=Capability.RERUN,
         ),
         Command(
+            "edit",
+            "",
+            "Open your editor at the Code view's line",
+            partial(_edit, app),
+            needs=Capability.RERUN,
+        ),
+        Command(
             "record",
             "[FILE] [--force]",
             "Record a .cast, .gif, .mp4 or .demo script, or stop",
@@ -129,6 +137,8 @@ def _record(screencast: Screencast, line: CommandLine, text: str) -> str:
 def _pdb(app: TerminalApp, screen: Controls, line: CommandLine, branch: str) -> None:
     if screen.is_inspecting and not branch and not line.session.fault:
         branch = screen.inspector.branch
+    elif line.session.stepper and not branch:
+        branch = line.session.stepper.step.call.branch
     open_debugger = prepare_debugger(line.session, branch)
     if app.is_headless:
         raise InputError("Python's debugger needs a terminal.")
@@ -136,6 +146,15 @@ def _pdb(app: TerminalApp, screen: Controls, line: CommandLine, branch: str) -> 
     line.session.save()
     with app.suspended():
         open_debugger()
+
+
+def _edit(app: TerminalApp, line: CommandLine, text: str) -> None:
+    command = editor_command(line.session)
+    if app.is_headless:
+        raise InputError("An editor needs a terminal.")
+    line.session.save()
+    with app.suspended():
+        run_editor(command)
 
 
 def _begin(screen: Controls, label: str, work: _Work, first: int, last: int) -> None:

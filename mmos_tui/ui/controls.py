@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 
 from mmos_tui.debug import run_until
 from mmos_tui.debug.commands.line import Command, Report
+from mmos_tui.debug.source import Capability
 from mmos_tui.debug.why import Answer
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.words import duration
@@ -46,6 +47,7 @@ _NEEDS_A_MAP = (
     "open('legend')",
     "command('overlay')",
 )
+_SHARED_KEYS = {"code": "s", "turn": "tab"}
 _KEY_OF = {binding.action: key_name(binding) for group in KEYS.values() for binding in group}
 
 
@@ -95,8 +97,13 @@ class Controls(Workbench, inherit_bindings=False):
         ]
         hints.append(hint("pause" if self.session.clock.running else "run", "toggle_clock"))
         hints += [hint(word, *keys) for keys, word in FOOTER_WORDS.items() if self._works(keys[0])]
-        closes = self.sheet or self.is_inspecting
+        closes = self.sheet or self.dock or self.is_inspecting
         return hints, [hint("help", "help"), hint("close" if closes else "quit", "leave")]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A key of the focused panel wins over the same key here."""
+        shared = _SHARED_KEYS.get(action)
+        return not (shared and any(shared in b.key.split(",") for b in own_keys(self.current)))
 
     def _works(self, action: str) -> bool:
         return self.has_map or action not in _NEEDS_A_MAP
@@ -221,6 +228,8 @@ class Controls(Workbench, inherit_bindings=False):
         panels = {"On the map" if self.has_map else "In the roster": self.main_panel}
         panels |= {"In the log": self.log_panel}
         panels |= {"In the inspector": self.inspector, "On the time bar": self.time_bar}
+        if self.session.source.can(Capability.RERUN):
+            panels["In the Code view"] = self.code
         app_keys = [
             active.binding for active in self.active_bindings.values() if active.node is self.app
         ]
@@ -238,6 +247,17 @@ class Controls(Workbench, inherit_bindings=False):
             return
         self.session.pause()
         self.inspect(True)
+
+    def action_code(self) -> None:
+        self.close_sheet()
+        if self.dock is self.code:
+            self.set_dock(None)
+        elif not self.session.source.can(Capability.RERUN):
+            self.action_inspect()  # a feed has no code to show
+        else:
+            if self.panel is self.log_panel:
+                self.log_panel.visit_decision()
+            self.show_code(self.inspector.branch if self.is_inspecting else "")
 
     def action_everybody(self) -> None:
         self.log_panel.shows_everybody = not self.log_panel.shows_everybody
@@ -276,6 +296,9 @@ class Controls(Workbench, inherit_bindings=False):
 
     def _close(self) -> bool:
         if self.close_sheet():
+            return True
+        if self.dock:
+            self.set_dock(None)
             return True
         was_inspecting = self.is_inspecting
         if was_inspecting:

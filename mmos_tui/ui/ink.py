@@ -99,6 +99,18 @@ def wrap(
     return [[*(lead or []), first], *([*margin, row] for row in rest)]
 
 
+def folded(line: Line, width: int, indent: int) -> list[Line]:
+    """Break a styled line at spaces where it can. The later rows are indented."""
+    rows, indent = [], min(indent, width // 2)
+    while width_of(line) > width > 1:
+        head = set_cell_size(plain(line), width)
+        space = cell_len(head[: head.rfind(" ") + 1])
+        row, rest = Segment.divide(line, [space if space > width * 0.6 else width, width_of(line)])
+        rows.append(row)
+        line = [Segment(" " * indent), *rest]
+    return [*rows, line]
+
+
 def heading(text: str, width: int, note: str = "", style: Style = STRONG) -> Line:
     """A title on a rule, with an optional note at the rule's far end."""
     end = [ink(f" {note}", DIM)] if note else []

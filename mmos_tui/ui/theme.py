@@ -26,6 +26,7 @@ VIOLET = Style(color="#d787ff")
 ORANGE = Style(color="#ffaf5f")
 PINK = Style(color="#ff87af")
 BOLD = Style(bold=True)
+UNDERLINE = Style(underline=True)
 KEY = GOLD + BOLD
 CHANGED = Style(color=_GOLD, underline=True)
 TRACK = Style(color=RAISED, bgcolor=SHELF)  # the empty part of a thick bar

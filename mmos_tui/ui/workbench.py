@@ -22,6 +22,7 @@ from mmos_tui.ui.layout import BAR_ROWS, LEAST_ROWS, SMALLEST, Room
 from mmos_tui.ui.map.widget import MapPanel
 from mmos_tui.ui.panel import Framed, Lines
 from mmos_tui.ui.panels.activities import EverybodyPanel
+from mmos_tui.ui.panels.code import CodePanel
 from mmos_tui.ui.panels.fight.panel import FightPanel
 from mmos_tui.ui.panels.goals import GoalsPanel
 from mmos_tui.ui.panels.inspector import Inspector
@@ -53,7 +54,9 @@ class Workbench(Screen[None]):
         self._top, self._tabs = TopBar(scene), Tabs(scene, self._panels, self.turn_to)
         self._everybody = EverybodyPanel(scene, id="everybody")
         self._below = Horizontal(self.log_panel, self._everybody, id="below")
-        self._left = Vertical(self.map, self._roster, self._below, id="left")
+        self.code = CodePanel(scene)
+        self.dock: Framed | None = None  # a wide panel under the map, in the log's place
+        self._left = Vertical(self.map, self._roster, self._below, self.code, id="left")
         self._right = Vertical(*self._side, id="right")
         self.panel: Framed = self.map  # has the keys, unless a sheet is open
         self.sheet: Sheet | None = None
@@ -112,6 +115,8 @@ class Workbench(Screen[None]):
         with self.session.reporting():
             self._settle_sheet()
             self.inspector.follow_playhead()
+            if self.dock is self.code:
+                self.code.follow_playhead()
         self.arrange_panels()
         for widget in self._widgets():
             if is_interrupted():
@@ -131,8 +136,22 @@ class Workbench(Screen[None]):
         self.turn_to(ring[(ring.index(self.panel) + step) % len(ring)])
 
     def inspect(self, is_inspecting: bool) -> None:
+        self.set_dock(None)
         self.is_inspecting = is_inspecting
         self.turn_to(self.inspector if is_inspecting else self.main_panel)
+
+    def set_dock(self, panel: Framed | None) -> None:
+        if panel is not self.code:
+            self.session.stepper = None
+        if panel is not self.dock:
+            self.dock, self.is_inspecting = panel, False
+            self.turn_to(panel or self.main_panel)
+
+    def show_code(self, branch: str = "") -> None:
+        """Raises InputError if there is none to show."""
+        self.code.open(branch)
+        self.session.pause()
+        self.set_dock(self.code)
 
     def open_sheet(self, sheet: Sheet) -> None:
         self.close_sheet()
@@ -169,11 +188,11 @@ class Workbench(Screen[None]):
             return
         self._arranged = state
         shown = [self.panel] if self._is_solo else panels
-        for panel in (self.map, self._roster, self.log_panel, *self._side):
+        for panel in (self.map, self._roster, self.log_panel, self.code, *self._side):
             panel.display = panel in shown
         self._everybody.display = room.holds_everybody and not self._is_solo
         self._below.display = self.log_panel.display
-        self._left.display = self.main_panel.display or self.log_panel.display
+        self._left.display = any(panel not in self._side for panel in shown)
         self._right.display = any(panel.display for panel in self._side)
         self._tabs.display = self._is_solo
         self._size_panels(room, side_rows, footer_rows)
@@ -194,6 +213,8 @@ class Workbench(Screen[None]):
         log_rows = max(LEAST_ROWS, log_rows - (footer_rows - 1))
         self.footer.styles.height = footer_rows
         self._below.styles.height = "1fr" if is_solo else log_rows
+        if self.dock:
+            self.dock.styles.height = "1fr" if is_solo else room.dock_rows - (footer_rows - 1)
         self._right.styles.width = "1fr" if is_solo else room.side_columns
         for panel, rows in zip(self._side, side_rows, strict=True):
             panel.styles.height = "1fr" if is_solo or panel.fills(room) else rows
@@ -219,6 +240,8 @@ class Workbench(Screen[None]):
     def _side_rows(self) -> list[int]:
         """What each side panel wants, less what the tallest must give for the rest to fit."""
         room, rows = self._room, []
+        if self.dock and not room.holds_side_beside_dock:
+            return [0] * len(self._side)
         for panel in self._side:
             try:
                 rows.append(panel.wanted_rows(room))
@@ -231,10 +254,10 @@ class Workbench(Screen[None]):
     def _panels(self) -> list[Framed]:
         """Those that can have the focus, in the order in which tab visits them."""
         side = [panel for panel, rows in zip(self._side, self._side_rows(), strict=True) if rows]
-        return [self.main_panel, self.log_panel, *side]
+        return [self.main_panel, self.dock or self.log_panel, *side]
 
     def _widgets(self) -> list[Lines]:
-        panels = [self.map, self._roster, self.log_panel, *self._side, self._everybody]
+        panels = [self.map, self._roster, self.log_panel, self.code, *self._side, self._everybody]
         overlaid = [self.sheet, self.card]
         widgets = [self._top, self._tabs, *panels, self.time_bar, *overlaid, self.footer]
         return [widget for widget in widgets if widget is not None]
@@ -243,6 +266,12 @@ class Workbench(Screen[None]):
         fault, (shown, its_sheet) = self.session.fault, self._fault_shown
         if self.sheet and (self.sheet.is_done or (self.sheet is its_sheet and not fault)):
             self.close_sheet()
+        if fault and fault is not shown and fault.decision:
+            with suppress(InputError):  # then its traceback is shown
+                self.show_code()
+                self.close_sheet()
+                self._fault_shown = fault, None
+                return
         if fault and fault is not shown and fault.traceback:
             advice = "Nothing is lost. Fix the file and save it, and it is loaded again."
             lines = [fault.message, "", *fault.traceback.splitlines(), "", advice]

@@ -122,7 +122,8 @@ def test_pdb_gets_the_terminal_and_gives_it_back_on_q_and_on_c():
             show(terminal, (":pdb\r", r"^\(Pdb\)"))
             assert terminal.modes()[tty.LFLAG] & termios.ISIG
             show(terminal, ("p turn.me.level + 41\r", "^42 "))
-            terminal.send(f"{way_out}\r")
+            show(terminal, (f"{way_out}\r", "the debugger has ended"))
+            terminal.send("n\r")  # which would move the clock, if it reached the app
             terminal.until_drawn()
             show(terminal, (".", f"tick {tick} "))
 

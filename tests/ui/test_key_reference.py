@@ -25,6 +25,7 @@ ROWS = {
     "MapPanel": "Map",
     "LogPanel": "Log",
     "Inspector": "Inspector",
+    "CodePanel": "Code",
     "WhyNotSheet": "Why-not",
     "ComparisonSheet": "Comparison",
     "TimeBar": "Time bar",

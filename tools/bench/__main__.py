@@ -21,6 +21,7 @@ ROWS = {
     "search": search.search,
     "breakpoints": debugging.breakpoints,
     "forks": debugging.forks,
+    "code": debugging.code,
     "import": feed.importing,
     "output": app.output,
     "keys": app.keys,

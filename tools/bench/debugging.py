@@ -5,6 +5,7 @@ from statistics import median
 from time import process_time
 
 from mmos_tui.debug.breakpoints import MAX_BREAKPOINTS
+from mmos_tui.debug.stepping import stepper_for
 from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.history.saved_runs import RunFolder
 from mmos_tui.model.change import Change
@@ -49,6 +50,21 @@ def forks(folder):
     first, last = (1000 * median(side) for side in zip(*turns, strict=True))
     measure = "Cost of the 200th chained fork, against the first"
     yield at_most(measure, last / first, "×", 1.5, 1.1, f"{last:.1f} ms against {first:.1f}", 2)
+
+
+def code(folder):
+    """Each actor's latest decision or plan, as `s` prepares it."""
+    session, took = _session(), []
+    session.pause()
+    for view in session.head.game.views(session.head.frame):
+        if view.decided_at is not None:
+            session.head.selected, started = view.id, process_time()
+            stepper_for(session)
+            took.append(1000 * (process_time() - started))
+    detail = f"median {median(took):.0f} ms, of {len(took)} decisions"
+    yield at_most(
+        "Tracing a decision for the Code view, the slowest", max(took), " ms", 150, 50, detail, 0
+    )
 
 
 def _fork(session):

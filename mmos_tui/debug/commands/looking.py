@@ -101,8 +101,11 @@ def _brain(line: CommandLine, text: str) -> Report | str:
     stored = session.journal.brains.get(session.head.frame.setup.brain or "")
     if stored is None:
         return f"The built-in brain decides here: {', '.join(session.head.game.branches)}."
-    numbered = enumerate(stored.source.expandtabs(4).splitlines(), 1)
-    return Report(f"{stored.name} · {stored.digest}", [f"{n:3}  {text}" for n, text in numbered])
+    lines: list[str] = []
+    for name, text in {"": stored.source, **stored.modules}.items():
+        lines += ["", name] if name else []
+        lines += [f"{n:3}  {line}" for n, line in enumerate(text.expandtabs(4).splitlines(), 1)]
+    return Report(f"{stored.name} · {stored.digest}", lines)
 
 
 def _bookmarks(line: CommandLine, before: str) -> list[str]:

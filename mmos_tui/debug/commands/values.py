@@ -9,6 +9,8 @@ from mmos_tui.model.words import value_words
 
 
 def _print(line: CommandLine, text: str) -> str:
+    if (stepper := line.session.stepper) and (value := stepper.value_of(text)):
+        return printable(f"{text} = {value}")
     head, expression = line.session.head, read_value(line.session, text)
     return printable(
         f"{expression.text} = {value_words(expression.value_in(head.game, head.frame))}"
@@ -39,7 +41,9 @@ def _pinned(line: CommandLine, before: str) -> list[str]:
 
 
 COMMANDS = (
-    Command("print", "EXPR", "Show a value of the selected actor", _print, actor_words),
+    Command(
+        "print", "EXPR", "Show a value of the selected actor, or of a step", _print, actor_words
+    ),
     Command("pin", "EXPR", "Keep a value in view, with its past", _pin, actor_words),
     Command("unpin", "N|EXPR|all", "Remove a pinned value", _unpin, _pinned),
 )

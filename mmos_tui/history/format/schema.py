@@ -131,3 +131,4 @@ class StoredBrain(Struct, frozen=True):
     digest: str
     name: str
     source: str
+    modules: dict[str, str] = {}  # the text of its own modules, by the names of their files

@@ -76,7 +76,7 @@ class Rerun:
         call: Caller = call_directly,
         of_hooks: bool = False,
     ) -> None:
-        self._world, self._seed, self._before, self._call = world, seed, before, call
+        self._world, self._seed, self._before, self.call = world, seed, before, call
         self._brain, self._mob_brain = brain or Brain(), mob_brain or MobBrain()
         self._tick = before.tick + 1
         found = before.actor(actor)
@@ -102,10 +102,10 @@ class Rerun:
             if earlier[0] == name:
                 break
             memory = dict(turn.memory)
-            if try_branch(turn, *earlier, self._call).result is not None:
+            if try_branch(turn, *earlier, self.call).result is not None:
                 turn.memory = memory
                 break
-        row = try_branch(turn, name, dict(self._branches)[name], call or self._call)
+        row = try_branch(turn, name, dict(self._branches)[name], call or self.call)
         return Attempt(row.result.name if row.result else None, turn._close([row])[0])
 
     def skipped(self, name: str) -> str | None:
@@ -147,7 +147,7 @@ class Rerun:
 
     def _restore(self) -> Engine:
         engine = Engine.restore(self._world, self._seed, self._before)
-        engine.brain, engine.mob_brain, engine.call = self._brain, self._mob_brain, self._call
+        engine.brain, engine.mob_brain, engine.call = self._brain, self._mob_brain, self.call
         return engine
 
     def _stop_before_adventurer(self) -> None:
@@ -158,7 +158,7 @@ class Rerun:
             raise self._no_decision(me.state)
 
         def remake() -> Remade:
-            made = decide(state, me, brain, self._call)
+            made = decide(state, me, brain, self.call)
             if (intent := made.intent) is None:
                 return Remade(made.trace)
             return Remade(made.trace, intent.name, intent.label, intent.target)
@@ -177,7 +177,7 @@ class Rerun:
                 self._stop_before_hooks(engine, mob)
                 return
             with suppress(BrainError):  # a hook that fails leaves it calm
-                take_calm_turn(engine.state, mob, self._species, brain, self._call)
+                take_calm_turn(engine.state, mob, self._species, brain, self.call)
             if mob.target is None and any(brain._named(name, mob) for name in brain.hooks):
                 self._stop_before_mob(of_hooks=True)
                 return
@@ -189,7 +189,7 @@ class Rerun:
         self._actor = mob
 
         def remake() -> Remade:
-            rows = choose_plan(turn := MobTurn(fight), brain, self._call)
+            rows = choose_plan(turn := MobTurn(fight), brain, self.call)
             plan = rows[-1].result
             return Remade(turn._close(rows), plan.name, "", plan.target or mob.target)
 
@@ -203,7 +203,7 @@ class Rerun:
         hooks = hooks_due(self._mob_brain, mob, self._tick, noticed)
 
         def remake() -> Remade:
-            rows = select(turn := self._new_turn(), hooks, self._call)
+            rows = select(turn := self._new_turn(), hooks, self.call)
             prey = rows[-1].result if rows else None
             return Remade(turn._close(rows), *(("fight", "", prey.id) if prey else ()))
 

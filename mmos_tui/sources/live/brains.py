@@ -65,7 +65,8 @@ class UserBrain:
 
     @property
     def stored(self) -> StoredBrain:
-        return StoredBrain(self.digest, printable(self.path.name), self.source)
+        modules = {f"{name}.py": file.text for name, file in self.own_sources.items()}
+        return StoredBrain(self.digest, printable(self.path.name), self.source, modules)
 
     def warning(self, world: World) -> str | None:
         """A sentence on a part of it that can never run. One file may serve several worlds."""

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from mmos_tui.model.text import printable
@@ -14,7 +15,7 @@ def debug_branch(branch: str, run: Callable[[Caller], object]) -> str | None:
     """Give `run` a caller that enters the debugger. Returns the exception that ended it, if any."""
     from bdb import BdbQuit
 
-    print(printable(f'mmos: in the branch "{branch}". Type q or c to go back to the app.'))
+    print(printable(f'mmos: in the branch "{branch}". Type q or c to end the debugger.'))
     apps_hook = sys.breakpointhook
     if apps_hook is refuse_breakpoint:
         sys.breakpointhook = sys.__breakpointhook__
@@ -28,6 +29,9 @@ def debug_branch(branch: str, run: Callable[[Caller], object]) -> str | None:
     finally:
         sys.settrace(None)
         sys.breakpointhook = apps_hook
+        # One more `n` for the debugger would otherwise move the app's clock.
+        with suppress(EOFError, KeyboardInterrupt, OSError):
+            input("mmos: the debugger has ended. Press enter to go back to the app. ")
     return None
 
 

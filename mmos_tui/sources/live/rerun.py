@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from mmos_tui.history.format.schema import StoredBrain
 from mmos_tui.history.frames import FrameReader, LazyFrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.code import DecisionCode, SourceText
 from mmos_tui.model.entities import Adventurer, Entity, Mob, Setup
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.evidence import Check, Remade
@@ -24,8 +26,10 @@ from mmos_tui.sim.brain.rerun import Rerun
 from mmos_tui.sim.mobs.aggro import hooks_due
 from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sources.live.brains import LoadedBrains, UserBrain, call_watched
+from mmos_tui.sources.live.own_modules import SourceFile
 from mmos_tui.sources.live.pdb import debug_branch
 from mmos_tui.sources.live.runner import fault_of, needs_brain
+from mmos_tui.sources.live.tracing import Tracer, error_words
 from mmos_tui.world.settings import tuned
 
 _WINDOW_TICKS = 50  # frames are read forwards, so a search backwards takes this many at a time
@@ -159,6 +163,26 @@ class LiveRerun:
             return self._rerun.remake()
         except BrainError as error:
             raise fault_of(error, self._frame, self._user) from error
+
+    def trace(self) -> DecisionCode:
+        user = self._user
+        files = (
+            [SourceFile(str(user.path), user.source), *user.own_sources.values()] if user else []
+        )
+        tracer = Tracer(
+            {f.path: SourceText(Path(f.path).name, f.text, f.path) for f in files}, self._call
+        )
+        try:
+            self._rerun.call = tracer.call
+            made = self._rerun.remake()
+        except BrainError as error:
+            made = None
+            if tracer.steps:  # what a branch returns is checked after its last line
+                last = tracer.steps[-1]
+                last.error = last.error or error_words(error.__cause__ or error)
+        finally:
+            self._rerun.call = self._call
+        return DecisionCode(tracer.steps, made, tuple(tracer.cut_short))
 
     def skipped(self, branch: str) -> str | None:
         return self._rerun.skipped(branch)

@@ -1,0 +1,132 @@
+"""A cursor on the steps of one decision, and the words that stand beside each."""
+
+from __future__ import annotations
+
+import ast
+from contextlib import suppress
+from typing import NamedTuple
+
+from mmos_tui.model.code import MAX_STEPS, Call, CodeStep, DecisionCode, copy_words
+from mmos_tui.query.choices import Choice
+from mmos_tui.query.expressions import RowExpression
+
+_MOST_ITEMS_PRINTED = 20
+
+
+class Stepper:
+    """One decision's steps, with a cursor on one of them. Moving it runs nothing."""
+
+    def __init__(
+        self, choice: Choice, code: DecisionCode, note: str = "", is_run: bool = True
+    ) -> None:
+        """Unless it `is_run`, the steps are only the lines of a stored file."""
+        self.choice, self.steps, self.is_run = choice, code.steps, is_run
+        self.branches = list(dict.fromkeys(step.call.branch for step in self.steps))
+        self.note, self.index = note, 0
+        if code.cut_short:
+            self.note += (
+                f" Only the first steps of {code.cut_short[0]} are kept: {MAX_STEPS:,} at most."
+            )
+        self.failure = None
+        if is_run and code.made is None:
+            self.failure = self.steps[-1]
+        self.made = code.made
+
+    @property
+    def step(self) -> CodeStep:
+        return self.steps[self.index]
+
+    def by_line(self, way: int) -> None:
+        """To the next or the previous line of this function, or else of the one that called it."""
+        depth = self.step.call.depth
+        onward = range(self.index + way, len(self.steps) if way > 0 else -1, way)
+        here = self.step.call
+        stops = (i for i in onward if (c := self.steps[i].call) is here or c.depth < max(1, depth))
+        self.index = next(stops, self.index)
+
+    def into(self) -> None:
+        self.index = min(self.index + 1, len(self.steps) - 1)
+
+    def out(self) -> None:
+        """Back to the line that called this function. In a branch itself, it is the line before."""
+        depth = max(1, self.step.call.depth)
+        callers = (i for i in range(self.index - 1, -1, -1) if self.steps[i].call.depth < depth)
+        self.index = next(callers, self.index)
+
+    def by_branch(self, way: int) -> None:
+        place = self.branches.index(self.step.call.branch) + way
+        self.to_branch(self.branches[place % len(self.branches)])
+
+    def to_branch(self, branch: str) -> None:
+        self.index = next(
+            (i for i, s in enumerate(self.steps) if s.call.branch == branch), self.index
+        )
+
+    def to_the_like_of(self, old: CodeStep) -> None:
+        """After an edit, go to the same run of the same function, as near to its line as can be."""
+        calls = list(dict.fromkeys(s.call for s in self.steps if _is_like(s.call, old.call)))
+        if calls:
+            call = calls[min(old.call.number, len(calls) - 1)]
+            line = old.lines.start - old.call.lines.start + call.lines.start
+            visit = old.call.steps.index(old)
+            gaps = {
+                s: (abs(s.lines.start - line), abs(n - visit)) for n, s in enumerate(call.steps)
+            }
+            self.index = self.steps.index(min(gaps, key=gaps.__getitem__))
+        else:
+            self.to_branch(old.call.branch)
+
+    def value_of(self, text: str) -> str | None:
+        """An expression's value before this step, or None if it names none of its variables."""
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            tree = ast.parse(text.strip(), mode="eval")
+            names = dict(self.step.names)
+            for label, value in self.step.assigned:
+                names.setdefault(label, value)  # it stands beside the line, so it should be known
+            if any(isinstance(node, ast.Name) and node.id in names for node in ast.walk(tree)):
+                return copy_words(RowExpression(text, names).value_of(names), _MOST_ITEMS_PRINTED)
+        return None
+
+
+def _is_like(one: Call, other: Call) -> bool:
+    return (one.branch, one.function) == (other.branch, other.function)
+
+
+class Remark(NamedTuple):
+    """A part of what is said beside a line."""
+
+    words: str
+    role: str  # label, value, assigned, yes, no, result or error
+
+
+def remarks_on(step: CodeStep) -> list[Remark]:
+    """Such as `hp 22, max_hp 100 → health 0.22`."""
+
+    def pairs(values: list[tuple[str, object]], role: str) -> list[Remark]:
+        parts = []
+        for index, (label, value) in enumerate(values):
+            parts += [
+                Remark(f"{', ' * bool(index)}{label} ", "label"),
+                Remark(copy_words(value), role),
+            ]
+        return parts
+
+    after = [pairs(step.assigned, "assigned")]
+    if step.verdict:
+        after.append([Remark(step.verdict, "yes" if step.verdict == "yes" else "no")])
+    if step.returned and (step.is_return or step.returned[0] is not None):
+        after.append([Remark("returns ", "label"), Remark(copy_words(*step.returned), "result")])
+    if step.error:
+        after.append([Remark(step.error, "error")])
+    line = pairs(step.read, "value")
+    for part in filter(None, after):
+        line += [Remark(" → " if line else "→ ", "label"), *part]
+    if step.turn_of_loop and step.verdict != "done":
+        is_bare = not step.read
+        line[:is_bare] = [Remark(f"{_ordinal(step.turn_of_loop)} time: ", "label")]
+    return line
+
+
+def _ordinal(number: int) -> str:
+    is_teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
