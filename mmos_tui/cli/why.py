@@ -13,11 +13,18 @@ from mmos_tui.model.errors import InputError, about
 from mmos_tui.model.text import printable
 
 if TYPE_CHECKING:
+    from mmos_tui.debug.stepper import Stepper
     from mmos_tui.debug.why import Answer
     from mmos_tui.query.changes import Changes
 
 Name = Annotated[
-    str, typer.Argument(metavar="NAME", help="A field such as hp, or a branch or an intent.")
+    str,
+    typer.Argument(
+        show_default=False, metavar="[NAME]", help="A field such as hp, or a branch or an intent."
+    ),
+]
+Code = Annotated[
+    bool, typer.Option("--code", help="Print the lines of the decision, with their values.")
 ]
 At = Annotated[
     str | None,
@@ -35,7 +42,8 @@ From = Annotated[
 
 def why(
     file: options.RecordingFile,
-    name: Name,
+    name: Name = "",
+    code: Code = False,
     at: At = None,
     select: Select = None,
     since: From = None,
@@ -45,9 +53,15 @@ def why(
 ) -> None:
     """Explain why a field has its value, or why a branch did not win."""
     from mmos_tui.debug import why_field
+    from mmos_tui.debug.stepper import Stepper
+    from mmos_tui.debug.stepping import stepper_for
     from mmos_tui.query.changes import Changes
     from mmos_tui.sources.opening import reading_session
 
+    if not (name or code):
+        raise InputError("Give a field, a branch or an intent to ask about, or --code.")
+    if code and since is not None:
+        raise InputError("--from is for a field, and does not go with --code.")
     journal = options.read_journal(file)
     times, timeline = journal.game.times, options.read_timeline(journal, timeline_id)
     tick = timeline.newest if at is None else options.read_time(at, "--at", times)
@@ -67,8 +81,10 @@ def why(
         raise InputError(printable(f"{select or 'An actor'} is not there at {head.time_words}."))
 
     with redirect_stdout(sys.stderr):  # a branch may print
-        found = why_field.ask(session, name)
-    if isinstance(found, Changes):
+        found = stepper_for(session, name) if code else why_field.ask(session, name)
+    if isinstance(found, Stepper):
+        lines, keys = _code_answer(found, f"{me.who} at {times.format(found.choice.tick)}", name)
+    elif isinstance(found, Changes):
         finish(found.read(first), "Reading back", tick, first or timeline.oldest)
         lines, keys = _change_lines(found), _change_keys(found)
     elif first is not None:
@@ -112,3 +128,34 @@ def _ladder_lines(found: "Answer") -> list[str]:
         f"  {name:{width}}  {rung.verdict.replace('_', ' '):13}  {rung.check.reason}".rstrip()
         for name, rung in zip(names, found.rungs, strict=True)
     ]
+
+
+def _code_answer(found: "Stepper", title: str, branch: str) -> tuple[list[str], dict[str, object]]:
+    """Every step, or those of one branch. A helper's steps are indented under their caller."""
+    from mmos_tui.debug.stepper import remarks_on
+
+    if not found.is_run:
+        raise InputError(found.note)
+    if branch and branch not in found.branches:
+        ran = ", ".join(found.branches)
+        raise InputError(printable(f'No branch "{branch}" ran in this decision. These did: {ran}.'))
+    lines, steps = [f"{title}: {found.outcome}. {found.note}".strip()], []
+    for step in (step for step in found.steps if branch in ("", step.call.branch)):
+        call, said = step.call, "".join(remark.words for remark in remarks_on(step))
+        source = call.source.text.split("\n")[step.lines.start - 1 : step.lines.stop - 1]
+        margin = "    " * call.depth
+        if step is call.steps[0]:
+            lines += [*[""] * (not call.depth), f"{margin}{call.function} ({call.source.name})"]
+        lines += [
+            f"{margin}{n:4}  {text.expandtabs(4)}"
+            for n, text in zip(step.lines, source, strict=False)
+        ]
+        lines[-1] = f"{lines[-1]:60}  # {said}" if said else lines[-1]
+        place = {"branch": call.branch, "file": call.source.name, "function": call.function}
+        steps.append({**place, "line": step.lines.start, "code": "\n".join(source), "values": said})
+    return lines, {
+        "decided_at": found.choice.tick,
+        "answer": found.outcome,
+        "note": found.note,
+        "steps": steps,
+    }

@@ -15,6 +15,7 @@ from mmos_tui.debug.director import Director
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.debug.source import Capability, Source
 from mmos_tui.debug.status import Fault, Notice, Task, Tone
+from mmos_tui.debug.stepper import Stepper
 from mmos_tui.debug.stop import Stop
 from mmos_tui.debug.tick_tester import TickTester
 from mmos_tui.history.format.schema import Bookmark, SavedPin, SavedView
@@ -28,8 +29,6 @@ from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.query.search import Match, Searcher, Test
 
 MAX_PINS = 12
-from mmos_tui.debug.stepper import Stepper
-
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from mmos_tui.model.code import MAX_STEPS, Call, CodeStep, DecisionCode, copy_words
+from mmos_tui.model.words import aim
 from mmos_tui.query.choices import Choice
 from mmos_tui.query.expressions import RowExpression
 
@@ -35,6 +36,16 @@ class Stepper:
     @property
     def step(self) -> CodeStep:
         return self.steps[self.index]
+
+    @property
+    def outcome(self) -> str:
+        """Such as `combat → kill witch #2`."""
+        made = self.made if self.is_run else self.choice
+        if made is None:
+            return "an error"
+        won = next((check.branch for check in made.trace if check.taken), "")
+        chosen = aim(made.name, made.label, made.target)
+        return f"{won} → {chosen}" if chosen else "no branch applies"
 
     def by_line(self, way: int) -> None:
         """To the next or the previous line of this function, or else of the one that called it."""

@@ -1,8 +1,10 @@
 import json
+import re
 
 import pytest
 
 from mmos_tui.sources.live.brains import load_brain
+from tests.debug.test_stepping import CAREFUL
 from tests.support.headless import Tape, brain_file, mmos, mmos_json
 
 ODD = """
@@ -72,3 +74,15 @@ def test_a_mistake_is_named(words, message):
     result = mmos("why", "a.mmos", *words.split())
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_the_code_of_a_decision(tmp_path):
+    brain = brain_file(tmp_path, CAREFUL)
+    mmos("run", "duel", "--for", "2s", "--brain", brain, "--record", tmp_path / "c.mmos")
+    asked = "why", tmp_path / "c.mmos", "--code"
+    assert "--brain mine.py" in mmos(*asked).stderr
+    text = mmos(*asked, "--brain", brain).stdout
+    assert text.startswith("Maren Holt #1 at 00:00.2: combat → kill witch #2.\n\npick (mine.py)\n")
+    assert re.search(r"return health > LIMIT +# health 1, LIMIT 0.6 → returns True\n", text)
+    steps = mmos_json(*asked, "pvp", "--brain", brain)["steps"]
+    assert [step["values"] for step in steps[1:2]] == ["on_pvp_ground False → yes"]

@@ -166,7 +166,7 @@ async def test_a_brains_traceback_is_shown(tmp_path):
     async with opened(session=live_session(shipped("duel"), brain=load_brain(path))) as user:
         await user.press("space")
         await user.wait(1)
-        assert "KeyError: '[b]'" in user.screen
+        assert "KeyError: [b]" in user.screen
         assert re.search(r"PAUSED +1× +00:00\.1", user.screen)
 
 

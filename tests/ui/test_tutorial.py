@@ -18,7 +18,7 @@ def shows(text, expected):
 
 async def press_the_keys(file):
     steps = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", section(PAGE), re.MULTILINE)
-    assert len(steps) == 5
+    assert len(steps) == 7
     async with opened(session=replay_session(file)) as user:
         for typed, expected in steps:
             await (user.command(typed[1:]) if typed.startswith(":") else user.press(typed))

@@ -18,7 +18,6 @@ from mmos_tui.model.code import CodeStep
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.text import printable_lines
-from mmos_tui.model.words import aim
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, fit, folded, ink, plain, width_of, wrap
 from mmos_tui.ui.keys import bind
@@ -114,8 +113,8 @@ class CodePanel(Framed):
                 session.stepper, self._problem = None, str(error)
                 return
             is_same = old and old.choice[:2] == new.choice[:2]
-            was = _outcome(old) if old and is_same else ""
-            self._was = was if was != _outcome(new) else self._was if is_same else ""
+            was = old.outcome if old and is_same else ""
+            self._was = was if was != new.outcome else self._was if is_same else ""
             if old and is_same and not new.failure:
                 new.to_the_like_of(old.step)
         if (stepper := session.stepper) and (me := self.head.view):
@@ -180,7 +179,7 @@ class CodePanel(Framed):
         return " · ".join(parts)
 
     def _footnote(self, stepper: Stepper) -> str:
-        now = _outcome(stepper)
+        now = stepper.outcome
         return f"was {self._was}, now {now}" if self._was else now
 
     def _branches(self, stepper: Stepper, width: int) -> Line:
@@ -200,15 +199,6 @@ class CodePanel(Framed):
             first += 1
         lead = [ink("… ", FAINT)] if first else []
         return [*lead, *(part for item in items[first:] for part in item)][:-1]
-
-
-def _outcome(stepper: Stepper) -> str:
-    made = stepper.made or (None if stepper.is_run else stepper.choice)
-    if made is None:
-        return "an error"
-    won = next((check.branch for check in made.trace if check.taken), "")
-    chosen = aim(made.name, made.label, made.target)
-    return f"{won} → {chosen}" if chosen else "no branch applies"
 
 
 def _rows(stepper: Stepper, width: int) -> list[tuple[CodeStep | None, Line]]:
