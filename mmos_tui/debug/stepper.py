@@ -44,8 +44,8 @@ class Stepper:
         if made is None:
             return "an error"
         won = next((check.branch for check in made.trace if check.taken), "")
-        chosen = aim(made.name, made.label, made.target)
-        return f"{won} → {chosen}" if chosen else "no branch applies"
+        chosen = aim(made.name, made.label, made.target if made.label else None)
+        return (chosen if chosen == won else f"{won} → {chosen}") or "no branch applies"
 
     def by_line(self, way: int) -> None:
         """To the next or the previous line of this function, or else of the one that called it."""
@@ -129,11 +129,11 @@ def remarks_on(step: CodeStep) -> list[Remark]:
         after.append([Remark("returns ", "label"), Remark(copy_words(*step.returned), "result")])
     if step.error:
         after.append([Remark(step.error, "error")])
-    line = pairs(step.read, "value")
+    line = pairs([pair for pair in step.read if pair not in step.assigned], "value")
     for part in filter(None, after):
         line += [Remark(" → " if line else "→ ", "label"), *part]
-    if step.turn_of_loop and step.verdict != "done":
-        is_bare = not step.read
+    if line and step.turn_of_loop and step.verdict != "done":
+        is_bare = line[0].words == "→ "
         line[:is_bare] = [Remark(f"{_ordinal(step.turn_of_loop)} time: ", "label")]
     return line
 

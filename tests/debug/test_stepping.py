@@ -122,7 +122,7 @@ def test_showing_a_value_runs_none_of_the_users_code():
             turn.because(f"{len(counts)} counts")
     """)
     assert stepper.made.trace[0].reason == "0 counts" and not stepper.note
-    assert "items [1] → items [1]" in map(said, stepper.steps)
+    assert "→ items [1]" in map(said, stepper.steps)
 
 
 def test_moving_over_into_and_out_of_a_helper():

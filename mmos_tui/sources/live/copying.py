@@ -26,6 +26,8 @@ from mmos_tui.sim.brain.views import Me, Seen
 from mmos_tui.sim.mobs.plan import MobPlan
 from mmos_tui.sim.mobs.views import MobMe
 from mmos_tui.world.map.land import Place
+from mmos_tui.world.rules import Rules
+from mmos_tui.world.spec import MobSpec
 
 _MOST_ITEMS, _DEEPEST = 500, 4
 _LARGEST_INT = 10**100  # Python refuses to write one with thousands of digits
@@ -140,5 +142,5 @@ def _describe(record: Record, value: Any) -> None:
         record.title = printable(" ".join(words))
     elif kind is Errand or (issubclass(kind, MobPlan) and _is_ours(kind)):
         record.title = value.name
-    elif kind is ModuleType:
-        record.title, record.is_shown = "a module", False
+    elif kind in (ModuleType, MobSpec, Rules):
+        record.is_shown = False
