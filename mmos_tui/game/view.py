@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mmos_tui.game.fields import Field
 from mmos_tui.model.feed import Look
@@ -41,6 +41,26 @@ class Ranges(NamedTuple):
     reach: float | None = None  # it can attack this far
     comfort: float | None = None  # it backs away from anybody nearer than this
     sight: float | None = None  # it notices others this far away
+
+
+class ShapeView(NamedTuple):
+    """An outline on the game's `Board`. Lengths are in tiles, and y grows downwards."""
+
+    kind: Literal["circle", "cone", "rect", "line"]
+    at: Point  # the centre of a circle or a rect, or the tip of a cone
+    radius: float = 0.0
+    heading: float = 0.0  # in degrees, from the x axis towards the y axis
+    angle: float = 360.0  # the whole opening of a cone
+    size: Point = (0.0, 0.0)
+    points: Sequence[Point] = ()  # every corner of a line, from its start
+    color: str | None = None
+
+
+class ActionView(NamedTuple):
+    """A timed action that an actor is performing, such as a spell."""
+
+    name: str
+    share_done: float
 
 
 class ActorView(ABC):
@@ -176,6 +196,15 @@ class ActorView(ABC):
     @property
     def ranges(self) -> Ranges:
         return Ranges()
+
+    @property
+    def shapes(self) -> Sequence[ShapeView]:
+        """Those that its brain or its game has given it."""
+        return ()
+
+    @property
+    def action(self) -> ActionView | None:
+        return None
 
     @property
     def decided_at(self) -> int | None:

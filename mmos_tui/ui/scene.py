@@ -16,6 +16,7 @@ from mmos_tui.model.motion import Point, Tile
 from mmos_tui.query.activities import Activities
 from mmos_tui.query.choices import Choice
 from mmos_tui.query.expressions import Condition
+from mmos_tui.query.fights.bouts import FightsLately, RecentFights
 from mmos_tui.query.gradual import GradualReader
 
 _READ_SECONDS = 0.003
@@ -57,6 +58,8 @@ class Scene:
     run_command: Callable[[str], None] = field(init=False)
     _views: tuple[object, list[ActorView]] = (None, [])
     _activities: Activities | None = None
+    _recent_fights: RecentFights = field(default_factory=RecentFights)
+    _fights: tuple[tuple[object, object], FightsLately | None] = (None, None), None
 
     @property
     def views(self) -> list[ActorView]:
@@ -80,6 +83,16 @@ class Scene:
         if not self._activities or self._activities.timeline is not head.timeline:
             self._activities = Activities(head.game, head.timeline)
         return self._activities
+
+    @property
+    def fights(self) -> FightsLately:
+        """The selected actor's, as of the playhead."""
+        head, (key, known) = self.session.head, self._fights
+        if known is None or key[0] is not head.frame or key[1] != head.selected:
+            actor = head.selected or 0
+            known = self._recent_fights.at(head.game, head.timeline, actor, head.tick, self.views)
+            self._fights = (head.frame, head.selected), known
+        return known
 
     def read_a_little(self, reader: GradualReader) -> None:
         """Do the part of some reading that fits in a frame. The rest is done between frames."""

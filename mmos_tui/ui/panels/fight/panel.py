@@ -12,7 +12,7 @@ from mmos_tui.game.view import ActorView, Gauge
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point
 from mmos_tui.model.words import duration
-from mmos_tui.query.fights.bouts import Bout, RecentFights, shares_in
+from mmos_tui.query.fights.bouts import Bout, shares_in
 from mmos_tui.query.samples import Samples, column_ticks
 from mmos_tui.ui.ink import Line, heading, ink, wrap
 from mmos_tui.ui.layout import Room
@@ -65,7 +65,6 @@ class FightPanel(Framed):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, id="fight")
-        self._fights = RecentFights()
         self._names: Mapping[int, str] = {}
         self._past = Samples[dict[int, Moment]]()
         self._is_needed = self.head.game.usual_gauge is not None
@@ -89,9 +88,7 @@ class FightPanel(Framed):
         head, me = self.head, self.head.view
         if me is None or width < 12:
             return self._idle(width, height)
-        bouts, fighting, hits, self._names = self._fights.at(
-            head.game, head.timeline, me.id, head.tick, self.scene.views
-        )
+        bouts, fighting, hits, self._names = self.scene.fights
         last = bouts[-1] if bouts else None
         is_news = last is not None and head.tick - last.known_at < _NEWS_TICKS
         if opponents := self._opponents(me, fighting):
