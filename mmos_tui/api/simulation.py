@@ -29,7 +29,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.engine import Engine
 from mmos_tui.sim.mobs.brain import MobBrain
-from mmos_tui.sources.live.brains import UserBrain, digest_of, load_brain
+from mmos_tui.sources.live.brains import UserBrain, check_params, digest_of, load_brain
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.world.world import World
 
@@ -57,6 +57,7 @@ class Simulation:
     ) -> None:
         check_world(world)
         user = _users_brain(brain, mob_brain)
+        check_params(world, user)
         seed = world.spec.seed if seed is None else checked_seed(seed)
         # A recording has to say that a user's brain decided, or a replay would rerun the wrong one.
         engine = Engine.start(world, seed, user.digest if user and record else None)
@@ -107,7 +108,7 @@ class Simulation:
     def _begin(self, world: World, runner: Runner, record: FilePath | None, force: bool) -> None:
         self._world, self._game, self._runner = world, BuiltInGame(world), runner
         self._selected = self._game.opening_actor(runner.frame)
-        if runner.brain and (warning := runner.brain.warning(world)):
+        if runner.brain and (warning := runner.brain.warning(runner.world)):
             warnings.warn(warning, stacklevel=3)
         if record is None:
             return

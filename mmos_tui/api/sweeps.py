@@ -15,7 +15,7 @@ from mmos_tui.api.values import Record, check_world, record_of, ticks_of
 from mmos_tui.game.builtin.game import BUILT_IN
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.expressions import Condition
-from mmos_tui.sources.live.brains import load_brain
+from mmos_tui.sources.live.brains import check_params, load_brain
 from mmos_tui.world.world import World
 
 
@@ -48,6 +48,7 @@ def sweep(
     for _, text in question.measures:
         Measure(text, BUILT_IN)  # so that a mistake is raised here, and not in every run
     user_brain = load_brain(Path(brain)) if brain else None
+    check_params(world, user_brain)
     planned = jobs.plan_jobs([(world, user_brain)], list(dict.fromkeys(chosen)), question)
     results = {job.seed: jobs.failure(job, "The executor broke.") for job in planned}
     if executor:

@@ -118,14 +118,14 @@ def _setup(journal: "Journal", timeline_id: int) -> dict[str, object]:
     timeline = journal.timeline(timeline_id)
     frame = timeline.frame(timeline.newest)
     setup, world = frame.setup, journal.game.world(frame)
-    stored = journal.brains.get(setup.brain or "")
+    stored = journal.brain_in(frame)
     return {
         "world": journal.header.world,
         "seed": journal.seed,
         "mmos": journal.header.engine,
         "tick_seconds": journal.game.times.tick_seconds,
         "brain": f"{stored.name} ({stored.digest})" if stored else setup.brain or "built-in",
-        **(list_settings(world) if world else {}),
+        **(list_settings(world, stored.params if stored else {}) if world else {}),
     }
 
 

@@ -112,8 +112,8 @@ def read_seed(seed: int | None, world: "World") -> int:
     return world.spec.seed if seed is None else checked_seed(seed)
 
 
-def read_brain(path: Path | None, world: "World | None" = None) -> "UserBrain | None":
-    """Load a brain file. What it prints, and any warning for that world, go to standard error."""
+def read_brain(path: Path | None) -> "UserBrain | None":
+    """Load a brain file. What it prints goes to standard error."""
     if path is None:
         return None
     from mmos_tui.sources.live.brains import load_brain
@@ -122,10 +122,18 @@ def read_brain(path: Path | None, world: "World | None" = None) -> "UserBrain | 
     if is_own_process:
         own_this_process()
     with redirect_stdout(sys.stderr):
-        brain = load_brain(path)
-        if world and (warning := brain.warning(world)):
-            print(warning)
-    return brain
+        return load_brain(path)
+
+
+def check_brains(worlds: "list[World]", *brains: "UserBrain | None") -> None:
+    """Refuse a parameter that suits none of the brains, and warn of what they will not use."""
+    from mmos_tui.sources.live.brains import check_params
+
+    for world in worlds:
+        check_params(world, *brains)
+    for brain in filter(None, brains):
+        if warning := brain.warning(worlds[0]):
+            tell(warning)
 
 
 def read_time(text: str, flag: str, times: TimeScale = TENTHS) -> int:

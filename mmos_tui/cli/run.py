@@ -61,7 +61,8 @@ def run(
     )
     seed = options.read_seed(seed, loaded)
     _check_files(events, record, [Path(world), *filter(None, [brain])], force)
-    user_brain = options.read_brain(brain, loaded)
+    user_brain = options.read_brain(brain)
+    options.check_brains([loaded], user_brain)
     reopen = output.replay_words(record, None, brain) if record else None
     reopen = reopen or output.watch_words(world, seed, rule or (), brain)
 

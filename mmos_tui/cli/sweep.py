@@ -98,7 +98,8 @@ def sweep(
     if plot:
         plots.check_plot_file(plot)
         check_targets({"--plot": plot}, [], force)
-    brains = {path: options.read_brain(path, worlds[0]) for path in dict.fromkeys(brain_files)}
+    brains = {path: options.read_brain(path) for path in dict.fromkeys(brain_files)}
+    options.check_brains(worlds, *brains.values())
     setups = [(each, brains[path]) for each, path in zip(worlds, brain_files, strict=True)]
     jobs = plan_jobs(setups, chosen, question)
     with catching_stop() as stop:
@@ -106,8 +107,9 @@ def sweep(
 
     place = {seed: index for index, seed in enumerate(chosen)}
     results.sort(key=lambda result: (place[result.seed], result.variant))
+    name, params = worlds[0].name, [own.defaults if own else {} for _, own in setups]
     report = SweepReport(
-        world, worlds[0].name, rule or [], axes, brain_files, question, results, bool(stop.signal)
+        world, name, rule or [], axes, brain_files, question, results, bool(stop.signal), params
     )
     failures = report.failure_lines()
     for line in failures:

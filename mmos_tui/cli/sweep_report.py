@@ -1,6 +1,7 @@
 """A sweep's results, with what was asked for, as JSON, CSV and plots."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from mmos_tui.model.text import printable, printable_lines
 from mmos_tui.model.ticks import format_time
 from mmos_tui.model.words import plural
 from mmos_tui.query.totals import OUTCOMES
+from mmos_tui.world.file.overrides import parse_rule
+from mmos_tui.world.params import Defaults, is_param
 
 _FAILURES_LISTED = 10
 _PLOTTED_OUTCOMES = ("xp", "deaths")  # if the user asked for no figure of their own
@@ -35,6 +38,7 @@ class SweepReport:
     question: Question
     results: list[Result]
     interrupted: bool
+    params: Sequence[Defaults]  # for each variant, those of its brain
 
     def __post_init__(self) -> None:
         self.variants = combinations(self.axes)
@@ -132,6 +136,9 @@ class SweepReport:
         match = result.summary.match if result.summary else None
         at = (match["tick"], match.get("actor")) if match else result.failed_at
         rules = [*self.rules, *self.variants[result.variant].rules]
+        # Only some of the brains may have a parameter, and `watch` would refuse it for the others.
+        own = self.params[result.variant]
+        rules = [r for r in rules if not is_param(name := parse_rule(r)[0]) or name in own]
         words = watch_words(self.world, result.seed, rules, self.brains[result.variant])
         return opening(words, *at) if at else None
 

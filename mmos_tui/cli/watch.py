@@ -27,6 +27,7 @@ def watch(
     """Open the debugger on a live simulation."""
     from mmos_tui.history.format.segment import Segment
     from mmos_tui.history.saved_runs import RunFolder
+    from mmos_tui.sources.live.brains import check_params
     from mmos_tui.sources.live.reloading import Reloader
     from mmos_tui.sources.opening import live_session
     from mmos_tui.world.file.load import parse_rule, shipped_worlds
@@ -34,6 +35,7 @@ def watch(
     loaded = options.read_world(world, rule)
     dice, user_brain = options.read_seed(seed, loaded), options.read_brain(brain)
     start = launch.Start.read(at, select, speed, break_on, director=director, paused=paused)
+    check_params(loaded, user_brain)
     if select or break_on:
         start.rehearse(live_session(loaded, dice, user_brain))
     launch.need_terminal()

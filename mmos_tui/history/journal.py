@@ -124,6 +124,10 @@ class Journal:
         """Such as `seed 7`. A feed has none."""
         return "" if self.header.is_feed else f"seed {self.seed}"
 
+    def brain_in(self, frame: Frame) -> StoredBrain | None:
+        """The user's brain that is in force."""
+        return self.brains.get(frame.setup.brain or "")
+
     def episodes(self) -> list[Timeline]:
         """The timelines that make up the whole run, in order. The built-in game's has only one."""
         return self.timelines if self.last_active.is_episode else [self.timeline()]

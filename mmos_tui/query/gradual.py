@@ -25,7 +25,9 @@ class GradualReader:
 class Follower(GradualReader, ABC):
     """Reads each event of a timeline once, from its oldest tick, and keeps up as it grows."""
 
-    def __init__(self, scan: Scan, wanted: set[type]) -> None:
+    def __init__(self, scan: Scan, wanted: set[type], actor: int | None = None) -> None:
+        """With an `actor`, it reads only the events that involve it, and those with traces."""
+        self._actor = actor
         self.timeline, self._scan, self._wanted = scan.timeline, scan, wanted
         self.reached = -1  # the newest tick that has been read
         self._seen = -1, -1  # the tick and `seq` of the last event, since a tick can still grow
@@ -44,7 +46,8 @@ class Follower(GradualReader, ABC):
             if first > self.reached:
                 self._begin(first)
                 self.reached = first
-            for page in self._scan.pages(self.reached, last, self._wanted):
+            actor = self._actor
+            for page in self._scan.pages(self.reached, last, self._wanted, bool(actor), actor):
                 new = [event for event in page.events if (event.tick, event.seq) > self._seen]
                 self._seen = (new[-1].tick, new[-1].seq) if new else self._seen
                 self._take(page._replace(events=new))

@@ -24,6 +24,7 @@ Verdict = Literal[
     "would_decline",
     "would_raise",  # its check's reason is the exception
 ]
+PATH_MARK = " > "
 Shape = Literal["list", "tree", "scores"]
 _Path = tuple[tuple[str, int], ...]  # each name, with how many earlier siblings have that name
 
@@ -114,6 +115,14 @@ def align(left: Sequence[Rung], right: Sequence[Rung]) -> list[tuple[int | None,
         else:
             rows += [*((index, None) for index in one), *((None, index) for index in other)]
     return rows
+
+
+def path_names(rungs: Sequence[Rung]) -> list[str]:
+    """A name for each that is the same in every decision, such as `root > wait (2)` in a tree."""
+    return [
+        PATH_MARK.join(f"{name} ({twins + 1})" if twins else name for name, twins in path)
+        for path in _paths(rungs)
+    ]
 
 
 def _paths(rungs: Sequence[Rung]) -> Iterator[_Path]:

@@ -67,11 +67,18 @@ class Scan:
                 hand_over(event, handlers)
             yield page.last
 
-    def pages(self, first: int, last: int, wanted: Collection[type]) -> Iterator[EventPage]:
-        """Yield pages that hold at least the events of those classes, perhaps without traces."""
+    def pages(
+        self,
+        first: int,
+        last: int,
+        wanted: Collection[type],
+        traces: bool = False,
+        actor: int | None = None,
+    ) -> Iterator[EventPage]:
+        """Yield pages that hold at least the events of those classes. Traces are slow to read."""
         # A feed names its own kinds of event, so they cannot be asked for in advance.
         is_open = GameEvent in wanted and self.game.has_open_names
         kinds = None if is_open else [kind for kind, cls in EVENT_TYPES.items() if cls in wanted]
-        for page in self.timeline.pages(first, last, kinds=kinds, traces=False):
+        for page in self.timeline.pages(first, last, kinds=kinds, actor=actor, traces=traces):
             self.names = page.names
             yield page

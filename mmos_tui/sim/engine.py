@@ -53,6 +53,22 @@ class Engine:
         return Engine(state)
 
     @property
+    def brain(self) -> Brain:
+        return self._brain
+
+    @brain.setter
+    def brain(self, brain: Brain) -> None:
+        self._brain, self.state.param_defaults["brain"] = brain, brain._defaults
+
+    @property
+    def mob_brain(self) -> MobBrain:
+        return self._mob_brain
+
+    @mob_brain.setter
+    def mob_brain(self, brain: MobBrain) -> None:
+        self._mob_brain, self.state.param_defaults["mob_brain"] = brain, brain._defaults
+
+    @property
     def frame(self) -> Frame:
         """The live entities, which change with the next step."""
         return self.state.frame
@@ -74,7 +90,7 @@ class Engine:
     def run_tick(self, stop_before: int | None = None) -> None:
         """Given a mob's id, stop in mid-tick at that mob's turn. The engine cannot then go on."""
         state, scheduler, entities = self.state, self.state.scheduler, self.state.entities
-        choices = [decide(state, me, self.brain, self.call) for me in self._deciders()]
+        choices = [decide(state, me, self._brain, self.call) for me in self._deciders()]
 
         state.tick += 1
         state.next_seq = 0
@@ -108,7 +124,7 @@ class Engine:
         except BaseException:
             before = Frame(tick, dict(sorted(self._backup.items())))
             self.state = State(state.stored_world, state.seed, before)
-            self.state.next_seq = next_seq
+            self.state.next_seq, self.state.param_defaults = next_seq, state.param_defaults
             raise
 
     def _deciders(self) -> list[Adventurer]:

@@ -11,6 +11,7 @@ from mmos_tui.sim.mobs.kite import refit_budget
 from mmos_tui.sim.mobs.retreat import refit_retreat
 from mmos_tui.sim.state import State
 from mmos_tui.sim.stats import gain_xp, set_health, set_rest_need, updating_stats
+from mmos_tui.world.params import is_param
 from mmos_tui.world.settings import list_settings, read_setting, tuned
 from mmos_tui.world.world import World
 
@@ -25,6 +26,8 @@ def read_settings(world: World, words: Sequence[str]) -> dict[str, Scalar]:
         raise InputError("Give each setting's name, and then its value as JSON.") from None
     current = list_settings(world)
     for name, value in settings.items():
+        if is_param(name):
+            continue  # any brain may come into force, so its name and type are open
         if name not in current:
             raise InputError(f'There is no setting called "{name}".')
         if (
@@ -34,7 +37,7 @@ def read_settings(world: World, words: Sequence[str]) -> dict[str, Scalar]:
             raise InputError(f"{name} cannot be {json.dumps(value)}.")
     after = tuned(world, settings.items())
     for name, value in settings.items():
-        if type(value) is not bool:  # a switch has no range
+        if type(value) is not bool and value is not None:  # neither has a range
             _, settings[name] = read_setting(after, name, json.dumps(value, ensure_ascii=False))
     return settings
 

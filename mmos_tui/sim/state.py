@@ -17,6 +17,7 @@ from mmos_tui.sim.economy.market import Market
 from mmos_tui.sim.grid import Grid
 from mmos_tui.sim.scheduler import Scheduler
 from mmos_tui.sim.world_lookups import WorldLookups
+from mmos_tui.world.params import Defaults
 from mmos_tui.world.settings import tuned
 from mmos_tui.world.world import World
 
@@ -34,6 +35,7 @@ class State:
         self.setup = self.frame.setup
         self.land = world.land
         self.stored_world = world
+        self.param_defaults: dict[str, Defaults] = {}  # by table; the engine keeps its brains' here
         self.apply_settings()
 
         self.changed: set[int] = set()

@@ -11,7 +11,7 @@ from mmos_tui.history.saved_runs import RunFolder, SavedRun
 from mmos_tui.model.errors import InputError
 from mmos_tui.query.expressions import ActorExpression
 from mmos_tui.sources.file import FileSource, FollowedFile
-from mmos_tui.sources.live.brains import UserBrain
+from mmos_tui.sources.live.brains import UserBrain, check_params
 from mmos_tui.sources.live.runner import Runner
 from mmos_tui.sources.live.source import LiveSource
 from mmos_tui.world.world import World
@@ -26,6 +26,7 @@ def live_session(
 ) -> Session:
     """A new run, paused at tick 0. With no store, it is kept in memory only."""
     seed = world.spec.seed if seed is None else seed
+    check_params(world, brain)
     journal = Journal.begin(world, seed)
     recorder = Recorder(journal, store or SegmentStore(), record)
     runner = Runner.start(world, seed, brain, recorder)
@@ -88,7 +89,7 @@ def reading_session(journal: Journal, brain: UserBrain | None) -> Session:
 
 
 def _warn_of(brain: UserBrain | None, session: Session) -> None:
-    if brain and (warning := brain.warning(session.journal.world)):
+    if brain and (warning := brain.warning(session.head.world)):
         session.say(warning, "warning")
 
 

@@ -14,10 +14,12 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.motion import Point, Tile
 from mmos_tui.query.activities import Activities
+from mmos_tui.query.branch_counts import BranchCount, RunningCounts
 from mmos_tui.query.choices import Choice
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.fights.bouts import FightsLately, RecentFights
 from mmos_tui.query.gradual import GradualReader
+from mmos_tui.query.ladder import Rung
 
 _READ_SECONDS = 0.003
 Zoom = Literal["normal", "close", "world"]
@@ -60,6 +62,7 @@ class Scene:
     _activities: Activities | None = None
     _recent_fights: RecentFights = field(default_factory=RecentFights)
     _fights: tuple[tuple[object, object], FightsLately | None] = (None, None), None
+    counts: RunningCounts | None = None  # the reader behind `branch_counts`
 
     @property
     def views(self) -> list[ActorView]:
@@ -93,6 +96,15 @@ class Scene:
             known = self._recent_fights.at(head.game, head.timeline, actor, head.tick, self.views)
             self._fights = (head.frame, head.selected), known
         return known
+
+    def branch_counts(self, choice: Choice, rungs: list[Rung]) -> list[BranchCount]:
+        """One for each rung of the selected actor's choice, or none while they are being read."""
+        head, counts = self.session.head, self.counts
+        if not counts or (counts.timeline, counts.actor) != (head.timeline, choice.actor):
+            counts = self.counts = RunningCounts(head.journal, head.timeline, choice.actor)
+        counts.catch_up()
+        self.read_a_little(counts)
+        return counts.at(choice, bool(head.view and not head.view.is_principal), rungs)
 
     def read_a_little(self, reader: GradualReader) -> None:
         """Do the part of some reading that fits in a frame. The rest is done between frames."""

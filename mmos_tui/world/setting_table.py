@@ -8,6 +8,7 @@ import msgspec
 
 from mmos_tui.world.file import schema
 from mmos_tui.world.file.resolve import LISTS
+from mmos_tui.world.params import overrides_in
 from mmos_tui.world.settings import list_settings
 from mmos_tui.world.spec import GenerateSpec
 from mmos_tui.world.world import World
@@ -24,10 +25,12 @@ def inventory(world: World, *, entries: bool) -> list[Row]:
     """With `entries`, each key of every item, profession and list entry is there too."""
     spec = world.spec
     rows: list[Row] = []
-    for name, value in list_settings(world).items():
+    for name, value in list_settings(world, {}).items():
         key = name.rpartition(".")[2]
         section = "rules" if key == name else name.partition(".")[0]
         rows += _rows(name.removesuffix(key), section, {key: value})
+    for name, value in overrides_in(spec).items():
+        rows.append(Row(name=name, value=value, meaning="A parameter of your brain", fixed=False))
     rows += _rows("", "", {"seed": spec.seed, "factions": spec.factions})
     if (written := tomllib.loads(world.source).get("generate")) is not None:
         made = GenerateSpec(islands=int(world.land.ground.labels.max()))

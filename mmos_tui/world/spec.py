@@ -26,6 +26,7 @@ MAX_ENTRIES = 50_000  # nodes, spawners or groups of adventurers
 MAX_PLACES = 2000  # islands, settlements, docks or zones
 MAX_TYPES = 500  # mob types, items or professions, and the names in any short list
 MAX_CORNERS = 200
+PARAM_TABLES = ("brain", "mob_brain")
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
@@ -40,6 +41,7 @@ Corners = Annotated[tuple[tuple[Offset, Offset], ...], Meta(max_length=MAX_CORNE
 Line = Annotated[str, Meta(max_length=300)]
 At = Annotated[Spot, ours("Its tile: x, y, from 0 at the top left")]
 Levels = tuple[Level, Level]
+Param = bool | int | float | str
 
 _TYPES = Meta(max_length=MAX_TYPES)
 _PLACES = Meta(max_length=MAX_PLACES)
@@ -208,3 +210,6 @@ class WorldSpec(Table, frozen=True):
     nodes: Annotated[tuple[NodeSpec, ...], _ENTRIES] = ()
     spawners: Annotated[tuple[SpawnerSpec, ...], _ENTRIES] = ()
     adventurers: Annotated[tuple[AdventurerSpec, ...], _ENTRIES] = ()
+    # Overrides of the parameters of a user's brain, which keeps their defaults.
+    brain: Annotated[dict[Name, Param], _TYPES] = field(default_factory=dict)
+    mob_brain: Annotated[dict[Name, Param], _TYPES] = field(default_factory=dict)

@@ -26,6 +26,7 @@ class World:
         self.spec = spec
         self.source = source  # the text of its file, with any --rule written into it
         self.land = land or Land(spec)
+        self.given: frozenset[str] = frozenset()  # the settings that --rule named
         self.name = spec.name
         self.rules = spec.rules
 

@@ -1,5 +1,7 @@
 """Each example in the manual has the effect that it claims, measured against a run without it."""
 
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from runpy import run_path
 
@@ -61,3 +63,33 @@ def test_a_pack_answers_a_call_for_help():
         together, "fight", reason="hit"
     )
     assert count(together, "revive") > count(alone, "revive")
+
+
+@cache
+def boss_fight(**params):
+    rules = {f"brain.{name}": value for name, value in params.items()}
+    return run("boss.py", str(EXAMPLES / "crypt.toml"), rules, seeds=(11, 12, 13), ticks=900)
+
+
+def test_stepping_out_avoids_most_of_the_novas():
+    standing, stepping = (
+        sum(e.damage for e in events if e.kind == "hit" and e.action == "nova")
+        for events in (boss_fight(step_out=False), boss_fight())
+    )
+    assert stepping < standing / 4
+
+
+def test_the_acolyte_heals_and_the_skeletons_come_only_when_called():
+    events = boss_fight()
+    assert count(events, "heal", action="mend") >= 3
+    assert count(events, "fight", mob_branch="answer_call") >= 9
+    quiet = run("boss.py", str(EXAMPLES / "crypt.toml"), {"mob_brain.call_below": 0}, [11], 900)
+    assert count(quiet, "fight", mob_branch="answer_call") == 0
+
+
+def test_a_party_that_follows_its_leader_splits_its_blows_less():
+    def changes_of_target(events):
+        blows = [e.target for e in events if e.kind == "hit" and e.actor <= 4]
+        return sum(one != other for one, other in pairwise(blows))
+
+    assert changes_of_target(boss_fight()) < changes_of_target(boss_fight(follow_leader=False))

@@ -19,9 +19,10 @@ class Hint(Struct):
     out_of: int
     detail: str
     advice: str
-    actor: int
+    actor: int | None  # None for a branch of which no try is stored
     name: str
     tick: int
+    branch: str | None = None  # the one that never won
 
 
 @dataclass(slots=True)

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from mmos_tui.analysis.check.findings import Finding, Findings
 from mmos_tui.analysis.check.hints import Hint, Hints
+from mmos_tui.analysis.check.idle_branches import never_won
 from mmos_tui.analysis.check.watchers import BuiltInWatcher, FeedWatcher, Watcher
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.query.branch_counts import CHOICE_EVENTS, BranchTally, users_branches
 from mmos_tui.query.scanning import Scan
 
 
@@ -20,15 +22,21 @@ def check(journal: Journal, timeline: Timeline) -> Generator[int, None, CheckRep
     """Look for faults and foolish habits. Yields the tick reached, now and then."""
     scan = Scan(journal.game, timeline)
     findings, hints = Findings(scan), Hints(scan)
+    # Counting branches needs the traces, which are slow to read.
+    tally = BranchTally(journal) if any(users_branches(journal, timeline).values()) else None
     for first, last in timeline.spans():
         if scan.game.has_mobs:
-            yield from _watch(scan, BuiltInWatcher(scan, findings, hints, first), first, last)
+            watcher: Watcher = BuiltInWatcher(scan, findings, hints, first)
         else:
-            yield from _watch(scan, FeedWatcher(scan, findings, first), first, last)
-    return CheckReport(findings.in_order(), hints.worth_giving())
+            watcher = FeedWatcher(scan, findings, first)
+        yield from _watch(scan, watcher, tally, first, last)
+    idle = never_won(scan, tally) if tally else ()
+    return CheckReport(findings.in_order(), [*idle, *hints.worth_giving()])
 
 
-def _watch(scan: Scan, watcher: Watcher, first: int, last: int) -> Iterator[int]:
+def _watch(
+    scan: Scan, watcher: Watcher, tally: BranchTally | None, first: int, last: int
+) -> Iterator[int]:
     """Give the watcher its events and its looks, in the order of their ticks."""
     due, handlers = first, watcher.handlers
 
@@ -37,7 +45,9 @@ def _watch(scan: Scan, watcher: Watcher, first: int, last: int) -> Iterator[int]
         while due < tick and (due := scan.timeline.nearest(due)) < tick:
             due = watcher.look(due)
 
-    for page in scan.pages(first, last, handlers):
+    for page in scan.pages(first, last, {*handlers, *CHOICE_EVENTS}, traces=bool(tally)):
+        if tally:
+            tally.add(page.events)
         for event in page.events:
             if event.tick > due:
                 look_before(event.tick)

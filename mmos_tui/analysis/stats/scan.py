@@ -11,6 +11,7 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import Death, Gold, Kill, Plan
 from mmos_tui.query.activities import ActivityTracker
+from mmos_tui.query.branch_counts import CHOICE_EVENTS, BranchCount, BranchTally
 from mmos_tui.query.fights.tracker import FightTracker
 from mmos_tui.query.scanning import Handlers, Scan, combined
 from mmos_tui.query.totals import Tally
@@ -55,6 +56,7 @@ class Stats(Struct):
     deaths_by_killer: dict[str, int]
     deaths_by_attackers: dict[int, int]
     levels: list[Levels]
+    branches: list[BranchCount] = []  # for everybody, those of mobs too
 
 
 def gather_stats(
@@ -63,17 +65,18 @@ def gather_stats(
     """Sum up one actor, or everybody. Yields the tick reached, now and then."""
     scan, spans = Scan(journal.game, timeline), timeline.spans()
     totals, levels = _Totals(scan, actor), []
-    samples = _sample_ticks(timeline, actor)
+    samples, branches = _sample_ticks(timeline, actor), BranchTally(journal, actor)
     for first, last in spans:
         handlers = totals.begin(first)
-        for page in scan.pages(first, last, handlers):
+        for page in scan.pages(first, last, {*handlers, *CHOICE_EVENTS}, traces=True):
             totals.activities.read(page, handlers)
             totals.tally.add(page.events)
+            branches.add(page.events)
             while samples and samples[0] <= page.last:
                 levels += _levels_at(scan, samples.pop(0), actor)
             yield page.last
         totals.activities.end(last)
-    return totals.as_stats(spans, levels)
+    return totals.as_stats(spans, levels, branches.all(timeline))
 
 
 def _sample_ticks(timeline: Timeline, actor: int | None) -> list[int]:
@@ -119,7 +122,9 @@ class _Totals:
         }
         return combined(self.activities.handlers, self._fights.handlers, own)
 
-    def as_stats(self, spans: list[tuple[int, int]], levels: list[Levels]) -> Stats:
+    def as_stats(
+        self, spans: list[tuple[int, int]], levels: list[Levels], branches: list[BranchCount]
+    ) -> Stats:
         times, whole = self._scan.times, self._ticks.total() or 1
         chosen = self._plans + Counter(self.tally.intents)  # a mob's plans stand for intents
         self._ticks.update(dict.fromkeys(chosen, 0))
@@ -146,6 +151,7 @@ class _Totals:
             deaths_by_killer=dict(self._killers.most_common()),
             deaths_by_attackers=dict(sorted(self._crowds.items())),
             levels=levels,
+            branches=branches,
         )
 
     def _counts(self, actor: int | None) -> bool:

@@ -1,5 +1,6 @@
 """The sections in which stats are shown, by `mmos stats` and by the app alike."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from mmos_tui.analysis.report_text import table
@@ -7,9 +8,17 @@ from mmos_tui.analysis.stats.scan import Stats
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
 from mmos_tui.model.words import duration, number, plural, who
+from mmos_tui.query.branch_counts import BranchCount
+from mmos_tui.query.ladder import PATH_MARK
 
 _BAR_CELLS = 20
-_MOST_ROWS = 12
+_MOST_ROWS, _MOST_BRANCHES = 12, 40
+_BRANCH_TITLES = {
+    "decision": "Branches",
+    "interrupt": "Interrupts",
+    "plan": "Mob branches, at changes of plan",
+    "aggro": "Aggro hooks",
+}
 
 
 class Row(NamedTuple):
@@ -60,7 +69,29 @@ def sections(stats: Stats, times: TimeScale) -> list[Section]:
         Section("Deaths by attackers at the time", ["deaths"], crowds),
     ]
     shown = [*map(_shortened, found), _levels(stats, times)]
+    for kind, name in _BRANCH_TITLES.items():
+        counts = [count for count in stats.branches if count.kind == kind]
+        shown.append(_shortened(_branches(name, counts), _MOST_BRANCHES))
     return [section for section in shown if section.rows]
+
+
+def _branches(title: str, counts: list[BranchCount]) -> Section:
+    """It has only the columns that are known and that differ."""
+    figures = {
+        "tried": any(count.tried is not None for count in counts),
+        "applied": any(count.applied != count.won for count in counts),
+        "won": True,
+    }
+    headings = [figure for figure, is_shown in figures.items() if is_shown]
+    # A node of a tree goes by as little of its path as tells it from the others.
+    paths = [count.branch.split(PATH_MARK) for count in counts]
+    endings = Counter(tuple(path[start:]) for path in paths for start in range(len(path)))
+    rows = []
+    for count, path in zip(counts, paths, strict=True):
+        start = max((n for n in range(len(path)) if endings[tuple(path[n:])] == 1), default=0)
+        cells = [f"{getattr(count, figure):,}" for figure in headings]
+        rows.append(Row(PATH_MARK.join(path[start:]), cells, count.won))
+    return Section(title, headings, rows)
 
 
 def _levels(stats: Stats, times: TimeScale) -> Section:
@@ -75,13 +106,13 @@ def _levels(stats: Stats, times: TimeScale) -> Section:
     return Section("Levels over time", ["level"] if stats.actor else ["mean", "min", "max"], rows)
 
 
-def _shortened(section: Section) -> Section:
+def _shortened(section: Section, most: int = _MOST_ROWS) -> Section:
     """A feed can have any number of intents."""
-    extra = len(section.rows) - _MOST_ROWS
+    extra = len(section.rows) - most
     if extra <= 3:
         return section
     last = Row(f"and {extra:,} more", [""] * len(section.headings), 0)
-    return section._replace(rows=[*section.rows[:_MOST_ROWS], last])
+    return section._replace(rows=[*section.rows[:most], last])
 
 
 def _count(value: int) -> str:

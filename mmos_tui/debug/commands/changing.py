@@ -14,6 +14,7 @@ from mmos_tui.model.motion import tile_of
 from mmos_tui.model.text import printable
 from mmos_tui.world.file.load import load_world
 from mmos_tui.world.file.problems import as_written
+from mmos_tui.world.params import Defaults
 from mmos_tui.world.settings import differences, list_settings, read_setting
 
 _NUMBER = re.compile(r"-?\d+(\.\d*)?")
@@ -74,8 +75,21 @@ def _rule(line: CommandLine, text: str) -> Change:
     name, _, value = text.partition("=") if "=" in text else text.rpartition(" ")
     if not (name.strip() and value.strip()):
         raise UsageError
-    name, _ = read_setting(line.session.head.world, name, value)
+    name, _ = read_setting(line.session.head.world, name, value, _next_defaults(line.session))
     return Change("rule", name, value.strip())
+
+
+def _next_defaults(session: Session) -> Defaults:
+    """The parameters of the brain that would decide after a change. A fork takes the loaded one."""
+    head, rerunning = session.head, session.source.rerunning
+    own, loaded = session.journal.brain_in(head.frame), rerunning.loaded if rerunning else None
+    brains = [loaded or own] if head.tick < head.timeline.newest else [own, loaded]
+    return {name: value for brain in brains if brain for name, value in brain.params.items()}
+
+
+def _settings(line: CommandLine, before: str) -> list[str]:
+    session = line.session
+    return [] if before else list(list_settings(session.head.world, _next_defaults(session)))
 
 
 def _pvp(line: CommandLine, text: str) -> Change:
@@ -125,10 +139,18 @@ def _changes(line: CommandLine, text: str) -> Report | str:
     base, where = (load_world(file), file.name) if file else (session.journal.world, "the start")
     was = list_settings(base)
     live, lasting = differences(base, session.head.world)
-    lines = [
-        f"{name} = {as_written(now)}   ({as_written(was[name])} in {where})"
-        for name, now in live.items()
-    ]
+    brain, lines = session.journal.brain_in(session.head.frame), []
+    defaults = brain.params if brain else {}
+    for name, now in live.items():
+        if name in was:
+            before = f"{as_written(was[name])} in {where}"
+        elif brain and name in defaults:
+            before = f"{as_written(defaults[name])} in {brain.name}"
+        else:
+            before = f"not in {where}"
+        value = defaults.get(name) if now is None else now
+        words = "is not set" if value is None else f"= {as_written(value)}"
+        lines.append(printable(f"{name} {words}   ({before})"))
     lines += [f"{section} differs" for section in lasting]
     if not lines:
         return printable(f"No setting differs from {where}.")
@@ -171,7 +193,7 @@ _COMMANDS = (
         "NAME VALUE",
         "Change a rule, or a setting such as mobs.witch.kite_budget",
         _rule,
-        lambda line, before: [] if before else list(list_settings(line.session.head.world)),
+        _settings,
     ),
     Command("pvp", "[ZONE] on|off", "Switch a zone's PvP", _pvp, _zones),
     Command(

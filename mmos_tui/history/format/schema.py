@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Raw, Struct, msgpack
 
 from mmos_tui.model.events import AnyEvent
+from mmos_tui.model.scalar import Scalar
 from mmos_tui.model.ticks import NEVER
 
 Whole = Annotated[int, Meta(ge=0, le=NEVER)]
@@ -132,3 +133,5 @@ class StoredBrain(Struct, frozen=True):
     name: str
     source: str
     modules: dict[str, str] = {}  # the text of its own modules, by the names of their files
+    params: dict[str, Scalar] = {}  # each default, by its name as a setting
+    branches: dict[str, list[str]] = {}  # the user's own: decision, interrupt, plan and aggro

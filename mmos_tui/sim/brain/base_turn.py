@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import floor, inf
 from typing import Any
 
@@ -15,12 +15,14 @@ from mmos_tui.model.ticks import to_seconds
 from mmos_tui.sim import dice
 from mmos_tui.sim.brain.errands import Errand
 from mmos_tui.sim.brain.intents import move_to
+from mmos_tui.sim.brain.params import Params
 from mmos_tui.sim.brain.trace_builder import Aim, TraceBuilder
 from mmos_tui.sim.brain.values import as_name, as_number, as_point, as_text
 from mmos_tui.sim.brain.views import Seen, views_of
 from mmos_tui.sim.grid import Grid
 from mmos_tui.sim.state import State
 from mmos_tui.world.map.land import Place
+from mmos_tui.world.params import in_force
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import ZoneSpec
 
@@ -37,6 +39,7 @@ class BaseTurn:
     The members with an underscore are for the code that runs the branches.
     """
 
+    _PARAM_TABLE = "brain"
     _trace: TraceBuilder  # of the branch that is running
     _gauges: tuple[Meter, ...]
     _fixed_rolls_used: frozenset[str] = frozenset()
@@ -52,6 +55,12 @@ class BaseTurn:
     def seconds(self) -> float:
         """The time of this decision."""
         return to_seconds(self.tick)
+
+    @cached_property
+    def params(self) -> Params:
+        """The brain's parameters: its defaults, with the overrides that are in force."""
+        state, table = self._state, self._PARAM_TABLE
+        return Params(**in_force(state.param_defaults[table], getattr(state.world.spec, table)))
 
     # Looking
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal, overload
 
 from mmos_tui.sim.brain import branches
@@ -10,6 +10,7 @@ from mmos_tui.sim.brain.branch_list import BranchList, Entry, Named, Trigger
 from mmos_tui.sim.brain.intents import Intent
 from mmos_tui.sim.brain.turn import Turn
 from mmos_tui.world.rules import Rules
+from mmos_tui.world.spec import Param
 
 AdventurerBranch = Callable[[Turn], Intent | None]
 
@@ -18,10 +19,11 @@ class Brain(BranchList):
     """What an adventurer does next: an ordered list of branches, of which the first to apply wins.
 
     It starts as the built-in list: logout, pvp, combat, rest, errand, explore, wander.
+    `params` holds the defaults of what its branches read as `turn.params.NAME`.
     """
 
-    def __init__(self) -> None:
-        super().__init__(branches.STANDARD)
+    def __init__(self, params: Mapping[str, Param] | None = None) -> None:
+        super().__init__(branches.STANDARD, params)
 
     @property
     def interrupts(self) -> list[str]:

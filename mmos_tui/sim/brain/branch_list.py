@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from mmos_tui.model.errors import suggest
 from mmos_tui.model.ticks import TICK_SECONDS, to_ticks
-from mmos_tui.sim.brain.calling import Branch
+from mmos_tui.sim.brain.calling import Branch, is_built_in
 from mmos_tui.sim.brain.intents import MAX_SECONDS
+from mmos_tui.sim.brain.params import as_defaults
 from mmos_tui.sim.brain.values import as_name, as_number
 
 Named = tuple[str, Branch]
@@ -45,7 +46,8 @@ class Entry:
 class BranchList:
     """Branches by name, in the order in which they are tried. The first that applies wins."""
 
-    def __init__(self, standard: Iterable[Branch]) -> None:
+    def __init__(self, standard: Iterable[Branch], params: object) -> None:
+        self._defaults = as_defaults(params)
         self._standard = {branch.__name__: Entry(branch) for branch in standard}
         self._use(self._standard)
 
@@ -74,6 +76,11 @@ class BranchList:
         self._with_triggers = {
             name: (entry, entry.trigger) for name, entry in entries.items() if entry.trigger
         }
+
+    def _users_names(self, are_triggered: bool) -> list[str]:
+        """The user's own ordinary branches, or else its interrupts or hooks."""
+        names = self._with_triggers if are_triggered else self.names
+        return [name for name in names if not is_built_in(self[name])]
 
     def _require(self, name: str) -> Entry:
         if name not in self._entries:

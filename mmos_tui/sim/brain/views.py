@@ -1,11 +1,13 @@
 """What a brain sees: frozen copies of actors. Part of the public API."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NoReturn
 
 from msgspec import Struct
 
 from mmos_tui.model.entities import Actor, Adventurer, Drives, Mob
 from mmos_tui.model.motion import Point
+from mmos_tui.model.scalar import Scalar
 from mmos_tui.model.ticks import to_seconds
 from mmos_tui.sim.state import State
 
@@ -39,6 +41,25 @@ class Me(Struct, frozen=True, gc=False):
     session_hold: float  # seconds before it may roll to log out
 
 
+class Memory(dict[str, Scalar]):
+    """A read-only copy of another actor's memory. It can be hashed, as a whole view can."""
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError("another actor's memory is read-only: write to turn.memory")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Memory, (dict(self),)
+
+
+_NO_MEMORY = Memory()
+
+
 class Seen(Struct, frozen=True, gc=False):
     """A mob, or another adventurer."""
 
@@ -59,6 +80,9 @@ class Seen(Struct, frozen=True, gc=False):
     style: str | None = None
     kites: bool = False
     faction: str | None = None
+    intent: str | None = None  # an adventurer's running intent, or a fighting mob's plan
+    action: str | None = None  # one that it has begun, and not finished
+    memory: Mapping[str, Scalar] = _NO_MEMORY
 
 
 def view_of_me(state: State, me: Adventurer) -> Me:
@@ -110,7 +134,13 @@ def views_of(
     for gap, actor_id, actor, at in found:
         if actor is me:
             continue
-        mob = actor if type(actor) is Mob else None
+        if type(actor) is Mob:
+            species, style, faction = actor.species, actor.style, None
+            intent, goal = actor.plan, actor.action
+        else:
+            assert type(actor) is Adventurer
+            species, style, faction = None, None, actor.faction
+            intent, goal = actor.intent, actor.goals[0] if actor.goals else None
         yield Seen(
             actor_id,
             actor.name,
@@ -125,8 +155,11 @@ def views_of(
             region(at) == island,
             actor_id in watchers and state.is_claimed(actor_id, me),
             actor.state == "returning",
-            mob.species if mob else None,
-            mob.style if mob else None,
-            mob is not None and mob.style != "melee",
-            actor.faction if type(actor) is Adventurer else None,
+            species,
+            style,
+            style is not None and style != "melee",
+            faction,
+            intent,
+            goal.label if goal is not None and goal.kind == "act" else None,
+            Memory(actor.memory) if actor.memory else _NO_MEMORY,
         )

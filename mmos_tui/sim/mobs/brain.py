@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import overload
 
 from mmos_tui.model.entities import Goal, Mob
@@ -12,7 +12,7 @@ from mmos_tui.sim.brain.views import Seen
 from mmos_tui.sim.mobs import branches
 from mmos_tui.sim.mobs.plan import MobPlan
 from mmos_tui.sim.mobs.turn import AggroTurn, MobTurn
-from mmos_tui.world.spec import MobSpec
+from mmos_tui.world.spec import MobSpec, Param
 
 MobBranch = Callable[[MobTurn], MobPlan | Goal | None]
 Hook = Callable[[AggroTurn], Seen | None]
@@ -24,10 +24,11 @@ class MobBrain(BranchList):
 
     It starts as the built-in list: flee, emergency_retreat, back_away, attack, hold, close_in.
     Wherever `species` is taken, it is one mob type or several, and None is all of them.
+    `params` holds the defaults of what its branches read as `turn.params.NAME`.
     """
 
-    def __init__(self) -> None:
-        super().__init__(branches.STANDARD)
+    def __init__(self, params: Mapping[str, Param] | None = None) -> None:
+        super().__init__(branches.STANDARD, params)
 
     @property
     def hooks(self) -> list[str]:

@@ -31,6 +31,7 @@ from mmos_tui.world.spec import MobSpec
 class BaseMobTurn(BaseTurn):
     """What a mob can see, whether it is calm or fighting. Adventurers have moved this tick."""
 
+    _PARAM_TABLE = "mob_brain"
     _actor: Mob
     _me: MobMe | None = None
 

@@ -15,13 +15,15 @@ from typing import Any
 
 from mmos_tui.debug.status import Fault
 from mmos_tui.history.format.schema import StoredBrain
-from mmos_tui.model.errors import suggest
+from mmos_tui.model.errors import InputError, suggest
+from mmos_tui.model.scalar import Scalar
 from mmos_tui.model.text import printable
 from mmos_tui.sim.brain.brain import Brain
 from mmos_tui.sim.brain.calling import Branch, is_built_in
 from mmos_tui.sim.mobs.brain import MobBrain
 from mmos_tui.sources.live.own_modules import BRAIN_MODULE, OwnModules, SourceFile
 from mmos_tui.sources.live.watchdog import watched
+from mmos_tui.world.params import param_faults
 from mmos_tui.world.world import World
 
 BRANCH_SECONDS = 2.0
@@ -64,9 +66,22 @@ class UserBrain:
         return self.modules.importable() if self.modules else nullcontext()
 
     @property
+    def defaults(self) -> dict[str, Scalar]:
+        """Those of its parameters, by their names as settings."""
+        tables = {"brain": self.brain._defaults, "mob_brain": self.mob_brain._defaults}
+        return {f"{table}.{key}": own[key] for table, own in tables.items() for key in own}
+
+    @property
     def stored(self) -> StoredBrain:
         modules = {f"{name}.py": file.text for name, file in self.own_sources.items()}
-        return StoredBrain(self.digest, printable(self.path.name), self.source, modules)
+        branches = {
+            "decision": self.brain._users_names(are_triggered=False),
+            "interrupt": self.brain._users_names(are_triggered=True),
+            "plan": self.mob_brain._users_names(are_triggered=False),
+            "aggro": self.mob_brain._users_names(are_triggered=True),
+        }
+        name = printable(self.path.name)
+        return StoredBrain(self.digest, name, self.source, modules, self.defaults, branches)
 
     def warning(self, world: World) -> str | None:
         """A sentence on a part of it that can never run. One file may serve several worlds."""
@@ -77,6 +92,8 @@ class UserBrain:
                         f'The branch {branch} is for "{species}", but this world has no such mob '
                         f"type.{suggest(species, world.spec.mobs)}"
                     )
+        if fault := next(param_faults(world, self.defaults), None):
+            return printable(f"{self.path.name} ignores a setting. {fault}")
         return self.misnamed
 
     def pin_source(self) -> None:
@@ -102,6 +119,12 @@ class LoadedBrains:
             is_taken = any(copy is brain for copy in self._copies.values())
             self._copies[brain.digest, timeline] = brain.afresh() if is_taken else brain
         return self._copies[brain.digest, timeline]
+
+
+def check_params(world: World, *brains: UserBrain | None) -> None:
+    """Before a run: raise InputError if the world sets a parameter that suits none of them."""
+    if faults := list(param_faults(world, *(brain.defaults for brain in brains if brain))):
+        raise InputError("\n".join(faults))
 
 
 def digest_of(*sources: str) -> str:

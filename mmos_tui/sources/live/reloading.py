@@ -15,7 +15,9 @@ from mmos_tui.sources.live.brains import BrainFault, load_brain
 from mmos_tui.sources.live.own_modules import OwnModules
 from mmos_tui.sources.live.source import LiveSource
 from mmos_tui.world.file.load import load_world
-from mmos_tui.world.settings import differences
+from mmos_tui.world.file.problems import as_written
+from mmos_tui.world.params import is_param
+from mmos_tui.world.settings import differences, list_settings
 
 
 class SavedFile:
@@ -75,6 +77,7 @@ class Reloader:
 
     def _reload_brain(self, path: Path, saved: str) -> None:
         session, modules = self._session, OwnModules(path.parent)
+        old = self._source.brain.defaults if self._source.brain else {}
         try:
             self._source.use(brain := load_brain(path, modules))
         finally:  # the fault may be in a module that only this version imports
@@ -84,8 +87,15 @@ class Reloader:
             session.say(printable(f"{saved} is as it was."))
         else:
             self._apply(Change("brain", brain.digest), f"Reloaded {saved}.", had_fault)
-        if warning := brain.warning(session.journal.world):
-            session.say(f"{session.notice.text if session.notice else ''} {warning}", "warning")
+        for name, value in list_settings(session.head.world, new := brain.defaults).items():
+            if name in old and name in new and new[name] not in (old[name], value):
+                self._warn(f"{name} stays {as_written(value)}, which overrides the new default.")
+        self._warn(brain.warning(session.head.world))
+
+    def _warn(self, warning: str | None) -> None:
+        if warning:
+            said = self._session.notice.text if self._session.notice else ""
+            self._session.say(f"{said} {warning}", "warning")
 
     def _reload_world(self, path: Path) -> None:
         session = self._session
@@ -111,6 +121,8 @@ class Reloader:
         words = [word for name, value in live.items() for word in (name, json.dumps(value))]
         message = f"Reloaded {', '.join(live)}.{restart}"
         self._apply(Change("reload", *words), message, had_fault)
+        if (brain := self._source.brain) and any(map(is_param, live)):
+            self._warn(brain.warning(session.head.world))
 
     def _apply(self, change: Change, message: str, had_fault: bool) -> None:
         session, head = self._session, self._session.head

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from rich.cells import cell_len
 from textual.binding import BindingType
 
 from mmos_tui.debug import why
@@ -12,7 +13,9 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.model.events import Death, IntentEnd, in_common_form
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.words import value_words
+from mmos_tui.query.branch_counts import BranchCount
 from mmos_tui.query.choices import Choice, hook_choices, latest_choice
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.ladder import Rung
 from mmos_tui.query.recent import Recent
 from mmos_tui.query.samples import Samples
@@ -30,12 +33,13 @@ from mmos_tui.ui.panels.evidence import (
     outcome_words,
     value_lines,
 )
-from mmos_tui.ui.panels.trace import ladder_rows
+from mmos_tui.ui.panels.trace import count_cells, count_words, ladder_rows
 from mmos_tui.ui.scene import Inspected, Scene
 from mmos_tui.ui.theme import DIM, FAINT, STRONG
 
 _OUTCOME_TICKS = 2000  # how far back it looks for the end of an intent
 _LEAST_DETAIL_ROWS = 5  # for which the list of branches gives way
+_WIDTH_FOR_COUNTS = 56  # in less, the reasons need the room, and only the heading has a count
 
 
 class Inspector(Framed):
@@ -45,7 +49,8 @@ class Inspector(Framed):
     ABOUT = (
         "The selected actor's latest choice. Its branches are listed as they were tried, and ✓ "
         "marks the one that won. Below is the evidence of the branch under the cursor, and the "
-        "map lights up the candidates that it weighed."
+        "map lights up the candidates that it weighed. A count such as 3/12 says that the branch "
+        "has won 3 of this actor's 12 tries so far. For a mob, only changes of plan count."
     )
     HINTS = ("why_not", "scroll_detail(3)")
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -64,6 +69,10 @@ class Inspector(Framed):
         self._list_y = self._list_top = 0  # where the list starts, and its first row in view
         self._ends = Recent(("intent_end", "death"), _OUTCOME_TICKS)
         self._seen = Samples[ActorView]()
+
+    @property
+    def readers(self) -> list[GradualReader]:
+        return [self.scene.counts] if self.scene.counts else []
 
     @property
     def branch(self) -> str:
@@ -101,9 +110,16 @@ class Inspector(Framed):
         detail = self._detail(choice, width) + _memory(before, after, width)
         detail += self._death(choice, width)
         kept_for_detail = 1 + len(blank) + min(len(detail), _LEAST_DETAIL_ROWS)
-        lines += self._list(width, height - len(lines) - kept_for_detail)
-        if any(map(width_of, detail)):
-            lines += [*blank, heading(self.branch or "reason", width)]
+        counts = self.scene.branch_counts(choice, self._rungs) if self._rungs else []
+        lines += self._list(counts, width, height - len(lines) - kept_for_detail)
+        if counts or any(map(width_of, detail)):
+            note = count_words(counts[self._index]) if counts else ""
+            fitting = (
+                n
+                for n in (note, note.removesuffix(" so far"))
+                if cell_len(self.branch + n) + 3 < width
+            )
+            lines += [*blank, heading(self.branch or "reason", width, next(fitting, ""))]
         room = height - len(lines)
         self._detail_top = max(0, min(self._detail_top, len(detail) - room))
         below = len(detail) - self._detail_top - room
@@ -170,9 +186,13 @@ class Inspector(Framed):
             lines += wrap(end.reason, width, OUTCOME_STYLES[end.outcome], [ink("  ")])
         return lines
 
-    def _list(self, width: int, room: int) -> list[Line]:
+    def _list(self, counts: list[BranchCount], width: int, room: int) -> list[Line]:
         """The branches, scrolled to keep the cursor in view."""
-        rows, room = ladder_rows(self._rungs, width - 1), max(3, room)
+        cells = count_cells(counts) if width >= _WIDTH_FOR_COUNTS else []
+        rows = ladder_rows(self._rungs, width - 1 - (cells[0].cell_length + 1 if cells else 0))
+        if cells:
+            rows = [spread(row, [cell], width - 1) for row, cell in zip(rows, cells, strict=True)]
+        room = max(3, room)
         top = min(self._list_top, self._index, len(rows) - room)
         self._list_top = top = max(0, top, self._index - room + 1)
         shown = enumerate(rows[top : top + room], top)

@@ -6,7 +6,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from mmos_tui.model.words import number
+from mmos_tui.model.words import number, plural
+from mmos_tui.query.branch_counts import BranchCount
 from mmos_tui.query.ladder import Rung, Verdict, shape_of
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, meter, plain, spread, width_of, wrap
@@ -54,6 +55,27 @@ def ladder_lines(
         is_whole = not reason or (width_of(row) <= width and reason.lower() in plain(row).lower())
         blocks.append([row] if is_whole else [row, *wrap(reason, width, DIM, [ink("    ")])])
     return blocks
+
+
+def count_cells(counts: Sequence[BranchCount]) -> list[Segment]:
+    """A column of wins and tries, such as `3/12`, or of wins alone, such as `3×`."""
+    cells = [f"{c.won}×" if c.tried is None else f"{c.applied}/{c.tried}" for c in counts]
+    width = max(map(len, cells), default=0)
+    return [
+        ink(cell.rjust(width), DIM if count.applied else FAINT)
+        for cell, count in zip(cells, counts, strict=True)
+    ]
+
+
+def count_words(count: BranchCount) -> str:
+    """What a cell of that column says."""
+    if count.tried is None:
+        return f"won {plural(count.won, 'time')} so far"
+    tries = "plan change" if count.kind == "plan" else "decision"
+    if not count.tried:
+        return f"tried in no {tries} so far"
+    verb = "won" if count.applied == count.won else "applied in"
+    return f"{verb} {count.applied:,} of {plural(count.tried, tries)} so far"
 
 
 def name_width(rungs: Sequence[Rung], width: int) -> int:

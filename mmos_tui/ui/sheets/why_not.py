@@ -10,19 +10,21 @@ from textual.binding import BindingType
 from mmos_tui.debug.source import Capability
 from mmos_tui.debug.why import Answer
 from mmos_tui.model.evidence import Check
+from mmos_tui.query.branch_counts import BranchCount
+from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.ladder import Verdict, shape_of
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, heading, ink, plain, spread, wrap
 from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panel import MOVES, pointed_at
 from mmos_tui.ui.panels.evidence import candidate_lines, figure_lines
-from mmos_tui.ui.panels.trace import ladder_lines, name_width
+from mmos_tui.ui.panels.trace import count_cells, count_words, ladder_lines, name_width
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, badge
 
 _WIDTH = 100
-_VERDICT_WIDTH = 16
+_VERDICT_WIDTH, _COUNT_WIDTH = 16, 8
 _MOST_CANDIDATES = 6
 _VERDICTS: dict[Verdict, Segment] = {
     "won": ink(" WON ", badge(theme.GREEN)),
@@ -52,9 +54,14 @@ class WhyNotSheet(Sheet):
         asked = (i for i, rung in enumerate(self._rungs) if rung.branch in answer.branches)
         self._index = next(asked, 0)
         self._top = 0
+        self._counts: list[BranchCount] = []
         self._rung_on_line: list[int | None] = []
         self._can_try = self.session.source.can(Capability.FORK)
         self._actor_name = me.name if (me := self.head.view) else ""
+
+    @property
+    def readers(self) -> list[GradualReader]:
+        return [self.scene.counts] if self.scene.counts else []
 
     @property
     def hinted_actions(self) -> tuple[str, ...]:
@@ -65,6 +72,7 @@ class WhyNotSheet(Sheet):
         return width, len(self._verdict(width - 4)) + len(self._ladder(width - 4)) + 2
 
     def lines(self, width: int, height: int) -> list[Line]:
+        self._counts = self.scene.branch_counts(self._answer.choice, self._rungs)
         verdict, ladder = self._verdict(width), self._ladder(width)
         room = max(1, height - len(verdict))
         own = [y for y, (index, _) in enumerate(ladder) if index == self._index] or [0]
@@ -94,13 +102,20 @@ class WhyNotSheet(Sheet):
     def _verdict(self, width: int) -> list[Line]:
         # The ladder gives the winner's reason, so the sentence can do without it.
         reason = next((rung.check.reason for rung in self._rungs if rung.verdict == "won"), "")
-        return [*wrap(self._answer.verdict.replace(f" ({reason})", ""), width, STRONG), []]
+        lines = wrap(self._answer.verdict.replace(f" ({reason})", ""), width, STRONG)
+        if not self._counts:
+            return [*lines, []]
+        note = f"{self._rungs[self._index].branch}: {count_words(self._counts[self._index])}"
+        return [*lines, spread([], [ink(note, DIM)], width)]
 
     def _ladder(self, width: int) -> list[tuple[int | None, Line]]:
         """Each line, with the index of the rung that it belongs to."""
         rungs, asked = self._rungs, self._answer.branches
         is_list = shape_of(rungs) == "list"  # a tree or scores give their own verdicts
         room = width - 1 - _VERDICT_WIDTH - (_ASKED.cell_length + 1 if is_list else 0)
+        # The room for the counts is kept while they are read, so that no line moves.
+        cells = count_cells(self._counts)
+        room -= max(_COUNT_WIDTH, cells[0].cell_length + 1 if cells else 0)
         indent = name_width(rungs, room) + 2 if is_list else 4
         later = next(
             (i for i, rung in enumerate(rungs) if is_list and rung.verdict in _LATER), None
@@ -113,6 +128,8 @@ class WhyNotSheet(Sheet):
             marks = [_ASKED, ink(" ")] if rung.branch in asked else []
             if rung.verdict == "won" or (is_list and rung.verdict in _VERDICTS):
                 marks.append(_VERDICTS[rung.verdict])
+            if cells:
+                marks += [ink(" " * max(1, _COUNT_WIDTH - cells[index].cell_length)), cells[index]]
             is_key = rung.branch in asked or rung.verdict == "won"
             evidence = (
                 _evidence(rung.check, width - 1 - indent, is_key) if is_key or is_list else []

@@ -13,7 +13,7 @@ from mmos_tui.world.checks.geography import check_geography
 from mmos_tui.world.checks.limits import check_bulk, check_size
 from mmos_tui.world.checks.warnings import find_warnings
 from mmos_tui.world.file.overrides import apply_settings, parse_rule
-from mmos_tui.world.file.problems import KeyPath, Problem, WorldError, unread_paths
+from mmos_tui.world.file.problems import KeyPath, Problem, WorldError, dotted, unread_paths
 from mmos_tui.world.file.report import placed, report
 from mmos_tui.world.file.resolve import Draft, resolve
 from mmos_tui.world.file.schema import read_file
@@ -92,7 +92,9 @@ def parse_world(
             warn(message)
     if problems or world is None:
         raise WorldError(report(problems, text, origin, flags), world)
-    return World(draft.spec, edited(text, edits), world.land) if edits else world
+    if edits:
+        world.source, world.given = edited(text, edits), frozenset(map(dotted, flags))
+    return world
 
 
 def _as_written(found: Iterable[Problem], draft: Draft, unread: set[KeyPath]) -> Iterator[Problem]:

@@ -12,7 +12,7 @@ from mmos_tui.model.text import printable
 from mmos_tui.world.catalogue import MOBS
 from mmos_tui.world.file.problems import MAX_PROBLEMS, KeyPath, Problem, as_written, dotted
 from mmos_tui.world.file.spelling import meant_number, meant_pair, meant_switch
-from mmos_tui.world.spec import WorldSpec
+from mmos_tui.world.spec import PARAM_TABLES, WorldSpec
 
 Data = dict[str, Any]
 
@@ -83,6 +83,8 @@ def read_file(data: Data, problems: list[Problem]) -> Data:
 
 def read(value: object, kind: inspect.Type, path: KeyPath, problems: list[Problem]) -> Any:
     """Return the value as its type wants it, or add to the problems and return None."""
+    if isinstance(kind, inspect.UnionType) and path and path[0] in PARAM_TABLES:
+        return read_param(value, path, problems)
     kind, hint = bare(kind), ""
     match kind, value:
         case inspect.BoolType(), bool():
@@ -112,7 +114,7 @@ def read(value: object, kind: inspect.Type, path: KeyPath, problems: list[Proble
             return None
         case inspect.DictType(), dict():
             return _named(value, kind, path, problems)
-        case inspect.DictType(), list() if len(path) == 1:
+        case inspect.DictType(), list() if len(path) == 1 and fields(str(path[0])):
             problems.append(Problem(path, f"Start each entry with its name: [{path[0]}.NAME]."))
             return None
         case inspect.StructType(), dict():
@@ -129,6 +131,17 @@ def read(value: object, kind: inspect.Type, path: KeyPath, problems: list[Proble
         case _ if meant := _respelt(value, kind, path):
             hint = f" Write {meant}."
     problems.append(Problem(path, f"Must be {expected(kind)}, not {as_written(value)}.{hint}"))
+    return None
+
+
+def read_param(value: object, path: KeyPath, problems: list[Problem]) -> Any:
+    """Like `read`, for a brain's parameter. Only the brain knows which type it should have."""
+    if isinstance(value, str):
+        return read(value, inspect.StrType(max_length=300), path, problems)
+    if isinstance(value, int | float) and abs(value) < 2**63:
+        return value
+    message = f"Must be a number, text, true or false, not {as_written(value)}."
+    problems.append(Problem(path, message))
     return None
 
 

@@ -24,10 +24,22 @@ from mmos_tui.world.world import World
 
 def tuned_text(world: World, changes: Iterable[tuple[str, Scalar]]) -> str:
     """Return the world's own file with settings written in, given by their `--rule` names."""
-    edits, _, refused = apply_settings(tomllib.loads(world.source), dict(changes))
+    source, settings = world.source, dict(changes)
+    for name in [name for name in settings if settings[name] is None]:
+        del settings[name]
+        source = _without(source, *name.split(".", 1))
+    edits, _, refused = apply_settings(tomllib.loads(source), settings)
     if refused:
         raise InputError(report(refused, "", "The change", {}))
-    return edited(world.source, edits)
+    return edited(source, edits)
+
+
+def _without(text: str, table: str, key: str) -> str:
+    """Take out an override of a parameter, by writing its table again."""
+    rest = tomllib.loads(text).get(table, {})
+    if rest.pop(key, None) is None:
+        return text
+    return edited(text, [((table,), rest)])
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
