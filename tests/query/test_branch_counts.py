@@ -97,7 +97,7 @@ def test_a_tree_tells_apart_the_nodes_that_share_a_name():
             trace = [{"branch": b, "depth": d} | ({"status": s} if s else {}) for b, d, s in nodes]
             yield {"type": "tick", "tick": tick}
             yield {"id": "a", "x": 1, "y": 1}
-            yield {"type": "decision", "id": "a", "intent": "go", "trace": trace}
+            yield {"type": "decision", "id": "a", "intent": "walk", "trace": trace}
 
     journal = feed_journal(list(lines()))
     found = {name: (c.tried, c.applied, c.won) for (_, name), c in counts_of(journal).items()}

@@ -123,6 +123,7 @@ def test_an_edited_default_takes_effect_unless_it_is_overridden(path):
     user("rule brain.new 5")
     assert next_nap(user) == "naps for 2.0"
     user("rule brain.nap 3")
+    assert next_nap(user) == "naps for 3.0"
     save(user, path, text.replace('"nap": 1.0', '"nap": 4.25'))
     assert "brain.nap stays 3" in user.said and 'no parameter "brain.new"' in user.said
     assert next_nap(user) == "naps for 3.0"
