@@ -119,3 +119,5 @@ async def test_the_ladder_counts_up_to_the_decision_on_the_screen(size):
         await user.command("why-not loses")
         assert f"loses: won 0 of {so_far} decisions so far" in user.screen
         assert f" 0/{so_far} " in user.screen
+        await user.press("escape")
+        assert (f" 0/{so_far} " in user.words("#inspector")) == (size[0] > 80)

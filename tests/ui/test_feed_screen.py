@@ -52,7 +52,7 @@ async def test_a_tree_is_drawn_as_one_and_equal_decisions_share_a_line(watching)
         assert tree in user.words("#inspector")
         assert "└ · sweep" in user.words("#inspector")
         await user.command("why-not sweep")
-        assert re.search(r"└ ▶ charge running WON ▸└ · sweep ASKED", user.words(".sheet"))
+        assert re.search(r"└ ▶ charge running WON 3/3 ▸└ · sweep ASKED 12/12", user.words(".sheet"))
 
 
 async def test_a_decisions_own_reason_is_shown_and_a_row_after_the_winner_did_not_fail(watching):
@@ -70,7 +70,7 @@ async def test_scores_are_ranked_bars(watching):
         scores = [float(s) for s in re.findall(r"[━╸─] +([\d.]+) ", user.panel("#inspector"))]
         assert scores == sorted(scores, reverse=True)
         assert len(scores) == 3
-        assert re.search(r"\d$", user.words("#inspector"))  # no heading with nothing under it
+        assert re.search(r"\d work: won \d+ of \d+ decisions? so far$", user.words("#inspector"))
 
 
 async def test_without_positions_the_roster_has_the_maps_place(watching):

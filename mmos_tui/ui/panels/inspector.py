@@ -39,7 +39,7 @@ from mmos_tui.ui.theme import DIM, FAINT, STRONG
 
 _OUTCOME_TICKS = 2000  # how far back it looks for the end of an intent
 _LEAST_DETAIL_ROWS = 5  # for which the list of branches gives way
-_WIDTH_FOR_COUNTS = 56  # in less, the reasons need the room, and only the heading has a count
+_WIDTH_FOR_COUNTS = 48  # in less, the reasons need the room, and only the heading has a count
 
 
 class Inspector(Framed):
@@ -112,14 +112,16 @@ class Inspector(Framed):
         kept_for_detail = 1 + len(blank) + min(len(detail), _LEAST_DETAIL_ROWS)
         counts = self.scene.branch_counts(choice, self._rungs) if self._rungs else []
         lines += self._list(counts, width, height - len(lines) - kept_for_detail)
-        if counts or any(map(width_of, detail)):
-            note = count_words(counts[self._index]) if counts else ""
+        note = count_words(counts[self._index]) if counts else ""
+        if any(map(width_of, detail)):
             fitting = (
                 n
                 for n in (note, note.removesuffix(" so far"))
                 if cell_len(self.branch + n) + 3 < width
             )
             lines += [*blank, heading(self.branch or "reason", width, next(fitting, ""))]
+        elif note:
+            lines += [*blank, [ink(f"{self.branch}: {note}", DIM)]]
         room = height - len(lines)
         self._detail_top = max(0, min(self._detail_top, len(detail) - room))
         below = len(detail) - self._detail_top - room
