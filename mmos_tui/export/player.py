@@ -184,7 +184,7 @@ class _Player:
                 assert isinstance(panel, Framed)
                 self._app.workbench.turn_to(panel)
             case "zoom":
-                scene.zoom = ZOOMS[text]
+                scene.set_zoom(ZOOMS[text])
             case "camera":
                 scene.is_following, scene.cursor = True, None
                 scene.camera_on = None if text.lower() == "follow" else self._subject(text)

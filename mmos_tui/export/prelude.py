@@ -150,8 +150,8 @@ def _view(app: MmosApp, is_at_start: bool) -> Iterator[str]:
     yield from (f"do overlay {name}" for name in sorted(switched))
     if scene.log_filter:
         yield f"do filter {scene.log_filter.text}"
-    if scene.zoom != "normal":
-        yield f"zoom {'in' if scene.zoom == 'close' else 'out'}"
+    if scene.zoom != "normal" or scene.zoomed_for:
+        yield f"zoom { {'close': 'in', 'world': 'out'}.get(scene.zoom, scene.zoom) }"
     yield from _layout(app)
 
 

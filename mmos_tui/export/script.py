@@ -36,6 +36,7 @@ PANELS = (
 ZOOMS: dict[str, Zoom] = {
     "in": "close",
     "close": "close",
+    "closest": "closest",
     "normal": "normal",
     "out": "world",
     "world": "world",

@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from mmos_tui.export.typeface import CELL_HEIGHT, CELL_WIDTH, STRIKE, UNDERLINE
+from mmos_tui.model.glyphs import BRAILLE_DOTS
 from mmos_tui.ui.terminal import Cell
 
 # Where lines cross: the middle of a pixel, so that a line one pixel wide is sharp.
@@ -20,8 +21,6 @@ _WEIGHTS = "LIGHT", "SINGLE", "HEAVY", "DOUBLE"
 _DASHES = {"DOUBLE DASH": 2, "TRIPLE DASH": 3, "QUADRUPLE DASH": 4}
 _HALVES = {"UPPER": 0, "LOWER": 0.5, "LEFT": 0, "RIGHT": 0.5}  # where each begins
 _BRAILLE = range(0x2800, 0x2900)
-# The column and row of the dot that each bit of a Braille character stands for, lowest first.
-_BRAILLE_DOTS = (0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)
 
 
 class Box(NamedTuple):
@@ -70,7 +69,7 @@ def _shape(character: str) -> list[Box]:
     if character in _BLOCKS:
         return [_BLOCKS[character]]
     if ord(character) in _BRAILLE:
-        dots = [dot for bit, dot in enumerate(_BRAILLE_DOTS) if ord(character) >> bit & 1]
+        dots = [dot for bit, dot in enumerate(BRAILLE_DOTS) if ord(character) >> bit & 1]
         return [Box(1 + 4 * x, 1 + 4.5 * y, 4 + 4 * x, 4 + 4.5 * y) for x, y in dots]
     name = unicodedata.name(character).removeprefix("BOX DRAWINGS ")
     if name.startswith("QUADRANT"):

@@ -212,7 +212,10 @@ class Controls(Workbench, inherit_bindings=False):
 
     def action_zoom(self, zoom: Zoom) -> None:
         self._require(f"zoom({zoom!r})")
-        self.scene.zoom = "normal" if self.scene.zoom == zoom else zoom
+        scene, is_on_a_fight = self.scene, self.map.camera.is_on_a_fight
+        if zoom == "close" and (is_on_a_fight or scene.zoom == "closest"):
+            zoom = "closest"
+        scene.set_zoom("normal" if scene.zoom == zoom and not is_on_a_fight else zoom)
 
     def action_open(self, name: str) -> None:
         self._require(f"open({name!r})")

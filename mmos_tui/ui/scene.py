@@ -22,12 +22,13 @@ from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.ladder import Rung
 
 _READ_SECONDS = 0.003
-Zoom = Literal["normal", "close", "world"]
+Zoom = Literal["world", "normal", "close", "closest"]
 
 OVERLAYS = {
     "path": "The selected actor's path and target",
-    "comfort": "The comfort band of the mob that it faces",
-    "range": "Detection range, or a mob's aggro distance",
+    "comfort": "The ring of a mob's comfort distance, which drains with its kite budget",
+    "range": "Its sight, or the distance at which a mob attacks",
+    "shapes": "Everybody's own shapes, and not only those of the fighters",
     "zones": "Zones, with PvP ground in red",
     "names": "Names of villages and islands",
     "effects": "Blows, shots, damage, deaths and level-ups",
@@ -51,6 +52,7 @@ class Scene:
     is_virtual: bool = False  # whether time passes only when the app is told that it has
     overlays: set[str] = field(default_factory=lambda: {"path", "comfort", "names", "effects"})
     zoom: Zoom = "normal"
+    zoomed_for: tuple[int | None] | None = None  # who was selected when the user last zoomed
     is_following: bool = True
     camera_on: int | Point | None = None  # an actor or a spot to centre on, without selecting it
     inspected: Inspected | None = None
@@ -111,6 +113,10 @@ class Scene:
         deadline = inf if self.is_virtual else perf_counter() + _READ_SECONDS
         while reader.is_reading and perf_counter() < deadline:
             reader.work()
+
+    def set_zoom(self, zoom: Zoom) -> None:
+        """It holds the fight camera off until the selection changes."""
+        self.zoom, self.zoomed_for = zoom, (self.session.head.selected,)
 
     def select(self, actor: int | None) -> None:
         self.session.head.selected = actor

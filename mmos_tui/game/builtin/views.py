@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.builtin.names import plan_phrase
-from mmos_tui.game.view import ActorView, Gauge, GoalView, Ranges
+from mmos_tui.game.view import ActionView, ActorView, Gauge, GoalView, Ranges
 from mmos_tui.model.entities import Adventurer, Goal, Kite, Mob, Retreat
 from mmos_tui.model.evidence import NO_REASON
 from mmos_tui.model.frame import Frame
@@ -112,6 +112,12 @@ class _BuiltInView(ActorView, Generic[A]):
         return self.actor.walk.ahead(self.tick)
 
 
+def _action_view(goal: Goal | None, tick: int) -> ActionView | None:
+    if goal is None or goal.kind != "act" or goal.started is None:
+        return None
+    return ActionView(goal.label, min(1.0, (tick + 1 - goal.started) / (goal.duration_ticks or 1)))
+
+
 class AdventurerView(_BuiltInView[Adventurer]):
     """An adventurer: a simulated player, with a brain and a goal stack."""
 
@@ -133,6 +139,10 @@ class AdventurerView(_BuiltInView[Adventurer]):
     @property
     def is_online(self) -> bool:
         return self.actor.state not in ("offline", "joining")
+
+    @property
+    def action(self) -> ActionView | None:
+        return _action_view(next(iter(self.actor.goals), None), self.tick)
 
     @property
     def activity_words(self) -> str:
@@ -205,6 +215,10 @@ class MobView(_BuiltInView[Mob]):
     @property
     def goals(self) -> Sequence[GoalView]:
         return [_goal_view(self.actor.action, self.tick)] if self.actor.action else ()
+
+    @property
+    def action(self) -> ActionView | None:
+        return _action_view(self.actor.action, self.tick)
 
     @property
     def fight_words(self) -> Sequence[str]:

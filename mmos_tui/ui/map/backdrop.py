@@ -8,15 +8,19 @@ import numpy as np
 from mmos_tui.model.motion import centre
 from mmos_tui.ui.map import ground, looks
 from mmos_tui.ui.map.camera import Camera
-from mmos_tui.ui.map.canvas import Canvas, Cell
+from mmos_tui.ui.map.canvas import SHADE, Canvas, Cell
 from mmos_tui.ui.map.ground import Kind, Landscape
-from mmos_tui.ui.map.paint import Palette
+from mmos_tui.ui.map.paint import Palette, rgb
 from mmos_tui.world.world import World
 
 _NAME_OFFSETS = sorted(
     product(range(-12, 13, 2), range(-3, 4)), key=lambda by: by[0] ** 2 + (2 * by[1]) ** 2
 )
 _SPOTS_FOR_A_NAME = 12
+# How far from the middle of the view each step of dusk begins, and the light that each step has.
+_DUSK_FROM, _LIGHT = (0.55, 0.68, 0.8, 0.95), (1.0, 0.85, 0.68, 0.52, 0.4)
+_NIGHT = np.array([10, 12, 16])
+_SPECKLED = Kind.GRASS, Kind.SAND, Kind.ROAD
 _GRID_COLUMNS, _GRID_ROWS = 6, 3  # between the dots that show a blank map's movement
 
 
@@ -42,6 +46,26 @@ class Backdrop:
             self.canvas.glyphs[(columns % _GRID_COLUMNS == 0) & (rows % _GRID_ROWS == 0)] = ord("·")
         elif self.board.world is None:
             self._draw_lone_cells_once(landscape)
+
+    def light_the_middle(self) -> None:
+        """For a fight. The light belongs to the camera, so no cell changes as the fighters move."""
+        canvas, (rows, columns) = self.canvas, self.kinds.shape
+        across = (np.arange(columns)[None, :] + 0.5) / columns * 2 - 1
+        down = (np.arange(rows)[:, None] + 0.5) / rows * 2 - 1
+        dusk = np.digitize(np.hypot(across, down * 0.85), _DUSK_FROM)
+        # Specks of grass and sand would be taken for the dots of a ring.
+        is_speck = np.isin(self.kinds, _SPECKLED) & ~canvas.claimed & (canvas.glyphs != SHADE)
+        if canvas.palette == "few":
+            is_speck &= (self.kinds == Kind.GRASS) | (dusk > 2)
+        canvas.glyphs[is_speck] = ord(" ")
+        if canvas.palette == "truecolor":
+            light = np.array(_LIGHT)[dusk][:, :, None]
+            canvas.papers[:] = _NIGHT + (canvas.papers - _NIGHT) * light
+            canvas.inks[:] = canvas.papers + (canvas.inks.astype(int) - canvas.papers) * light * 0.7
+        else:
+            is_water = self._is_water & (dusk > 2)
+            canvas.papers[dusk > 2], canvas.inks[dusk > 2] = rgb(0x080808), rgb(0x444444)
+            canvas.inks[is_water] = rgb(0x00005F)
 
     def add_zones(self, world: World) -> None:
         (columns, rows), (width, height) = self._tiles, self.board.size
@@ -73,7 +97,7 @@ class Backdrop:
             if camera.shows(cell := camera.cell_of(centre(named.at))):
                 spots = list(islice(self._spots_on_water(cell, len(named.name)), _SPOTS_FOR_A_NAME))
                 # From afar the land is too crowded for a name to stay legible on it.
-                if not camera.is_far:
+                if not (camera.is_far or camera.is_on_a_fight):
                     spots += self._spots_across(cell, len(named.name), (-2, 2, -1, 1))
                 self.names.append((named.name, spots))
 

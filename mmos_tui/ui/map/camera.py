@@ -15,7 +15,12 @@ from mmos_tui.ui.scene import Zoom
 
 # Scrolling repaints every cell, so the camera jumps, and only once its subject is near an edge.
 _EDGE_SHARE = 0.2
+_FIGHT_SCALES = 2.0, 1.0  # rows for each tile, the closest first
+_LABEL_COLUMNS = 6  # on each side of a fight
+_ROOM_TO_MOVE = 1.5  # tiles that a new fight must have to spare
 _LARGEST_TILE_ROWS = 3  # a small board from a feed is enlarged, up to this
+
+Disc = tuple[Point, float]  # an actor's place, and the radius to keep in view around it
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Camera:
     left: int = 0  # in cells, from the board's corner
     top: int = 0
     is_far: bool = False  # whether a map is so shrunk that details would only be clutter
+    is_on_a_fight: bool = False
 
     def cell_of(self, point: Point) -> Cell:
         return floor(point[0] * self.x_scale) - self.left, floor(point[1] * self.y_scale) - self.top
@@ -60,7 +66,7 @@ class Camera:
         x_scale, y_scale = _scales(columns, rows, board, zoom)
         middle = self.point_at(self.columns // 2, self.rows // 2) if self.columns else None
         camera = replace(self, columns=columns, rows=rows, x_scale=x_scale, y_scale=y_scale)
-        camera = replace(camera, is_far=y_scale < 1 and not board.is_blank)
+        camera = replace(camera, is_far=y_scale < 1 and not board.is_blank, is_on_a_fight=False)
         if camera != self:
             x, y = subjects[0] if subjects else middle or (world[0] / 2, world[1] / 2)
             camera = replace(
@@ -75,11 +81,46 @@ class Camera:
             top=_start(camera.top, rows, world[1] * y_scale, ys),
         )
 
+    def on_fight(self, columns: int, rows: int, board: Board, discs: list[Disc]) -> Camera:
+        """Centre on the fighters, of whom the first matters most, even beyond the board's edge.
+
+        It holds still for as long as they are in view, and within a fight it never zooms in.
+        """
+        if _scales(columns, rows, board, "normal")[1] >= _FIGHT_SCALES[0]:
+            return self.aimed(columns, rows, board, "normal", [])  # it is all in view, and large
+        is_under_way = self.is_on_a_fight and (columns, rows) == (self.columns, self.rows)
+        scales = [s for s in _FIGHT_SCALES if s <= self.y_scale or not is_under_way]
+        # One who is far off does not keep the camera from those who are at it.
+        for count in range(len(discs), 0, -1):
+            xs, ys = ([at[i] + by for at, r in discs[:count] for by in (-r, r)] for i in (0, 1))
+            width, height = 2 * (max(xs) - min(xs)), max(ys) - min(ys)
+            slack = 0 if is_under_way else _ROOM_TO_MOVE
+            fitting = (
+                s
+                for s in scales
+                if (width + 2 * slack) * s + 2 * _LABEL_COLUMNS <= columns
+                and (height + slack) * s + 1 <= rows
+            )
+            if scale := next(fitting, None):
+                break
+        camera = replace(self, columns=columns, rows=rows, is_far=False, is_on_a_fight=True)
+        camera = replace(camera, x_scale=2 * (scale or scales[-1]), y_scale=scale or scales[-1])
+        (left, top), (right, bottom) = map(camera.cell_of, ((min(xs), min(ys)), (max(xs), max(ys))))
+        margin = min(_LABEL_COLUMNS, (columns - right + left) // 2 - 1)
+        is_held = margin <= left and right < columns - margin and top >= 0 and bottom < rows
+        column, row = camera.cell_of(discs[0][0])
+        is_near = abs(column - columns / 2) < columns / 4 and abs(row - rows / 2) < rows / 4
+        if camera == self and (is_held or (is_near and not scale)):
+            return camera
+        return camera.moved((left + right + 1 - columns) // 2, (top + bottom + 1 - rows) // 2)
+
 
 def _scales(columns: int, rows: int, board: Board, zoom: Zoom) -> tuple[float, float]:
     """A cell is twice as tall as it is wide, so a tile is square when it is two cells wide."""
     width, height = board.size
     fitting = min(columns / width / 2, rows / height)
+    if zoom == "closest":
+        return max((4.0, 2.0), _scales(columns, rows, board, "close"))
     if fitting >= 1:
         usual = 1 if board.world else min(int(fitting), _LARGEST_TILE_ROWS)
         y_scale = float(2 * usual if zoom == "close" else usual)

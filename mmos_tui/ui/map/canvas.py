@@ -25,7 +25,7 @@ Cell = tuple[int, int]  # column and row
 BOLD, UNDERLINE = 1, 2
 _TINT_SHARE = 0.2
 _CHANNELS = np.array([1 << 16, 1 << 8, 1], np.int64)
-_SHADE = ord("░")
+SHADE = ord("░")
 
 
 class Canvas:
@@ -65,7 +65,7 @@ class Canvas:
     def light(self, cell: Cell, paper: RGB, ink: RGB = DARK) -> None:
         if self.holds(cell):
             at = cell[::-1]
-            if self.glyphs[at] == _SHADE:
+            if self.glyphs[at] == SHADE:
                 self.glyphs[at] = ord(" ")
             self.papers[at], self.inks[at] = paper, ink
             self.emphasis[at] |= BOLD
@@ -84,7 +84,7 @@ class Canvas:
         if self.palette == "truecolor":
             self._blend(where, tint.colour, _TINT_SHARE)
         elif self.palette == "256":
-            self.papers[_edge(where) if tint.is_outline else where] = tint.flat
+            self.papers[where] = tint.flat
         else:
             edge = _edge(where) & ~self.claimed
             self.glyphs[edge], self.inks[edge] = ord(tint.glyph), tint.colour
@@ -101,8 +101,7 @@ class Canvas:
             end = column + len(text)
             left, right = max(0, column - 1), min(self.columns, end + 1)
             if column >= 0 and end <= self.columns and self.is_free((left, row), right - left):
-                if self.palette == "few":  # only blanks can set it apart from the ground
-                    self.glyphs[row, left:right] = ord(" ")
+                self.glyphs[row, left:right] = ord(" ")
                 span = row, slice(column, end)
                 self.glyphs[span], self.inks[span] = [ord(glyph) for glyph in printable(text)], ink
                 self.emphasis[span], self.claimed[span] = emphasis, True

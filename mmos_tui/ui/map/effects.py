@@ -15,7 +15,6 @@ from mmos_tui.debug.playhead import Playhead
 from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.model import events
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.feed import GameEvent
 from mmos_tui.model.motion import distance
 from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.canvas import BOLD, Cell
@@ -73,7 +72,7 @@ class Effects:
         others = (
             event
             for event in recent
-            if not _concerns(event, focus)
+            if not (_concerns(event, focus) or picture.camera.is_on_a_fight)
             and (_concerns(event, picture.cell_of) or event.kind == "death")
         )
         for event in islice(chain(own, others), _MOST_EVENTS):
@@ -106,9 +105,9 @@ class Effects:
                 canvas.glow(cell, mark.ink, radius=4.5, strength=0.55)
             canvas.light(cell, mark.ink)
         text = f"{mark.glyph}{event.level}" if isinstance(event, events.LevelUp) else mark.glyph
-        if is_own and mark is DEATH:
-            text += " dies"
-        canvas.write(text, [(cell[0], cell[1] + down) for down in (-1, -2, 1)], mark.ink, BOLD)
+        # In a fight, a nameplate says it in words.
+        if not (is_own and picture.camera.is_on_a_fight and mark in (DEATH, SPENT)):
+            canvas.write(text, [(cell[0], cell[1] + down) for down in (-1, 1)], mark.ink, BOLD)
 
     def _draw_blow(
         self, picture: Picture, event: events.Hit | events.Heal, age: float, is_own: bool
@@ -127,7 +126,7 @@ class Effects:
                 _draw_shot(picture, source, cell, age / _SHOT_SECONDS)
             if age < _FLASH_SECONDS:
                 canvas.light(cell, FLASH, looks.WHITE)
-        starts = _number_starts(cell, source, len(text), age if is_own else 0)
+        starts = _number_starts(cell, source, len(text))
         if text and not is_own:
             canvas.write(text, starts, _DIMMED[ink])
         elif text and (span := canvas.write(text, starts, ink, BOLD)):
@@ -149,7 +148,7 @@ class Effects:
 
 def _mark_for(event: events.AnyEvent) -> Mark | None:
     match event:
-        case events.Death() | GameEvent(word="death"):
+        case events.Death():
             return DEATH
         case events.LevelUp():
             return LEVEL_UP
@@ -191,11 +190,10 @@ def shot_glyphs(across: int, down: int) -> tuple[str, str]:
     return "╲" if across * down > 0 else "╱", "•"
 
 
-def _number_starts(cell: Cell, source: Cell, length: int, age: float) -> Iterator[Cell]:
-    """Above the target, on the side away from the attacker. It rises as it ages."""
+def _number_starts(cell: Cell, source: Cell, length: int) -> Iterator[Cell]:
+    """Above the target, on the side away from the attacker."""
     left, right = cell[0] - length + 1, cell[0]
-    rows = (-1, -2, 1) if age < _NUMBER_SECONDS / 2 else (-2, -1, 1)
-    for down in rows:
+    for down in (-1, 1):
         for column in (left, left - 1, right) if source[0] > cell[0] else (right, right + 1, left):
             yield column, cell[1] + down
 

@@ -58,8 +58,8 @@ _TRUE_COLOUR = _NOTHING | {
     Kind.DEEP: _Texture("       ≈", (0x183660,), (0x0A1A36,)),
     Kind.SEA: _Texture("      ≈≈", (0x1F4A7A,), (0x0C2548,)),
     Kind.COASTAL: _Texture("     ~≈~", (0x2C6A9A,), (0x10385E,)),
-    Kind.SHALLOWS: _Texture("   ~~~~~", (0x4F9DBF,), (0x174E6F, 0x185273, 0x1B5B7B)),
-    Kind.SAND: _Texture("   ..··.", (0xB49E68,), (0x574B30, 0x5E5234, 0x685B3A)),
+    Kind.SHALLOWS: _Texture("   ~~~~~", (0x3F82A3,), (0x144564, 0x154868, 0x174E6E)),
+    Kind.SAND: _Texture("   ..··.", (0x94825A,), (0x483F2A, 0x4D442D, 0x544A31)),
     Kind.GRASS: _Texture(
         "   .,,'.", (0x426C36, 0x4C7A3C, 0x5A8744), (0x182A18, 0x1C2F1A, 0x21361C)
     ),
@@ -68,7 +68,7 @@ _TRUE_COLOUR = _NOTHING | {
     ),
     Kind.HILL: _Texture("∩∩∩ ∩∩.∩", (0x747246, 0x7F7B4A, 0x8D8552), (0x292D1B, 0x2C301C, 0x32361F)),
     Kind.MOUNTAIN: _Texture(
-        "▲▲▲^▲▲▲▲", (0x8F908C, 0xA9A9A4, 0xC4C4BE), (0x393938, 0x3D3D3B, 0x454542)
+        "▲▲▲^▲▲▲▲", (0x7A7B78, 0x8A8A86, 0x9C9C97), (0x393938, 0x3D3D3B, 0x454542)
     ),
     Kind.ROAD: _Texture("·:··:·:·", (0x9A8058,), (0x3C3222,)),
 }
@@ -77,15 +77,15 @@ _TRUE_COLOUR = _NOTHING | {
 # overlays.
 _XTERM = _NOTHING | {
     Kind.DEEP: _Texture("░░░░░░░░", (0x00005F,), (0x080808,)),
-    Kind.SEA: _Texture("░░░░░░░░", (0x005F87,), (0x080808,)),
-    Kind.COASTAL: _Texture("░░░░░░░░", (0x0087D7,), (0x1C1C1C,)),
-    Kind.SHALLOWS: _Texture("   ~~~~~", (0x5FAFD7,), (0x005F87,)),
-    Kind.SAND: _Texture("░░░░░░░░", (0xD7AF5F,), (0x3A3A3A,)),
-    Kind.GRASS: _Texture("░░░░░░░░", (0x005F00, 0x008700, 0x5F8700), (0x1C1C1C,)),
-    Kind.FOREST: _Texture("♣♣♣♣♠♣♣♠", (0x00875F, 0x008700, 0x008700), (0x1C1C1C,)),
-    Kind.HILL: _Texture("∩∩∩ ∩∩.∩", (0x87875F,), (0x262626,)),
-    Kind.MOUNTAIN: _Texture("▲▲▲^▲▲▲▲", (0x8A8A8A, 0xA8A8A8, 0xC6C6C6), (0x3A3A3A,)),
-    Kind.ROAD: _Texture("·:··:·:·", (0xAF875F,), (0x303030,)),
+    Kind.SEA: _Texture("░░░░░░░░", (0x000087,), (0x080808,)),
+    Kind.COASTAL: _Texture("░░░░░░░░", (0x005F87,), (0x080808,)),
+    Kind.SHALLOWS: _Texture("░░░░░░░░", (0x0087AF,), (0x121212,)),
+    Kind.SAND: _Texture("░░░░░░░░", (0xAF875F,), (0x262626,)),
+    Kind.GRASS: _Texture("░░░░░░░░", (0x005F00, 0x005F00, 0x008700), (0x1C1C1C,)),
+    Kind.FOREST: _Texture("♣♣♣♣♠♣♣♠", (0x005F00, 0x008700, 0x008700), (0x121212,)),
+    Kind.HILL: _Texture("∩∩∩ ∩∩.∩", (0x5F5F00,), (0x1C1C1C,)),
+    Kind.MOUNTAIN: _Texture("▲▲▲^▲▲▲▲", (0x626262, 0x767676, 0x8A8A8A), (0x262626,)),
+    Kind.ROAD: _Texture("░░░░░░░░", (0x875F00,), (0x1C1C1C,)),
 }
 _GLYPHS_ALONE = _XTERM | {
     Kind.DEEP: _Texture("       ≈", (0x005F87,), (0x080808,)),
@@ -94,6 +94,9 @@ _GLYPHS_ALONE = _XTERM | {
     Kind.SHALLOWS: _Texture("~~~~~~~~", (0x00AFAF,), (0x121212,)),
     Kind.SAND: _Texture("·...··:.", (0xAFAF5F,), (0x303030,)),
     Kind.GRASS: _Texture("   .,,'.", (0x008700,), (0x1C1C1C,)),
+    Kind.FOREST: _Texture("♣♣♣♣♠♣♣♠", (0x008700,), (0x1C1C1C,)),
+    Kind.HILL: _Texture("∩∩∩ ∩∩.∩", (0x87875F,), (0x262626,)),
+    Kind.ROAD: _Texture("·:··:·:·", (0xAF875F,), (0x303030,)),
 }
 _TEXTURES: dict[Palette, dict[Kind, _Texture]] = {
     "truecolor": _TRUE_COLOUR,

@@ -23,7 +23,6 @@ class Tint(NamedTuple):
     colour: RGB  # blended into the ground in true colour
     flat: RGB  # replaces the ground's background in 256 colours
     glyph: str  # stands along its edge with fewer
-    is_outline: bool = False  # whether only its edge is coloured in 256 colours
 
 
 PLACES = {
@@ -53,8 +52,11 @@ CHOSEN, CANDIDATE, REJECTED = map(rgb, (0x87FF87, 0x5FD7FF, 0x8A8A8A))
 WOUNDED_SHARE, WOUNDED = 0.7, rgb(0x5F0000)
 NEAR_DEATH_SHARE, NEAR_DEATH = 0.35, rgb(0xAF0000)
 
-RANGE = Tint(rgb(0x9FB8C8), rgb(0x5F5F87), ":", is_outline=True)
-COMFORT = Tint(rgb(0xD71FFF), rgb(0x5F005F), "○")
+# The inks of outlines. A comfort ring has one for each state of the kite budget.
+SIGHT, SHAPE = rgb(0x87AFD7), rgb(0xFF5F87)
+RING_READY, RING_DRAINING, RING_DRAINED = map(rgb, (0xD7AFFF, 0xFFAF5F, 0xAF87D7))
+MUTED = rgb(0x8A8A8A)  # an actor that has no part in the fight that the camera is on
+
 PVP = Tint(rgb(0xFF2A2A), rgb(0x5F0000), "!")
 ZONES = (Tint(rgb(0x30C0C0), rgb(0x005F5F), "+"), Tint(rgb(0x9090FF), rgb(0x444444), "+"))
 

@@ -1,15 +1,17 @@
-"""Labels beside the selected actor and its opponent: who they are, and how they are doing."""
+"""Labels beside the fighters: who they are, and what they are doing."""
 
+from collections.abc import Sequence
 from math import ceil
 
-from mmos_tui.game.view import ActorView, Gauge
+from mmos_tui.game.view import ActorView
 from mmos_tui.ui.map import looks
-from mmos_tui.ui.map.canvas import UNDERLINE, Cell
+from mmos_tui.ui.map.canvas import BOLD, UNDERLINE, Cell
 from mmos_tui.ui.map.paint import rgb
 from mmos_tui.ui.map.picture import LONGEST_NAME, Picture
+from mmos_tui.ui.terminal import RGB
 
-_NARROW_COLUMNS = 60
-_PLATE, _DRAINING, _SPENT = map(rgb, (0x262626, 0xFFAF5F, 0xFF5F5F))
+_PLATE, _SPENT = map(rgb, (0x262626, 0xFF5F5F))
+_PROGRESS_CELLS = 5
 # The colour of a health bar, from each share of health upwards.
 _HEALTH = {
     0.0: rgb(0x870000),
@@ -18,55 +20,80 @@ _HEALTH = {
 }
 
 
-def add_nameplates(picture: Picture, me: ActorView, opponent: ActorView | None) -> None:
-    """The plates hang below the pair and point away from each other. Damage shows above them."""
-    mine, theirs = (
-        picture.cell_of.get(me.id),
-        picture.cell_of.get(opponent.id if opponent else None),
-    )
-    is_on_the_left = bool(mine and theirs and mine[0] <= theirs[0])
-    if mine:
-        _add_plate(picture, me, mine, extends_left=is_on_the_left)
-    if opponent and theirs:
-        _add_plate(picture, opponent, theirs, extends_left=not is_on_the_left)
+def add_nameplates(picture: Picture, fighters: Sequence[ActorView]) -> None:
+    """Each plate touches its actor, and points away from the others. Damage shows above them."""
+    cells = {view.id: cell for view in fighters if (cell := picture.cell_of.get(view.id))}
+    for view in fighters:
+        if cell := cells.get(view.id):
+            others = [other for actor, other in cells.items() if actor != view.id]
+            _add_plate(picture, view, cell, extends_left=bool(others) and cell <= others[0])
+
+
+def add_action(picture: Picture, view: ActorView) -> None:
+    """For an actor with no plate."""
+    if view.action and (cell := picture.cell_of.get(view.id)):
+        [words], ink = _doing(view)
+        picture.canvas.write(words, _starts(picture, cell, len(words), False), ink, BOLD)
 
 
 def _add_plate(picture: Picture, view: ActorView, cell: Cell, extends_left: bool) -> None:
-    """Write the name, filled like a health bar, and then any budget that is in use or spent."""
-    canvas = picture.canvas
+    """The name, filled like a health bar, and under it what the actor is doing."""
+    canvas, (forms, ink) = picture.canvas, _doing(view)
     name = view.name.partition(" ")[0] if picture.world and view.is_principal else view.name
     name = name[:LONGEST_NAME]
-    gauge = next((g for g in view.gauges if g.is_draining or g.wait is not None), None)
-    words = f" {_gauge_words(gauge, canvas.columns < _NARROW_COLUMNS)}" if gauge else ""
-    starts = _starts(cell, len(name + words), extends_left, canvas.columns)
-    if (span := canvas.write(name + words, starts, looks.CURSOR)) is None:
-        return
-    row, left = span[0], span[1].start
-    canvas.papers[span] = _PLATE
-    if gauge:
-        after_name = row, slice(left + len(name), span[1].stop)
-        canvas.inks[after_name] = _DRAINING if gauge.is_draining else _SPENT
-        canvas.papers[after_name] = looks.DARK
-    if view.health:
+    span = canvas.write(name, _starts(picture, cell, len(name), extends_left), looks.CURSOR)
+    if span:
+        canvas.papers[span] = _PLATE
+    if span and view.health and not view.is_dead:
         share = min(1.0, max(0.0, view.health_share))
-        bar = row, slice(left, left + ceil(len(name) * share))
+        bar = span[0], slice(span[1].start, span[1].start + ceil(len(name) * share))
         canvas.papers[bar] = _HEALTH[max(least for least in _HEALTH if least <= share)]
         if canvas.palette == "few":
             canvas.emphasis[bar] = UNDERLINE
+    for words in forms:
+        starts = _starts(picture, cell, len(words), extends_left)
+        if span:
+            row, left, right = span[0], span[1].start, span[1].stop - len(words)
+            ends = (right, left) if left < cell[0] else (left, right)
+            starts = [(start, row + down) for start in ends for down in (1, -1)]
+        if written := canvas.write(words, starts, ink, BOLD):
+            canvas.papers[written] = looks.DARK
+            return
 
 
-def _gauge_words(gauge: Gauge, is_brief: bool) -> str:
-    if gauge.wait is not None:
-        return "budget spent" if is_brief else f"{gauge.name.lower()} spent"
-    if not gauge.maximum:
-        return gauge.phase
-    left = f"{gauge.value:.1f} {gauge.unit}"
-    return f"{gauge.phase} {left}" if is_brief else f"{gauge.phase}, {left} left"
+def _doing(view: ActorView) -> tuple[list[str], RGB]:
+    """Words on its action, or on a budget that is in use or spent, and then any shorter forms."""
+    if view.is_dead:
+        return ["dies"], _SPENT
+    if action := view.action:
+        done = round(_PROGRESS_CELLS * action.share_done)
+        progress = "━" * done + "─" * (_PROGRESS_CELLS - done)
+        return [f"{action.name[:LONGEST_NAME]} {progress}"], looks.SHAPE
+    for gauge in view.gauges:
+        if gauge.wait is not None:
+            return [f"{gauge.name.lower()} spent", "budget spent", "spent"], _SPENT
+        if gauge.is_draining:
+            left = [f"{gauge.phase}, {gauge.value:.1f} {gauge.unit} left"] if gauge.maximum else []
+            return [*left, gauge.phase], looks.RING_DRAINING
+    return [], _SPENT
 
 
-def _starts(cell: Cell, length: int, extends_left: bool, columns: int) -> list[Cell]:
-    """Within two rows of the actor, and slid sideways if the map's edge is in the way."""
+def _starts(picture: Picture, cell: Cell, length: int, extends_left: bool) -> list[Cell]:
+    """Beside the actor, or else under or over it. It may not touch anybody else."""
     column, row = cell
-    left, right = max(0, column - length), min(column + 1, columns - length)
-    sides = (left, right) if extends_left else (right, left)
-    return [(start, row + down) for start in sides for down in (1, 2, -1, -2)]
+    beside = [(column - length - 1, row), (column + 2, row)][:: 1 if extends_left else -1]
+    ends = (column - length + 1, column)[:: 1 if extends_left else -1]
+    stacked = [(start, row + down) for down in (1, -1) for start in ends]
+
+    def is_clear(start: Cell) -> bool:
+        left, y = start
+        if y == row:
+            gap, far_end = (
+                (column - 1, left - 2) if left < column else (column + 1, left + length + 1)
+            )
+            around = [(gap, y), (far_end, y)]
+        else:
+            around = [(x, y + down) for x in range(left, left + length) for down in (-1, 1)]
+        return all(spot == cell or spot not in picture.actor_at for spot in around)
+
+    return [start for start in (beside[0], *stacked, beside[1]) if is_clear(start)]

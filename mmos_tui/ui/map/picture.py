@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 import tcod.los
 from numpy.typing import NDArray
 
-from mmos_tui.game.view import ActorView
+from mmos_tui.game.view import ActorView, ShapeView
 from mmos_tui.model.evidence import Check
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, centre
@@ -17,7 +17,8 @@ from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.backdrop import Backdrop
 from mmos_tui.ui.map.canvas import BOLD, UNDERLINE, Cell
 from mmos_tui.ui.map.ground import WATERS, Kind
-from mmos_tui.ui.map.looks import Tint
+from mmos_tui.ui.map.outlines import draw_outline
+from mmos_tui.ui.map.paint import games_ink
 from mmos_tui.ui.terminal import RGB
 from mmos_tui.world.world import World
 
@@ -25,6 +26,7 @@ _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _NO_FOOTING = frozenset((*WATERS, Kind.MOUNTAIN, Kind.VOID))
 LONGEST_NAME = 12
 _MOST_NAMED = 8
+_MOST_SHAPES = 64  # in one picture
 _CROWD = 200  # once this many actors are drawn, the rest no longer step aside for each other
 _LONGEST_LINE = 2000  # in cells; a game may send a point that is absurdly far away
 
@@ -38,12 +40,29 @@ class Picture:
         self.actor_at: dict[Cell, ActorView] = {}
         self.cell_of: dict[int | None, Cell] = {}
 
-    def add_ring(self, actor: ActorView, radius: float | None, tint: Tint) -> None:
-        """Tint the ground within that many tiles. Cells are tall, so it is round only close up."""
-        if radius and (at := actor.at):
-            backdrop = self._backdrop
-            where = (backdrop.xs - at[0]) ** 2 + (backdrop.ys - at[1]) ** 2 <= radius * radius
-            self.canvas.tint(where & (backdrop.kinds != Kind.VOID), tint)
+    def add_sight(self, actor: ActorView) -> None:
+        if (at := actor.at) and (radius := actor.ranges.sight):
+            draw_outline(self.canvas, self.camera, ShapeView("circle", at, radius), looks.SIGHT)
+
+    def add_comfort(self, actor: ActorView) -> None:
+        """The ring drains with the actor's first gauge, which is its kite budget."""
+        if (at := actor.at) and (radius := actor.ranges.comfort) and actor.is_present:
+            budget = actor.gauges[0]
+            share = budget.value / budget.maximum if budget.maximum else 1.0
+            ink = looks.RING_DRAINING if budget.is_draining else looks.RING_READY
+            ring = ShapeView("circle", at, radius)
+            draw_outline(self.canvas, self.camera, ring, ink, share, looks.RING_DRAINED)
+
+    def add_shapes(self, actors: Iterable[ActorView]) -> None:
+        """The first actors' are drawn last, and so on top."""
+        owners = (v for v in actors if v.is_present and self._is_near_the_view(v))
+        for shape in reversed(list(islice((s for v in owners for s in v.shapes), _MOST_SHAPES))):
+            draw_outline(self.canvas, self.camera, shape, games_ink(shape.color) or looks.SHAPE)
+
+    def _is_near_the_view(self, actor: ActorView) -> bool:
+        column, row = self.camera.cell_of(actor.at) if actor.at else (0, 0)
+        columns, rows = self.camera.columns, self.camera.rows
+        return -columns < column < 2 * columns and -rows < row < 2 * rows
 
     def add_path(self, actor: ActorView) -> None:
         for start, end in pairwise(map(self.camera.cell_of, actor.path)):
@@ -86,8 +105,7 @@ class Picture:
         for (column, row), view in self.actor_at.items():
             if view.id not in besides:
                 name = view.name[:LONGEST_NAME]
-                left = column - len(name) // 2
-                starts = (column + 2, row), (column - len(name) - 1, row), (left, row + 1)
+                starts = (column + 2, row), (column - len(name) - 1, row)
                 self.canvas.write(name, starts, looks.NAME_INK)
 
     def light_actor(self, actor: ActorView, paper: RGB) -> None:
@@ -133,6 +151,13 @@ class Picture:
         canvas.emphasis[rows, columns] = np.where(is_bold, BOLD, 0)
 
         shares = np.array([1.0 if view.is_dead else view.health_share for view in views])
+        if self.camera.is_on_a_fight:
+            is_muted = np.array([view.id not in prominent for view in views])
+            muted, shares[is_muted] = (rows[is_muted], columns[is_muted]), 1.0
+            canvas.inks[muted] = (
+                canvas.inks[muted].astype(int) + np.array(looks.MUTED) * 2
+            ) // 4 + 24
+            canvas.emphasis[muted] = 0
         wounded, near_death = shares < looks.WOUNDED_SHARE, shares < looks.NEAR_DEATH_SHARE
         if canvas.palette == "few":
             canvas.emphasis[rows[wounded], columns[wounded]] |= UNDERLINE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 from textual import events
 from textual.binding import BindingType
@@ -21,16 +21,19 @@ from mmos_tui.ui.map import captions, looks
 from mmos_tui.ui.map.backdrop import Backdrop
 from mmos_tui.ui.map.camera import Camera
 from mmos_tui.ui.map.canvas import Cell
+from mmos_tui.ui.map.cast import discs_of, fighters_with
 from mmos_tui.ui.map.effects import Effects
 from mmos_tui.ui.map.ground import Landscape
-from mmos_tui.ui.map.nameplates import add_nameplates
+from mmos_tui.ui.map.nameplates import add_action, add_nameplates
 from mmos_tui.ui.map.paint import palette_for
 from mmos_tui.ui.map.picture import Picture
 from mmos_tui.ui.panel import Framed
 from mmos_tui.ui.scene import Scene, Zoom
 from mmos_tui.ui.terminal import TerminalApp
 
-_ZOOMS: tuple[Zoom, ...] = ("world", "normal", "close")
+_ZOOMS: tuple[Zoom, ...] = get_args(Zoom)
+_MOST_ACTIONS = 100  # actors whose actions are looked for
+_TOP_SPEED_FOR_FIGHTS = 4  # any faster, and the cuts would come too thick to follow
 
 
 class MapPanel(Framed):
@@ -80,13 +83,25 @@ class MapPanel(Framed):
         if self._landscape is None or self._landscape.board is not board:
             self._landscape = Landscape(board)
         me = head.game.view(frame, head.selected) or head.view
-        opponent = None if self.scene.inspected else head.opponent_view
-        if self.scene.camera_on not in (None, self._centred_on):
+        scene = self.scene
+        # An adventurer's decision is about everything in its sight, and not about one fight.
+        is_choosing = scene.inspected is not None and me is not None and me.is_principal
+        foes = fighters_with(scene, frame, me) if me and me.at and not is_choosing else []
+        opponent = None if is_choosing else head.opponent_view
+        opponent = opponent and head.game.view(frame, opponent.id)
+        cast = list({view.id: view for view in (me, opponent, *foes) if view}.values())
+        if scene.camera_on not in (None, self._centred_on):
             self.camera = Camera()  # a new camera starts with its subject in the middle
-        self._centred_on = self.scene.camera_on
-        subjects = self._subjects(frame, me, opponent)
-        self.camera = self.camera.aimed(width, height, board, self.scene.zoom, subjects)
-        self._picture = picture = self._paint(self._landscape, frame, me, opponent)
+        self._centred_on = scene.camera_on
+        if scene.zoomed_for != (head.selected,):
+            scene.zoomed_for = None
+        is_free = scene.is_following and not (scene.zoomed_for or scene.camera_on)
+        if me and foes and is_free and not scene.cursor and self._speed <= _TOP_SPEED_FOR_FIGHTS:
+            self.camera = self.camera.on_fight(width, height, board, discs_of([me, *foes]))
+        elif not self._is_looking_at_a_fight(width, height):
+            subjects = self._subjects(frame, me, opponent)
+            self.camera = self.camera.aimed(width, height, board, scene.zoom, subjects)
+        self._picture = picture = self._paint(self._landscape, frame, cast, opponent)
         self.label(self._title(me), self._footnote(self._landscape, picture))
         lines, self._known_lines = picture.canvas.to_lines(self._known_lines)
         return lines
@@ -161,7 +176,8 @@ class MapPanel(Framed):
         event.prevent_default()
         scene, pointer = self.scene, event.get_content_offset_capture(self)
         under = self.camera.point_at(*pointer)
-        scene.zoom = _ZOOMS[max(0, min(_ZOOMS.index(scene.zoom) + step, len(_ZOOMS) - 1))]
+        now = _ZOOMS.index("close" if self.camera.is_on_a_fight else scene.zoom)
+        scene.set_zoom(_ZOOMS[max(0, min(now + step, len(_ZOOMS) - 1))])
         if self._board and not (scene.is_following or scene.cursor):
             camera = self.camera.aimed(*self.size, self._board, scene.zoom, [])
             self.camera = camera.moved(*Offset(*camera.cell_of(under)) - pointer)
@@ -194,6 +210,21 @@ class MapPanel(Framed):
             return timeline.frame(inspected.seen_at, self._reader)
         return self.head.frame
 
+    def _is_looking_at_a_fight(self, width: int, height: int) -> bool:
+        """A drag or the cursor begins from the fight camera's picture, so it must not jump."""
+        camera, scene = self.camera, self.scene
+        if (
+            not camera.is_on_a_fight
+            or scene.zoomed_for
+            or (width, height) != (camera.columns, camera.rows)
+        ):
+            return False
+        return (
+            camera.shows(camera.cell_of(centre(scene.cursor)))
+            if scene.cursor
+            else not scene.is_following
+        )
+
     def _subjects(self, frame: Frame, *fighters: ActorView | None) -> list[Point]:
         """The points that the camera should keep in view, most important first."""
         scene = self.scene
@@ -224,53 +255,62 @@ class MapPanel(Framed):
                 backdrop.add_places(world)
                 if "names" in overlays:
                     backdrop.add_place_names(world)
+            if self.camera.is_on_a_fight:
+                backdrop.light_the_middle()
             self._backdrop = key, backdrop
         return self._backdrop[1]
 
     def _paint(
-        self, landscape: Landscape, frame: Frame, me: ActorView | None, opponent: ActorView | None
+        self, landscape: Landscape, frame: Frame, cast: list[ActorView], opponent: ActorView | None
     ) -> Picture:
-        scene, overlays = self.scene, self.scene.overlays
+        """`cast` is the selected actor, and then those whom it faces."""
+        scene, overlays, me = self.scene, self.scene.overlays, cast[0] if cast else None
         picture = Picture(self._backdrop_for(landscape))
-        fighters = [view for view in (me, opponent) if view]
+        everybody = scene.views if frame.tick == self.head.tick else self.head.game.views(frame)
 
-        if me and ("range" in overlays or scene.inspected):
-            picture.add_ring(me, me.ranges.sight, looks.RANGE)
-        for view in fighters:
-            if "comfort" in overlays and view.is_present:
-                picture.add_ring(view, view.ranges.comfort, looks.COMFORT)
-        if me and "path" in overlays:
+        if me and ("range" in overlays or (scene.inspected and me.is_principal)):
+            picture.add_sight(me)
+        if "comfort" in overlays and not self.camera.is_far:
+            # Several rings would be a tangle, so only the foremost kiter has one.
+            for view in [view for view in cast if view.ranges.comfort and view.is_present][:1]:
+                picture.add_comfort(view)
+        picture.add_shapes(
+            {
+                view.id: view for view in (*cast, *(everybody if "shapes" in overlays else ()))
+            }.values()
+        )
+        if me and "path" in overlays and not self.camera.is_on_a_fight:
             picture.add_path(me)
         if picture.world:
             picture.add_nodes(frame, picture.world)
-        is_now = frame.tick == self.head.tick
-        picture.add_actors(fighters, scene.views if is_now else self.head.game.views(frame))
+        picture.add_actors(cast, everybody)
 
-        if opponent and "path" in overlays:
+        if opponent and "path" in overlays and not opponent.is_dead:
             picture.light_actor(opponent, looks.look_of(opponent, picture.world).ink)
         if scene.inspected and scene.inspected.check:
             picture.add_candidates(scene.inspected.check)
         if me:
             picture.light_actor(me, looks.SELECTED)
-        self._add_words(picture, me, opponent)
+        self._add_words(picture, cast)
         if scene.cursor:
             picture.canvas.light(self._cursor_cell(picture, scene.cursor), looks.CURSOR)
         return picture
 
-    def _add_words(
-        self, picture: Picture, me: ActorView | None, opponent: ActorView | None
-    ) -> None:
+    def _add_words(self, picture: Picture, cast: list[ActorView]) -> None:
         """Whatever is written first gets the best place."""
         if self.scene.covered:
             hidden = self.scene.covered.clip(*self.size)
             picture.canvas.claimed[hidden.y : hidden.bottom, hidden.x : hidden.right] = True
         overlays, plated = self.scene.overlays, set[int]()
+        if "effects" in overlays and not self.camera.is_far:
+            if len(cast) > 1 or self._fresh_reason:
+                add_nameplates(picture, cast)
+                plated = {view.id for view in cast}
+            for view in list(picture.actor_at.values())[:_MOST_ACTIONS]:
+                if view.id not in plated:
+                    add_action(picture, view)
         if "effects" in overlays and not self.scene.inspected:
-            fighters = {view.id for view in (me, opponent) if view}
-            if me and (opponent or self._fresh_reason) and not self.camera.is_far:
-                add_nameplates(picture, me, opponent)
-                plated = fighters
-            self._effects.draw(picture, self._speed, fighters)
+            self._effects.draw(picture, self._speed, {view.id for view in cast})
         picture.add_names()
         if "names" in overlays and self._board and self._board.is_blank:
             picture.add_actors_names(besides=plated)

@@ -97,12 +97,18 @@ def _fights(board: Board) -> list[Entry]:
 
 
 def _highlights(board: Board) -> list[Entry]:
-    areas = {"comfort band": looks.COMFORT, "detection range": looks.RANGE, "PvP ground": looks.PVP}
+    built_in = [
+        (_sample("⠔⠉", looks.RING_DRAINING), "comfort, and kite budget left"),
+        (_sample("⠄⠁", looks.RING_DRAINED), "comfort, budget spent"),
+        (_sample("⠔⠉", looks.SIGHT), "sight"),
+        (_sample(looks.PVP.glyph, looks.PVP.colour, looks.PVP.flat), "PvP ground"),
+    ]
     return [
         (_sample("@", DARK, looks.SELECTED), "selected"),
         (_sample("m", DARK, looks.MOB_INKS["melee"]), "its opponent"),
         *_things([looks.STEP]),
-        *((_sample(t.glyph, t.colour, t.flat), name) for name, t in areas.items() if board.world),
+        *(built_in if board.world else ()),
+        (_sample("⠔⠉", looks.SHAPE), "an actor's own shape"),
         (_sample("m", DARK, looks.CHOSEN), "chosen candidate"),
         (_sample("m", DARK, looks.CANDIDATE), "weighed candidate"),
         (_sample("m", DARK, looks.REJECTED), "rejected candidate"),

@@ -1,0 +1,36 @@
+"""Who takes part in the selected actor's fight, as the map shows it."""
+
+from mmos_tui.game.view import ActorView
+from mmos_tui.model.frame import Frame
+from mmos_tui.ui.map.camera import Disc
+from mmos_tui.ui.scene import Scene
+
+_AFTERMATH_SECONDS = 2.0  # for which the camera stays once a fight is over
+_ABOUT_TO_MEET_TILES = 8.0
+_BODY_TILES = 1.5  # kept in view around an actor with no ring
+_WIDEST_RING_TILES = 8.0  # that the camera tries to hold
+
+
+def fighters_with(scene: Scene, frame: Frame, me: ActorView) -> list[ActorView]:
+    """Its opponents, the foremost first. It is empty unless a fight is on, near or just over."""
+    head, fights = scene.session.head, scene.fights
+    ids, target = list(fights.opponents), me.target
+    if target and not target.is_principal and (me.gap_to_target or 0) < _ABOUT_TO_MEET_TILES:
+        ids.append(target.id)
+    if ids and (foremost := head.opponent_view) and foremost.id in ids:
+        ids.insert(0, foremost.id)
+    for bout in fights.ended[-1:]:
+        if head.game.times.seconds(head.tick - bout.end) < _AFTERMATH_SECONDS:
+            ids += bout.opponents
+    views = (head.game.view(frame, actor) for actor in dict.fromkeys(ids))
+    return [view for view in views if view and view.at]
+
+
+def discs_of(fighters: list[ActorView]) -> list[Disc]:
+    """What the camera should hold of each: the actor, with its ring and its own round shapes."""
+    discs = []
+    for view in fighters:
+        radii = [view.ranges.comfort or 0, *(s.radius for s in view.shapes if s.at == view.at)]
+        radius = max([_BODY_TILES, *(r for r in radii if r <= _WIDEST_RING_TILES)])
+        discs += [(view.at, radius)] if view.at else []
+    return discs
