@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dis import Instruction, get_instructions
 from functools import cache, lru_cache
 from inspect import getsource
 from types import CodeType, FrameType
@@ -34,9 +35,8 @@ def _built_in_files() -> dict[str, SourceText]:
 
 
 @lru_cache(256)
-def _spans_of(code: CodeType) -> list[Any]:
-    """The source that each instruction comes from."""
-    return [((line, start), (last, end)) for line, last, start, end in code.co_positions()]
+def _instructions_of(code: CodeType) -> dict[int, Instruction]:
+    return {instruction.offset: instruction for instruction in get_instructions(code)}
 
 
 class Tracer:
@@ -82,6 +82,7 @@ class Tracer:
         if self.running and (caller := self.running[-1].step):
             caller.has_calls = True
         self.running.append(running := _Running(self, call, syntax))
+        frame.f_trace = running.notice  # Python 3.13 ignores the next line without this
         frame.f_trace_opcodes = True
         return running.notice
 
@@ -100,7 +101,7 @@ class _Running:
     def notice(self, frame: FrameType, event: str, argument: Any) -> TraceFunction | None:
         step, tracer = self.step, self._tracer
         if event == "opcode":
-            self._ran.add(frame.f_lasti // 2)
+            self._ran.add(frame.f_lasti)
         elif event == "exception" and step and argument[0] is not StopIteration:
             step.error = error_words(argument[1])
         elif event == "line" and not (step and frame.f_lineno in step.lines):
@@ -143,11 +144,18 @@ class _Running:
         step, statement = self.step, self._statement
         if not (step and statement):
             return
-        spans = _spans_of(frame.f_code)
-        ran = [span for span in (spans[index] for index in self._ran) if None not in span[0]]
+        instructions = [
+            found for n in self._ran if (found := _instructions_of(frame.f_code).get(n))
+        ]
+        places: list[Any] = [each.positions for each in instructions]
+        ran = [((p[0], p[2]), (p[1], p[3])) for p in places if p and None not in p]
+        # From Python 3.13 one instruction can handle two variables, and has only the first's place.
+        paired = {n for each in instructions if each.opname.count("FAST") > 1 for n in each.argval}
 
         def has_run(node: ast.AST) -> bool:
             """An inner scope runs in another frame, so the instruction that makes it stands in."""
+            if isinstance(node, ast.Name) and node.id in paired:
+                return True
             start, end = span_of(node)
             return any(start <= low and high <= end for low, high in ran) or any(
                 isinstance(scope, OWN_SCOPES)

@@ -55,8 +55,6 @@ class Backdrop:
         dusk = np.digitize(np.hypot(across, down * 0.85), _DUSK_FROM)
         # Specks of grass and sand would be taken for the dots of a ring.
         is_speck = np.isin(self.kinds, _SPECKLED) & ~canvas.claimed & (canvas.glyphs != SHADE)
-        if canvas.palette == "few":
-            is_speck &= (self.kinds == Kind.GRASS) | (dusk > 2)
         canvas.glyphs[is_speck] = ord(" ")
         if canvas.palette == "truecolor":
             light = np.array(_LIGHT)[dusk][:, :, None]

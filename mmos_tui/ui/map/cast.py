@@ -1,12 +1,16 @@
 """Who takes part in the selected actor's fight, as the map shows it."""
 
+from collections.abc import Collection
+
 from mmos_tui.game.view import ActorView
 from mmos_tui.model.frame import Frame
+from mmos_tui.model.motion import distance
 from mmos_tui.ui.map.camera import Disc
 from mmos_tui.ui.scene import Scene
 
 _AFTERMATH_SECONDS = 2.0  # for which the camera stays once a fight is over
 _ABOUT_TO_MEET_TILES = 8.0
+_ONLOOKER_TILES = 5.0
 _BODY_TILES = 1.5  # kept in view around an actor with no ring
 _WIDEST_RING_TILES = 8.0  # that the camera tries to hold
 
@@ -24,6 +28,21 @@ def fighters_with(scene: Scene, frame: Frame, me: ActorView) -> list[ActorView]:
             ids += bout.opponents
     views = (head.game.view(frame, actor) for actor in dict.fromkeys(ids))
     return [view for view in views if view and view.at]
+
+
+def involved_with(cast: list[ActorView], in_view: Collection[ActorView]) -> set[int]:
+    """The ids of the fighters, of those whom targets join to them, and of idle onlookers."""
+    ids, count = {view.id for view in cast}, 0
+    while count < len(ids):
+        count = len(ids)
+        ids |= {v.target_id for v in in_view if v.id in ids and v.target_id}
+        ids |= {view.id for view in in_view if view.target_id in ids}
+    idle = (view for view in in_view if view.target_id is None and not view.is_dead)
+    return ids | {v.id for v in idle if any(_is_near(v, fighter) for fighter in cast)}
+
+
+def _is_near(one: ActorView, other: ActorView) -> bool:
+    return bool(one.at and other.at and distance(one.at, other.at) < _ONLOOKER_TILES)
 
 
 def discs_of(fighters: list[ActorView]) -> list[Disc]:

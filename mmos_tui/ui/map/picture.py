@@ -16,6 +16,7 @@ from mmos_tui.model.motion import Point, centre
 from mmos_tui.ui.map import looks
 from mmos_tui.ui.map.backdrop import Backdrop
 from mmos_tui.ui.map.canvas import BOLD, UNDERLINE, Cell
+from mmos_tui.ui.map.cast import involved_with
 from mmos_tui.ui.map.ground import WATERS, Kind
 from mmos_tui.ui.map.outlines import draw_outline
 from mmos_tui.ui.map.paint import games_ink
@@ -75,7 +76,7 @@ class Picture:
             cell = self.camera.cell_of(centre(world.spec.nodes[node.site].at))
             self.canvas.put(cell, looks.EMPTY if node.refills_at else looks.STOCKED)
 
-    def add_actors(self, first: Sequence[ActorView], everybody: Sequence[ActorView]) -> None:
+    def add_actors(self, first: list[ActorView], everybody: Sequence[ActorView]) -> None:
         """Those in `first` get their own cells. Others step aside, so a fight shows both sides."""
         world = self.world
         living = [v for v in everybody if not v.is_dead and looks.is_on_the_map(v, world)]
@@ -85,7 +86,8 @@ class Picture:
         else:
             self._place(living + [view for view in everybody if view.is_dead], _CROWD)
         if self.actor_at:
-            self._draw_actors({view.id for view in first})
+            in_view, ids = self.actor_at.values(), {view.id for view in first}
+            self._draw_actors(involved_with(first, in_view) if self.camera.is_on_a_fight else ids)
 
     def add_candidates(self, check: Check) -> None:
         for found in check.candidates:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import ClassVar, get_args
 
 from textual import events
@@ -273,17 +274,17 @@ class MapPanel(Framed):
         if "comfort" in overlays and not self.camera.is_far:
             # Several rings would be a tangle, so only the foremost kiter has one.
             for view in [view for view in cast if view.ranges.comfort and view.is_present][:1]:
-                picture.add_comfort(view)
-        picture.add_shapes(
-            {
-                view.id: view for view in (*cast, *(everybody if "shapes" in overlays else ()))
-            }.values()
-        )
+                if not view.shapes:  # its own may lie right on the ring
+                    picture.add_comfort(view)
         if me and "path" in overlays and not self.camera.is_on_a_fight:
             picture.add_path(me)
         if picture.world:
             picture.add_nodes(frame, picture.world)
         picture.add_actors(cast, everybody)
+        # An action's shape concerns whoever stands in it, so that is always drawn.
+        acting = (view for view in islice(picture.actor_at.values(), _MOST_ACTIONS) if view.action)
+        owners = (*cast, *(everybody if "shapes" in overlays else acting))
+        picture.add_shapes({view.id: view for view in owners}.values())
 
         if opponent and "path" in overlays and not opponent.is_dead:
             picture.light_actor(opponent, looks.look_of(opponent, picture.world).ink)
@@ -306,7 +307,7 @@ class MapPanel(Framed):
             if len(cast) > 1 or self._fresh_reason:
                 add_nameplates(picture, cast)
                 plated = {view.id for view in cast}
-            for view in list(picture.actor_at.values())[:_MOST_ACTIONS]:
+            for view in islice(picture.actor_at.values(), _MOST_ACTIONS):
                 if view.id not in plated:
                     add_action(picture, view)
         if "effects" in overlays and not self.scene.inspected:
