@@ -245,6 +245,15 @@ class Session:
         fork = f" This is timeline {timeline.id}; :timeline {old.id} has the old future.{ended}"
         return ("" if timeline is old else fork) + self.note_on_rules(start)
 
+    def redo_shown(self, change: Change) -> str | None:
+        """If the Code view has a decision, make the change just before it, and decide again."""
+        tick = self.stepper.choice.tick if self.stepper and not self.clock.running else 0
+        if not (tick and self.head.timeline.block_at(tick - 1)):
+            return None
+        fork = self.change(change, tick - 1)
+        self.step(1)
+        return fork
+
     def note_on_rules(self, start: Frame) -> str:
         """Words to add to a message, the first time that another release's frame is carried on."""
         note = "" if self._has_noted_rules else self.journal.note_on_rules(start)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import ast
-from contextlib import suppress
+import re
 from typing import NamedTuple
 
 from mmos_tui.model.code import MAX_STEPS, Call, CodeStep, DecisionCode, copy_words
+from mmos_tui.model.errors import InputError
+from mmos_tui.model.text import printable
 from mmos_tui.model.words import aim
 from mmos_tui.query.choices import Choice
+from mmos_tui.query.compiling import MISSING
 from mmos_tui.query.expressions import RowExpression
 
 _MOST_ITEMS_PRINTED = 20
@@ -89,14 +91,16 @@ class Stepper:
 
     def value_of(self, text: str) -> str | None:
         """An expression's value before this step, or None if it names none of its variables."""
-        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            tree = ast.parse(text.strip(), mode="eval")
-            names = dict(self.step.names)
-            for label, value in self.step.assigned:
-                names.setdefault(label, value)  # it stands beside the line, so it should be known
-            if any(isinstance(node, ast.Name) and node.id in names for node in ast.walk(tree)):
-                return copy_words(RowExpression(text, names).value_of(names), _MOST_ITEMS_PRINTED)
-        return None
+        # What the line assigns stands beside it, so that should be known too.
+        names = dict(self.step.assigned) | dict(self.step.names)
+        variables = {name for step in self.step.call.steps for name in step.names} | names.keys()
+        if variables.isdisjoint(re.findall(r"(?<![.\w])[^\W\d]\w*", text)):
+            return None
+        value = RowExpression(text, variables).value_of(names)
+        if value is MISSING:
+            causes = "A variable may not be set yet, and a property of your own class is not run."
+            raise InputError(printable(f"{text} has no value at this step. {causes}"))
+        return copy_words(value, _MOST_ITEMS_PRINTED)
 
 
 def _is_like(one: Call, other: Call) -> bool:
@@ -122,14 +126,25 @@ def remarks_on(step: CodeStep) -> list[Remark]:
             ]
         return parts
 
-    after = [pairs(step.assigned, "assigned")]
-    if step.verdict:
-        after.append([Remark(step.verdict, "yes" if step.verdict == "yes" else "no")])
-    if step.returned and (step.is_return or step.returned[0] is not None):
-        after.append([Remark("returns ", "label"), Remark(copy_words(*step.returned), "result")])
+    verdict = [Remark(step.verdict, "yes" if step.verdict == "yes" else "no")]
+    after = [verdict * bool(step.verdict), pairs(step.assigned, "assigned")]
+    if step.returned and (step.is_return or step.is_yield or step.returned[0] is not None):
+        after.append(
+            [
+                Remark("yields " if step.is_yield else "returns ", "label"),
+                Remark(copy_words(*step.returned), "result"),
+            ]
+        )
     if step.error:
         after.append([Remark(step.error, "error")])
-    line = pairs([pair for pair in step.read if pair not in step.assigned], "value")
+    # A call's result need not be said twice, if it is what the line assigns or returns.
+    results = [*(value for _, value in step.assigned), *(step.returned or ())]
+    read = [
+        (label, value)
+        for label, value in step.read
+        if not (value in results if label.endswith("()") else (label, value) in step.assigned)
+    ]
+    line = pairs(read, "value")
     for part in filter(None, after):
         line += [Remark(" → " if line else "→ ", "label"), *part]
     if line and step.turn_of_loop and step.verdict != "done":

@@ -20,6 +20,7 @@ class Record(dict[str, object]):
     """A copy of an object's attributes, as they were at one step."""
 
     title = ""  # what stands for it, such as an actor's name
+    kind = ""  # the name of its class
     is_shown = True  # False for one that says nothing beside a line, such as the turn
     on_map: Candidate | None = None
 
@@ -64,6 +65,7 @@ class CodeStep:
     verdict: str = ""  # which way it went: yes, no, or done for a loop
     has_calls: bool = False  # whether the next step is inside a helper that it calls
     is_return: bool = False
+    is_yield: bool = False
     returned: tuple[object] | None = None  # what the function returned, if it ended here
     error: str = ""  # the exception that it raised
     on_map: Candidate | None = None  # the actor or place that it is about
@@ -98,4 +100,4 @@ def copy_words(value: object, most: int = _MOST_ITEMS) -> str:
             return str(value)
     items += [f"{len(value) - most} more"] if len(value) > most else []
     ends = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
-    return f"{ends[0]}{', '.join(items)}{ends[1]}"
+    return f"{value.kind if isinstance(value, Record) else ''}{ends[0]}{', '.join(items)}{ends[1]}"

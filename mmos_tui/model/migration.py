@@ -6,3 +6,4 @@ RETIRED_SETTINGS = frozenset({"separate_rolls", "intent_names_matter"})
 # A demo script may abbreviate a command in a way that has since come to fit several. `why`
 # needs no entry, since it gives a branch or an intent to `why-not`.
 ONCE_UNAMBIGUOUS = {"f": "filter", "fi": "filter", "u": "unmark", "un": "unmark", "wh": "why-not"}
+ONCE_UNAMBIGUOUS |= {"c": "changes"}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property, reduce
 from math import isclose
 from typing import Any, cast
@@ -95,6 +96,14 @@ class Changes:
         early = () if self.first else self._scan.timeline.events(0, 0, kinds=("command",))
         texts = [self._describe(event, {}) for event in early if event.actor in (None, self.actor)]
         after = f", after {'; '.join(texts)}" if texts else ""
+        if not self.rows and self.value is None and len(self._path) > 1:
+            table = reduce(
+                field_of, self._path[:-1], cast(object, self._scan.view(self.last, self.actor))
+            )
+            near = get_close_matches(
+                self._path[-1], map(str, table) if isinstance(table, dict) else (), 1
+            )
+            after += f". It has no such key, but it has {near[0]}" if near else ""
         return f"{count} since {self._scan.times.format(self.first)}{after}"
 
     def words(self, value: Any) -> str:

@@ -96,6 +96,14 @@ def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) 
             needs=Capability.RERUN,
         ),
         Command(
+            "code",
+            "[BRANCH]",
+            "Step through the current decision's code",
+            lambda line, text: screen.show_code(text),
+            lambda line, before: why.branch_names(line.session),
+            needs=Capability.RERUN,
+        ),
+        Command(
             "edit",
             "",
             "Open your editor at the Code view's line",

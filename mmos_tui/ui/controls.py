@@ -252,15 +252,16 @@ class Controls(Workbench, inherit_bindings=False):
         self.inspect(True)
 
     def action_code(self) -> None:
+        asked = self.sheet.branch if isinstance(self.sheet, WhyNotSheet) else ""
         self.close_sheet()
-        if self.dock is self.code:
+        if self.dock is self.code and not asked:
             self.set_dock(None)
         elif not self.session.source.can(Capability.RERUN):
             self.action_inspect()  # a feed has no code to show
         else:
             if self.panel is self.log_panel:
                 self.log_panel.visit_decision()
-            self.show_code(self.inspector.branch if self.is_inspecting else "")
+            self.show_code(asked or (self.inspector.branch if self.is_inspecting else ""))
 
     def action_everybody(self) -> None:
         self.log_panel.shows_everybody = not self.log_panel.shows_everybody

@@ -53,7 +53,7 @@ def remarks_of(body):
 def test_each_line_has_what_it_read_and_what_came_of_it():
     _, stepper = stepping(CAREFUL)
     assert [said(step) for step in stepper.steps if step.call.branch == "pick"] == [
-        "1st time: mob witch #2",
+        "1st time: mobs() [witch #2, archer #3] → mob witch #2",
         "kites True, me Maren Holt #1, is_hurt() True → yes",
         "hp 100, max_hp 100 → health 1",
         "health 1, LIMIT 0.6 → returns True",
@@ -81,7 +81,7 @@ def test_each_line_has_what_it_read_and_what_came_of_it():
         ("turn.memory['a'] = 'x'", ["→ memory['a'] \"x\""]),
         (
             "a = turn.mobs()[0]\nb = a.level - turn.me.level",
-            ["→ a witch #2", "a.level 1, me.level 1 → b 0"],
+            ["mobs() [witch #2, archer #3] → a witch #2", "a.level 1, me.level 1 → b 0"],
         ),
         (
             "n = 0\nwhile n < 1:\n    n = 1",
@@ -94,6 +94,30 @@ def test_each_line_has_what_it_read_and_what_came_of_it():
 )
 def test_forms_of_statement(body, remarks):
     assert remarks_of(body) == remarks
+
+
+def test_a_generator_is_one_call_that_yields():
+    body = "def twice():\n    for n in (1, 2):\n        yield n\ntotal = sum(twice())"
+    loop = ["1st time: n 1", "n 1 → yields 1", "2nd time: n 2", "n 2 → yields 2", "→ done"]
+    assert remarks_of(body) == ["", "→ total 3", *loop]
+
+
+def test_a_case_says_which_way_it_went():
+    body = "n = 2\nmatch n:\n    case 1:\n        pass\n    case 2 if turn.tick:\n        n = 0"
+    assert remarks_of(body)[1:] == ["n 2", "→ no", "tick 2 → yes", "→ n 0"]
+
+
+def test_a_changed_parameter_makes_the_shown_decision_again():
+    user, _ = stepping("""
+        brain = Brain(params={"below": 0})
+
+        @brain.add
+        def nap(turn):
+            return turn.rest() if turn.me.hp < turn.params.below else None
+    """)
+    user("rule brain.below 200")
+    stepper = stepper_for(user.session)
+    assert said(stepper.step).startswith("hp 100, below 200 → yes") and stepper.choice.tick == 2
 
 
 def test_showing_a_value_runs_none_of_the_users_code():
@@ -144,7 +168,8 @@ def test_print_sees_the_variables_as_they_were_at_the_step():
     assert user("print mob.name, turn.me.hp / 4") == 'mob.name, turn.me.hp / 4 = ["witch", 25]'
     stepper.index = 6
     assert (user("print mob"), user("print gold")) == ("mob = archer #3", "gold = 10")
-    assert user("print mob.__class__") == "mob.__class__ = nothing"
+    with pytest.raises(InputError, match="no value at this step"):
+        user("print mob.__class__")
 
 
 def test_a_long_loop_is_cut_short_and_the_decision_goes_on():

@@ -168,7 +168,7 @@ def test_a_branch_comes_before_a_field_of_its_name():
     assert {name: why_field.ask(session, name).field for name in fields} == fields
     assert not isinstance(why_field.ask(session, "explore"), Changes)
     assert rows_of(session.journal, 1, "memory.phase") == [
-        (None, 2, "set by its brain, in a decision that combat won")
+        (None, 2, "set by its brain, as combat won")
     ]
     with pytest.raises(InputError, match=r'Did you mean "drives[.]fight"'):
         why_field.ask(session, "drives.figth")

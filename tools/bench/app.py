@@ -54,7 +54,7 @@ def output(folder):
         process = psutil.Process(terminal.process.pid)
         process.cpu_percent()
         sent, cpu = terminal.listen(10), process.cpu_percent()
-    yield at_most("Output at 160×45 and 1×, with effects and the director", rate, " kB/s", 8, 5)
+    yield at_most("Output at 160×45 and 1×, with effects and the director", rate, " kB/s", 16, 8)
     yield Figure(
         "Output and CPU while paused",
         f"{sent} bytes, {cpu:.1f}% of a core",

@@ -77,7 +77,8 @@ class CommandLine:
             return reply
         if task := self.session.task:
             raise InputError(f"{task.label} is still under way. Let it end, or press esc.")
-        return f"{reply.done}.{self.session.change(reply)}"
+        fork = self.session.redo_shown(reply) if reply.verb == "rule" else None
+        return f"{reply.done}.{self.session.change(reply) if fork is None else fork}"
 
     def interpret(self, line: str) -> Reply | Change:
         """Like `run`, but a change to the world is returned instead of being made."""

@@ -66,7 +66,7 @@ def _written(tick: Transition) -> Steps:
         winner = next(
             (d.branch for d in tick.events if type(d) is e.Decision and d.actor == me.id), None
         )
-    occasion = f", in a decision that {winner} won" if winner else ""
+    occasion = f", as {winner} won" if winner else ""
     yield tick.read(tick.new), Cause(f"set by its brain{occasion}")
 
 

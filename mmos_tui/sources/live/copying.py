@@ -68,6 +68,7 @@ class Copier:
         if depth >= _DEEPEST or not (attributes := _attributes(value)):
             return Opaque(f"<{kind.__name__}>")
         record = Record({name: self.copy(item, depth + 1) for name, item in attributes.items()})
+        record.kind = "" if kind is ModuleType else kind.__name__
         _describe(record, value)
         if issubclass(kind, Struct) and kind.__struct_config__.frozen and _is_ours(kind):
             self._frozen[id(value)] = value, record

@@ -126,11 +126,8 @@ class Reloader:
 
     def _apply(self, change: Change, message: str, had_fault: bool) -> None:
         session, head = self._session, self._session.head
-        shown = session.stepper.choice.tick if session.stepper and not session.clock.running else 0
-        if shown and head.timeline.block_at(shown - 1):
-            # The Code view goes on to show the same decision, as the new code makes it.
-            session.say(printable(message + session.change(change, shown - 1)))
-            session.step(1)
+        if (fork := session.redo_shown(change)) is not None:
+            session.say(printable(message + fork))
             return
         me = head.game.view(head.frame, head.selected)
         # Standing on a decision, the user wants to see it made again with the new code. A mob in a

@@ -38,6 +38,8 @@ class Syntax:
             if isinstance(node, ast.stmt | ast.ExceptHandler):
                 for line in _head_lines(node):
                     self._nodes.setdefault(line, node)
+            if isinstance(node, ast.match_case):
+                self._nodes.setdefault(node.pattern.lineno, _as_if(node))
             if isinstance(node, ast.FunctionDef):
                 first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
                 self.functions[first] = node.name, range(first, span_of(node)[1][0] + 1)
@@ -45,7 +47,7 @@ class Syntax:
 
     def _statement_at(self, line: int) -> Statement:
         node = self._nodes.get(line)
-        if node is None:  # such as a `case`
+        if node is None:
             return Statement(ast.Pass(), range(line, line + 1), [], [], None)
         lines = _head_lines(node)
         parts = [] if isinstance(node, _DEFINITIONS) else list(_parts_of(node, lines))
@@ -67,6 +69,17 @@ class Syntax:
         test = node if isinstance(node, ast.If | ast.While) else getattr(node, "value", None)
         is_test = isinstance(test, ast.If | ast.While | ast.IfExp)
         return Statement(node, lines, sorted(reads, key=span_of), stores, test if is_test else None)
+
+
+def _as_if(case: ast.match_case) -> ast.If:
+    """A `case` goes one way or the other, as an `if` does. Its guard is what it reads."""
+    bound = {name for part in ast.walk(case.pattern) if (name := getattr(part, "name", None))}
+    guard = case.guard or ast.Constant(True)
+    is_clear = case.guard and bound.isdisjoint(
+        n.id for n in ast.walk(guard) if isinstance(n, ast.Name)
+    )
+    test = guard if is_clear else ast.copy_location(ast.Constant(True), case.pattern)
+    return ast.copy_location(ast.If(test, case.body, []), case.pattern)
 
 
 def root_of(node: ast.expr) -> str | None:

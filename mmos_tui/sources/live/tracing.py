@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dis import Instruction, get_instructions
 from functools import cache, lru_cache
-from inspect import getsource
+from inspect import CO_GENERATOR, getsource, isfunction
 from types import CodeType, FrameType
 from typing import Any
 
@@ -17,6 +17,7 @@ from mmos_tui.model.code import MAX_STEPS, Call, CodeStep, Record, SourceText
 from mmos_tui.model.text import printable
 from mmos_tui.query.compiling import MISSING
 from mmos_tui.sim.brain import branches
+from mmos_tui.sim.brain.base_turn import BaseTurn
 from mmos_tui.sim.brain.calling import Branch, Caller
 from mmos_tui.sim.mobs import branches as mob_branches
 from mmos_tui.sources.live.copying import CODE, Copier
@@ -72,9 +73,13 @@ class Tracer:
     def _enter(self, frame: FrameType, event: str, argument: object) -> TraceFunction | None:
         code = frame.f_code
         source = self._files.get(code.co_filename)
-        # A comprehension or a lambda counts as part of the line that holds it.
-        if source is None or (self.running and code.co_name.startswith("<")):
-            return None
+        if source is None:
+            return self._ask_the_turn(frame)
+        if self.running and code.co_name.startswith("<"):
+            return None  # a comprehension or a lambda counts as part of the line that holds it
+        if type(resumed := getattr(frame.f_trace, "__self__", None)) is _Running:  # a generator
+            self.running.append(resumed)
+            return resumed.notice
         syntax, line = _syntax_of(source.text), code.co_firstlineno
         _, lines = syntax.functions.get(line) or ("", syntax.statement_at(line).lines)
         call = Call(self._branch, source, code.co_name, lines, len(self.running), self._calls[code])
@@ -86,6 +91,23 @@ class Tracer:
         frame.f_trace_opcodes = True
         return running.notice
 
+    def _ask_the_turn(self, frame: FrameType) -> TraceFunction | None:
+        """A method such as `turn.mobs` is not entered, but what it returns is kept."""
+        name, caller = frame.f_code.co_name, frame.f_back
+        running = getattr(caller and caller.f_trace, "__self__", None)
+        if type(running) is not _Running or not isinstance(frame.f_locals.get("self"), BaseTurn):
+            return None
+        if not isfunction(getattr(type(frame.f_locals["self"]), name, None)):
+            return None
+
+        def notice(frame: FrameType, event: str, result: object) -> TraceFunction:
+            if event == "return" and result is not None:
+                running.results.append((f"{name}()", self.copier.copy(result)))
+            return notice
+
+        frame.f_trace_lines = False
+        return notice
+
 
 class _Running:
     """Follows one call of a function."""
@@ -95,7 +117,7 @@ class _Running:
         self.step: CodeStep | None = None
         self._statement: Statement | None = None
         self._ran: set[int] = set()  # the instructions of the present step
-        self._results: list[tuple[str, object]] = []  # of the helpers that it has called
+        self.results: list[tuple[str, object]] = []  # of the helpers that it has called
         self._loops: Counter[int] = Counter()
 
     def notice(self, frame: FrameType, event: str, argument: Any) -> TraceFunction | None:
@@ -113,10 +135,11 @@ class _Running:
         elif event == "return":
             tracer.running.pop()
             self._finish(frame, self._names(frame), None)
-            if step and not step.error:
-                step.returned = (tracer.copier.copy(argument),)
-                if tracer.running:
-                    tracer.running[-1]._results.append((f"{self._call.function}()", *step.returned))
+            is_generator = frame.f_code.co_flags & CO_GENERATOR
+            if step and not step.error and (step.is_yield or not is_generator):
+                step.returned = step.returned or (tracer.copier.copy(argument),)
+                if tracer.running and not is_generator:
+                    tracer.running[-1].results.append((f"{self._call.function}()", *step.returned))
         return self.notice
 
     def _names(self, frame: FrameType) -> dict[str, object]:
@@ -131,7 +154,8 @@ class _Running:
     def _begin(self, line: int, names: dict[str, object]) -> None:
         self._statement = statement = self._syntax.statement_at(line)
         self.step = step = CodeStep(self._call, statement.lines, names)
-        self._ran, self._results = set(), []
+        self._ran, self.results = set(), []
+        step.is_yield = isinstance(getattr(statement.node, "value", None), ast.Yield)
         step.is_return = isinstance(statement.node, ast.Return)
         if isinstance(statement.node, ast.For | ast.While):
             last = self._call.steps[-1].lines.start if self._call.steps else 0
@@ -142,7 +166,7 @@ class _Running:
 
     def _finish(self, frame: FrameType, after: dict[str, object], next_line: int | None) -> None:
         step, statement = self.step, self._statement
-        if not (step and statement):
+        if not (step and statement) or step.returned:  # it yielded, and was finished then
             return
         instructions = [
             found for n in self._ran if (found := _instructions_of(frame.f_code).get(n))
@@ -167,7 +191,7 @@ class _Running:
 
         reads = [node for node in statement.reads if has_run(node)]
         stores = [node for node in statement.stores if has_run(node) and not step.error]
-        step.read = _labelled(reads, step.names) + self._results
+        step.read = _labelled(reads, step.names) + self.results
         step.assigned = _labelled(stores, after)
         owners = (
             _value(owner, names)

@@ -90,6 +90,10 @@ class WhyNotSheet(Sheet):
     def action_move(self, steps: int) -> None:
         self._index = max(0, min(self._index + steps, len(self._rungs) - 1))
 
+    @property
+    def branch(self) -> str:
+        return self._rungs[self._index].branch if self._rungs else ""
+
     def action_try(self) -> None:
         if self._rungs:
             self.scene.run_command(f"try {self._rungs[self._index].branch}")

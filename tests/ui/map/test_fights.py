@@ -1,5 +1,7 @@
 """In `duel` the witch first shoots on tick 16, spends her budget on 51, and dies on 139."""
 
+import re
+
 import pytest
 
 from mmos_tui.ui.map import looks
@@ -24,7 +26,7 @@ async def test_a_shot_crosses_the_tiles_between_and_shows_its_damage_and_it_all_
         before = cells(user)
         await user.press(".")
         at_the_hit = cells(user)
-        assert "@←───w" in picture(user) and "-3" in picture(user)
+        assert re.search("Maren @←─+w witch", picture(user)) and "-3" in picture(user)
         assert cell_of(user, 1).background != looks.SELECTED
         await user.press(*"." * 9)
         assert "←" not in picture(user) and "-3" not in picture(user)
@@ -37,14 +39,14 @@ async def test_a_shot_crosses_the_tiles_between_and_shows_its_damage_and_it_all_
 async def test_the_map_says_what_the_witch_is_doing_and_why_she_stops():
     async with opened() as user:
         for tick, words in (
-            (30, "witch kiting, 2.1 s"),
+            (30, "kiting, 2.1 s left"),
             (55, "kite budget spent"),
-            (141, "✗ dies"),
+            (141, "dies"),
         ):
             await user.command(f"goto {tick}t")
             assert words in picture(user)
         await user.command("overlay effects")
-        assert "✗" not in picture(user) and "Maren" not in picture(user)
+        assert "dies" not in picture(user) and "Maren" not in picture(user)
 
 
 async def test_effects_thin_out_as_the_speed_rises():
@@ -55,7 +57,7 @@ async def test_effects_thin_out_as_the_speed_rises():
             user.session.clock.set(running=True, speed=speed)
             await user.wait(0)
             shown[speed] = "-10" in picture(user), "✗" in picture(user)
-        assert shown == {1: (True, True), 16: (False, True), 64: (False, False)}
+        assert shown == {1: (True, False), 16: (False, True), 64: (False, False)}
 
 
 @pytest.mark.parametrize("colours", ["truecolor", "none"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mmos_tui.game.board import Board
-from mmos_tui.ui.map import ground, looks
+from mmos_tui.ui.map import ground
 from mmos_tui.ui.map.camera import Camera
 from mmos_tui.ui.terminal.colours import xterm_index
 from tests.support.app import opened
@@ -67,28 +67,23 @@ async def test_a_click_selects():
         assert "caster #2" in user.panel("#stats")
 
 
-async def test_the_range_overlay_tints_exactly_the_tiles_in_range_and_keeps_their_glyphs():
-    grass = ["." * 61] * 7
-    drawing = "\n".join([*grass, "." * 30 + "@" + "." * 30, *grass])
-    async with opened(draw_world(drawing, rules={"detection_range": 5})) as user:
-        before = cells(user)
-        await user.command("overlay range")
-        after, camera = cells(user), user.bench.map.camera
-        pairs = [
-            (camera.tile_at(x, y), one, after[y][x])
-            for y, row in enumerate(before)
-            for x, one in enumerate(row)
+async def test_the_range_overlay_rings_the_tiles_in_sight():
+    async with opened(
+        draw_world(
+            "\n".join(["." * 30] * 7 + ["." * 15 + "@" + "." * 14] + ["." * 30] * 7),
+            rules=STILL | {"detection_range": 6},
+        )
+    ) as user:
+        await user.command("goto 3", "overlay range")
+        camera, (x, y) = user.bench.map.camera, user.head.view.at
+        ring = [
+            (c, r)
+            for r, row in enumerate(cells(user))
+            for c, cell in enumerate(row)
+            if "⠀" < cell.text <= "⣿"
         ]
-        assert all(one.text == other.text for _, one, other in pairs)
-        tinted = {tile for tile, one, other in pairs if one != other}
-        assert tinted == {t for t, _, _ in pairs if 0 < (t[0] - 30) ** 2 + (t[1] - 7) ** 2 <= 25}
-
-
-@pytest.mark.parametrize("colours", ["16", "none"])
-async def test_with_few_colours_an_overlay_has_an_edge_of_glyphs(colours):
-    async with opened(colours=colours) as user:
-        await user.command("goto 4")
-        assert looks.COMFORT.glyph in user.panel("#map")
+        gaps = [np.hypot(*np.subtract(camera.point_at(*cell), (x, y))) for cell in ring]
+        assert len(ring) > 30 and min(gaps) > 5.2 and max(gaps) < 6.6
 
 
 async def test_both_sides_of_a_fight_stay_visible():

@@ -31,6 +31,6 @@ async def test_the_wheel_zooms_about_the_pointer():
         pointer = 30 - 1 - panel.content_region.x, 10 - 1 - panel.content_region.y
         tile = panel.camera.tile_at(*pointer)
         await send(user, "64;30;10M", "64;30;10M")
-        assert (user.scene.zoom, panel.camera.tile_at(*pointer)) == ("close", tile)
+        assert (user.scene.zoom, panel.camera.tile_at(*pointer)) == ("closest", tile)
         await send(user, *["65;30;10M"] * 3)
         assert (user.scene.zoom, user.scene.cursor) == ("world", None)

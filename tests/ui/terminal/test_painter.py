@@ -157,7 +157,8 @@ def test_every_glyph_in_the_source_has_a_stand_in_of_its_own():
         if not glyph.isascii()
     }
     assert glyphs > set("≈●→")
-    assert glyphs - set("".join(STAND_INS.values())) == set()
+    braille = set(map(chr, range(0x2801, 0x2900)))  # whose stand-ins are worked out
+    assert glyphs - set("".join(STAND_INS.values())) - braille == set()
 
 
 def test_things_on_the_map_can_be_told_apart_in_ascii():
