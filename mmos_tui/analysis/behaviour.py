@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mmos_tui.model.entities import Adventurer, Mob
 from mmos_tui.model.events import Decision, Fight, Plan
+from mmos_tui.model.feed import FeedActor
 
 S = TypeVar("S", bound=Struct | None)
 
@@ -15,8 +16,9 @@ _EVIDENCE: dict[type, dict[str, Any]] = {
     Decision: {"trace": (), "reason": None},
     Plan: {"mob_trace": (), "reason": ""},
     Fight: {"mob_trace": ()},
-    Adventurer: {"memory": (), "gauges": ()},
-    Mob: {"memory": (), "gauges": (), "reason": ""},
+    Adventurer: {"memory": (), "gauges": (), "shapes": ()},
+    Mob: {"memory": (), "gauges": (), "shapes": (), "reason": ""},
+    FeedActor: {"shapes": ()},
 }
 
 

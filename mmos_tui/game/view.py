@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from mmos_tui.game.fields import Field
 from mmos_tui.model.feed import Look
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.shape import ShapeKind, Shapes
 from mmos_tui.model.words import who
 
 
@@ -46,7 +47,7 @@ class Ranges(NamedTuple):
 class ShapeView(NamedTuple):
     """An outline on the game's `Board`. Lengths are in tiles, and y grows downwards."""
 
-    kind: Literal["circle", "cone", "rect", "line"]
+    kind: ShapeKind
     at: Point  # the centre of a circle or a rect, or the tip of a cone
     radius: float = 0.0
     heading: float = 0.0  # in degrees, from the x axis towards the y axis
@@ -54,6 +55,27 @@ class ShapeView(NamedTuple):
     size: Point = (0.0, 0.0)
     points: Sequence[Point] = ()  # every corner of a line, from its start
     color: str | None = None
+
+
+def shape_views(
+    shapes: Shapes,
+    here: Point | None,
+    place: Callable[[float, float], Point] = lambda x, y: (x, y),
+    cell: float = 1.0,
+    y_up: bool = False,
+) -> Iterator[ShapeView]:
+    """Lay an actor's shapes on the board. If it is nowhere, those that follow it are left out."""
+    for shape in shapes:
+        at = place(*shape.at) if shape.at else here
+        points = tuple(place(*point) for point in shape.points)
+        if len(points) > 1 and not shape.at:
+            at = at or points[0]
+        elif points and at:
+            points = (at, *points)
+        if at:
+            radius, size = shape.radius / cell, (shape.size[0] / cell, shape.size[1] / cell)
+            heading = -shape.heading if y_up else shape.heading
+            yield ShapeView(shape.kind, at, radius, heading, shape.angle, size, points, shape.color)
 
 
 class ActionView(NamedTuple):

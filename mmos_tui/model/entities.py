@@ -14,6 +14,7 @@ from mmos_tui.model.feed import FeedEntity
 from mmos_tui.model.migration import RETIRED_SETTINGS
 from mmos_tui.model.motion import Point, Ramp, Walk
 from mmos_tui.model.scalar import Scalar
+from mmos_tui.model.shape import Shapes
 
 DRIVES = ("fight", "explore", "craft", "trade")
 
@@ -143,6 +144,7 @@ class Adventurer(Struct, tag=1, array_like=True, kw_only=True, gc=False):
     hit_at: int | None = None  # the tick on which anybody last hit it
     interrupt: str | None = None  # the interrupt that began the running intent
     trying: str | None = None  # a branch that `try` lets win the next decision
+    shapes: Shapes = ()
 
     @property
     def present(self) -> bool:
@@ -181,6 +183,7 @@ class Mob(Struct, tag=2, array_like=True, kw_only=True, gc=False):
     memory: tuple[tuple[str, Scalar], ...] = ()
     gauges: tuple[Meter, ...] = ()
     trying: str | None = None  # a branch that `try` lets win for as long as it applies
+    shapes: Shapes = ()
 
     @property
     def mob_branch(self) -> str | None:

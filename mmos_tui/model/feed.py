@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from mmos_tui.model.event_base import Event
 from mmos_tui.model.motion import Point
+from mmos_tui.model.shape import Shapes
 
 Key = str | int  # the game's own id for an actor
 
@@ -36,6 +37,7 @@ class FeedActor(Struct, tag=5, array_like=True, gc=False):
     intent: str | None = None  # that of its latest decision
     decided_at: int | None = None
     is_dead: bool = False  # from a `death` event until it gains health or, having none, moves
+    shapes: Shapes = ()  # a `shapes` field of any other form is in `fields`
 
 
 class FeedHello(Struct, tag=6, array_like=True, gc=False):

@@ -53,7 +53,7 @@ def _adventurer_dies(state: State, victim: Adventurer, killer: Actor) -> None:
     # It stays dead until every mob has had a turn in which to see that.
     victim.state, victim.until = "dead", state.tick + max(2, to_ticks(rules.revive_time))
     victim.deaths += 1
-    victim.attacker = None
+    victim.attacker, victim.shapes = None, ()
     state.stand(victim, state.position(victim))
     state.scheduler.wake(victim)
     if isinstance(killer, Adventurer) and killer is not victim:

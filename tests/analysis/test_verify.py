@@ -124,5 +124,18 @@ def test_a_mob_brain_is_verified_and_its_trace_is_evidence():
     assert (changed.actor, changed.field) == (2, "event")
 
 
+def test_a_shape_is_evidence():
+    def drawing(radius):
+        return brain_of(f"""
+            mob_brain = MobBrain()
+            @mob_brain.add
+            def draw(turn):
+                turn.shape("ring", "circle", radius={radius})
+        """)
+
+    found = verified(Tape(brain=drawing(2)).run(100), drawing(3))
+    assert found.evidence.field.startswith("shapes") and found.behaviour is None
+
+
 def test_a_mob_brain_that_changes_nothing_verifies_a_run_without_one():
     assert agrees(verified(Tape().run(600), brain_of("mob_brain = MobBrain()")))

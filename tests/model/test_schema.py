@@ -6,12 +6,13 @@ A new field goes at the end of its struct, with a default, and is then added her
 import msgspec
 import pytest
 
-from mmos_tui.model import entities, event_base, events, evidence, frame, motion
+from mmos_tui.model import entities, event_base, events, evidence, frame, motion, shape
 from mmos_tui.model.events import EVENT_TYPES, Death, Hit, Login, other_id
 
 PINNED = """
 Walk array: points start end tiles_per_tick
 Ramp array: value start per_tick limit
+Shape array: name kind at color radius heading angle size points
 Effect array: kind amount target
 Goal array: kind label target to action subject duration_ticks timeout_ticks started effects
 Drives array: fight explore craft trade
@@ -23,10 +24,10 @@ Adventurer array type=1: id name faction home speed_factor speed attack_speed re
     drives fixed_rolls state until logout_after deaths timeouts fun attacker attacked_at level
     max_hp damage weapon armour skills bag errands_ended memory xp gold kills rested_kills
     rest_need decisions decided_at cooldown intent target goals walk hp next_swing gauges hit_at
-    interrupt trying
+    interrupt trying shapes
 Mob array type=2: id species name style spawner home level max_hp damage speed fixed_rolls state
     until target plan reason lost_since kite walk hp next_swing branch planned_at retreat action
-    memory gauges trying
+    memory gauges trying shapes
 Node array type=3: id site refills_at
 Listing array type=4: id seller item price expires
 Setup array type=0: id next_id changes brain rules
@@ -61,7 +62,7 @@ CommandEvent map kind=command: text actor tick seq
 """
 STRUCTS = {
     name: struct
-    for module in (motion, entities, frame, evidence, event_base, events)
+    for module in (motion, shape, entities, frame, evidence, event_base, events)
     for name, struct in vars(module).items()
     if isinstance(struct, msgspec.StructMeta) and struct.__module__ == module.__name__
 }

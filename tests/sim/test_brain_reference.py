@@ -5,6 +5,7 @@ import re
 import pytest
 
 import mmos_tui
+from mmos_tui.model import shape
 from mmos_tui.sim.brain import actions, base_turn, trace_builder, values, vetting
 from tests.support.manual import examples, first_column, quoted, rows, section
 from tests.support.scenario import Scene
@@ -50,6 +51,8 @@ def test_the_limits():
         actions.MAX_EFFECTS,
         values.MAX_VALUES,
         base_turn.MAX_GAUGES,
+        shape.MAX_SHAPES,
+        shape.MAX_POINTS,
         values.MAX_TEXT,
         trace_builder.MAX_CANDIDATES,
     ]

@@ -65,6 +65,13 @@ def typed(kind, body):
 keys = st.sampled_from(["a", "b", 1, "\x1b]0;x\x07"])
 points = st.tuples(numbers, numbers).map(list)
 looks = shape(glyph=texts, color=texts, ground=st.just("sand"))
+outlines = shape(
+    {"kind": st.sampled_from(["circle", "cone", "rect", "line"]), "radius": numbers},
+    **dict.fromkeys(["heading", "angle"], numbers),
+    **dict.fromkeys(["at", "size"], points),
+    points=some(points),
+    color=texts,
+)
 actors = shape(
     {"id": keys},
     **dict.fromkeys(["name", "kind", "state", "glyph", "color"], texts),
@@ -74,6 +81,7 @@ actors = shape(
     path=some(points),
     goals=some(texts | shape(kind=texts, label=texts, elapsed=numbers, timeout=numbers)),
     gauges=by_name(shape({"value": numbers}, max=numbers, phase=texts)),
+    shapes=by_name(outlines),
 )
 trace_rows = shape(
     {"branch": texts},

@@ -60,11 +60,13 @@ def report(tick, world, bot):
         for y in range(world.height)
     ]
     send(tick=tick, type="map", rows=rows)
+    way = int(world.agent_dir)
     send(
         id="bot",
         x=int(world.agent_pos[0]),
         y=int(world.agent_pos[1]),
-        glyph=">v<^"[world.agent_dir],
+        glyph=">v<^"[way],
+        shapes={"facing": {"kind": "cone", "radius": 4, "heading": 90 * way, "angle": 90}},
         mission=world.mission,
         carrying=words(world.carrying) or None,
         steps=tick,

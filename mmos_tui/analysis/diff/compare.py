@@ -47,7 +47,9 @@ class _Run:
         return {self.ids.numbers[e.id]: e for e in entities if type(e) is FeedActor}
 
     def state(self) -> object:
-        fed = {n: replace(a, id=n, target=None) for n, a in self.feed_actors().items()}
+        fed = {
+            n: replace(behaviour_of(a), id=n, target=None) for n, a in self.feed_actors().items()
+        }
         return fed or list(map(behaviour_of, self.frame.actors()))
 
     def strands(self) -> dict[int | None, list[AnyEvent]]:

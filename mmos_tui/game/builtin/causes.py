@@ -70,6 +70,11 @@ def _written(tick: Transition) -> Steps:
     yield tick.read(tick.new), Cause(f"set by its brain{occasion}")
 
 
+def _drawn(tick: Transition) -> Steps:
+    endings = [] if tick.new.actor.shapes else _matching(tick, {"death", "fight/end"})
+    return iter([(tick.read(tick.new), Cause(endings[0]))]) if endings else _written(tick)
+
+
 def _set_to(event: e.AnyEvent, tick: Transition) -> float | None:
     """The value that the event sets the field to, if it is such a command."""
     if type(event) is e.CommandEvent and f":set/{tick.path[0]}" in _labels(event, tick.new.id):
@@ -179,6 +184,7 @@ _CAUSES: dict[str, _Explainer] = {
     "xp": _experience,
     "memory": _written,
     "gauges": _written,
+    "shapes": _drawn,
     **dict.fromkeys(("x", "y", "island", "zone", "from_home"), _PLACE),
     "state": _by("login logout death revive sail fight", "it reached home"),
     "max_hp": _by("level_up equip/armour :set/level"),

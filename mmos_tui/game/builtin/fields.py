@@ -12,6 +12,7 @@ from mmos_tui.game.builtin.names import PLANS
 from mmos_tui.game.fields import Field, FieldType, Getter
 from mmos_tui.model.entities import DRIVES, Adventurer, Mob
 from mmos_tui.model.motion import distance
+from mmos_tui.model.shape import shapes_as_table
 
 _BIG = 1_000_000
 
@@ -126,6 +127,12 @@ _BRAIN_NOTES = (
         "table",
         "The value of each gauge that its brain shows",
         lambda view: {gauge.name: gauge.value for gauge in view.actor.gauges},
+    ),
+    Field(
+        "shapes",
+        "table",
+        "The fields of each shape that its brain draws",
+        lambda view: shapes_as_table(view.actor.shapes),
     ),
 )
 

@@ -7,7 +7,15 @@ from typing import Generic, TypeVar
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
 from mmos_tui.game.builtin.names import plan_phrase
-from mmos_tui.game.view import ActionView, ActorView, Gauge, GoalView, Ranges
+from mmos_tui.game.view import (
+    ActionView,
+    ActorView,
+    Gauge,
+    GoalView,
+    Ranges,
+    ShapeView,
+    shape_views,
+)
 from mmos_tui.model.entities import Adventurer, Goal, Kite, Mob, Retreat
 from mmos_tui.model.evidence import NO_REASON
 from mmos_tui.model.frame import Frame
@@ -90,6 +98,11 @@ class _BuiltInView(ActorView, Generic[A]):
     @property
     def gauges(self) -> Sequence[Gauge]:
         return [Gauge(m.name, m.value, m.max, m.phase) for m in self.actor.gauges]
+
+    @property
+    def shapes(self) -> Sequence[ShapeView]:
+        shapes = self.actor.shapes
+        return list(shape_views(shapes, self.at)) if shapes else ()
 
     @property
     def is_present(self) -> bool:

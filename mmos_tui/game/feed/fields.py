@@ -7,6 +7,7 @@ from typing import Any
 
 from mmos_tui.game.fields import Field, FieldType, Getter
 from mmos_tui.model.as_json import shown
+from mmos_tui.model.shape import shapes_as_table
 from mmos_tui.model.text import printable
 
 _TYPES: dict[type, FieldType] = {
@@ -43,6 +44,7 @@ COMMON_FIELDS = {
             "The kind of each of its goals, with the running one first",
             lambda view: [goal.kind for goal in view.goals],
         ),
+        _own("shapes", "table", "Its outlines", lambda view: shapes_as_table(view.actor.shapes)),
     )
 }
 

@@ -8,10 +8,11 @@ from typing import Any, Protocol
 from mmos_tui.game.feed.fields import fields_of, words_for
 from mmos_tui.game.feed.layout import Layout
 from mmos_tui.game.fields import Field
-from mmos_tui.game.view import ActorView, Gauge, GoalView
+from mmos_tui.game.view import ActorView, Gauge, GoalView, ShapeView, shape_views
 from mmos_tui.model.feed import FeedActor, FeedHello, Look
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.shape import shapes_as_table
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
 
@@ -152,13 +153,20 @@ class FeedView(ActorView):
         ]
 
     @property
+    def shapes(self) -> Sequence[ShapeView]:
+        if not (self.actor.shapes and (layout := self._game.layout(self.frame))):
+            return ()
+        return list(shape_views(self.actor.shapes, self.at, layout.place, layout.cell, layout.y_up))
+
+    @property
     def decided_at(self) -> int | None:
         return self.actor.decided_at
 
     def values(self) -> dict[str, Any]:
         """Every field under the game's own name for it, exactly as it was last sent."""
         actor = self.actor
-        return {"id": actor.id, "key": actor.key, "name": actor.name, **actor.fields}
+        drawn = {"shapes": shapes_as_table(actor.shapes)} if actor.shapes else {}
+        return {"id": actor.id, "key": actor.key, "name": actor.name, **actor.fields, **drawn}
 
     def _goal(self, goal: str | dict[str, Any]) -> GoalView:
         if isinstance(goal, str):

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from math import floor, inf
 from typing import Any
+
+from numpy import ndarray
 
 from mmos_tui.model.entities import Actor, Meter
 from mmos_tui.model.evidence import Candidate, Check
 from mmos_tui.model.motion import TOLERANCE, Point, distance, path_length
 from mmos_tui.model.scalar import Scalar
+from mmos_tui.model.shape import MAX_POINTS, ShapeKind, with_shape
 from mmos_tui.model.ticks import to_seconds
 from mmos_tui.sim import dice
 from mmos_tui.sim.brain.errands import Errand
@@ -46,7 +50,7 @@ class BaseTurn:
 
     def __init__(self, state: State, actor: Actor, here: Point, tick: int) -> None:
         self._state, self._actor, self._here = state, actor, here
-        self._gauges = actor.gauges
+        self._gauges, self._shapes = actor.gauges, actor.shapes
         self.rules: Rules = state.rules
         self.tick = tick
         self.memory: dict[str, Scalar] = dict(actor.memory) if actor.memory else {}
@@ -157,6 +161,33 @@ class BaseTurn:
             raise ValueError(f"an actor can show {MAX_GAUGES} gauges, and {name!r} is one more")
         self._gauges = tuple(gauges.values())
 
+    def shape(
+        self,
+        name: str,
+        kind: ShapeKind | None,
+        *,
+        radius: float | None = None,
+        heading: float | None = None,
+        angle: float | None = None,
+        size: Point | None = None,
+        points: Iterable[Seen | Place | Point] = (),
+        at: Seen | Place | Point | None = None,
+        color: str | None = None,
+    ) -> None:
+        """Draw an outline on the map, until it is set again. A kind of None removes it."""
+        given = {
+            "kind": kind,
+            "radius": radius,
+            "heading": heading,
+            "angle": angle,
+            "size": size.tolist() if isinstance(size, ndarray) else size,
+            "points": [as_point(point) for point in islice(points, MAX_POINTS + 1)],
+            "at": None if at is None else as_point(at),
+            "color": color,
+        }
+        name = as_name("a shape's name", name)
+        self._shapes = with_shape(self._shapes, name, None if kind is None else given)
+
     # What each kind of turn defines
 
     def _vet(self, result: object) -> Any:
@@ -176,15 +207,16 @@ class BaseTurn:
         return tuple([row.close(self._aim) for row in trace])
 
     def _save_to_actor(self) -> None:
-        """Store in the actor what the branches left behind: memory, gauges and used-up rolls."""
+        """Store in the actor what the branches left behind: memory, evidence and used-up rolls."""
         actor, used = self._actor, self._fixed_rolls_used
-        if not (self.memory or actor.memory or used) and self._gauges is actor.gauges:
+        shows_the_same = self._gauges == actor.gauges and self._shapes == actor.shapes
+        if shows_the_same and not (self.memory or actor.memory or used):
             return
         memory = tuple(self.memory.items())
         # 1, 1.0 and True are equal, so two memories are compared as text.
         is_same = repr(memory) == repr(actor.memory)
-        if used or not is_same or self._gauges != actor.gauges:
-            actor.memory, actor.gauges = memory, self._gauges
+        if used or not is_same or not shows_the_same:
+            actor.memory, actor.gauges, actor.shapes = memory, self._gauges, self._shapes
             actor.fixed_rolls = tuple(fixed for fixed in actor.fixed_rolls if fixed[0] not in used)
             self._state.changed.add(actor.id)
 

@@ -55,16 +55,16 @@ def _select_favouring(
     for index, (name, branch) in enumerate(branches):
         if name == favoured[0]:
             return trace + select(turn, branches[index:], call)
-        notes_before = dict(turn.memory), turn._gauges
+        notes_before = dict(turn.memory), turn._gauges, turn._shapes
         row = try_branch(turn, name, branch, call)
         trace.append(row)
         if row.result is not None:
             # Whichever of the two loses must leave nothing behind.
-            notes_of_winner = turn.memory, turn._gauges
-            turn.memory, turn._gauges = notes_before
+            notes_of_winner = turn.memory, turn._gauges, turn._shapes
+            turn.memory, turn._gauges, turn._shapes = notes_before
             instead = try_branch(turn, *favoured, call)
             if instead.result is None:
-                turn.memory, turn._gauges = notes_of_winner
+                turn.memory, turn._gauges, turn._shapes = notes_of_winner
             else:
                 applied, row.result = row.full_reason(), None
                 row.reason = f"applied, but passed over to try {instead.branch} ({applied})"

@@ -51,6 +51,6 @@ def end_fight(state: State, mob: Mob, reason: str) -> None:
     mob.state, mob.until = "calm", state.tick + 1
     mob.target = mob.plan = mob.branch = mob.planned_at = None
     mob.lost_since = mob.action = mob.trying = None
-    mob.reason = ""
+    mob.reason, mob.shapes = "", ()  # no branch runs again that could remove them
     state.watch(mob, None)
     state.changed.add(mob.id)

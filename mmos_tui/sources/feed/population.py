@@ -7,6 +7,7 @@ from typing import Any
 
 from mmos_tui.model.entities import Entity
 from mmos_tui.model.feed import FeedActor, Key
+from mmos_tui.model.shape import kind_of, with_shape
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.lines import Message
 from mmos_tui.sources.feed.problems import BadLine
@@ -26,7 +27,7 @@ _REMEMBERED_FIELD_NAMES = 5_000
 _MOST_STORED_PER_CHARACTER = 8
 _LEFT_OUT = "The field is left out."
 _SHAPED = frozenset(ActorFields.__struct_fields__)
-_NEVER_PLAIN = frozenset(["name", "target"])
+_NEVER_PLAIN = frozenset(["name", "target", "shapes"])
 _SCALARS = (int, float, str, bool)
 
 
@@ -127,6 +128,11 @@ class Population:
             actor.intent, actor.decided_at, actor.is_dead = None, None, False
 
     def _set_checked(self, actor: FeedActor, name: str, value: Any) -> None:
+        if name == "shapes":
+            if _is_for_drawing(actor, value):
+                self._merge_shapes(actor, value)
+                return
+            actor.shapes = ()
         if name in _SHAPED:
             shaped({name: value}, ActorFields, _LEFT_OUT)
         check_storable(value, _LEFT_OUT)
@@ -148,6 +154,16 @@ class Population:
             if len(plain) < _REMEMBERED_FIELD_NAMES:
                 plain.add(name)
 
+    def _merge_shapes(self, actor: FeedActor, sent: dict[str, Any]) -> None:
+        actor.fields.pop("shapes", None)
+        # Removals go first, since they make room.
+        for name, given in sorted(sent.items(), key=lambda item: item[1] is not None):
+            try:
+                actor.shapes = with_shape(actor.shapes, as_name(name), given)
+            except ValueError as error:
+                actor.shapes = with_shape(actor.shapes, as_name(name), None)  # it is out of date
+                self._complain(BadLine(str(error), "The shape is left out."))
+
     def _id_for_target(self, value: object) -> int | None:
         """A target may be named before its own first line, so it is given its id ahead of time."""
         key = as_key(value)
@@ -158,6 +174,14 @@ class Population:
             number = next(self._ids)
             _remember(self._expected, key, number)
         return number
+
+
+def _is_for_drawing(actor: FeedActor, shapes: object) -> bool:
+    """A game may also have a stat of its own that is called `shapes`."""
+    if not isinstance(shapes, dict):
+        return False
+    kinds = [kind_of(given) for given in shapes.values() if given is not None]
+    return bool(actor.shapes) or (all(kinds) if kinds else "shapes" not in actor.fields)
 
 
 def required_key(value: object) -> Key:

@@ -88,7 +88,7 @@ def _along(shape: ShapeView, xs: Numbers, ys: Numbers) -> Mask:
         is_steep = abs(end[1] - start[1]) > abs(end[0] - start[0])
         (a, b), (c, d) = sorted(point[:: -1 if is_steep else 1] for point in (start, end))
         grid = dots if is_steep else dots.T
-        steps = np.arange(max(0, ceil(a - 0.5)), min(len(grid), floor(c + 0.5) + 1))
+        steps = np.arange(len(grid))[max(0, ceil(a - 0.5)) : max(0, floor(c + 0.5) + 1)]
         across = np.round(np.interp(steps, (a, c), (b, d)))
         is_shown = (across >= 0) & (across < grid.shape[1])
         grid[steps[is_shown], across[is_shown].astype(np.intp)] = True

@@ -3,6 +3,7 @@
 import pytest
 
 from mmos_tui.cli.options import read_journal
+from mmos_tui.model import shape
 from mmos_tui.sources.feed import limits
 from tests.support.feeds import as_bytes, read_feed, skirmish
 from tests.support.manual import rows, section
@@ -194,6 +195,8 @@ def test_the_manual_gives_the_real_limits():
         limits.FIELDS,
         limits.STATE_BYTES,
         limits.LOOKS_BYTES,
+        shape.MAX_SHAPES,
+        shape.MAX_POINTS,
         limits.MAP_SIDE,
         limits.NAME_CHARACTERS,
         limits.TEXT_CHARACTERS,
