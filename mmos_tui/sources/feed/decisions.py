@@ -20,7 +20,11 @@ def sent_decision(actor: FeedActor, line: DecisionLine, id_of: IdOf) -> Decision
     """Its target and goals are filled in when the tick ends, since they may be sent after it."""
     intent = as_name(line.intent)
     winner = intent if line.branch is None else as_name(line.branch)
-    trace = tuple(_check(row, winner, id_of) for row in line.trace or ())
+    rows = line.trace or ()
+    # In a tree, a node with no status was not reached, unless `branch` can mean no other.
+    reached = {as_name(row.branch) for row in rows if row.status}
+    is_told_by_status = bool(reached) if line.branch is None else winner in reached
+    trace = tuple(_check(row, None if is_told_by_status else winner, id_of) for row in rows)
     if line.branch is None:
         winner = _last_taken(trace) or intent
     return Decision(
@@ -98,7 +102,7 @@ def _goal(sent: str | dict[str, Any]) -> _Goal:
     return (kind, label) if kind else (label, "")
 
 
-def _check(row: TraceRow, winner: str, id_of: IdOf) -> Check:
+def _check(row: TraceRow, winner: str | None, id_of: IdOf) -> Check:
     branch = as_name(row.branch)
     status = as_name(row.status).lower() if row.status else None
     taken = row.taken

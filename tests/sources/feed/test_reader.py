@@ -183,3 +183,12 @@ def test_nothing_under_a_failed_node_is_the_winner(statuses, branch):
     trace = [{"branch": name, "depth": depth, "status": status} for name, depth, status in nodes]
     journal = feed_journal([{"type": "decision", "id": 1, "intent": "none", "trace": trace}])
     assert [event.branch for event in journal.timeline().events()] == [branch]
+
+
+@pytest.mark.parametrize("named", [{}, {"branch": "walk"}])
+def test_a_node_that_was_not_reached_is_not_taken_for_its_name(named):
+    trace = [{"branch": "walk" if named else "go", "status": "running"}, {"branch": "walk"}]
+    line = {"tick": 0, "type": "decision", "id": "a", "intent": "walk", "trace": trace, **named}
+    (decision,) = feed_journal([line]).timeline().events(kinds={"decision"})
+    assert [row.taken for row in decision.trace] == [True, False]
+    assert decision.branch == trace[0]["branch"]
