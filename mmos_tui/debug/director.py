@@ -15,8 +15,8 @@ SHORTEST_STAY_SECONDS = 8.0
 _AFTERMATH_SECONDS = 1.0  # long enough to read how a fight ended
 _LOOK_SECONDS = 0.2
 # A cut ties the director down, so it first waits this long for a story with this much interest.
-_PATIENCE_SECONDS, _GRIPPING = 10.0, 5.4
-_PATIENCE_WITH_THE_DEAD = 4.0
+_PATIENCE_SECONDS, _GRIPPING = 10.0, 5.0
+_PATIENCE_WITH_THE_DEAD = 1.5
 
 _NEAR_DEATH_SHARE = 0.25
 _ABOUT_TO_MEET_TILES = 12.0
@@ -33,8 +33,8 @@ class Cut(NamedTuple):
 class _Story(NamedTuple):
     """One reason to watch an actor. The director cuts to the story with the most interest.
 
-    Interest is 0 for nothing, 2 to 4 for a plain fight, about 5 for PvP or a near death, and up to
-    7 for a fight with a kiter that has only just begun.
+    Interest is 0 for nothing, 2 to 4 for a plain fight, about 5 for PvP, and up to 7 for a fight
+    with a kiter that has only just begun.
     """
 
     interest: float
@@ -147,8 +147,8 @@ class _Cast:
 
 def _fight_stories(me: ActorView, foes: list[ActorView]) -> Iterator[_Story]:
     foe = next((foe for foe in foes if foe.id == me.target_id), foes[0])
-    # Of two like fights, the one that has only just begun is the better to watch.
-    to_come = foe.health_share
+    # A fight lasts only as long as its weaker side, and a lost one leaves a corpse to look at.
+    to_come = min(foe.health_share, me.health_share)
     verb = "fighting" if foe.id == me.target_id or foe.is_principal else "under attack from"
     yield _Story(2 + to_come, me.id, f"{me.name} is {verb} {_called(foe)}.")
     if len(foes) > 1:
@@ -156,7 +156,7 @@ def _fight_stories(me: ActorView, foes: list[ActorView]) -> Iterator[_Story]:
     if foe.is_principal and foe.kind == me.kind:
         yield _Story(4.5 + to_come, me.id, f"{me.name} is fighting {foe.name}, a rival {foe.kind}.")
     if (left := me.health_share) < _NEAR_DEATH_SHARE:
-        yield _Story(5 - left, me.id, f"{me.name} is near death, with {left:.0%} health.")
+        yield _Story(2.5 + left, me.id, f"{me.name} is near death, with {left:.0%} health.")
     if _kites(foe) and me.target_id in (foe.id, None):
         verb = "chasing" if me.target_id else verb
         yield _Story(4 + 3 * to_come, me.id, f"{me.name} is {verb} {_called(foe)} that kites.")

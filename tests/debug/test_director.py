@@ -82,4 +82,15 @@ def test_it_finds_the_fight_in_a_feed(tmp_path):
     session.seek(30)
     session.head.selected = session.head.find("bystander")
     session.director.turn_on()
-    assert session.director.reason == "Grub is fighting hero."
+    assert session.director.reason == "hero is fighting Grub."
+
+
+def test_it_prefers_the_fight_that_will_last():
+    drawing = "@...w" + "." * 40 + "A...w"
+    world = draw_world(drawing, STILL, {"A": {"level": 9}}, {"caster": {"damage": 30}})
+    session = live_session(world)
+    session.run()
+    session.advance(1.5)
+    session.head.selected = None
+    session.director.turn_on()
+    assert session.head.view.level == 9
