@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from mmos_tui.model.motion import tile_of
-from tests.support.feeds import started, step
-from tests.support.headless import DOCS
+from tests.support.feeds import read_feed, started, step
+from tests.support.headless import DOCS, mmos
 
 EXAMPLES = DOCS / "examples" / "feeds"
 needs_mono = pytest.mark.skipif(not shutil.which("mcs"), reason="Mono is not installed")
@@ -206,3 +206,18 @@ def test_the_c_sharp_class_sends_a_games_own_types_as_they_are(tmp_path, monkeyp
     monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
     lines = subprocess.check_output(["mono", program], text=True).splitlines()
     assert dict(zip(SENT_AS, map(json.loads, lines), strict=True)) == SENT_AS
+
+
+@pytest.mark.skipif(not shutil.which("godot3-server"), reason="Godot is not installed")
+def test_a_game_in_godot(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    script = shutil.copy(EXAMPLES / "patrol.gd", tmp_path)
+    printed = subprocess.check_output(["godot3-server", "--script", script], cwd=tmp_path)
+    recording = tmp_path / "patrol.mmos"
+    reader = read_feed(printed, recording)
+    journal = reader.recorder.journal
+    assert (journal.game.name, journal.timeline().newest) == ("Patrol", 599)
+    assert not reader.problems.by_cause
+    north, _ = journal.game.views(journal.timeline().frame(9))
+    assert (north.position, north.activity, north.shapes[0].heading) == ((30, 0), "walk", 0)
+    assert mmos("check", recording).exit_code == 0
