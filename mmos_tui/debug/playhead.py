@@ -19,6 +19,7 @@ from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.feed import FeedActor
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.text import printable
+from mmos_tui.query.fights.bouts import FightsLately, RecentFights
 from mmos_tui.world.world import World
 
 _UNDO_DEPTH = 200
@@ -42,7 +43,9 @@ class Playhead:
         self.selected: int | None = None
         self.previous: Frame | None = None  # before the last step, to mark what that changed
         self._jumps: deque[Spot] = deque(maxlen=_UNDO_DEPTH)
-        self._opponent: tuple[Frame | None, int | None, ActorView | None] = None, None, None
+        self._views: tuple[Frame | None, list[ActorView]] = None, []
+        self._recent_fights = RecentFights()
+        self._fights: tuple[Frame | None, int | None, FightsLately | None] = None, None, None
         self._departed: tuple[object, Frame | None] = None, None
 
     @property
@@ -112,17 +115,42 @@ class Playhead:
         return view if view and (self.journal.header.is_feed or not view.is_principal) else None
 
     @property
+    def views(self) -> list[ActorView]:
+        """Every actor. Several panels want them for each frame."""
+        if (frame := self.frame) is not self._views[0]:
+            self._views = frame, self.game.views(frame)
+        return self._views[1]
+
+    @property
+    def fights(self) -> FightsLately:
+        """The selected actor's."""
+        frame, actor, known = self._fights
+        if known is None or frame is not self.frame or actor != self.selected:
+            actor = self.selected or 0
+            known = self._recent_fights.at(self.game, self.timeline, actor, self.tick, self.views)
+            self._fights = self.frame, self.selected, known
+        return known
+
+    @property
     def opponent_view(self) -> ActorView | None:
-        """The selected actor's target, or else the first actor that is after it."""
-        frame, (known_frame, known_actor, known) = self.frame, self._opponent
-        if frame is known_frame and self.selected == known_actor:
-            return known
-        me = self.game.view(frame, self.selected)
-        found = me and (
-            me.target or next((v for v in self.game.views(frame) if v.target_id == me.id), None)
-        )
-        self._opponent = frame, self.selected, found
-        return found
+        """The selected actor's foremost opponent, which the map and the panels show."""
+        me = self.game.view(self.frame, self.selected)
+        return next(iter(self.opponents_of(me)), None) if me else None
+
+    def opponents_of(self, me: ActorView) -> list[ActorView]:
+        """Its target, those who are after it, and those that it trades blows with.
+
+        The target leads, unless it is not yet in the fight and somebody else is after the actor.
+        """
+        if me.is_dead or not me.is_present:
+            return []
+        fighting = self.fights.opponents if me.id == self.selected else []
+        after_me = [view.id for view in self.views if view.target_id == me.id]
+        target = [me.target_id]
+        first = target if me.target_id in (*after_me, *fighting) else []
+        ids = dict.fromkeys([*first, *after_me, *target, *fighting])
+        others = (self.game.view(self.frame, actor) for actor in ids if actor != me.id)
+        return [view for view in others if view and view.is_present and not view.is_dead]
 
     def move(self, tick: int, timeline: Timeline | None = None) -> None:
         """Go to the nearest tick that is kept."""

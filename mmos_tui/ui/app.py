@@ -33,7 +33,7 @@ _ANSWER_SECONDS = 0.3  # in which the frame that a key asked for has been sent
 _RUSHED_FRAME_SECONDS = 0.125  # fewer frames leave more of the core to a clock that is behind
 _DRAWING_SHARE = 0.2  # the most of the core that frames may take when no key asked for them
 _NOTICE_SECONDS = 8.0  # while the clock runs; paused, a message stays until the next key
-_CARD_SECONDS = 30.0  # of a running clock, after which the card in the map's corner goes
+_CARD_SECONDS = 30.0  # of a running clock, after which the card under the map goes
 
 
 async def _let_a_key_through() -> None:
@@ -178,11 +178,15 @@ class MmosApp(TerminalApp):
         for node, binding in [*bound, *((bench.current, b) for b in own_keys(bench.current))]:
             if binding.action not in ("escape", "interrupt"):
                 run = partial(self._run_from_palette, binding.action, node)
-                yield SystemCommand(binding.description, f"Key: {key_name(binding)}", run)
+                yield SystemCommand(f"{binding.description:<36}{key_name(binding)}", "", run)
         for command in bench.offered_commands():
             action = f"prompt('{command.name} ')" if command.usage else f"command('{command.name}')"
             run = partial(self._run_from_palette, action, bench)
-            yield SystemCommand(f":{command.name}", command.help, run, discover=False)
+            yield SystemCommand(f":{command.name:<13}{command.help}", "", run, discover=False)
+
+    def on_command_palette_opened(self) -> None:
+        for box in self.screen.query("#--input"):
+            box.border_title = "Keys and commands"
 
     async def _run_from_palette(self, action: str, node: object) -> None:
         self.screencast.before_input(action)

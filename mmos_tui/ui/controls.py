@@ -98,7 +98,8 @@ class Controls(Workbench, inherit_bindings=False):
         hints.append(hint("pause" if self.session.clock.running else "run", "toggle_clock"))
         hints += [hint(word, *keys) for keys, word in FOOTER_WORDS.items() if self._works(keys[0])]
         closes = self.sheet or self.dock or self.is_inspecting
-        return hints, [hint("help", "help"), hint("close" if closes else "quit", "leave")]
+        lasting = [hint(word, word) for word in ("inspect", "code") if self.check_action(word, ())]
+        return hints, [*lasting, hint("help", "help"), hint("close" if closes else "quit", "leave")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A key of the focused panel wins over the same key here."""

@@ -59,11 +59,9 @@ KEYS = {
 FOOTER_WORDS = {
     ("step(1)", "step(-1)"): "step",
     ("decision(False)",): "next",
-    ("inspect",): "inspect",
-    ("code",): "code",
+    ("prompt",): "command",
     ("speed(True)", "speed(False)"): "speed",
     ("adventurer(-1)", "adventurer(1)"): "select",
-    ("prompt",): "command",
     ("open('breakpoints')",): "break",
     ("turn(1)",): "panel",
     ("open('roster')",): "roster",

@@ -27,6 +27,10 @@ class Room(NamedTuple):
         return max(width, 44) if self.is_inspecting else width
 
     @property
+    def is_short(self) -> bool:
+        return self.rows < 25
+
+    @property
     def holds_everybody(self) -> bool:
         return self.columns >= 150 and self.rows >= 41
 

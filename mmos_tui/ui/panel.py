@@ -47,13 +47,18 @@ class Lines(Widget):
         """Its slow readers, which the app lets work between keys."""
         return ()
 
+    @property
+    def is_paced(self) -> bool:
+        """Whether the clock sets the pace, so that `held` lines change only once a second."""
+        return self.session.clock.running and not self.session.source.is_self_paced
+
     def held(self, unless: object, compute: Callable[[], list[Line]]) -> list[Line]:
         """While the clock sets the pace, compute some lines once a second, or if `unless` changes.
 
         Figures that changed with every tick could not be read, and would cost bytes on the wire.
         """
         head = self.head
-        if not self.session.clock.running or self.session.source.is_self_paced:
+        if not self.is_paced:
             self._held = None, []
             return compute()
         key = unless, head.timeline, head.selected, head.tick // TICKS_PER_SECOND
@@ -182,6 +187,7 @@ class TextPanel(Framed):
 
     BINDINGS = MOVES
     _top = 0
+    footnote = ""  # for its border, unless that has to say that there is more below
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         """Its title, and all its lines."""
@@ -191,7 +197,7 @@ class TextPanel(Framed):
         title, lines = self.content(width, height)
         self._top = max(0, min(self._top, len(lines) - height))
         below = len(lines) - self._top - height
-        self.label(title, f"↓ {below} more" if below > 0 else "")
+        self.label(title, f"↓ {below} more" if below > 0 else self.footnote)
         return lines[self._top :]
 
     def action_move(self, steps: int) -> None:

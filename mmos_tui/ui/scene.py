@@ -6,8 +6,6 @@ from math import inf
 from time import perf_counter
 from typing import Literal, NamedTuple
 
-from textual.geometry import Region
-
 from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.session import Session
 from mmos_tui.game.view import ActorView
@@ -17,7 +15,7 @@ from mmos_tui.query.activities import Activities
 from mmos_tui.query.branch_counts import BranchCount, RunningCounts
 from mmos_tui.query.choices import Choice
 from mmos_tui.query.expressions import Condition
-from mmos_tui.query.fights.bouts import FightsLately, RecentFights
+from mmos_tui.query.fights.bouts import FightsLately
 from mmos_tui.query.gradual import GradualReader
 from mmos_tui.query.ladder import Rung
 
@@ -56,23 +54,15 @@ class Scene:
     is_following: bool = True
     camera_on: int | Point | None = None  # an actor or a spot to centre on, without selecting it
     inspected: Inspected | None = None
-    covered: Region | None = None  # the cells of the map that a card hides
     log_filter: Condition | None = None
     # Runs a line as if it had been typed after `:`, and shows its answer. The workbench sets it.
     run_command: Callable[[str], None] = field(init=False)
-    _views: tuple[object, list[ActorView]] = (None, [])
     _activities: Activities | None = None
-    _recent_fights: RecentFights = field(default_factory=RecentFights)
-    _fights: tuple[tuple[object, object], FightsLately | None] = (None, None), None
     counts: RunningCounts | None = None  # the reader behind `branch_counts`
 
     @property
     def views(self) -> list[ActorView]:
-        """Every actor at the playhead. Several panels want them for each frame."""
-        head = self.session.head
-        if (frame := head.frame) is not self._views[0]:
-            self._views = frame, head.game.views(frame)
-        return self._views[1]
+        return self.session.head.views
 
     @property
     def cursor(self) -> Tile | None:
@@ -91,13 +81,7 @@ class Scene:
 
     @property
     def fights(self) -> FightsLately:
-        """The selected actor's, as of the playhead."""
-        head, (key, known) = self.session.head, self._fights
-        if known is None or key[0] is not head.frame or key[1] != head.selected:
-            actor = head.selected or 0
-            known = self._recent_fights.at(head.game, head.timeline, actor, head.tick, self.views)
-            self._fights = (head.frame, head.selected), known
-        return known
+        return self.session.head.fights
 
     def branch_counts(self, choice: Choice, rungs: list[Rung]) -> list[BranchCount]:
         """One for each rung of the selected actor's choice, or none while they are being read."""

@@ -72,18 +72,14 @@ class Workbench(Screen[None]):
         yield Horizontal(self._left, self._right, id="body")
         yield self.time_bar
         yield self.footer
-        if self.card:
-            yield self.card
 
     def on_mount(self) -> None:
         if self.card:
-            self.card.display = False
+            self._left.mount(self.card, before=self._below)
         self.arrange_panels()
 
     def on_resize(self) -> None:
         self.draw()
-        if self.card:
-            self.call_after_refresh(self.draw)  # its place depends on where the map ends up
 
     def on_click(self, event: events.Click) -> None:
         self.dismiss_card()
@@ -123,8 +119,6 @@ class Workbench(Screen[None]):
                 return False
             widget.draw()
         self.arrange_panels()  # drawing can bring a message, or show that a panel needs more rows
-        if self.card:
-            self._place_card(self.card)
         return True
 
     def turn_to(self, panel: Framed) -> None:
@@ -157,7 +151,7 @@ class Workbench(Screen[None]):
         self.close_sheet()
         self.sheet = sheet
         self._size_sheet(sheet)
-        self.mount(sheet)
+        (self._left if sheet.IS_DOCKED else self).mount(sheet)
         self.arrange_panels()
 
     def close_sheet(self) -> bool:
@@ -169,7 +163,7 @@ class Workbench(Screen[None]):
         return sheet is not None
 
     def dismiss_card(self) -> None:
-        card, self.card, self.scene.covered = self.card, None, None
+        card, self.card = self.card, None
         if card and card.is_attached:
             card.display = False
             card.remove()
@@ -183,11 +177,22 @@ class Workbench(Screen[None]):
         if self.panel not in panels and (self._is_solo or self.panel is not self.time_bar):
             self.panel = self.inspector if self.is_inspecting else self.main_panel
         footer_rows = self.footer.rows_needed(room.columns)
-        state = room, side_rows, panels, self.panel, self.sheet, self._is_solo, footer_rows
+        state = (
+            room,
+            side_rows,
+            panels,
+            self.panel,
+            self.sheet,
+            self._is_solo,
+            footer_rows,
+            self.card,
+        )
         if state == self._arranged:
             return
         self._arranged = state
         shown = [self.panel] if self._is_solo else panels
+        if sheet := self._docked_sheet:
+            shown = [self.main_panel, *(p for p in panels[2:] if not self._is_solo)]
         for panel in (self.map, self._roster, self.log_panel, self.code, *self._side):
             panel.display = panel in shown
         self._everybody.display = room.holds_everybody and not self._is_solo
@@ -199,18 +204,23 @@ class Workbench(Screen[None]):
         for widget in self._widgets():
             widget.set_class(widget is self.current, "-current")
             is_behind = widget not in (self._top, self.time_bar, self.footer, self.sheet)
-            is_spared = self.sheet is not None and self.sheet.SHOWS_MAP and widget is self.map
-            widget.dim(self.sheet is not None and is_behind and not is_spared)
+            widget.dim(self.sheet is not None and is_behind and not sheet)
         self.set_focus(self.current, scroll_visible=False)
 
     def _size_panels(self, room: Room, side_rows: list[int], footer_rows: int) -> None:
         is_solo = self._is_solo
         # A short terminal has little room for the log, until that has the focus.
-        least_log = 10 if self.panel is self.log_panel else 5
-        log_rows = room.pick({0: least_log, 25: max(8, least_log), 33: 11, 41: 13, 49: 17})
+        log_rows = room.pick({0: 6, 21: 7, 25: 8, 33: 11, 41: 13, 49: 17})
+        log_rows = max(log_rows, 10) if self.panel is self.log_panel else log_rows
         log_rows = log_rows if self.has_map else max(log_rows, room.rows // 2)
         # The log gives up the rows that a long message takes, so that the map stays as it is.
         log_rows = max(LEAST_ROWS, log_rows - (footer_rows - 1))
+        if self.card:  # it takes its rows from the log, so that the map stays as it is
+            columns = room.columns - (0 if is_solo else room.side_columns)
+            card_rows = self.card.rows_for(columns, log_rows)
+            self._below.display &= log_rows - card_rows >= LEAST_ROWS
+            self.card.styles.height = card_rows if self._below.display or is_solo else log_rows
+            log_rows = max(LEAST_ROWS, log_rows - card_rows)
         self.footer.styles.height = footer_rows
         self._below.styles.height = "1fr" if is_solo else log_rows
         if self.dock:
@@ -219,13 +229,9 @@ class Workbench(Screen[None]):
         for panel, rows in zip(self._side, side_rows, strict=True):
             panel.styles.height = "1fr" if is_solo or panel.fills(room) else rows
 
-    def _place_card(self, card: Card) -> None:
-        area = (self.panel if self._is_solo else self.main_panel).content_region
-        selected = self.head.selected
-        cell = self.map.cell_of(selected) if selected and self.map.display else None
-        card.display = area.width > 8  # it is 0 until the panels have been laid out
-        if card.display:
-            card.place(area, area.offset + cell if cell else None)
+    @property
+    def _docked_sheet(self) -> Sheet | None:
+        return self.sheet if self.sheet and self.sheet.IS_DOCKED else None
 
     @property
     def _room(self) -> Room:
@@ -240,7 +246,7 @@ class Workbench(Screen[None]):
     def _side_rows(self) -> list[int]:
         """What each side panel wants, less what the tallest must give for the rest to fit."""
         room, rows = self._room, []
-        if self.dock and not room.holds_side_beside_dock:
+        if (self.dock or self._docked_sheet) and not room.holds_side_beside_dock:
             return [0] * len(self._side)
         for panel in self._side:
             try:
@@ -281,10 +287,14 @@ class Workbench(Screen[None]):
             self._size_sheet(self.sheet)
 
     def _size_sheet(self, sheet: Sheet) -> None:
-        columns, rows, _ = self._room
+        columns, rows, _ = room = self._room
+        if sheet.IS_DOCKED:
+            is_beside = room.holds_side_beside_dock and not self._is_solo
+            columns -= room.side_columns if is_beside else 0
+            sheet.styles.height = min(sheet.wanted_size(columns, rows)[1], room.dock_rows)
+            return
         rows = max(LEAST_ROWS, rows - (self.footer.rows_needed(columns) - 1))
         width, height = sheet.wanted_size(columns, rows)
         width, height = sheet.fitted_width(width, columns), min(height, rows)
         sheet.styles.width, sheet.styles.height = width, height
-        above = rows - height if sheet.IS_AT_BOTTOM else (rows - height) // 2
-        sheet.styles.offset = (columns - width) // 2, 1 + above
+        sheet.styles.offset = (columns - width) // 2, 1 + (rows - height) // 2

@@ -16,6 +16,7 @@ def test_the_branches_are_those_of_the_brains():
 
 def test_each_wording_is_for_something_that_exists():
     assert set(names.GOAL_KINDS) <= set(KINDS) and set(names.PLANS) <= set(PLAN_TYPES)
+    assert {name for name in names.PLANS if PLAN_TYPES[name].engages} == set(names.ENGAGING_PLANS)
     assert names.plan_phrase("circle_left") == "circle left"
 
 

@@ -46,7 +46,7 @@ class BuiltInNames(GameNames):
         "failure": 'kind == "intent_end" and outcome == "failed"',
         "death": 'kind == "death" and me.type == "adventurer"',
         "level-up": 'kind == "level_up"',
-        "exhausted": 'kind == "kite" and phase == "exhausted"',
+        **dict.fromkeys(("spent", "exhausted"), 'kind == "kite" and phase == "exhausted"'),
     }
     fields_by_type: Mapping[str, Mapping[str, Field]] = {
         "adventurer": ADVENTURER_FIELDS,

@@ -16,6 +16,7 @@ PLAN_PHRASES = {
     "act": "performs an action",
 }
 MOVING_PLANS = ("flee", "back_away", "close_in", "go_home")  # a mob is expected to move under these
+ENGAGING_PLANS = ("attack", "back_away")  # under these, `engaged_reach` stretches its reach
 GOAL_KINDS = ("move_to", "attack", "interact", "idle", "sail", "act")
 PLANS = tuple(PLAN_PHRASES)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from mmos_tui.game.builtin.fields import ADVENTURER_FIELDS, MOB_FIELDS
-from mmos_tui.game.builtin.names import plan_phrase
+from mmos_tui.game.builtin.names import ENGAGING_PLANS, plan_phrase
 from mmos_tui.game.view import (
     ActionView,
     ActorView,
@@ -223,7 +223,8 @@ class MobView(_BuiltInView[Mob]):
     def ranges(self) -> Ranges:
         species = self.species
         comfort = species.comfort if self.actor.kite and species.comfort else None
-        return Ranges(species.reach, comfort, species.aggro or None)
+        stretch = self.world.rules.engaged_reach if self.actor.plan in ENGAGING_PLANS else 1
+        return Ranges(species.reach * stretch, comfort, species.aggro or None)
 
     @property
     def goals(self) -> Sequence[GoalView]:
@@ -239,7 +240,7 @@ class MobView(_BuiltInView[Mob]):
         if not mob.plan:
             return ["It has not noticed anybody yet." if mob.state == "calm" else self.idle_words]
         if mob.plan == "back_away" and mob.kite and mob.kite.exhausted:
-            return ["That step used the last of its kite budget.", "Its budget has run out."]
+            return ["That step used the last of its kite budget.", "Its kite budget is spent."]
         deed = plan_phrase(mob.plan)
         if mob.action:
             deed = f"performs {mob.action.label}"
@@ -284,6 +285,6 @@ class MobView(_BuiltInView[Mob]):
 def _in_phase(budget: Gauge, spent_on: str | None, wait: float | None) -> Gauge:
     """Complete a budget of seconds with the word for what it is doing."""
     if wait is not None:
-        return budget._replace(phase="holding", unit="s", wait=wait)
-    resting = "refunding" if budget.value < budget.maximum - TOLERANCE else "ready"
+        return budget._replace(phase="holding" if budget.value else "spent", unit="s", wait=wait)
+    resting = "refilling" if budget.value < budget.maximum - TOLERANCE else "ready"
     return budget._replace(phase=spent_on or resting, unit="s", is_draining=bool(spent_on))

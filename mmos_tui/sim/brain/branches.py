@@ -82,7 +82,7 @@ def combat(turn: Turn) -> Intent | None:
     if len(choices) > 1:
         is_nearest = all(tiles <= choice[2] for choice in choices)
         rank = f"{'nearest' if is_nearest else 'best'} of {len(choices)}"
-    words = f"level {mob.level} {mob.name}, {tiles:.1f} tiles away: {rank}"
+    words = f"level {mob.level} {mob.name}, {tiles:.1f} tiles on foot: {rank}"
     work = 0.0
     for errand in turn.errands():
         if not errand.closed:

@@ -37,7 +37,7 @@ def emergency_retreat(turn: MobTurn) -> MobPlan | None:
     words = f"{'far too close' if is_inside else 'not close enough to panic'} (under {panic:g})"
     objection = None
     if is_inside and turn.retreat.exhausted:
-        objection = "its retreat budget is exhausted"
+        objection = "its retreat budget is spent"
     elif is_inside and turn.cornered:
         objection = "it is cornered"  # it would neither move nor fire
     words = f"{words}, but {objection}" if objection else words
@@ -91,15 +91,15 @@ def _short(tiles: float) -> float:
 
 def _range_words(turn: MobTurn) -> str:
     if turn.in_reach:
-        return _reach_words("within", turn.reach, turn.settings.reach)
+        return _reach_words("within", turn.reach)
     if turn.distance > turn.reach + TOLERANCE:
-        return _reach_words("beyond", turn.reach, turn.settings.reach)
+        return _reach_words("beyond", turn.reach)
     return "rock blocks its shot"
 
 
 @lru_cache
-def _reach_words(side: str, now: float, usual: float) -> str:
-    return f"{side} reach {now:g}" if now == usual else f"{side} reach ({now:g} once engaged)"
+def _reach_words(side: str, reach: float) -> str:
+    return f"{side} reach {reach:g}"
 
 
 @lru_cache

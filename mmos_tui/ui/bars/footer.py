@@ -73,14 +73,14 @@ class Footer(Lines):
         if task and not (notice and notice.tone == "error"):
             cancel = lasting[0]._replace(keys={"esc": "escape"}, word="cancel")
             return [self._ended_with(self._progress(task), [cancel], width)]
-        room = width - sum(hint.width for hint in lasting) + 1
+        *lines, left = _message(notice, width) if notice else [[ink(" ")]]
+        while (room := width - sum(hint.width for hint in lasting) + 1) <= width_of(
+            left
+        ) and lasting:
+            lasting = lasting[1:]
         if notice:
-            *lines, last = _message(notice, width)
-            return [
-                *lines,
-                self._ended_with(last, lasting, width) if width_of(last) < room else last,
-            ]
-        left, used = [ink(" ")], 1
+            return [*lines, self._ended_with(left, lasting, width)]
+        used = 1
         for hint in hints:
             if used + hint.width <= room:
                 self._clickable.append((used, hint))

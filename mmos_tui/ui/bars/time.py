@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -20,15 +21,17 @@ from mmos_tui.ui.panel import Framed
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, KEY
 
-# Where several share a cell, the last here wins.
+# From the least to the most important.
 MARKS = {
-    Mark.EXHAUSTED: (ink("◇", theme.ORANGE), "kite budget exhausted"),
+    Mark.EXHAUSTED: (ink("◇", theme.ORANGE), "kite budget spent"),
     Mark.LEVEL_UP: (ink("▲", theme.GREEN), "level-up"),
     Mark.TIMEOUT: (ink("!", theme.RED + theme.BOLD), "timeout"),
     Mark.DEATH: (ink("×", theme.RED + theme.BOLD), "death"),
 }
 BOOKMARK, FORK = ink("◆", theme.CYAN), ink("┳", theme.VIOLET)
 _PLAYHEAD = ink("●", KEY)
+_NEVER_DROPPED = (MARKS[Mark.DEATH][0], BOOKMARK, FORK)
+_CROWDED_SHARE = 0.25  # of the bar's cells
 
 
 class TimeBar(Framed):
@@ -77,8 +80,8 @@ class TimeBar(Framed):
         words = self._strip()
         styles = {word: theme.intent_style(word) if word else theme.RULE for word in set(words)}
         cells = [Segment("━" if x < now else "─", styles[word]) for x, word in enumerate(words)]
-        for tick, glyph, _ in self._moments():
-            cells[self._cell(tick)] = glyph
+        for cell, (_, glyph) in self._marks_by_cell().items():
+            cells[cell] = glyph
         cells[now] = _PLAYHEAD
         return [[*start, *Segment.simplify(cells), ink(f" {last}", KEY if is_current else DIM)]]
 
@@ -123,13 +126,13 @@ class TimeBar(Framed):
         tick = timeline.oldest + round(
             cell * (timeline.newest - timeline.oldest) / (self._cells - 1 or 1)
         )
-        marked = [moment[0] for moment in self._moments() if self._cell(moment[0]) == cell]
+        marked = self._marks_by_cell().get(cell)
         with self.session.reporting():
             if is_drag:
                 self.session.forget_stop()
                 self.head.move(tick)
             else:
-                self._go(marked[-1] if marked else tick)
+                self._go(marked[0] if marked else tick)
 
     def _go(self, tick: int) -> None:
         self.session.pause()
@@ -139,6 +142,19 @@ class TimeBar(Framed):
         oldest, newest = self._span
         share = (tick - oldest) / (newest - oldest or 1)
         return round(max(0.0, min(1.0, share)) * (self._cells - 1))
+
+    def _marks_by_cell(self) -> dict[int, tuple[int, Segment]]:
+        """A lesser mark needs a free cell on each side, and its whole kind goes in a crowd."""
+        shown: dict[int, tuple[int, Segment]] = {}
+        for glyph, moments in groupby(reversed(self._moments()), itemgetter(1)):
+            marks = {self._cell(tick): (tick, glyph) for tick, _, _ in moments}
+            if glyph in _NEVER_DROPPED:
+                shown = marks | shown
+            elif len(shown) + len(marks) <= self._cells * _CROWDED_SHARE:
+                for cell, mark in marks.items():
+                    if not {cell - 1, cell, cell + 1} & {*shown, self._cell(self.head.tick)}:
+                        shown[cell] = mark
+        return shown
 
     def _moments(self) -> list[tuple[int, Segment, str]]:
         timeline, selected = self.head.timeline, self.head.selected

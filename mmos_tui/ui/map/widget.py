@@ -299,9 +299,6 @@ class MapPanel(Framed):
 
     def _add_words(self, picture: Picture, cast: list[ActorView]) -> None:
         """Whatever is written first gets the best place."""
-        if self.scene.covered:
-            hidden = self.scene.covered.clip(*self.size)
-            picture.canvas.claimed[hidden.y : hidden.bottom, hidden.x : hidden.right] = True
         overlays, plated = self.scene.overlays, set[int]()
         if "effects" in overlays and not self.camera.is_far:
             if len(cast) > 1 or self._fresh_reason:

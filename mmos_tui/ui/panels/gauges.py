@@ -11,7 +11,7 @@ from rich.style import Style
 from mmos_tui.game.view import Gauge
 from mmos_tui.model.words import number
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, curve, ink, spread, tank, width_of
+from mmos_tui.ui.ink import Line, column, curve, ink, meter, spread, tank, width_of
 from mmos_tui.ui.theme import DIM, FAINT, RULE, TEXT
 
 # The bright colour is for the bar, and the muted one for the chart.
@@ -27,6 +27,11 @@ def _share(gauge: Gauge) -> float:
     return max(0.0, min(1.0, gauge.value / gauge.maximum)) if gauge.maximum > 0 else 1.0
 
 
+def is_idle(gauge: Gauge) -> bool:
+    """Whether it is full, with nothing to say for itself."""
+    return 0 < gauge.maximum <= gauge.value and gauge.phase in ("", "ready")
+
+
 def _styles(gauge: Gauge, before: Gauge | None) -> tuple[Style, Style]:
     if gauge.wait is not None:
         return _SPENT
@@ -37,7 +42,7 @@ def _styles(gauge: Gauge, before: Gauge | None) -> tuple[Style, Style]:
 
 def phase_badge(gauge: Gauge, before: Gauge | None = None) -> Line:
     """`before` is the same gauge a moment earlier, which tells whether it is rising or falling."""
-    if not gauge.phase:
+    if not gauge.phase or is_idle(gauge):
         return []
     return [ink(f" {gauge.phase[:12].upper()} ", theme.badge(_styles(gauge, before)[0]))]
 
@@ -45,7 +50,7 @@ def phase_badge(gauge: Gauge, before: Gauge | None = None) -> Line:
 def _figure(gauge: Gauge, is_brief: bool) -> Segment:
     unit = f" {gauge.unit}" if gauge.unit else ""
     if gauge.wait is not None:
-        return ink(f"{gauge.wait:.1f} s" if is_brief else f"{gauge.wait:.1f} s hold", theme.RED)
+        return ink(f"{'ready' if gauge.value else 'refills'} in {gauge.wait:.1f} s", theme.RED)
     if gauge.maximum <= 0:
         return ink("no limit" if gauge.unit else number(gauge.value))
     now = f"{gauge.value:.1f}" if gauge.unit else number(gauge.value)
@@ -55,11 +60,18 @@ def _figure(gauge: Gauge, is_brief: bool) -> Segment:
 def gauge_line(gauge: Gauge, before: Gauge | None, width: int, names: int, has_badge: bool) -> Line:
     """A gauge on one line, with `names` columns for its name."""
     line = [column(gauge.name, names, TEXT)]
+    if is_idle(gauge):
+        figure = ink(_figure(gauge, is_brief=True).text, DIM)
+        return spread(
+            [*line, *meter(1, width - names - figure.cell_length - 1, RULE)], [figure], width
+        )
     if has_badge:
         badge = phase_badge(gauge, before)
         line += [*badge, ink(" " * max(1, BADGE_WIDTH - width_of(badge)))]
     is_brief = width - names - (BADGE_WIDTH if has_badge else 0) < 20
     figure = _figure(gauge, is_brief)
+    if gauge.wait is not None:
+        return spread(line, [figure], width)
     room = width - width_of(line) - max(7 if is_brief else 11, figure.cell_length + 1)
     return spread([*line, *tank(_share(gauge), room, _styles(gauge, before)[0])], [figure], width)
 
@@ -98,10 +110,10 @@ def _axis_number(value: float) -> str:
 
 
 def _with_waits_named(row: Line, past: Sequence[Gauge | None]) -> Line:
-    """Write `hold` on each stretch of the chart in which the gauge was spent."""
+    """Write `spent` on each stretch of the chart in which the gauge was spent."""
     cells = [Segment(glyph, part.style) for part in row for glyph in part.text]
-    word, start = " hold ", 0
-    for is_spent, run in groupby(past, lambda gauge: bool(gauge and gauge.wait is not None)):
+    word, start = " spent ", 0
+    for is_spent, run in groupby(past, lambda gauge: bool(gauge and gauge.phase == "spent")):
         length = len(list(run))
         if is_spent and length >= len(word) + 2:
             at = start + (length - len(word)) // 2

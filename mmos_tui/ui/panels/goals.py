@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -58,6 +59,9 @@ class GoalsPanel(TextPanel):
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         head, me = self.head, self.head.view
+        foe = head.opponent_view if me and me.target_id else None
+        is_another = me and foe and foe.id != me.target_id and foe.target_id == me.id
+        self.footnote = f"{foe.who} is after it" if foe and is_another else ""
         if me is None:
             return "Goals", []
         events = [
@@ -128,6 +132,8 @@ class GoalsPanel(TextPanel):
         share = (top.elapsed or 0) / top.timeout if top.timeout else 0.0
         style = theme.RED if share > 0.8 else theme.GOLD if share > 0.6 else theme.GREEN
         spent = "" if top.elapsed is None else duration(times, times.ticks(top.elapsed))
+        if self.is_paced:
+            spent = re.sub(r"\.\d", "", spent)  # its tenths would stand still
         time = [ink(spent, style)]
         if top.timeout:
             time = [ink(spent.rstrip(" st") or "0", style), ink(f"/{limit(top)}", DIM)]

@@ -65,7 +65,9 @@ class LogPanel(Framed):
             self.label(self._title(), self._footnote())
             nothing = "Nothing matches." if self.scene.log_filter else "Nothing has happened yet."
             return wrap("Searching…" if self.reader.is_reading else nothing, width, DIM, [ink(" ")])
-        index = len(rows) - 1 if self._cursor is None else self._index(self._cursor)
+        hit = self.session.hit
+        anchor = self._cursor or ((hit.tick, hit.event.seq) if hit and hit.event else None)
+        index = self._index(anchor) if anchor else len(rows) - 1
         near = rows[max(0, index - height) : index + height]
         blocks = {row.key: self._row_lines(row, width) for row in near}
         if self._cursor is None:
@@ -81,6 +83,8 @@ class LogPanel(Framed):
             self._overflow = max(0, len(blocks[self._cursor]) - height)
             self._scrolled = min(self._scrolled, self._overflow)
             top = min(max(top, start + len(blocks[self._cursor]) - height), start) + self._scrolled
+        elif anchor:  # a stop's event is shown from its first line
+            top = min(top, keys.index(rows[index].key))
         top = max(0, top)
         self._top = keys[top], top - keys.index(keys[top])
         self._keys_shown = keys[top : top + height]
@@ -188,14 +192,15 @@ class LogPanel(Framed):
         if type(event) is CommandEvent:
             text = command_words(event.text, self.session.journal.brains)
             row = Row(row.entry._replace(event=replace(event, text=text)))
-        line = summary(row, self.reader.topic.actor, outcome, self.head, width - 2)
+        # A breakpoint's event opens unasked if it has evidence. The footer has its whole sentence.
+        has_more = type(event) is Death or choice_in(event)
+        is_open = is_open or self._is_open.get(row.key, is_hit and bool(has_more))
+        line = summary(row, self.reader.topic.actor, outcome, self.head, width - 2, is_open)
         if event.tick > self.head.tick:
             line = [ink(plain(line), FAINT)]
         is_current = row.key == self._cursor if self._cursor else is_hit
         lines = [pointed_at(line, width, is_current)]
-        # A breakpoint's event opens unasked if it has evidence. The footer has its whole sentence.
-        has_more = type(event) is Death or choice_in(event)
-        if is_open or self._is_open.get(row.key, is_hit and bool(has_more)):
+        if is_open:
             lines += [[ink(" "), *more] for more in details(row, self.head, end, width - 2)]
         return lines
 

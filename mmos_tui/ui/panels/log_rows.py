@@ -5,19 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from msgspec.structs import asdict
-from rich.cells import cell_len
 from rich.segment import Segment
 
 from mmos_tui.debug.describe import event_sentence, event_words
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.model import events as e
+from mmos_tui.model.evidence import NO_REASON
 from mmos_tui.model.feed import GameEvent, LogLine
 from mmos_tui.model.words import named, number
-from mmos_tui.query.choices import choice_in
+from mmos_tui.query.choices import Choice, choice_in
 from mmos_tui.query.ladder import ladder_of
 from mmos_tui.query.log import Entry
 from mmos_tui.ui import theme
-from mmos_tui.ui.ink import Line, column, ink, spread, width_of, wrap
+from mmos_tui.ui.ink import Line, fit, ink, spread, width_of, wrap
 from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, death_lines, value_lines
 from mmos_tui.ui.panels.trace import ladder_lines
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
@@ -71,7 +71,9 @@ def fold_blows(entries: list[Entry]) -> list[Row]:
     return rows
 
 
-def summary(row: Row, subject: int | None, outcome: Line, head: Playhead, width: int) -> Line:
+def summary(
+    row: Row, subject: int | None, outcome: Line, head: Playhead, width: int, is_open: bool
+) -> Line:
     """`subject` is the actor whose log this is, and who therefore goes unnamed."""
     event, names, times = row.entry.event, row.entry.names, head.game.times
     if len(row.blows) > 1:
@@ -82,17 +84,12 @@ def summary(row: Row, subject: int | None, outcome: Line, head: Playhead, width:
         return [*line, ink("│ ", FAINT), ink(event.text, _STREAM_STYLES[event.stream])]
     if event.actor not in (subject, None) and type(event) is not e.CommandEvent:
         line += [ink(names.get(event.actor or 0, ""), TEXT), ink(f" #{event.actor} ", FAINT)]
-    if type(event) is e.Decision:
+    if isinstance(event, e.Decision | e.Plan) and (choice := choice_in(event)):
         if (repeats := row.entry.repeats) and len(repeats) > 1:
             until = f" to {times.format(repeats[-1])}" if width > 56 else ""
             outcome = [ink(f"×{len(repeats)}", theme.GOLD), ink(until, FAINT)]
-        outcome = outcome if width > 56 else [_brief(word) for word in outcome[:1]]
-        return spread([*line, *_decision(event, width)], outcome, width)
-    if type(event) is e.Plan:
-        branch = event.mob_branch or event.plan
-        if branch != event.plan:
-            line += [ink(branch, theme.branch_style(branch)), ink(" → ", FAINT)]
-        return [*line, ink(f"{event.plan:9} ", theme.STRONG), ink(event.reason)]
+        reason = "" if is_open else _branch_reason(choice)  # an open line has it underneath
+        return _choice_line(line, reason, choice, outcome, width)
     if type(event) is GameEvent:
         return [*line, ink(event_words(event, names), _GAME_STYLES.get(event.kind, TEXT))]
     style = OUTCOME_STYLES[event.outcome] if type(event) is e.IntentEnd else DIM
@@ -136,21 +133,34 @@ def _fields_of(event: e.AnyEvent) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value not in (None, ())}
 
 
-def _decision(event: e.Decision, width: int) -> Line:
-    line: Line = []
-    if event.branch not in ("", event.intent) or (event.trace and event.branch in theme.BRANCHES):
-        room = max(8 if width > 56 else 0, cell_len(event.branch) + 1)
-        line = [column(event.branch, room, theme.branch_style(event.branch)), ink("→ ", FAINT)]
-    line += [
-        ink(_VERBS.get(event.intent, event.intent), theme.STRONG),
-        ink(f" {event.label}".rstrip()),
-    ]
-    line += [ink(f" #{event.target}", DIM)] if event.target else []
-    if event.interrupted:
-        line.append(ink(f", interrupting {event.interrupted}", theme.VIOLET))
-    elif (choice := choice_in(event)) and choice.own_reason:
-        line.append(ink(f"  {choice.own_reason}", DIM))
-    return line
+def _branch_reason(choice: Choice) -> str:
+    """A plan's own reason begins with a distance, which its branch did not give."""
+    won = (check.reason for check in reversed(choice.trace) if check.taken)
+    reason = choice.reason if choice.decision else next(won, choice.reason)
+    return "" if reason == NO_REASON else reason
+
+
+def _choice_line(lead: Line, reason: str, choice: Choice, outcome: Line, width: int) -> Line:
+    """The reason, and what it led to. Only the choice's name outlasts the reason."""
+    decision, arrow = choice.decision, ink(" → ", FAINT)
+    name = ink(_VERBS.get(choice.name, choice.name), theme.STRONG)
+    aim = [name, ink(f" {choice.label}".rstrip())]
+    aim += [ink(f" #{choice.target}", DIM)] if decision and choice.target else []
+    if decision and decision.interrupted:
+        aim.append(ink(f", interrupting {decision.interrupted}", theme.VIOLET))
+    cause = [ink(reason, DIM)] if reason else []
+    named = cause
+    if choice.branch not in ("", choice.name):
+        branch = ink(choice.branch, theme.branch_style(choice.branch))
+        named = [*cause, ink(" · ", FAINT), branch] if cause else [branch]
+    sign = [_brief(word) for word in outcome[:1]]
+    for why, what, end in (named, aim, outcome), (named, aim, sign), (cause, aim, sign):
+        line = [*lead, *why, *([arrow] if why else []), *what]
+        if width_of([*line, *end]) + bool(end) <= width or (end is sign and not cause):
+            return spread(line, end, width)
+    room = width - width_of([*lead, arrow, name, *sign]) - bool(sign)
+    cause = fit(cause, max(1, min(room, width_of(cause))))
+    return spread([*lead, *cause, arrow, name], sign, width)
 
 
 def _brief(outcome: Segment) -> Segment:

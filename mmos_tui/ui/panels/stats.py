@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from heapq import nsmallest
+from itertools import islice
 from math import ceil, dist, inf
 from operator import itemgetter
 
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from mmos_tui.game.fields import Field, with_parts
 from mmos_tui.game.view import ActorView
+from mmos_tui.model.as_json import shown
 from mmos_tui.model.words import number, value_words
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, flow, grid, heading, ink, meter, spread, width_of, wrap
@@ -28,6 +31,7 @@ from mmos_tui.ui.theme import CHANGED, DIM, FAINT, STRONG, TEXT
 
 _BAR_STYLES = (theme.VIOLET, theme.BLUE, theme.CYAN, theme.GOLD)
 _LONGEST_VALUE = 400  # characters
+_MOST_KEYS = 100  # of one table
 _USUAL_NEARBY = 3  # the rows that it asks for
 _ROOMY_ROWS = 22  # from which each group of fields has a heading
 
@@ -57,8 +61,11 @@ class Figures:
 
     def lines(self, is_roomy: bool) -> list[Line]:
         groups: dict[str, list[Field]] = defaultdict(list)
+        tables: list[Line] = []
         for field in with_parts(self._view.fields.values()):
-            if field.group:
+            if field.group and field.type == "table":
+                tables += self._table(field)
+            elif field.group and field_words(field, self._view):
                 groups[field.group].append(field)
         blank: list[Line] = [[]] if is_roomy else []
         lines = self._bars(groups.pop("Bars", []))
@@ -69,6 +76,17 @@ class Figures:
             if lines and (is_roomy or all(field.maximum for field in fields)):
                 lines += [*blank, heading(title, self._width, style=STRONG if is_roomy else DIM)]
             lines += self._section(fields, is_roomy)
+        return lines + (blank if tables else []) + tables
+
+    def _table(self, field: Field) -> list[Line]:
+        """A row for each key of nested data, such as a blackboard."""
+        now, earlier = _leaves(field, self._view), self._fields_before.get(field.name)
+        was = _leaves(earlier, self._before) if earlier and self._before else {}
+        names = min(self._width * 2 // 3, max(map(cell_len, now), default=0) + 2)
+        lines = [heading(field.title, self._width, style=DIM)] if now else []
+        for key, words in now.items():
+            style = CHANGED if self._before and was.get(key) != words else TEXT
+            lines += wrap(words, self._width, style, [column(key, names, DIM)])
         return lines
 
     def _value(
@@ -107,15 +125,13 @@ class Figures:
             return self._small_bars(fields)
         lines: list[Line] = []
         if not is_roomy:
-            pairs = [pair for pair in map(self._pair, fields) if pair[1].text]
+            pairs = list(map(self._pair, fields))
             if all(width_of(pair) <= self._width for pair in pairs):
                 return flow(pairs, self._width)
         names = min(self._width // 2, max(len(field.title) for field in fields) + 2)
         for field in fields:
             text, style, _ = self._value(field)
-            if text or is_roomy:
-                lead = [column(field.title, names, DIM)]
-                lines += wrap(text or "none", self._width, style if text and style else FAINT, lead)
+            lines += wrap(text, self._width, style or TEXT, [column(field.title, names, DIM)])
         return lines
 
     def _small_bars(self, fields: Sequence[Field]) -> list[Line]:
@@ -128,6 +144,22 @@ class Figures:
             bar = meter(share, half - 13, style)
             items.append(spread([column(field.title, 8, DIM), *bar], [words], half))
         return flow(items, self._width)
+
+
+def _leaves(field: Field, view: ActorView) -> dict[str, str]:
+    """The words for each value in a table, by its dotted path. A feed's stay in JSON."""
+
+    def walk(table: dict[object, object], path: str) -> Iterator[tuple[str, str]]:
+        for key, value in table.items():
+            if isinstance(value, dict) and value:
+                yield from walk(value, f"{path}{key}.")
+            else:
+                is_json = field.describe and not isinstance(value, str | float)
+                yield f"{path}{key}", (shown if is_json else value_words)(value)[:_LONGEST_VALUE]
+
+    table = field.get(view)
+    leaves = list(islice(walk(table, ""), _MOST_KEYS + 1)) if isinstance(table, dict) else []
+    return dict(leaves[:_MOST_KEYS]) | ({"…": "and more"} if leaves[_MOST_KEYS:] else {})
 
 
 def _bar_words(field: Field, view: ActorView) -> str:
@@ -160,11 +192,13 @@ class StatsPanel(TextPanel):
             return room.pick({0: 0, 41: 7, 49: 9})
         if self.fills(room):
             return 1
+        if not self.head.game.has_open_names:
+            return 5  # its three bars
         # Another game's actors can have any number of fields. The panel grows, and never shrinks.
         return min(max(1, self._most_lines) + 2, room.rows * 2 // 5)
 
     def fills(self, room: Room) -> bool:
-        return not (room.is_inspecting or self.head.game.has_open_names)
+        return not (room.is_inspecting or room.is_short or self.head.game.has_open_names)
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         head, me = self.head, self.head.view

@@ -20,8 +20,7 @@ class Sheet(Framed):
     """A panel that opens over the others, which are dimmed until it closes."""
 
     DEFAULT_CLASSES = "sheet"
-    SHOWS_MAP = False  # whether the map stays bright behind it
-    IS_AT_BOTTOM = False  # and not in the middle, where the map has the selected actor
+    IS_DOCKED = False  # then it opens under the map, as the Code view does, and dims nothing
     is_done = False  # then the workbench closes it
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
@@ -41,7 +40,9 @@ class Page(TextPanel, Sheet):
         return 116
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        width = self.fitted_width(self.wanted_width(columns), columns)
+        width = (
+            columns if self.IS_DOCKED else self.fitted_width(self.wanted_width(columns), columns)
+        )
         return width, len(self.content(width - 4, rows)[1]) + 2
 
 

@@ -19,7 +19,7 @@ from mmos_tui.ui.keys import bind
 from mmos_tui.ui.sheets.base import Menu
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
 
-_NAMES = {"exhausted": "kite exhausted", "failure": "failed intent"}
+_NAMES = {"spent": "kite spent", "failure": "failed intent"}
 
 
 class Ready(NamedTuple):
@@ -47,8 +47,10 @@ class BreakpointsSheet(Menu[Item]):
         return 96, len(self.items()) + 4
 
     def items(self) -> Sequence[Item]:
-        named = self.head.game.named_conditions
-        ready = [Ready(_NAMES.get(name, name), text) for name, text in named.items()]
+        names: dict[str, str] = {}  # a condition with two names is offered under its first
+        for name, text in self.head.game.named_conditions.items():
+            names.setdefault(text, _NAMES.get(name, name))
+        ready = [Ready(name, text) for text, name in names.items()]
         taken = branch_conditions(self.session)
         ready += [Ready(f"{name} taken", text) for name, text in taken.items()]
         if self._only_selected and (actor := self.head.selected):

@@ -16,7 +16,6 @@ from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Menu
 from mmos_tui.ui.theme import DIM, FAINT, GOLD, GREEN, RED, RULE, STRONG, TEXT
 
-_WIDTH = 100
 _LEAST_HEIGHT = 11  # at 80×24, this ends just under the middle of the map
 _CHART = Style(color="#5f87af")
 
@@ -24,7 +23,7 @@ _CHART = Style(color="#5f87af")
 class ChangesSheet(Menu[Row]):
     """The chart spans the rows in view, and lights the one under the cursor."""
 
-    SHOWS_MAP = IS_AT_BOTTOM = True
+    IS_DOCKED = True
 
     def __init__(self, scene: Scene, changes: Changes) -> None:
         super().__init__(scene)
@@ -39,7 +38,7 @@ class ChangesSheet(Menu[Row]):
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
         needed = len(self.items()) + self._chart_rows + 4 if self.items() else 3
-        return _WIDTH, min(needed, max(_LEAST_HEIGHT, rows // 2))
+        return columns, min(needed, max(_LEAST_HEIGHT, rows // 2))
 
     def items(self) -> Sequence[Row]:
         return self._changes.rows

@@ -20,6 +20,7 @@ from mmos_tui.ui.sheets.table import Column, Table
 from mmos_tui.ui.theme import DIM, FAINT
 
 _OUTCOME_STYLES = {"attacker_died": theme.GREEN, "defender_died": theme.RED, "unfinished": DIM}
+_OUTCOME_WORDS = {"attacker_died": "defender won", "defender_died": "defender lost"}
 _HEALTHS = (
     Figure("defender hp", "defender_hp_before", "the defender's health at the start"),
     Figure("left", "defender_hp_after", "the defender's health at the end"),
@@ -37,7 +38,8 @@ def _fighter(side: str, width: int) -> Column[FightRow]:
 
 
 def _outcome(row: FightRow) -> Line:
-    return [ink(row.outcome.replace("_", " "), _OUTCOME_STYLES.get(row.outcome, theme.GOLD))]
+    words = _OUTCOME_WORDS.get(row.outcome, row.outcome.replace("_", " "))
+    return [ink(words, _OUTCOME_STYLES.get(row.outcome, theme.GOLD))]
 
 
 def _figure(figure: Figure) -> Column[FightRow]:

@@ -26,9 +26,9 @@ _FOR_ANY_GAME = (
     (("decision(False)", "inspect"), "Go to the next decision, and inspect its evidence."),
 )
 _FOR_A_SIMULATION = (
-    (("opponent",), "In a fight, select the opponent to see why it acts so."),
-    (("prompt", "search(False)"), "Type break exhausted. Then c runs to a spent kite budget."),
-    (("prompt",), "Type why-not rest. Or go back, and type set hp 5 to fork."),
+    (("prompt", "search(False)"), "Type break spent. Then c runs to a spent kite budget."),
+    (("step(1)", "code"), "Step a tick on, and see the code that now stops that mob."),
+    (("opponent", "prompt"), "Select the mob's opponent, and type why-not rest."),
 )
 _FOR_OTHERS = (
     (("open('roster')",), "List every actor, and select one."),

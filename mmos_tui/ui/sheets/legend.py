@@ -25,8 +25,7 @@ _MOST_KINDS = 60  # a feed may have any number
 class LegendSheet(Page):
     """Explains the glyphs of the game that is being shown."""
 
-    def wanted_width(self, columns: int) -> int:
-        return 3 * _ITEM_WIDTH + 4
+    IS_DOCKED = True
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
         return "Legend", legend(self.head, width)

@@ -11,10 +11,10 @@ from mmos_tui.ui.theme import DIM, GREEN, STRONG
 class OverlaysSheet(Menu[str]):
     """A list of the overlays, each with a box to tick."""
 
-    SHOWS_MAP = True
+    IS_DOCKED = True
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        return 62, len(OVERLAYS) + 2
+        return columns, len(OVERLAYS) + 2
 
     def items(self) -> Sequence[str]:
         return list(OVERLAYS)

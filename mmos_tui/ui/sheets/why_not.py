@@ -23,7 +23,6 @@ from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import Sheet
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, badge
 
-_WIDTH = 100
 _VERDICT_WIDTH, _COUNT_WIDTH = 16, 8
 _MOST_CANDIDATES = 6
 _VERDICTS: dict[Verdict, Segment] = {
@@ -42,6 +41,7 @@ _LATER = ("would_apply", "would_decline", "would_raise", "unreached")
 class WhyNotSheet(Sheet):
     """The verdict in a sentence, and under it the branches in the order in which they are tried."""
 
+    IS_DOCKED = True
     HINTS = ("try",)
     BINDINGS: ClassVar[list[BindingType]] = [
         *MOVES,
@@ -68,8 +68,7 @@ class WhyNotSheet(Sheet):
         return self.HINTS if self._can_try else ()
 
     def wanted_size(self, columns: int, rows: int) -> tuple[int, int]:
-        width = self.fitted_width(_WIDTH, columns)
-        return width, len(self._verdict(width - 4)) + len(self._ladder(width - 4)) + 2
+        return columns, len(self._verdict(columns - 4)) + len(self._ladder(columns - 4)) + 2
 
     def lines(self, width: int, height: int) -> list[Line]:
         self._counts = self.scene.branch_counts(self._answer.choice, self._rungs)

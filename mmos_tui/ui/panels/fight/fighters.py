@@ -81,7 +81,12 @@ def _full(fighter: Fighter, width: int) -> list[Line]:
 
 def attacker_line(attacker: ActorView, glyph: Line, victim: ActorView, width: int) -> Line:
     """One of the further opponents, beyond the one that the panel is about."""
-    line = [ink("+ ", theme.RED + BOLD), *glyph, ink(f" {attacker.name}")]
+    is_only_aimed_at = victim.target_id == attacker.id and attacker.target_id != victim.id
+    line = [
+        ink("→ " if is_only_aimed_at else "+ ", theme.RED + BOLD),
+        *glyph,
+        ink(f" {attacker.name}"),
+    ]
     facts: Line = []
     if width >= 36:
         line.append(ink(f" #{attacker.id}", DIM))

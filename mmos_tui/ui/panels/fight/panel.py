@@ -27,7 +27,7 @@ from mmos_tui.ui.panels.fight.result import (
     share_lines,
 )
 from mmos_tui.ui.panels.fight.strip import Strip
-from mmos_tui.ui.panels.gauges import AXIS_WIDTH, gauge_chart, gauge_line, phase_badge
+from mmos_tui.ui.panels.gauges import AXIS_WIDTH, gauge_chart, gauge_line, is_idle, phase_badge
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
 
@@ -58,7 +58,7 @@ class FightPanel(Framed):
 
     TAB = "Fight"
     ABOUT = (
-        "The selected actor and its opponent, each with its health. The strip shows the distance "
+        "The selected actor and its opponent, each with its health. The strip shows the gap "
         "between them to scale: » is a step, ✦ is a shot, and the tinted part is closer than the "
         "opponent likes. Below are their gauges, such as the kite budget, with the recent past."
     )
@@ -77,21 +77,24 @@ class FightPanel(Framed):
             has_hits = self.head.timeline.events(
                 self.head.tick - _NEWS_TICKS, self.head.tick, kinds=["hit"]
             )
-            self._is_needed = bool(me and (me.gauges or self._opponents(me) or any(has_hits)))
+            self._is_needed = bool(me and (me.gauges or self.head.opponent_view or any(has_hits)))
         if not self._is_needed:
             return 0
         if room.is_inspecting:
             return room.pick({0: 7, 25: 8, 33: 9, 41: 12, 49: 14})
         return room.pick({0: 9, 25: 11, 27: 13, 31: 14, 41: 16, 49: 18})
 
+    def fills(self, room: Room) -> bool:
+        return room.is_short and not (room.is_inspecting or self.head.game.has_open_names)
+
     def lines(self, width: int, height: int) -> list[Line]:
         head, me = self.head, self.head.view
         if me is None or width < 12:
             return self._idle(width, height)
-        bouts, fighting, hits, self._names = self.scene.fights
+        bouts, _, hits, self._names = self.scene.fights
         last = bouts[-1] if bouts else None
         is_news = last is not None and head.tick - last.known_at < _NEWS_TICKS
-        if opponents := self._opponents(me, fighting):
+        if opponents := head.opponents_of(me):
             blows = [
                 Blow(hit.actor, hit.target, hit.damage, age)
                 for hit in hits
@@ -103,20 +106,6 @@ class FightPanel(Framed):
             return self._gauges_alone(me, width, height)
         return self._result(me, bouts, width, height) if last else self._idle(width, height)
 
-    def _opponents(self, me: ActorView, fighting: Sequence[int] = ()) -> list[ActorView]:
-        """Its target, those who are after it, and those that it trades blows with.
-
-        The first is the one to show in full.
-        """
-        if me.is_dead or not me.is_present:
-            return []
-        after_me = (view.id for view in self.scene.views if view.target_id == me.id)
-        ids = dict.fromkeys([me.target_id, *after_me, *fighting])
-        others = (self.head.game.view(me.frame, actor) for actor in ids if actor != me.id)
-        alive = [view for view in others if view and view.is_present and not view.is_dead]
-        # The sort is stable, so the target leads unless another has more to show.
-        return sorted(alive, key=lambda view: not (view.gauges and view.target_id == me.id))
-
     def _fight(
         self,
         me: ActorView,
@@ -127,18 +116,21 @@ class FightPanel(Framed):
         height: int,
     ) -> list[Line]:
         foe, *further = opponents
+        aim = next((f"its target is {view.who}" for view in further if view.id == me.target_id), "")
         if foe.is_principal and not me.is_principal:
             me, foe = foe, me  # the sides do not swap when the selection does
-            further = [view for view in self._opponents(me) if view.id != foe.id]
+            further = [view for view in self.head.opponents_of(me) if view.id != foe.id]
         left, right = (Fighter.of(view, glyph_of(view, self.head), blows) for view in (me, foe))
         past = self._recent_past((foe, me), width)
         # The healths and the strip each give up a row if that is what saves the chart.
         gauge_count = len(foe.gauges) + len(me.gauges)
         spare = height - gauge_count - len(further)
-        is_brief = height < 8 or (gauge_count > 0 and spare in (8, 9))
+        full = 9 if width < 34 else 8  # a narrow sentence takes a row more
+        is_brief = height - len(further[:1]) < full or (gauge_count > 0 and spare - full in (0, 1))
         parts = [Part(0, health_lines([left, right], width, is_brief))]
         if me.at and foe.at:
-            gap = f"{me.distance_to(foe) or 0:.1f} {self.head.game.length_word}"
+            unit = "" if is_brief else f" {self.head.game.length_word}"
+            gap = f"{me.distance_to(foe) or 0:.1f}{unit} apart"
             strip = Strip(left, right, (me.at, foe.at), gap, width)
             were_at = [past[-1][v.id].at if v.id in past[-1] else None for v in (me, foe)]
             if not is_brief:
@@ -149,8 +141,6 @@ class FightPanel(Framed):
             for view in further[:_MOST_ATTACKERS]
         ]
         gauges, badge = self._gauge_parts((foe, me), past, width)
-        if not gauges and (usual := self.head.game.usual_gauge):
-            gauges = [Part(2, [[ink(f"{usual[0]} "), ink("none: it fights in melee", FAINT)]])]
         forms = foe.fight_words or me.fight_words
         if forms and foe.target_id != me.id and (busy_with := foe.target):
             forms = [f"It is fighting somebody else: {busy_with.who}."]
@@ -159,7 +149,7 @@ class FightPanel(Framed):
         after = [Part(3, sentence), *(Part(4, [line]) for line in more)]
         lines, shown = self._fitted(parts, after, (foe, me), past, height)
         hidden = len(further) - sum(line in shown for line in more)
-        self.label(_title(foe, width), f"+{hidden} more fighting" if hidden else news)
+        self.label(_title(foe, width), aim or (f"+{hidden} more fighting" if hidden else news))
         return lines
 
     def _gauges_alone(self, me: ActorView, width: int, height: int) -> list[Line]:
@@ -197,7 +187,9 @@ class FightPanel(Framed):
     ) -> tuple[list[Line], list[Line]]:
         """Fit the parts into the rows, with the chart between. Also returns the lines below it."""
         gauges = _by_interest(owners)
-        chart = Part(7, [[]] * 3 if gauges else [])
+        samples = [_gauge_in(then, gauges[0][0], gauges[0][1].name) for then in past if gauges]
+        has_moved = any(sample and not is_idle(sample) for sample in samples)
+        chart = Part(7, [[]] * 3 if has_moved else [])
         kept: list[Part] = []
         for part in sorted([*above, chart, *below], key=lambda part: part.rank):
             if len(part.lines) <= height:
@@ -207,9 +199,8 @@ class FightPanel(Framed):
             [line for part in parts if any(part is k for k in kept) for line in part.lines]
             for parts in (above, below)
         )
-        if gauges and any(part is chart for part in kept):
-            (owner, gauge), times = gauges[0], self.head.game.times
-            samples = [_gauge_in(moment, owner, gauge.name) for moment in past[:-1]]
+        if has_moved and any(part is chart for part in kept):
+            gauge, times, samples = gauges[0][1], self.head.game.times, samples[:-1]
             ago = duration(times, _stride(len(samples)) * len(samples), is_round=True)
             rows = min(_TALLEST_CHART, len(chart.lines) + height)
             named_end = f"{gauge.name.lower()}, now" if len(gauges) > 1 else "now"
@@ -243,7 +234,7 @@ class FightPanel(Framed):
             past = self._moments([me.id], [self.head.tick - 1])
             gauges, _ = self._gauge_parts((me,), past, width)
             lines += (blank if gauges else []) + [line for part in gauges for line in part.lines]
-        else:
+        elif bout.kite_ticks:
             lead = [ink("Kite budget ")]
             lines += blank + wrap(kiting_words(bout, times), width, DIM, lead, hanging=False)
         if len(shares) > 2:
@@ -299,9 +290,9 @@ def _stride(columns: int) -> int:
 
 
 def _by_interest(owners: Sequence[ActorView]) -> list[tuple[int, Gauge]]:
-    """Every gauge with its owner's id. One that is draining leads, and gets the chart."""
+    """Every gauge with its owner's id. The one that is most in use leads, and gets the chart."""
     gauges = [(view.id, gauge) for view in owners for gauge in view.gauges]
-    return sorted(gauges, key=lambda pair: not pair[1].is_draining)
+    return sorted(gauges, key=lambda pair: (not pair[1].is_draining, is_idle(pair[1])))
 
 
 def _gauge_in(moments: dict[int, Moment], owner: int, name: str) -> Gauge | None:

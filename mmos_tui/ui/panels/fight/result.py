@@ -60,8 +60,6 @@ def _opponents(bout: Bout, names: Mapping[int, str]) -> str:
 
 
 def kiting_words(bout: Bout, times: TimeScale) -> str:
-    if not bout.kite_ticks:
-        return "not used"
     kited = f"kited for {duration(times, bout.kite_ticks)}"
     if not bout.exhaustions:
         return kited

@@ -52,11 +52,12 @@ class Strip:
         # In the order in which they claim the room for their labels.
         ranges = [
             ("comfort", theirs.comfort, theme.VIOLET),
-            ("range" if (theirs.reach or 0) > 2 else "reach", theirs.reach, DIM),
-            ("reach", own.reach, DIM),
+            (f"{right.glyph[0].text} reach", theirs.reach, DIM),
+            (f"{left.glyph[0].text} reach", own.reach, DIM),
         ]
         self._marks = [Mark(word, tiles, style) for word, tiles, style in ranges if tiles]
-        span = max([_LEAST_TILES, *(mark.tiles * 1.1 for mark in self._marks)])
+        # An even number, so that the scale mostly stays as it is when a mob engages.
+        span = max([_LEAST_TILES, *(2 * ceil(mark.tiles / 2 + 0.1) for mark in self._marks)])
         while not self._marks and span < self._gap < 1e12:
             span *= 2  # a game that gives no ranges may measure in any unit
         self._per_tile = max(1, width - _ORIGIN - 2) / span
@@ -116,12 +117,10 @@ class Strip:
 
         if with_gap:
             write(0, self._words, STRONG)
-        named: set[str] = set()
         for word, tiles, style in self._marks:
             column, text = self._column_of(tiles), f"{word} {number(tiles)}"
             forms = [(column, f"╵{text}"), (column - len(text), f"{text}╵"), (column, f"╵{word}")]
-            if word not in named and any(write(*form, style) for form in forms):
-                named.add(word)
+            any(write(*form, style) for form in forms)  # the first that has room
         return list(Segment.simplify(cells))
 
     def _column_of(self, tiles: float, limit: bool = True) -> int:
