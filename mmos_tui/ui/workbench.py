@@ -110,7 +110,7 @@ class Workbench(Screen[None]):
         """It asks `is_interrupted` before each widget, and returns whether it drew them all."""
         with self.session.reporting():
             self._settle_sheet()
-            self.inspector.follow_playhead()
+            self.inspector.follow_playhead(self.is_inspecting and self.sheet is not None)
             if self.dock is self.code:
                 self.code.follow_playhead()
         self.arrange_panels()

@@ -26,7 +26,7 @@ def deciding(drawing, **options):
         (
             "rest",
             0.9,
-            "3.0 tiles away: the only one). It would have applied: 90% tired",
+            "3.0 tiles on foot: the only one). It would have applied: 90% tired",
         ),
         ("rest", 0.2, "It would not have applied either: 20% tired; rests above 70%."),
         ("visitSettlement", 0.9, "logout was tried and did not apply: never"),

@@ -8,15 +8,15 @@ from tests.support.app import opened
 from tests.support.debugger import shipped
 
 
-async def test_the_welcome_comes_once_in_a_corner_and_blocks_no_key():
+async def test_the_welcome_comes_once_under_the_map_and_blocks_no_key():
     async with opened(size=(80, 23), welcome=True) as user:
         assert "kiting" in user.words(".card")
-        card, map_area = user.bench.card.region, user.bench.map.content_region
-        assert map_area.contains_region(card)
-        assert card.area < map_area.area / 3
-        assert not card.contains(*(map_area.offset + user.bench.map.cell_of(1)))
+        assert "? help" in user.words(".card")
+        map_area = user.bench.map.region
+        assert user.bench.card.region.y == map_area.bottom
         await user.press(".")
         assert (user.head.tick, "Welcome" in user.screen) == (1, False)
+        assert user.bench.map.region == map_area
     async with opened(welcome=True) as user:
         assert "Welcome" not in user.screen
 
@@ -92,3 +92,16 @@ def test_the_editor_moves_and_deletes_by_word():
     for key in ("alt+backspace", "alt+b", "alt+b", "alt+d", "alt+f"):
         editor.press(key, None)
     assert (editor.before, editor.after) == ("set  5", " ")
+
+
+async def test_a_crowded_time_bar_keeps_its_deaths_and_drops_lesser_marks():
+    async with opened(size=(80, 24)) as user:
+        await user.command("goto 20")
+        assert "◇" in user.panel("#time")
+        await user.command("goto 5m")
+        bar = user.panel("#time")
+        assert (bar.count("×"), "●" in bar, "◇" in bar) == (
+            user.head.view.actor.deaths,
+            True,
+            False,
+        )

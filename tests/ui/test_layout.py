@@ -14,11 +14,12 @@ async def test_the_map_and_four_panels_are_complete(size):
         await user.command("goto 4")
         top, *_, footer = user.screen.splitlines()
         assert re.search(r"PAUSED +1× +00:04\.0 +tick 40", top)
-        assert footer.rstrip().endswith("? help  q quit")
+        assert footer.rstrip().endswith("i inspect  s code  ? help  q quit")
         assert all(title in user.screen for title in PANELS)
         assert "@" in user.panel("#map")
         stats = user.panel("#stats")
-        assert all(word in stats for word in ("health", "XP", "tired", "damage", "speed"))
+        assert all(word in stats for word in ("health", "XP", "tired"))
+        assert ("damage" in stats) == (size[1] > 24)
         assert "…" not in stats
 
 
@@ -31,7 +32,7 @@ async def test_a_newcomer_sees_every_panel_move_within_20_seconds():
             for name, pictures in seen.items():
                 pictures.add(user.panel(name))
         assert all(len(pictures) > 5 for pictures in seen.values())
-        assert all(state in "".join(seen["#fight"]) for state in ("READY", "KITING", "HOLDING"))
+        assert all(state in "".join(seen["#fight"]) for state in ("KITING", "SPENT"))
 
 
 async def test_below_the_smallest_size_the_panels_become_tabs():
@@ -122,3 +123,15 @@ async def test_a_tall_terminal_keeps_the_stats_above_the_inspector():
         await user.press("up")
         assert not user.bench.query_one("#stats").display
         assert "▸✗ pvp" in user.panel("#inspector")
+
+
+@pytest.mark.parametrize("size", [(60, 16), (80, 24), (160, 45)])
+async def test_a_sheet_about_the_map_leaves_it_in_view(size):
+    async with opened(size=size) as user:
+        await user.command("goto 4")
+        for keys, title in [("L", "Legend"), ("o", "Overlays"), (["i", "enter"], "Why not")]:
+            await user.press(*keys)
+            assert title in user.panel(".sheet")
+            assert user.bench.sheet.region.y == user.bench.map.region.bottom
+            assert "@" in user.words("#map")
+            await user.press("q")

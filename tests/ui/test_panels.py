@@ -23,6 +23,7 @@ async def test_every_panel_shows_the_past_as_it_was():
             then[user.head.tick] = [user.panel(name) for name in names]
         for tick, panels in reversed(then.items()):
             await user.command(f"goto {tick}t")
+            await user.press("space")  # a running timer has no tenths
             assert [user.panel(name) for name in names] == panels
 
 
@@ -66,7 +67,9 @@ async def test_a_selected_mob_has_its_own_stats_and_its_plans_as_the_log():
         await user.press("t")
         assert "comfort 3" in user.panel("#stats")
         assert "✓ back_away" in user.panel("#goals")
-        assert re.search(r"Plans.*back_away .*too close", user.panel("#log"), re.DOTALL)
+        assert re.search(
+            r"Plans.*\d too close \(comfort 3\) → back_away", user.panel("#log"), re.DOTALL
+        )
 
 
 async def test_a_log_line_opens_to_its_branches_and_leads_to_its_moment():
@@ -137,7 +140,7 @@ async def test_the_time_bar_marks_moments_and_seeks_by_key_and_mouse():
         await user.pilot.click(offset=(bar.index("×"), 34))
         assert user.head.view.actor.state == "dead"
         await user.press("g", "shift+tab", "down")
-        assert "kite budget exhausted" in user.screen
+        assert "kite budget spent" in user.screen
         before = user.head.tick
         await user.press("right")
         assert 10 < user.head.tick - before < 20
@@ -157,8 +160,48 @@ async def test_after_going_to_a_line_the_later_ones_stay_in_reach():
         await user.command("goto 30", 'filter kind == "decision"')
         ticks = [event.tick for event in user.head.timeline.events(kinds=["decision"])]
         await user.press("tab", "home", "enter")
-        assert (user.head.tick, "running" in user.panel("#log")) == (ticks[0], True)
+        assert (user.head.tick, "▶" in user.panel("#log")) == (ticks[0], True)
         await user.press("down", "down", "enter")
         assert user.head.tick == ticks[2]
         await user.press("end")
         assert user.panel("#log").count("→") == 3
+
+
+async def test_a_stop_shows_its_event_from_the_top():
+    async with opened(size=(80, 23)) as user:
+        await user.command("break death")
+        await user.press("c")
+        assert re.match(r"▸[\d:.]+ dies, killed by", user.words("#log"))
+
+
+async def test_a_timer_has_tenths_only_while_the_clock_is_paused():
+    async with opened() as user:
+        await user.command("goto 37t")
+        assert " 3.5/13 s" in user.words("#goals")
+        await user.press("space")
+        assert " 3/13 s" in user.words("#goals")
+
+
+async def test_nested_data_has_a_row_for_each_key_and_only_a_changed_one_is_marked(tmp_path):
+    boards = [{"home": "inn", "seen": {"foes": foes, "calm": True}} for foes in (40, 41)]
+    lines = [{"tick": t, "id": 1, "note": "", "board": board} for t, board in enumerate(boards)]
+    async with opened(session=replay_session(feed_recording(tmp_path, lines))) as user:
+        await user.press(".")
+        assert re.fullmatch(r"board ─+ home inn seen.foes 41 seen.calm true", user.words("#stats"))
+        assert underlined(user) == ["41"]
+
+
+@pytest.mark.parametrize("world", ["duel", "archipelago"])
+async def test_the_five_things_to_try_work_in_order(world):
+    async with opened(world) as user:
+        await user.press("space")
+        await user.wait(3)
+        await user.press("space", ".", ",", "n", "i")
+        await user.command("break spent")
+        await user.press("c")
+        assert "has spent its kite budget" in user.screen
+        await user.press(".", "s")
+        assert "def " in user.words("#code")
+        await user.press("t")
+        await user.command("why-not rest")
+        assert "Why not rest?" in user.screen

@@ -57,7 +57,7 @@ def candidate_lines(found: Candidate, width: int) -> list[Line]:
         mark, style = (CROSS, DIM) if found.rejected else (ink("○ ", theme.BLUE), TEXT)
     name = [mark, ink(found.name, style), ink(f" #{found.id}" if found.id else "", DIM)]
     facts = [f"level {found.level}"] if found.level is not None else []
-    unit = "tiles away" if found.chosen else "tiles"
+    unit = "tiles" if found.rejected else "tiles away"
     facts += [f"{found.distance:.1f} {unit}"] if found.distance is not None else []
     # A weight that only repeats the distance says nothing.
     if found.weight is not None and abs(found.weight - (found.distance or -1)) > 0.1:

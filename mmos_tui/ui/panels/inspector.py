@@ -88,9 +88,9 @@ class Inspector(Framed):
     def fills(self, room: Room) -> bool:
         return True
 
-    def follow_playhead(self) -> None:
+    def follow_playhead(self, is_behind_a_sheet: bool = False) -> None:
         """Called before the map is drawn, which lights up what this shows."""
-        me = self.head.view if self.display else None
+        me = self.head.view if self.display or is_behind_a_sheet else None
         choice = latest_choice(self.head.timeline, me) if me else None
         if choice != self._choice:
             self._choice, self._detail_top = choice, 0

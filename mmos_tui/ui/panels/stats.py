@@ -71,12 +71,15 @@ class Figures:
         lines = self._bars(groups.pop("Bars", []))
         if figures := groups.pop("Figures", []):
             lines += (blank if lines else []) + grid(list(map(self._pair, figures)), self._width)
+        tables = blank + tables if tables else []
         for title, fields in groups.items():
+            if all(field.maximum for field in fields):  # such as drives, which do not change
+                lines, tables = lines + tables, []
             # Small bars say nothing without their heading. Other sections can do without.
             if lines and (is_roomy or all(field.maximum for field in fields)):
                 lines += [*blank, heading(title, self._width, style=STRONG if is_roomy else DIM)]
             lines += self._section(fields, is_roomy)
-        return lines + (blank if tables else []) + tables
+        return lines + tables
 
     def _table(self, field: Field) -> list[Line]:
         """A row for each key of nested data, such as a blackboard."""

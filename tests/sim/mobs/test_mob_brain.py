@@ -183,7 +183,7 @@ def test_try_holds_for_a_mob_while_the_branch_is_needed_and_applies():
 
 @pytest.mark.parametrize(
     ("factor", "x", "reason"),
-    [(1.1, 7.6, "within reach (7.7 once engaged)"), (0.9, 6.6, "beyond reach (6.3 once engaged)")],
+    [(1.1, 7.6, "within reach 7.7"), (0.9, 6.6, "beyond reach 6.3")],
 )
 def test_a_reason_has_the_reach_that_was_really_compared(factor, x, reason):
     scene = Scene("@....w....", STILL | {"engaged_reach": factor}).run(2)

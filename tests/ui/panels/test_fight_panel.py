@@ -24,22 +24,22 @@ async def test_it_tells_the_story_of_a_kiting_fight():
         await user.command("goto 45t")
         words = user.words("#fight")
         assert re.search(r"Maren -3 91/100 w witch 70/70", words)
-        assert re.search(r"3\.0 tiles .* ╵reach 0\.5 ╵comfort 3 range 7╵", words)
+        assert re.search(r"3\.0 tiles apart .* ╵reach 0\.5 ╵comfort 3 w reach 7\.7╵", words)
         assert re.search(r"Kite budget KITING █+.?░+ 0\.6/2\.5 s", words)
         assert "Too close (comfort 3), so it backs away and fires." in words
         assert re.search(r"@».*✦.*w»", strip_of(user))
 
         await user.command("goto 90t")
         words = user.words("#fight")
-        assert re.search(r"HOLDING ░+ 1\.1 s hold", words)
-        assert re.search(r"2\.5┤.* 0┤.* hold .* -12 s now", words)
+        assert re.search(r"SPENT refills in 1\.1 s", words)
+        assert re.search(r"2\.5┤.* 0┤.* spent .* -12 s now", words)
         assert "kite budget is spent, so it stands and fires." in words
 
         await user.command("goto 139t")
         words = user.words("#fight")
         assert "WON in 12.3 s against witch #2 dealt 70, took 27" in words
         assert "kited for 5.0 s, spent twice" in words
-        assert "HOLDING" not in words
+        assert "SPENT" not in words
 
 
 async def test_the_gap_on_the_strip_is_to_scale():
@@ -55,7 +55,8 @@ async def test_the_smallest_terminal_keeps_the_healths_the_budget_and_the_distan
     async with opened(size=(80, 23)) as user:
         await user.command("goto 40t")
         assert re.search(
-            r"@ █.* 94 w █+ 70 .* 3\.0 tiles .* Kite budget █.* 1\.1 s KITING", user.words("#fight")
+            r"@ █.* 94 w █+ 70 .* 3\.0 tiles apart .* Kite budget █.* 1\.1 s KITING",
+            user.words("#fight"),
         )
 
 
@@ -65,7 +66,7 @@ async def test_each_further_attacker_has_a_line_and_a_death_to_several_is_one_fi
         await user.command("goto 2")
         words = user.words("#fight")
         assert len(re.findall(r"\+ b brute #\d", words)) == 2
-        assert "Kite budget none" in words
+        assert "Kite budget" not in words
         await user.command("break death", "run")
         await user.wait(20)
         assert re.search(r"LOST in \d+\.\d s against brute #\d and 2 others", user.words("#fight"))
@@ -76,7 +77,7 @@ async def test_a_retreat_budget_is_a_second_gauge():
     async with opened(world) as user:
         await user.command("goto 1")
         assert re.search(
-            r"Kite budget READY .* Retreat budget FLEEING █.* 1\d\.\d s", user.words("#fight")
+            r"Kite budget ━+ 2\.5 s Retreat budget FLEEING █.* 1\d\.\d s", user.words("#fight")
         )
 
 
@@ -110,9 +111,9 @@ def test_a_full_gauge_reaches_the_row_of_its_top_label(height):
     assert plain(gauge_chart([Gauge("mana", 5, 5)] * 3, height, ("", ""))[0]) == "  5┤▅▅▅"
 
 
-def test_a_spent_gauge_is_an_empty_bar():
-    line = plain(gauge_line(Gauge("Kite budget", 0, 2.5, "holding", "s", 4.0), None, 44, 12, True))
-    assert re.fullmatch(r"Kite budget +HOLDING +░+ 4\.0 s hold", line)
+def test_a_spent_gauge_says_when_it_refills():
+    line = plain(gauge_line(Gauge("Kite budget", 0, 2.5, "spent", "s", 4.0), None, 44, 12, True))
+    assert re.fullmatch(r"Kite budget +SPENT +refills in 4\.0 s", line)
 
 
 @pytest.mark.parametrize(
@@ -127,3 +128,24 @@ async def test_the_manual_shows_the_panel_as_it_is():
     async with opened() as user:
         await user.command("goto 45t")
         assert user.panel("#fight") in (ROOT / "docs" / "app.md").read_text(encoding="utf-8")
+
+
+async def test_an_idle_budget_is_a_thin_line_with_no_chart():
+    async with opened() as user:
+        await user.command("goto 5t")
+        assert re.search(r"Kite budget ━+ 2\.5 s It has not noticed", user.words("#fight"))
+
+
+async def test_the_panels_tell_a_target_from_an_attacker_and_then_agree():
+    mobs = {"caster": {"aggro": 9}, "brute": {"aggro": 0}}
+    async with opened(draw_world("w......@.....g", {"wander_radius": 0}, mobs=mobs)) as user:
+        await user.command("goto 1")
+        target, attacker = user.head.view.target, user.head.opponent_view
+        assert (target.name, attacker.name) == ("brute", "caster")
+        assert f"{attacker.who} is after it" in user.panel("#goals")
+        assert f"Fight · {attacker.who}" in user.panel("#fight")
+        assert f"its target is {target.who}" in user.panel("#fight")
+        await user.command("goto 8")
+        assert user.head.opponent_view.id == target.id
+        assert f"Fight · {target.who}" in user.panel("#fight")
+        assert "is after it" not in user.panel("#goals")

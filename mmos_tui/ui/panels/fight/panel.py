@@ -34,6 +34,7 @@ from mmos_tui.ui.theme import DIM, FAINT, STRONG, TEXT
 _CHART_TICKS = 100
 _BLOW_TICKS = 6  # for which a blow's damage is shown
 _NEWS_TICKS = 60  # for which the border gives the last result, if a new fight has begun
+_NARROW = 34
 _TALLEST_CHART = 6
 _MOST_ATTACKERS = 6
 _BADGE_ROOM = 28  # the columns that a gauge's line needs beside its name to show its phase
@@ -125,9 +126,10 @@ class FightPanel(Framed):
         # The healths and the strip each give up a row if that is what saves the chart.
         gauge_count = len(foe.gauges) + len(me.gauges)
         spare = height - gauge_count - len(further)
-        full = 9 if width < 34 else 8  # a narrow sentence takes a row more
-        is_brief = height - len(further[:1]) < full or (gauge_count > 0 and spare - full in (0, 1))
-        parts = [Part(0, health_lines([left, right], width, is_brief))]
+        is_narrow = width < _NARROW  # then the healths take one row, and the sentence three
+        saves_chart = gauge_count > 0 and spare in ((9,) if is_narrow else (8, 9))
+        is_brief = height - len(further[:1]) < 8 or saves_chart
+        parts = [Part(0, health_lines([left, right], width, is_brief or is_narrow))]
         if me.at and foe.at:
             unit = "" if is_brief else f" {self.head.game.length_word}"
             gap = f"{me.distance_to(foe) or 0:.1f}{unit} apart"
@@ -278,8 +280,8 @@ def _sentence(forms: Sequence[str], badge: Line, width: int, height: int) -> lis
     """The longest form that fits. It always has as many rows, so that the chart stays put."""
     if not forms:
         return [badge] if badge else []
-    rows = 1 if height < 6 else 3 if width < 34 and height > 6 else 2
-    forms = forms[1:] if width < 34 and len(forms) > 2 else forms  # its figures would wrap badly
+    rows = 1 if height < 6 else 3 if width < _NARROW and height > 6 else 2
+    forms = forms[1:] if width < _NARROW and len(forms) > 2 else forms  # figures wrap badly
     wrapped = [wrap(form, width, STRONG, badge, hanging=False) for form in forms]
     lines = next((lines for lines in wrapped if len(lines) <= rows), wrapped[-1])
     return [*lines, [], []][:rows]

@@ -53,7 +53,7 @@ class Strip:
         ranges = [
             ("comfort", theirs.comfort, theme.VIOLET),
             (f"{right.glyph[0].text} reach", theirs.reach, DIM),
-            (f"{left.glyph[0].text} reach", own.reach, DIM),
+            ("reach", own.reach, DIM),
         ]
         self._marks = [Mark(word, tiles, style) for word, tiles, style in ranges if tiles]
         # An even number, so that the scale mostly stays as it is when a mob engages.
