@@ -185,7 +185,7 @@ async def test_a_timer_has_tenths_only_while_the_clock_is_paused():
 async def test_nested_data_has_a_row_for_each_key_and_only_a_changed_one_is_marked(tmp_path):
     boards = [{"home": "inn", "seen": {"foes": foes, "calm": True}} for foes in (40, 41)]
     lines = [{"tick": t, "id": 1, "note": "", "board": board} for t, board in enumerate(boards)]
-    async with opened(session=replay_session(feed_recording(tmp_path, lines))) as user:
+    async with opened(session=replay_session(feed_recording(tmp_path / "f.mmos", lines))) as user:
         await user.press(".")
         assert re.fullmatch(r"board ─+ home inn seen.foes 41 seen.calm true", user.words("#stats"))
         assert underlined(user) == ["41"]

@@ -158,6 +158,7 @@ def _choice_line(lead: Line, reason: str, choice: Choice, outcome: Line, width: 
         line = [*lead, *why, *([arrow] if why else []), *what]
         if width_of([*line, *end]) + bool(end) <= width or (end is sign and not cause):
             return spread(line, end, width)
+    sign = [word for word in sign if not word.text.isalpha()]  # a bad end has a line of its own
     room = width - width_of([*lead, arrow, name, *sign]) - bool(sign)
     cause = fit(cause, max(1, min(room, width_of(cause))))
     return spread([*lead, *cause, arrow, name], sign, width)

@@ -9,7 +9,7 @@ from rich.style import Style
 from mmos_tui.debug.playhead import Playhead
 from mmos_tui.game.board import Board
 from mmos_tui.ui.bars.time import BOOKMARK, FORK, MARKS
-from mmos_tui.ui.ink import Line, column, flow, heading, ink
+from mmos_tui.ui.ink import Line, fit, flow, heading, ink, width_of
 from mmos_tui.ui.map import effects, ground, looks
 from mmos_tui.ui.map.looks import DARK, Thing
 from mmos_tui.ui.map.paint import palette_for
@@ -42,10 +42,8 @@ def legend(head: Playhead, width: int) -> list[Line]:
     sections["Time bar"] = [*MARKS.values(), (BOOKMARK, "bookmark"), (FORK, "fork")]
     lines: list[Line] = []
     for title, entries in sections.items():
-        items = [
-            [sample, column(f" {words}", _ITEM_WIDTH - sample.cell_length)]
-            for sample, words in entries
-        ]
+        items = [[sample, ink(f" {words} ")] for sample, words in entries]
+        items = [fit(item, _ITEM_WIDTH * (1 + (width_of(item) > _ITEM_WIDTH))) for item in items]
         if items:
             lines += [heading(title, width), *flow(items, width, gap=0)]
     return lines

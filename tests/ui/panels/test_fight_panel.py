@@ -55,7 +55,7 @@ async def test_the_smallest_terminal_keeps_the_healths_the_budget_and_the_distan
     async with opened(size=(80, 23)) as user:
         await user.command("goto 40t")
         assert re.search(
-            r"@ █.* 94 w █+ 70 .* 3\.0 tiles apart .* Kite budget █.* 1\.1 s KITING",
+            r"@ █.* 94 w █+ 70 .* 3\.0 apart .* Kite budget █.* 1\.1 s KITING",
             user.words("#fight"),
         )
 
