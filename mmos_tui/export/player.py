@@ -19,7 +19,16 @@ from mmos_tui.export.headless import HeadlessApp
 from mmos_tui.export.limits import FRAME_MS
 from mmos_tui.export.output import Output
 from mmos_tui.export.presenter import Presenter
-from mmos_tui.export.script import BREAKPOINT, PANELS, ZOOMS, NoMatch, Script, ScriptError, Step
+from mmos_tui.export.script import (
+    BREAKPOINT,
+    LANES,
+    PANELS,
+    ZOOMS,
+    NoMatch,
+    Script,
+    ScriptError,
+    Step,
+)
 from mmos_tui.export.waiting import EventWait
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import AnyEvent, other_id
@@ -57,7 +66,7 @@ class _Player:
             self._commands.commands[name] = replace(self._commands.commands[name], run=_refuse)
         has_captions = any(step.verb in ("caption", "key", ":") for step in script.steps)
         self._presenter = Presenter(self._app, output, has_captions)
-        self._key_ms = KEY_MS
+        self._key_ms, self._has_lent_lanes = KEY_MS, False
         self._recorded = max(timeline.newest for timeline in session.journal.timelines)
         self._done = self._effort = self._step_began = 0  # of the steps before this one
         self._stopped_in: int | None = None  # the last step in which a breakpoint stopped the clock
@@ -175,12 +184,10 @@ class _Player:
                 await presenter.hold(max(_TITLE_MS, len(text) * _TITLE_MS_A_LETTER // 100 * 100))
             case "select":
                 scene.select(self._actor(text))
-            case "highlight" if text.lower() in PANELS:
-                presenter.highlighted = self._panel(text.lower())
             case "highlight":
-                presenter.highlighted = None if text.lower() in ("", "off") else self._actor(text)
+                await self._highlight(text)
             case "focus":
-                panel = self._panel(text)
+                panel = await self._panel(text)
                 assert isinstance(panel, Framed)
                 self._app.workbench.turn_to(panel)
             case "zoom":
@@ -194,8 +201,24 @@ class _Player:
             case "director":
                 self._session.director.turn_off()
 
-    def _panel(self, name: str) -> Widget:
-        panel = next(iter(self._app.workbench.query(f"#{name}")), None)
+    async def _highlight(self, text: str) -> None:
+        """Lanes that open only to be highlighted close again afterwards."""
+        bench, name = self._app.workbench, text.lower()
+        if self._has_lent_lanes and bench.dock is bench.lanes:
+            bench.set_dock(None)
+            await self._app.settle()
+        self._has_lent_lanes = name in LANES and not bench.lanes.display
+        if name in PANELS:
+            self._presenter.highlighted = await self._panel(name)
+        else:
+            self._presenter.highlighted = None if name in ("", "off") else self._actor(text)
+
+    async def _panel(self, name: str) -> Widget:
+        bench = self._app.workbench
+        if name in LANES and not bench.lanes.display:
+            bench.show_lanes()
+            await self._app.settle()
+        panel = bench.lanes if name in LANES else next(iter(bench.query(f"#{name}")), None)
         if panel is None or not panel.region.area:
             raise InputError(f"The {name} panel is not on the screen at this moment and size.")
         return panel

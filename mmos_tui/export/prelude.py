@@ -177,6 +177,8 @@ def _layout(app: MmosApp) -> Iterator[str]:
         "everybody": bench.log_panel.shows_everybody,
         "verbose": bench.log_panel.is_verbose,
         "follow": not app.scene.is_following,
+        "code": bench.dock is bench.code,
+        "lanes": bench.dock is bench.lanes,
     }
     lines = [f"key {key_for(action)}" for action, is_on in switches.items() if is_on]
     if bench.panel.id in PANELS and (bench.panel is not bench.map or bench.is_inspecting):

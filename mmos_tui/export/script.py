@@ -29,8 +29,9 @@ KEYS = (
 )
 # Any letter may follow ctrl+ or alt+, except for the keys that would leave the app's own screen.
 _CHORD = re.compile(r"ctrl\+(?![pqz]$)(?:[a-z]|left|right)|alt\+(?:[a-z]|backspace)")
+LANES = ("lanes", "roster", "everybody")  # three names for one panel
 PANELS = (
-    *("map", "roster", "log", "everybody", "time"),
+    *("map", "log", "time", *LANES),
     *("stats", "goals", "fight", "inspector", "pinned", "code"),
 )
 ZOOMS: dict[str, Zoom] = {

@@ -148,7 +148,7 @@ class ActorView(ABC):
     def is_principal(self) -> bool:
         """Whether it is an adventurer, or any actor of a feed.
 
-        The roster lists these, and the keys for the next and previous actor visit them.
+        The lanes list these first, and the keys for the next and previous actor visit them.
         """
         return True
 

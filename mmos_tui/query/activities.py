@@ -1,7 +1,8 @@
 """What each actor was doing when: its intent or plan, or a word such as `dead` when it had none."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable
 from sys import intern
 
@@ -128,6 +129,25 @@ class Activities(Follower):
         ticks, words = self._changes.get(actor or 0, ((), ()))
         index = bisect_right(ticks, tick) - 1
         return words[index] if index >= 0 and tick <= self.reached else None
+
+    def during(self, actor: int, first: int, end: int) -> tuple[str | None, int]:
+        """What it did for most of the ticks before `end`, and how often it changed to another.
+
+        The moment of deciding between two intents is no change of its own.
+        """
+        ticks, words = self._changes.get(actor, ((), ()))
+        end = min(end, self.reached + 1)
+        spent, changes, latest = Counter[str | None](), 0, None
+        start = bisect_right(ticks, first) - 1
+        for index in range(max(0, start), bisect_left(ticks, end)):
+            until = min(end, ticks[index + 1]) if index + 1 < len(ticks) else end
+            word, length = words[index], until - max(first, ticks[index])
+            if length > 0:
+                spent[word] += length
+            if length > 0 and word != DECIDING:
+                changes += latest is not None and word != latest
+                latest = word
+        return max(spent, key=spent.__getitem__, default=None), changes
 
     def _begin(self, tick: int) -> None:
         self._tracker.end(self.reached + 1)

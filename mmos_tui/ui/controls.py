@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar
 
+from textual.actions import parse
 from textual.binding import Binding, BindingType
 
 from mmos_tui.debug import run_until
@@ -18,14 +19,13 @@ from mmos_tui.ui.bars.footer import Hint
 from mmos_tui.ui.bars.prompt import Prompt
 from mmos_tui.ui.keymap import FOOTER_WORDS, KEYS
 from mmos_tui.ui.keys import key_name, own_keys
+from mmos_tui.ui.panel import Framed
 from mmos_tui.ui.scene import Scene, Zoom
 from mmos_tui.ui.sheets.base import ReportSheet, Sheet
 from mmos_tui.ui.sheets.breakpoints import BreakpointsSheet
-from mmos_tui.ui.sheets.finder import Finder
 from mmos_tui.ui.sheets.help import HelpSheet
 from mmos_tui.ui.sheets.legend import LegendSheet
 from mmos_tui.ui.sheets.overlays import OverlaysSheet
-from mmos_tui.ui.sheets.roster import Roster
 from mmos_tui.ui.sheets.timelines import TimelinesSheet
 from mmos_tui.ui.sheets.why_not import WhyNotSheet
 from mmos_tui.ui.sheets.world import WorldSheet
@@ -35,7 +35,6 @@ SHEETS: dict[str, Callable[[Scene], Sheet]] = {
     "timelines": TimelinesSheet,
     "overlays": OverlaysSheet,
     "legend": LegendSheet,
-    "roster": Roster,
     "world": WorldSheet,
     "breakpoints": BreakpointsSheet,
 }
@@ -47,8 +46,8 @@ _NEEDS_A_MAP = (
     "open('legend')",
     "command('overlay')",
 )
-_SHARED_KEYS = {"code": "s", "turn": "tab"}
 _KEY_OF = {binding.action: key_name(binding) for group in KEYS.values() for binding in group}
+_FIRST_KEY = {parse(b.action)[1:]: b.key.split(",")[0] for group in KEYS.values() for b in group}
 
 
 def key_for(action: str) -> str:
@@ -96,15 +95,19 @@ class Controls(Workbench, inherit_bindings=False):
             for b in local
         ]
         hints.append(hint("pause" if self.session.clock.running else "run", "toggle_clock"))
-        hints += [hint(word, *keys) for keys, word in FOOTER_WORDS.items() if self._works(keys[0])]
+        hints += [
+            hint(word, *keys)
+            for keys, word in FOOTER_WORDS.items()
+            if self._works(keys[0]) and self.check_action(*parse(keys[0])[1:])
+        ]
         closes = self.sheet or self.dock or self.is_inspecting
         lasting = [hint(word, word) for word in ("inspect", "code") if self.check_action(word, ())]
         return hints, [*lasting, hint("help", "help"), hint("close" if closes else "quit", "leave")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A key of the focused panel wins over the same key here."""
-        shared = _SHARED_KEYS.get(action)
-        return not (shared and any(shared in b.key.split(",") for b in own_keys(self.current)))
+        taken = {key for binding in own_keys(self.current) for key in binding.key.split(",")}
+        return _FIRST_KEY.get((action, tuple(parameters))) not in taken
 
     def _works(self, action: str) -> bool:
         return self.has_map or action not in _NEEDS_A_MAP
@@ -193,10 +196,13 @@ class Controls(Workbench, inherit_bindings=False):
         self.scene.select(opponent.id)
 
     def action_find(self) -> None:
-        if isinstance(self.current, Roster):
-            self.current.action_filter()
+        self.show_lanes(to_find=True)
+
+    def action_lanes(self) -> None:
+        if self.dock is self.lanes:
+            self.set_dock(None)
         else:
-            self.open_sheet(Finder(self.scene))
+            self.show_lanes()
 
     def action_director(self) -> None:
         director = self.session.director
@@ -229,8 +235,8 @@ class Controls(Workbench, inherit_bindings=False):
         if isinstance(self.sheet, HelpSheet):
             self.close_sheet()
             return
-        panels = {"On the map" if self.has_map else "In the roster": self.main_panel}
-        panels |= {"In the log": self.log_panel}
+        panels: dict[str, Framed] = {"On the map": self.map} if self.has_map else {}
+        panels |= {"In the log": self.log_panel, "In the lanes": self.lanes}
         panels |= {"In the inspector": self.inspector, "On the time bar": self.time_bar}
         if self.session.source.can(Capability.RERUN):
             panels["In the Code view"] = self.code

@@ -31,10 +31,6 @@ class Room(NamedTuple):
         return self.rows < 25
 
     @property
-    def holds_everybody(self) -> bool:
-        return self.columns >= 150 and self.rows >= 41
-
-    @property
     def dock_rows(self) -> int:
         """The rows of a wide panel under the map."""
         return max(LEAST_ROWS, min(28, self.rows - max(7, self.rows * 2 // 5)))

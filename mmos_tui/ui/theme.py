@@ -62,6 +62,8 @@ INTENTS = {
     "deciding": TEXT,
     "joining": DIM,
     "not fighting": DIM,
+    "calm": FAINT,
+    "returning": DIM,
 }
 MOB_BRANCHES = {
     "flee": PINK,
@@ -81,7 +83,8 @@ def branch_style(name: str) -> Style:
 
 def intent_style(name: str) -> Style:
     """An intent that is not built in gets a colour from its name, the same in every run."""
-    return INTENTS.get(name) or _OTHERS[crc32(name.encode(errors="replace")) % len(_OTHERS)]
+    known = INTENTS.get(name) or MOB_BRANCHES.get(name)
+    return known or _OTHERS[crc32(name.encode(errors="replace")) % len(_OTHERS)]
 
 
 THEME = Theme(

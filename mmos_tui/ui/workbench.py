@@ -21,17 +21,16 @@ from mmos_tui.ui.card import Card
 from mmos_tui.ui.layout import BAR_ROWS, LEAST_ROWS, SMALLEST, Room
 from mmos_tui.ui.map.widget import MapPanel
 from mmos_tui.ui.panel import Framed, Lines
-from mmos_tui.ui.panels.activities import EverybodyPanel
 from mmos_tui.ui.panels.code import CodePanel
 from mmos_tui.ui.panels.fight.panel import FightPanel
 from mmos_tui.ui.panels.goals import GoalsPanel
 from mmos_tui.ui.panels.inspector import Inspector
+from mmos_tui.ui.panels.lanes.panel import LanesPanel
 from mmos_tui.ui.panels.log import LogPanel
 from mmos_tui.ui.panels.pinned import PinnedPanel
 from mmos_tui.ui.panels.stats import StatsPanel
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.base import ReportSheet, Sheet
-from mmos_tui.ui.sheets.roster import RosterPanel
 
 # The panels on the right, from the top. Each says how many rows it wants, so a new one needs only
 # a place in this list.
@@ -50,13 +49,10 @@ class Workbench(Screen[None]):
         self.time_bar, self.footer = TimeBar(scene), Footer(scene, self.hints)
         self._side: list[Framed] = [kind(scene) for kind in SIDE_PANELS]
         self.inspector = next(panel for panel in self._side if isinstance(panel, Inspector))
-        self._roster = RosterPanel(scene)
         self._top, self._tabs = TopBar(scene), Tabs(scene, self._panels, self.turn_to)
-        self._everybody = EverybodyPanel(scene, id="everybody")
-        self._below = Horizontal(self.log_panel, self._everybody, id="below")
-        self.code = CodePanel(scene)
+        self.code, self.lanes = CodePanel(scene), LanesPanel(scene)
         self.dock: Framed | None = None  # a wide panel under the map, in the log's place
-        self._left = Vertical(self.map, self._roster, self._below, self.code, id="left")
+        self._left = Vertical(self.map, self.lanes, self.log_panel, self.code, id="left")
         self._right = Vertical(*self._side, id="right")
         self.panel: Framed = self.map  # has the keys, unless a sheet is open
         self.sheet: Sheet | None = None
@@ -75,7 +71,7 @@ class Workbench(Screen[None]):
 
     def on_mount(self) -> None:
         if self.card:
-            self._left.mount(self.card, before=self._below)
+            self._left.mount(self.card, before=self.log_panel)
         self.arrange_panels()
 
     def on_resize(self) -> None:
@@ -97,8 +93,8 @@ class Workbench(Screen[None]):
 
     @property
     def main_panel(self) -> Framed:
-        """The map, or the roster in a game whose actors have no positions."""
-        return self.map if self.has_map else self._roster
+        """The map, or the lanes in a game whose actors have no positions."""
+        return self.map if self.has_map else self.lanes
 
     @property
     def working(self) -> list[GradualReader]:
@@ -138,8 +134,15 @@ class Workbench(Screen[None]):
         if panel is not self.code:
             self.session.stepper = None
         if panel is not self.dock:
-            self.dock, self.is_inspecting = panel, False
-            self.turn_to(panel or self.main_panel)
+            self.dock, self.is_inspecting = panel, self.is_inspecting and panel is not self.code
+            self.turn_to(panel or (self.inspector if self.is_inspecting else self.main_panel))
+
+    def show_lanes(self, to_find: bool = False) -> None:
+        self.close_sheet()
+        self.lanes.open(to_find)
+        if self.has_map:
+            self.set_dock(self.lanes)
+        self.turn_to(self.lanes)
 
     def show_code(self, branch: str = "") -> None:
         """Raises InputError if there is none to show."""
@@ -193,10 +196,8 @@ class Workbench(Screen[None]):
         shown = [self.panel] if self._is_solo else panels
         if sheet := self._docked_sheet:
             shown = [self.main_panel, *(p for p in panels[2:] if not self._is_solo)]
-        for panel in (self.map, self._roster, self.log_panel, self.code, *self._side):
+        for panel in (self.map, self.lanes, self.log_panel, self.code, *self._side):
             panel.display = panel in shown
-        self._everybody.display = room.holds_everybody and not self._is_solo
-        self._below.display = self.log_panel.display
         self._left.display = any(panel not in self._side for panel in shown)
         self._right.display = any(panel.display for panel in self._side)
         self._tabs.display = self._is_solo
@@ -218,16 +219,24 @@ class Workbench(Screen[None]):
         if self.card:  # it takes its rows from the log, so that the map stays as it is
             columns = room.columns - (0 if is_solo else room.side_columns)
             card_rows = self.card.rows_for(columns, log_rows)
-            self._below.display &= log_rows - card_rows >= LEAST_ROWS
-            self.card.styles.height = card_rows if self._below.display or is_solo else log_rows
+            self.log_panel.display &= log_rows - card_rows >= LEAST_ROWS
+            self.card.styles.height = card_rows if self.log_panel.display or is_solo else log_rows
             log_rows = max(LEAST_ROWS, log_rows - card_rows)
         self.footer.styles.height = footer_rows
-        self._below.styles.height = "1fr" if is_solo else log_rows
+        self.log_panel.styles.height = "1fr" if is_solo else log_rows
+        self.lanes.styles.height = "1fr"
         if self.dock:
-            self.dock.styles.height = "1fr" if is_solo else room.dock_rows - (footer_rows - 1)
+            self.dock.styles.height = (
+                "1fr" if is_solo else self._dock_rows(room) - (footer_rows - 1)
+            )
         self._right.styles.width = "1fr" if is_solo else room.side_columns
         for panel, rows in zip(self._side, side_rows, strict=True):
             panel.styles.height = "1fr" if is_solo or panel.fills(room) else rows
+
+    def _dock_rows(self, room: Room) -> int:
+        """A few actors leave the rest of the rows to the map."""
+        wanted = max(8, len(self.scene.views) + 3) if self.dock is self.lanes else room.dock_rows
+        return min(wanted, room.dock_rows)
 
     @property
     def _docked_sheet(self) -> Sheet | None:
@@ -263,12 +272,14 @@ class Workbench(Screen[None]):
         return [self.main_panel, self.dock or self.log_panel, *side]
 
     def _widgets(self) -> list[Lines]:
-        panels = [self.map, self._roster, self.log_panel, self.code, *self._side, self._everybody]
+        panels = [self.map, self.lanes, self.log_panel, self.code, *self._side]
         overlaid = [self.sheet, self.card]
         widgets = [self._top, self._tabs, *panels, self.time_bar, *overlaid, self.footer]
         return [widget for widget in widgets if widget is not None]
 
     def _settle_sheet(self) -> None:
+        if self.dock is self.lanes and self.lanes.is_done:
+            self.set_dock(None)
         fault, (shown, its_sheet) = self.session.fault, self._fault_shown
         if self.sheet and (self.sheet.is_done or (self.sheet is its_sheet and not fault)):
             self.close_sheet()

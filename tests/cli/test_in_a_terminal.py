@@ -47,7 +47,7 @@ def test_nothing_but_ascii_is_sent(flags, env):
         terminal.until_drawn()
         show(terminal, (" >>", r"PAUSED.*tick \d{3}"))
         terminal.until(r"(?s)\A[^?]*\? help[^?]*\Z")  # no other glyph has become a question mark
-        show(terminal, ("L", "Legend"), ("r", "Roster"), ("i", "logout"), (":zoë", ":zoe"))
+        show(terminal, ("L", "Legend"), ("r", "Lanes"), ("i", "logout"), (":zoë", ":zoe"))
         terminal.send("\x03qq")
         assert terminal.wait_for_exit() == 0
         assert terminal.output.isascii()
@@ -109,7 +109,7 @@ def test_escape_sequences_in_names_do_not_reach_the_terminal(tmp_path):
 
     with Terminal([*MMOS, "replay", path, "--at", "30t"], (120, 36)) as terminal:
         terminal.until("Eve.?]0;title")
-        show(terminal, ("r", "Roster"), ("i", "logout"), ("/", "Find"), ("Eve\rt", "Eve"))
+        show(terminal, ("r", "Lanes"), ("i", "logout"), ("/", "Lanes"), ("Eve\rt", "Eve"))
         terminal.send(":quit\r")
         assert terminal.wait_for_exit() == 0
         assert OWN_SEQUENCES.sub("", terminal.output.decode()).replace("\r\n", "").isprintable()

@@ -61,6 +61,11 @@ def test_a_highlight_dims_all_but_its_panel_until_it_is_switched_off():
     assert (cast.text(0), changed(cast, 0, 2)) == (cast.text(1), set())
 
 
+def test_everybody_means_the_lanes_which_open_for_the_highlight():
+    cast = cast_of(f"{DUEL}wait 1\nhighlight everybody\nwait 1\nhighlight log\nwait 1")
+    assert ["Lanes" in cast.text_at(seconds) for seconds in (0.5, 1.5, 2.5)] == [False, True, False]
+
+
 def test_a_highlight_dims_the_map_around_an_actor():
     cast = cast_of(f"{DUEL}wait 1\nhighlight Maren\nwait 1")
     dimmed = changed(cast, 0, 1)

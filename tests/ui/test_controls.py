@@ -116,17 +116,6 @@ async def test_the_palette_runs_a_binding():
         assert user.head.tick == 100
 
 
-async def test_the_roster_sorts_filters_and_selects():
-    async with opened("archipelago") as user:
-        await user.command("set 17 level 9", "set 30 level 5")
-        await user.press("r", "right", "right", "down", "enter")
-        assert user.head.selected == 30
-        await user.press(*"r/level > 4", "enter")
-        assert "2 of 40" in user.screen
-        await user.press("/", "ctrl+u", *user.head.frame.actor(8).name, "enter", "enter")
-        assert user.head.selected == 8
-
-
 async def test_the_world_view_counts_intents_and_lists_the_auction_house():
     async with opened("archipelago") as user:
         await user.command("goto 4m")

@@ -73,14 +73,14 @@ async def test_scores_are_ranked_bars(watching):
         assert re.search(r"\d work: won \d+ of \d+ decisions? so far$", user.words("#inspector"))
 
 
-async def test_without_positions_the_roster_has_the_maps_place(watching):
+async def test_without_positions_the_lanes_have_the_maps_place(watching):
     lines = [{"tick": 0, "id": name, "state": "idle"} for name in ("ann", "bo")]
     async with watching(lines) as user:
         assert not user.bench.map.display
         await user.press("down")
-        assert "▸2 bo idle" in user.words("#roster")
+        assert re.search(r"▸\S bo #2 idle", user.words("#lanes"))
         assert user.head.view.name == "bo"
-        await user.press("z")
+        await user.press("L")
         assert "there is no map" in user.screen
 
 
@@ -89,7 +89,7 @@ async def test_help_and_the_palette_leave_out_what_cannot_work(watching):
         await user.press("?")
         palette = [command.title for command in user.app.get_system_commands(user.bench)]
         for offers in (user.screen, " ".join(palette)):
-            assert not re.search(r":set|:pdb|:try|fork the|Zoom|kite", offers)
+            assert not re.search(r":set|:pdb|:try|fork the|Zoom out to|kite", offers)
             assert ":why-not" in offers
             assert "100t on" in offers
 
@@ -98,7 +98,7 @@ async def test_help_and_the_palette_leave_out_what_cannot_work(watching):
 async def test_every_sheet_opens(watching, sample):
     async with watching(sample(), size=(80, 23)) as user:
         await user.press(">")
-        for key in "rwbT?X":
+        for key in "wbT?X":
             await user.press(key)
             assert user.bench.sheet is not None
             await user.press("q")
@@ -132,7 +132,8 @@ async def test_tiny_and_close_scores_can_be_told_apart(watching, scores):
 
 async def test_actors_with_no_state_have_a_named_row(watching):
     async with watching([{"id": "rock"}, {"id": "orc", "state": "flee"}], size=(160, 45)) as user:
-        assert re.match(r"no state \S+ 1 flee \S+ 1", user.words("#everybody"))
+        await user.press("w")
+        assert re.search(r"no state +\S+ +1 ", user.screen)
 
 
 async def test_very_small_and_large_stats_keep_their_digits(watching):

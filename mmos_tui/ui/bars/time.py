@@ -39,7 +39,7 @@ class TimeBar(Framed):
 
     ABOUT = (
         "All the time that is kept, with ● at the present. Each stretch has the colour of what "
-        "the selected actor was doing then, as in the roster, and its notable moments are marked."
+        "the selected actor was doing then, as in the lanes, and its notable moments are marked."
     )
     HINTS = ("scrub(1)", "move(1)")
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -4,7 +4,6 @@ from collections import Counter
 
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, column, ink, meter, width_of
-from mmos_tui.ui.panel import TextPanel
 from mmos_tui.ui.scene import Scene
 
 _FULL_BAR = 0.6  # the share of all actors that fills a bar
@@ -32,10 +31,3 @@ def activity_bars(scene: Scene, width: int) -> list[Line]:
         figure = ink(f"{count:5}", theme.TEXT if count else theme.FAINT)
         lines.append([*line, figure])
     return lines
-
-
-class EverybodyPanel(TextPanel, can_focus=False):
-    """A glance at the world view, for a terminal with room to spare."""
-
-    def content(self, width: int, height: int) -> tuple[str, list[Line]]:
-        return "Everybody", self.held(width, lambda: activity_bars(self.scene, width))

@@ -110,8 +110,11 @@ class Menu(Sheet, Generic[T]):
         if (item := self.current) is not None:
             self.choose(item)
 
-    def clicked(self, x: int, y: int) -> None:
+    def row_at(self, y: int) -> int | None:
         index = self._top + y - self._rows_start
-        if y >= self._rows_start and index < len(self.items()):
+        return index if y >= self._rows_start and index < len(self.items()) else None
+
+    def clicked(self, x: int, y: int) -> None:
+        if (index := self.row_at(y)) is not None:
             self.action_move(index - self.index)
             self.action_choose()

@@ -68,6 +68,8 @@ class FightsSheet(Table[FightRow]):
 
     HINTS = ("choose", "sort(1)", "reverse", "only_selected")
     BINDINGS: ClassVar[list[BindingType]] = [
+        bind("right,l,s", "sort(1)", "Sort, by the next column", "→"),
+        bind("left,h", "sort(-1)", "Sort by the previous column", "←"),
         bind("e", "only_selected", "Selected actor, or everybody"),
     ]
 

@@ -31,7 +31,7 @@ _FOR_A_SIMULATION = (
     (("opponent", "prompt"), "Select the mob's opponent, and type why-not rest."),
 )
 _FOR_OTHERS = (
-    (("open('roster')",), "List every actor, and select one."),
+    (("lanes",), "List every actor, and select one."),
     (("prompt", "search(False)"), "Type break and a condition. Then c runs to its next match."),
     (("prompt",), "Type why-not and a branch's name, or pin and a value to keep in view."),
 )

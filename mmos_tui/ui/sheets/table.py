@@ -27,7 +27,6 @@ class Column(Generic[T]):
     words: Callable[[T], str]
     is_count: bool = False  # stands to the right, and sorts highest first
     drawn: Callable[[T], Line | None] = lambda item: None  # in place of its words
-    is_vital: bool = False  # it stays when the table is too wide
 
     def cell(self, words: str, style: Style) -> Line:
         if self.is_count and len(words) < self.width:
@@ -39,8 +38,7 @@ class Table(Menu[T]):
     """The columns on the right are left out if they do not fit."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("right,l,s", "sort(1)", "Sort, by the next column", "→"),
-        bind("left,h", "sort(-1)", "Sort by the previous column", "←"),
+        bind("s", "sort(1)", "Sort, by the next column"),
         bind("S", "reverse", "Reverse"),
     ]
     columns: list[Column[T]]
@@ -58,7 +56,7 @@ class Table(Menu[T]):
         """Call it from `above`, since it also chooses the columns for the rows."""
         shown, by = list(self.columns), self.sorted_by
         while sum(c.width for c in shown) > width and len(shown) > 3:
-            shown.remove(next(c for c in reversed(shown) if c is not by and not c.is_vital))
+            shown.remove(next(c for c in reversed(shown) if c is not by))
         self._shown, arrow = shown, "↓" if by.is_count != self.order[1] else "↑"
         names = (c.cell(c.name + arrow, KEY) if c is by else c.cell(c.name, DIM) for c in shown)
         return [ink(" "), *(part for name in names for part in name)]
@@ -70,11 +68,8 @@ class Table(Menu[T]):
                 line += fit(drawn, shown.width)
             else:
                 words = shown.words(item)
-                line += shown.cell(words, DIM if self.is_quiet(item, words) else TEXT)
+                line += shown.cell(words, DIM if words in ("0", "0.0", "-") else TEXT)
         return line
-
-    def is_quiet(self, item: T, words: str) -> bool:
-        return words in ("0", "0.0", "-", "never")
 
     def action_sort(self, step: int) -> None:
         self.items()
@@ -86,4 +81,4 @@ class Table(Menu[T]):
         self.reordered()
 
     def reordered(self) -> None:
-        raise NotImplementedError
+        """The order has changed."""

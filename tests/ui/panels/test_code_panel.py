@@ -54,4 +54,4 @@ async def test_an_exception_opens_on_its_line():
 async def test_s_still_sorts_a_table():
     async with opened() as user:
         await user.press("r", "s")
-        assert "name↑" in user.screen
+        assert "by name↑" in user.screen

@@ -1,0 +1,1 @@
+"""The lanes: a row for each actor, with what it was doing over time."""
