@@ -43,7 +43,7 @@ class Game(GameNames):
 
     ends_intents = False  # whether an `intent_end` event says how each intent ended
     activity_words: Mapping[str, str] = {}  # what a player would call each activity
-    length_word = "apart"  # follows a distance
+    length_word = ""  # its unit of length, if it has a name
     usual_gauge: tuple[str, str] | None = None  # its name and a sentence on it
 
     @property

@@ -220,9 +220,12 @@ class Controls(Workbench, inherit_bindings=False):
     def action_zoom(self, zoom: Zoom) -> None:
         self._require(f"zoom({zoom!r})")
         scene, is_on_a_fight = self.scene, self.map.camera.is_on_a_fight
-        if zoom == "close" and (is_on_a_fight or scene.zoom == "closest"):
-            zoom = "closest"
-        scene.set_zoom("normal" if scene.zoom == zoom and not is_on_a_fight else zoom)
+        if zoom == "close" and scene.zoom == "closest":
+            scene.zoom, scene.zoomed_for = "normal", None  # back to the fight camera
+        elif is_on_a_fight:
+            scene.set_zoom("closest" if zoom == "close" else zoom)
+        else:
+            scene.set_zoom("normal" if scene.zoom == zoom else zoom)
 
     def action_open(self, name: str) -> None:
         self._require(f"open({name!r})")

@@ -63,7 +63,7 @@ def test_a_highlight_dims_all_but_its_panel_until_it_is_switched_off():
 
 def test_everybody_means_the_lanes_which_open_for_the_highlight():
     cast = cast_of(f"{DUEL}wait 1\nhighlight everybody\nwait 1\nhighlight log\nwait 1")
-    assert ["Lanes" in cast.text_at(seconds) for seconds in (0.5, 1.5, 2.5)] == [False, True, False]
+    assert ["Lanes" in cast.text(index) for index in range(3)] == [False, True, False]
 
 
 def test_a_highlight_dims_the_map_around_an_actor():

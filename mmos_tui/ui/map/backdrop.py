@@ -20,6 +20,8 @@ _SPOTS_FOR_A_NAME = 12
 # How far from the middle of the view each step of dusk begins, and the light that each step has.
 _DUSK_FROM, _LIGHT = (0.55, 0.68, 0.8, 0.95), (1.0, 0.85, 0.68, 0.52, 0.4)
 _NIGHT = np.array([10, 12, 16])
+_DUSK_INKS = {ground.WATERS: 0x00005F, (Kind.GRASS, Kind.FOREST): 0x005F00, (Kind.SAND,): 0x5F5F00}
+_DENSE = Kind.FOREST, Kind.HILL, Kind.MOUNTAIN
 _SPECKLED = Kind.GRASS, Kind.SAND, Kind.ROAD
 _GRID_COLUMNS, _GRID_ROWS = 6, 3  # between the dots that show a blank map's movement
 
@@ -55,15 +57,21 @@ class Backdrop:
         dusk = np.digitize(np.hypot(across, down * 0.85), _DUSK_FROM)
         # Specks of grass and sand would be taken for the dots of a ring.
         is_speck = np.isin(self.kinds, _SPECKLED) & ~canvas.claimed & (canvas.glyphs != SHADE)
+        is_odd = (np.arange(columns)[None, :] + np.arange(rows)[:, None]) % 2 == 1
+        if self.camera.y_scale > 1:  # eight trees to a tile would outshout the actors
+            is_speck |= np.isin(self.kinds, _DENSE) & is_odd & ~canvas.claimed
         canvas.glyphs[is_speck] = ord(" ")
         if canvas.palette == "truecolor":
             light = np.array(_LIGHT)[dusk][:, :, None]
             canvas.papers[:] = _NIGHT + (canvas.papers - _NIGHT) * light
             canvas.inks[:] = canvas.papers + (canvas.inks.astype(int) - canvas.papers) * light * 0.7
-        else:
-            is_water = self._is_water & (dusk > 2)
-            canvas.papers[dusk > 2], canvas.inks[dusk > 2] = rgb(0x080808), rgb(0x444444)
-            canvas.inks[is_water] = rgb(0x00005F)
+        elif canvas.palette == "256":
+            is_dark = (dusk > 2) & ~canvas.claimed
+            canvas.papers[is_dark], canvas.inks[is_dark] = rgb(0x080808), rgb(0x444444)
+            for kinds, ink in _DUSK_INKS.items():
+                canvas.inks[is_dark & np.isin(self.kinds, kinds)] = rgb(ink)
+        else:  # there is no darker ink, so there is less of it
+            canvas.glyphs[(dusk > 2) & is_odd & ~canvas.claimed] = ord(" ")
 
     def add_zones(self, world: World) -> None:
         (columns, rows), (width, height) = self._tiles, self.board.size

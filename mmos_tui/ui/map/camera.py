@@ -120,7 +120,7 @@ def _scales(columns: int, rows: int, board: Board, zoom: Zoom) -> tuple[float, f
     width, height = board.size
     fitting = min(columns / width / 2, rows / height)
     if zoom == "closest":
-        return max((4.0, 2.0), _scales(columns, rows, board, "close"))
+        return max((6.0, 3.0), _scales(columns, rows, board, "close"))
     if fitting >= 1:
         usual = 1 if board.world else min(int(fitting), _LARGEST_TILE_ROWS)
         y_scale = float(2 * usual if zoom == "close" else usual)

@@ -18,7 +18,11 @@ _WIDEST_RING_TILES = 8.0  # that the camera tries to hold
 def fighters_with(scene: Scene, frame: Frame, me: ActorView) -> list[ActorView]:
     """Its opponents, the foremost first. It is empty unless a fight is on, near or just over."""
     head, fights = scene.session.head, scene.fights
-    ids, target = list(fights.opponents), me.target
+    # One that has turned away, and has struck no blow just now, is no longer part of the picture.
+    since = head.tick - head.game.times.ticks(_AFTERMATH_SECONDS)
+    at_it = {actor for b in fights.blows if b.tick >= since for actor in (b.actor, b.target)}
+    at_it |= {view.id for view in scene.views if view.target_id == me.id or view.id == me.target_id}
+    ids, target = [actor for actor in fights.opponents if actor in at_it], me.target
     if target and not target.is_principal and (me.gap_to_target or 0) < _ABOUT_TO_MEET_TILES:
         ids.append(target.id)
     if ids and (foremost := head.opponent_view) and foremost.id in ids:

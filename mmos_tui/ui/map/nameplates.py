@@ -10,7 +10,9 @@ from mmos_tui.ui.map.paint import rgb
 from mmos_tui.ui.map.picture import LONGEST_NAME, Picture
 from mmos_tui.ui.terminal import RGB
 
-_PLATE, _SPENT = map(rgb, (0x262626, 0xFF5F5F))
+Span = tuple[int, slice]  # a row, and some of its columns
+
+_PLATE, _SPENT, _FOE = map(rgb, (0x262626, 0xFF5F5F, 0xFFD7AF))
 _PROGRESS_CELLS = 5
 # The colour of a health bar, from each share of health upwards.
 _HEALTH = {
@@ -23,25 +25,23 @@ _HEALTH = {
 def add_nameplates(picture: Picture, fighters: Sequence[ActorView]) -> None:
     """Each plate touches its actor, and points away from the others. Damage shows above them."""
     cells = {view.id: cell for view in fighters if (cell := picture.cell_of.get(view.id))}
+    plates = []
     for view in fighters:
         if cell := cells.get(view.id):
             others = [other for actor, other in cells.items() if actor != view.id]
-            _add_plate(picture, view, cell, extends_left=bool(others) and cell <= others[0])
+            extends_left = bool(others) and cell <= others[0]
+            ink = looks.CURSOR if view is fighters[0] else _FOE
+            plates.append((view, extends_left, _add_name(picture, view, extends_left, ink)))
+    for view, extends_left, name in plates:
+        add_doing(picture, view, extends_left, name, is_crowded=len(plates) > 2)
 
 
-def add_action(picture: Picture, view: ActorView) -> None:
-    """For an actor with no plate."""
-    if view.action and (cell := picture.cell_of.get(view.id)):
-        [words], ink = _doing(view)
-        picture.canvas.write(words, _starts(picture, cell, len(words), False), ink, BOLD)
-
-
-def _add_plate(picture: Picture, view: ActorView, cell: Cell, extends_left: bool) -> None:
-    """The name, filled like a health bar, and under it what the actor is doing."""
-    canvas, (forms, ink) = picture.canvas, _doing(view)
+def _add_name(picture: Picture, view: ActorView, extends_left: bool, ink: RGB) -> Span | None:
+    """It is filled like a health bar."""
+    canvas, cell = picture.canvas, picture.cell_of[view.id]
     name = view.name.partition(" ")[0] if picture.world and view.is_principal else view.name
     name = name[:LONGEST_NAME]
-    span = canvas.write(name, _starts(picture, cell, len(name), extends_left), looks.CURSOR)
+    span = canvas.write(name, _starts(picture, cell, len(name), extends_left), ink)
     if span:
         canvas.papers[span] = _PLATE
     if span and view.health and not view.is_dead:
@@ -50,15 +50,40 @@ def _add_plate(picture: Picture, view: ActorView, cell: Cell, extends_left: bool
         canvas.papers[bar] = _HEALTH[max(least for least in _HEALTH if least <= share)]
         if canvas.palette == "few":
             canvas.emphasis[bar] = UNDERLINE
-    for words in forms:
+    return span
+
+
+def add_doing(
+    picture: Picture,
+    view: ActorView,
+    extends_left: bool = False,
+    name: Span | None = None,
+    is_crowded: bool = True,
+) -> None:
+    """Under its name, or else by the actor. In a crowd it begins with the actor's own glyph."""
+    canvas, cell, (forms, ink) = picture.canvas, picture.cell_of[view.id], _doing(view)
+    lead = (
+        f"{looks.look_of(view, picture.world).glyph}: " if is_crowded and not view.is_dead else ""
+    )
+    for words in (lead + form for form in forms):
         starts = _starts(picture, cell, len(words), extends_left)
-        if span:
-            row, left, right = span[0], span[1].start, span[1].stop - len(words)
+        if name:
+            row, left, right = name[0], name[1].start, name[1].stop - len(words)
             ends = (right, left) if left < cell[0] else (left, right)
             starts = [(start, row + down) for start in ends for down in (1, -1)]
+        starts = [
+            start for start in starts if _is_clear_of_others(picture, cell, start, len(words))
+        ]
         if written := canvas.write(words, starts, ink, BOLD):
             canvas.papers[written] = looks.DARK
             return
+
+
+def _is_clear_of_others(picture: Picture, own: Cell, start: Cell, length: int) -> bool:
+    """Words that stand next to an actor on its row are read as that actor's."""
+    left, row = start
+    beside = ((column, row) for column in (left - 2, left - 1, left + length, left + length + 1))
+    return all(cell == own or cell not in picture.actor_at for cell in beside)
 
 
 def _doing(view: ActorView) -> tuple[list[str], RGB]:
@@ -85,15 +110,5 @@ def _starts(picture: Picture, cell: Cell, length: int, extends_left: bool) -> li
     ends = (column - length + 1, column)[:: 1 if extends_left else -1]
     stacked = [(start, row + down) for down in (1, -1) for start in ends]
 
-    def is_clear(start: Cell) -> bool:
-        left, y = start
-        if y == row:
-            gap, far_end = (
-                (column - 1, left - 2) if left < column else (column + 1, left + length + 1)
-            )
-            around = [(gap, y), (far_end, y)]
-        else:
-            around = [(x, y + down) for x in range(left, left + length) for down in (-1, 1)]
-        return all(spot == cell or spot not in picture.actor_at for spot in around)
-
-    return [start for start in (beside[0], *stacked, beside[1]) if is_clear(start)]
+    starts = beside[0], *stacked, beside[1]
+    return [start for start in starts if _is_clear_of_others(picture, cell, start, length)]

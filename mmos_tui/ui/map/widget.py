@@ -25,7 +25,7 @@ from mmos_tui.ui.map.canvas import Cell
 from mmos_tui.ui.map.cast import discs_of, fighters_with
 from mmos_tui.ui.map.effects import Effects
 from mmos_tui.ui.map.ground import Landscape
-from mmos_tui.ui.map.nameplates import add_action, add_nameplates
+from mmos_tui.ui.map.nameplates import add_doing, add_nameplates
 from mmos_tui.ui.map.paint import palette_for
 from mmos_tui.ui.map.picture import Picture
 from mmos_tui.ui.panel import Framed
@@ -102,7 +102,7 @@ class MapPanel(Framed):
         elif not self._is_looking_at_a_fight(width, height):
             subjects = self._subjects(frame, me, opponent)
             self.camera = self.camera.aimed(width, height, board, scene.zoom, subjects)
-        self._picture = picture = self._paint(self._landscape, frame, cast, opponent)
+        self._picture = picture = self._paint(self._landscape, frame, cast)
         self.label(self._title(me), self._footnote(self._landscape, picture))
         lines, self._known_lines = picture.canvas.to_lines(self._known_lines)
         return lines
@@ -261,9 +261,7 @@ class MapPanel(Framed):
             self._backdrop = key, backdrop
         return self._backdrop[1]
 
-    def _paint(
-        self, landscape: Landscape, frame: Frame, cast: list[ActorView], opponent: ActorView | None
-    ) -> Picture:
+    def _paint(self, landscape: Landscape, frame: Frame, cast: list[ActorView]) -> Picture:
         """`cast` is the selected actor, and then those whom it faces."""
         scene, overlays, me = self.scene, self.scene.overlays, cast[0] if cast else None
         picture = Picture(self._backdrop_for(landscape))
@@ -286,8 +284,9 @@ class MapPanel(Framed):
         owners = (*cast, *(everybody if "shapes" in overlays else acting))
         picture.add_shapes({view.id: view for view in owners}.values())
 
-        if opponent and "path" in overlays and not opponent.is_dead:
-            picture.light_actor(opponent, looks.look_of(opponent, picture.world).ink)
+        if "path" in overlays:
+            for foe in (view for view in cast[1:] if not view.is_dead):
+                picture.light_actor(foe, looks.look_of(foe, picture.world).ink)
         if scene.inspected and scene.inspected.check:
             picture.add_candidates(scene.inspected.check)
         if me:
@@ -305,8 +304,8 @@ class MapPanel(Framed):
                 add_nameplates(picture, cast)
                 plated = {view.id for view in cast}
             for view in islice(picture.actor_at.values(), _MOST_ACTIONS):
-                if view.id not in plated:
-                    add_action(picture, view)
+                if view.action and view.id not in plated:
+                    add_doing(picture, view)
         if "effects" in overlays and not self.scene.inspected:
             self._effects.draw(picture, self._speed, {view.id for view in cast})
         picture.add_names()
@@ -327,7 +326,10 @@ class MapPanel(Framed):
         scene = self.scene
         parts = captions.whereabouts(None if scene.zoom == "world" else me, self.head)
         if scene.inspected:
-            parts[1:] = [f"as seen at {self.head.game.times.format(scene.inspected.choice.tick)}"]
+            parts = [
+                f"As seen at {self.head.game.times.format(scene.inspected.choice.tick)}",
+                parts[0],
+            ]
         if not scene.is_following:
             parts.append("not following")
         return " · ".join(parts)

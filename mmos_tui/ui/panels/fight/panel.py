@@ -132,7 +132,7 @@ class FightPanel(Framed):
         parts = [Part(0, health_lines([left, right], width, is_brief or is_narrow))]
         if me.at and foe.at:
             unit = "" if is_brief or is_narrow else f" {self.head.game.length_word}"
-            gap = f"{me.distance_to(foe) or 0:.1f}{unit} apart"
+            gap = f"{me.distance_to(foe) or 0:.1f}{unit.rstrip()} apart"
             strip = Strip(left, right, (me.at, foe.at), gap, width)
             were_at = [past[-1][v.id].at if v.id in past[-1] else None for v in (me, foe)]
             if not is_brief:

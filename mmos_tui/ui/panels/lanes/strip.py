@@ -75,9 +75,7 @@ def axis(window: Window, times: TimeScale) -> Line:
     label_cells = len(times.format(window.tick_at(window.cells))) + 6
     least = label_cells * window.stride
     steps = [times.ticks(seconds) for seconds in _ROUND_SECONDS] if times.tick_seconds else []
-    steps += [
-        max(steps, default=1) * factor * 10**power for power in range(19) for factor in (1, 2, 5)
-    ]
+    steps += [max([1, *steps]) * factor * 10**power for power in range(19) for factor in (1, 2, 5)]
     step = next(step for step in steps if step >= least)
     line = [ink(" ")] * window.cells
     for tick in range(window.first + -window.first % step, window.tick_at(window.cells), step):
