@@ -83,10 +83,8 @@ def summary(
     if type(event) is LogLine:
         return [*line, ink("│ ", FAINT), ink(event.text, _STREAM_STYLES[event.stream])]
     if event.actor not in (subject, None) and type(event) is not e.CommandEvent:
-        line += [
-            ink(names.get(event.actor or 0, ""), TEXT),
-            ink(f" #{event.actor}{':' * (type(event) in (e.Decision, e.Plan))} ", FAINT),
-        ]
+        end = ": " if isinstance(event, e.Decision | e.Plan) else " "  # a reason follows
+        line += [ink(names.get(event.actor or 0, ""), TEXT), ink(f" #{event.actor}{end}", FAINT)]
     if isinstance(event, e.Decision | e.Plan) and (choice := choice_in(event)):
         if (repeats := row.entry.repeats) and len(repeats) > 1:
             until = f" to {times.format(repeats[-1])}" if width > 56 else ""

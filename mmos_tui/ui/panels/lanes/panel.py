@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
@@ -56,7 +57,7 @@ class LanesPanel(Table[ActorView]):
         self._editor, self._is_typing, self._problem = Editor(), False, ""
         self._is_only_finding = False  # it was opened to find somebody, and closes once it has
         self._listed: tuple[object, list[ActorView]] = (None, [])
-        self._window, self._left, self._doing_cells = Window(), 0, 0
+        self._window, self._left, self._name_cells, self._doing_cells = Window(), 0, 0, 0
         self._stride = self._window.stride
         self._lanes: tuple[object, dict[int, Line]] = None, {}
         self._checker = Checker()
@@ -115,7 +116,10 @@ class LanesPanel(Table[ActorView]):
     def above(self, items: Sequence[ActorView], width: int) -> list[Line]:
         head, timeline, by = self.head, self.head.timeline, self.sorted_by
         self._doing_cells = 0 if width < 64 else 18 if width < 100 else 26
-        self._left = (17 if width < 100 else 22) + self._doing_cells + by.width
+        # This only grows, so that the lanes do not shift as actors come and go.
+        names = (cell_len(f"{view.name} #{view.id}") + 5 for view in items[:SURVEYED])
+        self._name_cells = max(self._name_cells, *names, 0)
+        self._left = min(self._name_cells, max(17, width // 4)) + self._doing_cells + by.width
         cells = max(1, width - 1 - self._left)
         self._window = self._window.around(
             head.tick, timeline.oldest, timeline.newest, cells, self._stride
