@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from mmos_tui.cli import launch, options
+from mmos_tui.cli import feed_flags, launch, options
 from mmos_tui.cli.importing import nothing_usable, record_the_rest
 from mmos_tui.cli.output import check_targets, tell
 from mmos_tui.cli.signals import catching_stop
@@ -53,6 +53,9 @@ def feed(
     follow: Annotated[
         bool, typer.Option("--follow", help="Keep reading a file that is still being written.")
     ] = False,
+    fields: feed_flags.Fields = None,
+    snapshots: feed_flags.Snapshots = False,
+    episodes: feed_flags.Episodes = False,
     record: options.RecordFile = None,
     force: options.Force = False,
     paused: launch.Paused = False,
@@ -80,6 +83,7 @@ def feed(
 
     command, path = ctx.meta.get("game"), _chosen_file(files or [], ctx.meta.get("game"), follow)
     start = launch.Start.read(speed=speed, break_on=break_on, director=director)
+    reading = feed_flags.feed_options(fields, snapshots, episodes)
     _rehearse(start)
     run_cap_bytes()  # refuses a bad setting before the game is started
     if record:
@@ -92,7 +96,8 @@ def feed(
 
     if path is None:
         launch.need_terminal()
-    intake = Intake(open_input(path, follow) if path else StartedGame(command or []), open_files)
+    source = open_input(path, follow) if path else StartedGame(command or [])
+    intake = Intake(source, open_files, reading)
     with closing(intake.input):
         _read_keys_from_the_terminal()
         launch.need_terminal()

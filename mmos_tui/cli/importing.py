@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mmos_tui.cli import options
+from mmos_tui.cli import feed_flags, options
 from mmos_tui.cli.output import answer, check_targets, replay_words, tell
 from mmos_tui.cli.progress import progress
 from mmos_tui.cli.signals import catching_stop
@@ -30,6 +30,9 @@ def import_feed(
         Path, typer.Argument(metavar="FILE", help="A log of JSON lines, or - for a pipe.")
     ],
     out: Annotated[Path, typer.Argument(metavar="OUT.mmos", help="The recording to make.")],
+    fields: feed_flags.Fields = None,
+    snapshots: feed_flags.Snapshots = False,
+    episodes: feed_flags.Episodes = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with status 2 if any line had a problem.")
     ] = False,
@@ -46,7 +49,10 @@ def import_feed(
 
     check_suffix(out, ".mmos")
     check_targets({"OUT.mmos": out}, [file], force)
-    intake = Intake(open_input(file), lambda: (SegmentStore(Segment.create(out, force)), None))
+    reading = feed_flags.feed_options(fields, snapshots, episodes)
+    intake = Intake(
+        open_input(file), lambda: (SegmentStore(Segment.create(out, force)), None), reading
+    )
     with closing(intake.input):
         stopped = record_the_rest(intake)
     reader, recorder = intake.reader, intake.reader.recorder

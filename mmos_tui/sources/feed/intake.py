@@ -7,6 +7,7 @@ from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.sources.feed.inputs import Input
+from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.reader import FeedReader
 from mmos_tui.sources.feed.started_game import StartedGame
 
@@ -17,11 +18,13 @@ OpenFiles = Callable[[], tuple[SegmentStore, Segment | None]]
 class Intake:
     """Records one feed. The app and `mmos import` both call `take` until it is over."""
 
-    def __init__(self, source: Input, open_files: OpenFiles) -> None:
+    def __init__(
+        self, source: Input, open_files: OpenFiles, options: FeedOptions | None = None
+    ) -> None:
         self.input = source
         self.game = source if isinstance(source, StartedGame) else None
         self.reader = FeedReader(
-            lambda name: Recorder(Journal.begin_feed(name or source.name), *open_files())
+            lambda name: Recorder(Journal.begin_feed(name or source.name), *open_files()), options
         )
         self.is_over = False
 

@@ -15,6 +15,7 @@ from mmos_tui.model.text import NOT_TEXT
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.builder import FrameBuilder
 from mmos_tui.sources.feed.lines import LineCutter, Message, ends_in_a_feed_line, log_text, parse
+from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.problems import BadLine, Problems
 from mmos_tui.sources.feed.seam import Seam
 from mmos_tui.sources.feed.shapes import as_name, stored_size
@@ -35,7 +36,10 @@ class FeedReader:
     `open_recorder` is given the game's name, if its hello has one.
     """
 
-    def __init__(self, open_recorder: Callable[[str | None], Recorder]) -> None:
+    def __init__(
+        self, open_recorder: Callable[[str | None], Recorder], options: FeedOptions | None = None
+    ) -> None:
+        self.options = options or FeedOptions()
         self.recorder: Recorder | None = None
         self.problems = Problems()
         self.on_problem: Callable[[str], None] = lambda words: None

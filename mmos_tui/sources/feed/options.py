@@ -1,0 +1,13 @@
+"""What the user has said about how to read a feed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class FeedOptions:
+    """The flags that `mmos feed` and `mmos import` share."""
+
+    fields: Mapping[str, str] = field(default_factory=dict)  # the game's name for each of ours
+    snapshots: bool = False
+    episodes: bool = False
