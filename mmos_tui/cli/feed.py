@@ -56,6 +56,7 @@ def feed(
     fields: feed_flags.Fields = None,
     snapshots: feed_flags.Snapshots = False,
     episodes: feed_flags.Episodes = False,
+    up: feed_flags.Up = None,
     record: options.RecordFile = None,
     force: options.Force = False,
     paused: launch.Paused = False,
@@ -83,7 +84,7 @@ def feed(
 
     command, path = ctx.meta.get("game"), _chosen_file(files or [], ctx.meta.get("game"), follow)
     start = launch.Start.read(speed=speed, break_on=break_on, director=director)
-    reading = feed_flags.feed_options(fields, snapshots, episodes)
+    reading = feed_flags.feed_options(fields, snapshots, episodes, up)
     _rehearse(start)
     run_cap_bytes()  # refuses a bad setting before the game is started
     if record:
@@ -146,7 +147,7 @@ def _read_keys_from_the_terminal() -> None:
 
 def _await_first_tick(intake: Intake, path: Path | None) -> None:
     """The app needs a tick to show. Until there is one, the game's own output is passed on."""
-    reader, tell_at = intake.reader, monotonic() + _QUIET_SECONDS
+    reader, game, tell_at = intake.reader, intake.game, monotonic() + _QUIET_SECONDS
     reader.on_problem = tell
     if intake.input.is_live:
         reader.on_log = tell
@@ -157,6 +158,9 @@ def _await_first_tick(intake: Intake, path: Path | None) -> None:
                 tell_at = float("inf")
                 tell("Waiting for the first tick to end, with a later tick or a wait line.")
                 tell("Press Ctrl-C to give up.")
+            if game and game.stall_words:
+                tell(game.stall_words)
+                game = None
     if stop.signal:
         raise typer.Exit(stop.status)
     reader.on_problem = reader.on_log = lambda text: None

@@ -1,6 +1,6 @@
 """The flags that say how to read a feed, which `mmos feed` and `mmos import` share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -23,13 +23,19 @@ Snapshots = Annotated[
 Episodes = Annotated[
     bool, typer.Option("--episodes", help="Begin an episode at every lower tick, and never sort.")
 ]
+Up = Annotated[
+    Literal["y", "z", "none"] | None,
+    typer.Option("--up", help="The axis that is the height. With none, z is an ordinary stat."),
+]
 
 
-def feed_options(fields: list[str] | None, snapshots: bool, episodes: bool) -> FeedOptions:
+def feed_options(
+    fields: list[str] | None, snapshots: bool, episodes: bool, up: str | None
+) -> FeedOptions:
     named: dict[str, str] = {}
     for pair in fields or []:
         ours, is_pair, theirs = (part.strip() for part in pair.partition("="))
         if not (ours and is_pair):
             raise InputError(printable(f'--field: "{pair}" is not OURS=THEIRS, as id=pedID is.'))
         named[ours] = theirs
-    return FeedOptions(named, snapshots, episodes)
+    return FeedOptions(named, snapshots, episodes, up)

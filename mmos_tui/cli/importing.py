@@ -33,6 +33,7 @@ def import_feed(
     fields: feed_flags.Fields = None,
     snapshots: feed_flags.Snapshots = False,
     episodes: feed_flags.Episodes = False,
+    up: feed_flags.Up = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with status 2 if any line had a problem.")
     ] = False,
@@ -49,14 +50,14 @@ def import_feed(
 
     check_suffix(out, ".mmos")
     check_targets({"OUT.mmos": out}, [file], force)
-    reading = feed_flags.feed_options(fields, snapshots, episodes)
+    reading = feed_flags.feed_options(fields, snapshots, episodes, up)
     intake = Intake(
         open_input(file), lambda: (SegmentStore(Segment.create(out, force)), None), reading
     )
     with closing(intake.input):
         stopped = record_the_rest(intake)
     reader, recorder = intake.reader, intake.reader.recorder
-    for words in reader.problems.repeats():
+    for words in reader.problems.repeats() + reader.assumptions:
         tell(words)
     if recorder is None:
         raise typer.Exit(stopped) if stopped else nothing_usable(intake, file)

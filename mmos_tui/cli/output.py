@@ -32,10 +32,11 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 
 
 def json_text(value: object) -> str:
-    """Format a value as JSON that is all ASCII, so that it survives any locale."""
+    """Format a value as JSON that is all ASCII, so that it survives any locale. NaN is null."""
     import msgspec
 
-    return json.dumps(msgspec.to_builtins(value), indent=2)
+    loose = json.dumps(msgspec.to_builtins(value))
+    return json.dumps(json.loads(loose, parse_constant=lambda nan: None), indent=2)
 
 
 def answer(lines: Iterable[str], status: int) -> NoReturn:

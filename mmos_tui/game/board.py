@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmos_tui.model.feed import Look
-from mmos_tui.model.motion import Point, Tile
+from mmos_tui.model.motion import Place, Point, Tile, on_ground
 from mmos_tui.world.map.terrain import Ground
 from mmos_tui.world.world import World
 
@@ -28,6 +28,7 @@ class Board:
     origin: Point = (0, 0)  # the corner that has the lowest x and y
     cell: float = 1  # the side of one tile
     y_up: bool = False
+    up: str | None = None  # the axis that is left out, in a game that has three
 
     @property
     def size(self) -> tuple[int, int]:
@@ -43,8 +44,9 @@ class Board:
         width, height = self.size
         return 0 <= tile[0] < width and 0 <= tile[1] < height
 
-    def from_game_units(self, point: Point) -> Point:
+    def from_game_units(self, place: Place) -> Point:
         """The middle of the tile that holds a point which the game wrote."""
+        point = on_ground(place, self.up)
         x, y = ((point[axis] - self.origin[axis]) // self.cell + 0.5 for axis in (0, 1))
         return x, self.size[1] - y if self.y_up else y
 

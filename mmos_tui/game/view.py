@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mmos_tui.game.fields import Field
 from mmos_tui.model.feed import Look
 from mmos_tui.model.frame import Frame
-from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.motion import Point, distance, on_ground
 from mmos_tui.model.shape import ShapeKind, Shapes
 from mmos_tui.model.words import who
 
@@ -22,6 +22,7 @@ class GoalView(NamedTuple):
     target: int | None = None
     elapsed: float | None = None  # None until it has started
     timeout: float | None = None
+    depth: int = 0  # a deeper goal is a part of the one before it
 
 
 class Gauge(NamedTuple):
@@ -63,17 +64,19 @@ def shape_views(
     place: Callable[[float, float], Point] = lambda x, y: (x, y),
     cell: float = 1.0,
     y_up: bool = False,
+    up: str | None = None,
 ) -> Iterator[ShapeView]:
     """Lay an actor's shapes on the board. If it is nowhere, those that follow it are left out."""
     for shape in shapes:
-        at = place(*shape.at) if shape.at else here
-        points = tuple(place(*point) for point in shape.points)
+        at = place(*on_ground(shape.at, up)) if shape.at else here
+        points = tuple(place(*on_ground(point, up)) for point in shape.points)
         if len(points) > 1 and not shape.at:
             at = at or points[0]
         elif points and at:
             points = (at, *points)
         if at:
-            radius, size = shape.radius / cell, (shape.size[0] / cell, shape.size[1] / cell)
+            width, height = on_ground(shape.size, up)
+            radius, size = shape.radius / cell, (width / cell, height / cell)
             heading = -shape.heading if y_up else shape.heading
             yield ShapeView(shape.kind, at, radius, heading, shape.angle, size, points, shape.color)
 
@@ -198,7 +201,7 @@ class ActorView(ABC):
 
     @property
     def goals(self) -> Sequence[GoalView]:
-        """Its goal stack, with the running goal first."""
+        """Its goal stack, with the running goal first. A goal's own parts follow it."""
         return ()
 
     @property

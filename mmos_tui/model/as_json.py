@@ -44,7 +44,12 @@ def plain_event(event: AnyEvent) -> dict[str, Any]:
 
 def shown(value: object) -> str:
     """Any plain value as JSON on one line, which is safe to print."""
-    return _escaped(_JSON.encode(value)).decode()
+    return "NaN" if value != value else _escaped(_JSON.encode(value)).decode()
+
+
+def same(one: object, other: object) -> bool:
+    """Whether two values are equal, if NaN counts as equal to itself."""
+    return one == other or repr(one) == repr(other)
 
 
 def event_words(event: AnyEvent) -> str:
@@ -64,7 +69,7 @@ class Mismatch(NamedTuple):
 
 def first_mismatch(one: Any, other: Any, *, path: str = "") -> Mismatch | None:
     """Find the first difference between two plain values. A missing key counts as None."""
-    if one == other:
+    if same(one, other):
         return None
     if isinstance(one, dict) and isinstance(other, dict):
         parts = [(one.get(k), other.get(k), f"{path}.{k}".lstrip(".")) for k in one | other]

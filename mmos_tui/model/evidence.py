@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from mmos_tui.model.motion import Point
+from mmos_tui.model.motion import Place
 from mmos_tui.model.scalar import Scalar
 
 NO_REASON = "applies"  # stored for a winning branch that gave no reason of its own
@@ -19,7 +19,7 @@ class Candidate(Struct, frozen=True, omit_defaults=True, gc=False):
 
     name: str
     id: int | None = None
-    at: Point | None = None
+    at: Place | None = None
     distance: float | None = None
     weight: float | None = None
     rejected: str | None = None

@@ -4,6 +4,7 @@ Names, kinds and the like are made printable as they are read. The values in a `
 kept exactly as the game sent them, so whoever shows one must escape it.
 """
 
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec import Struct, field
@@ -13,6 +14,8 @@ from mmos_tui.model.motion import Point
 from mmos_tui.model.shape import Shapes
 
 Key = str | int  # the game's own id for an actor
+
+FARTHEST = 1e15  # of any coordinate
 
 # A frame has at most one of each of these. Their ids are negative, so that actors count from 1.
 HELLO_ID, MAP_ID, MAP_EDITS_ID, EXTENT_ID = -1, -2, -3, -4
@@ -49,6 +52,7 @@ class FeedHello(Struct, tag=6, array_like=True, gc=False):
     y_up: bool = False
     cell: float | None = None  # the game's units of length in one cell of the map
     kinds: dict[str, Look] = {}
+    up: Literal["y", "z"] | None = None  # told or inferred; with None, `z` is only a stat
 
 
 class FeedMap(Struct, tag=7, array_like=True, gc=False):
@@ -68,7 +72,7 @@ class FeedMapEdits(Struct, tag=8, array_like=True, gc=False):
 
 
 class FeedExtent(Struct, tag=9, array_like=True, gc=False):
-    """The box, in the game's units, around every position so far that was not on its map."""
+    """The box, in the game's units, around the positions so far that its map must reach."""
 
     id: int
     low: Point
@@ -96,7 +100,7 @@ class GameEvent(Event, tag="game"):
     def number(self, name: str) -> float:
         """The value of a field, or 0 if it is missing or is not a number."""
         value = self.fields.get(name, 0)
-        return value if type(value) in (int, float) else 0
+        return value if type(value) in (int, float) and value == value else 0
 
 
 class LogLine(Event, tag="log"):
@@ -105,6 +109,14 @@ class LogLine(Event, tag="log"):
     text: str
     stream: Literal["stdout", "stderr", "mmos"]
     actor: None = None
+
+
+def goal_rows(goals: Iterable[Any], depth: int = 0) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each goal that a game sent, with its depth, followed by its children."""
+    for goal in goals:
+        yield depth, {"kind": goal} if isinstance(goal, str) else goal
+        if not isinstance(goal, str) and goal.get("children"):
+            yield from goal_rows(goal["children"], depth + 1)
 
 
 FeedEntity = FeedActor | FeedHello | FeedMap | FeedMapEdits | FeedExtent

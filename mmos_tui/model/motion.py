@@ -11,6 +11,7 @@ from msgspec import Struct
 from mmos_tui.model.ticks import NEVER, TICK_SECONDS
 
 Point = tuple[float, float]
+Place = tuple[float, ...]  # as a game wrote it, with two coordinates or three
 Tile = tuple[int, int]
 
 TOLERANCE = 1e-6
@@ -20,6 +21,11 @@ def distance(a: Point, b: Point) -> float:
     # Not math.dist, whose last digit differs between Python versions.
     dx, dy = a[0] - b[0], a[1] - b[1]
     return sqrt(dx * dx + dy * dy)
+
+
+def on_ground(place: Sequence[float], up: str | None = None) -> Point:
+    """Leave out the height. A place with two coordinates is on the ground already."""
+    return place[0], place[-1 if up == "y" else 1]
 
 
 def path_length(points: Sequence[Point]) -> float:

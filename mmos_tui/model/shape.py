@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from mmos_tui.model.motion import Point
+from mmos_tui.model.motion import Place
 from mmos_tui.model.text import printable
 
 MAX_SHAPES = 16  # of one actor
@@ -28,13 +28,13 @@ class Shape(Struct, frozen=True, array_like=True, gc=False):
 
     name: str
     kind: ShapeKind
-    at: Point | None = None  # None follows the actor
+    at: Place | None = None  # None follows the actor
     color: str | None = None
     radius: float = 0.0
     heading: float = 0.0  # in degrees, from the x axis towards the y axis
     angle: float = 360.0  # the whole opening of a cone
-    size: Point = (0.0, 0.0)
-    points: tuple[Point, ...] = ()
+    size: Place = (0.0, 0.0)
+    points: tuple[Place, ...] = ()
 
 
 Shapes = tuple[Shape, ...]
@@ -99,11 +99,10 @@ def _value(field: str, value: Any) -> Any:
     return _number(field, value, low, 360 if field == "angle" else _LARGEST)
 
 
-def _pair(field: str, value: Any, low: float = -_LARGEST) -> Point:
-    if not (isinstance(value, list | tuple) and len(value) in (2, 3)):  # a height is ignored
+def _pair(field: str, value: Any, low: float = -_LARGEST) -> Place:
+    if not (isinstance(value, list | tuple) and len(value) in (2, 3)):
         raise ValueError(f'needs a pair of numbers for "{field}"')
-    x, y, *_ = (_number(field, part, low) for part in value)
-    return x, y
+    return tuple(_number(field, part, low) for part in value)
 
 
 def _number(field: str, value: Any, low: float, high: float = _LARGEST) -> float:

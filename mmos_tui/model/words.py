@@ -21,6 +21,8 @@ def signed(change: float) -> str:
 
 def _rounded(value: float, places: int, comma: str = "") -> str:
     """A value that would round to 0 keeps two digits, unless it is only an error of arithmetic."""
+    if value != value:
+        return "NaN"
     if abs(value) > _ARITHMETIC_ERROR and not round(value, places):
         return f"{value:.2g}"
     return f"{round(value, places) or 0:{comma}.15g}"

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from mmos_tui.game.causes import UNEXPLAINED, Cause, Transition
 from mmos_tui.game.view import ActorView
+from mmos_tui.model.as_json import same
 from mmos_tui.model.events import AnyEvent, other_id
 from mmos_tui.model.words import number, plural, signed, value_words, who
 from mmos_tui.query.compiling import MISSING, field_of, plain
@@ -146,7 +147,7 @@ class Changes:
             after = new and self._value_in(new)
             if old is None:
                 steps, arrival = [], tick
-            elif new and (after != before or tick in events):
+            elif new and (not same(after, before) or tick in events):
                 steps += self._steps_of(old, new, before, after, events.get(tick, []))
             old, before = new, after
             if count % _TICKS_AT_ONCE == 0:
@@ -165,7 +166,7 @@ class Changes:
             # A game's sums may differ from the stored value in their last digits.
             if type(reached) is type(after) is float and isclose(reached, after, abs_tol=1e-6):
                 reached = after
-            if reached != value:
+            if not same(reached, value):
                 steps.append(Row(old.frame.tick, tick, tick, value, reached, cause))
                 value = reached
         return steps

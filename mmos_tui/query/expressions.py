@@ -85,7 +85,7 @@ class ActorExpression:
 
     def value_of(self, view: ActorView | None) -> Any:
         """Its value for an actor. That is MISSING if it cannot be worked out, or there is none."""
-        return _result(self._compute(view or MISSING, None))
+        return plain(self._compute(view or MISSING, None))
 
     def value_in(self, game: Game, frame: Frame) -> Any:
         """Its value for the actor that it stays with."""
@@ -106,7 +106,7 @@ class RowExpression:
 
 
 def _result(value: object) -> Any:
-    # NaN differs from itself, so a watch would take it for a change on every tick.
+    # NaN would spoil a sum or an order.
     return MISSING if isinstance(value, float) and isnan(value) else plain(value)
 
 

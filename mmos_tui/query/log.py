@@ -11,6 +11,7 @@ from mmos_tui.game.description import Game
 from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model import events as e
+from mmos_tui.model.feed import LogLine
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.query.expressions import Condition
 from mmos_tui.query.gradual import GradualReader
@@ -35,7 +36,11 @@ class Entry(NamedTuple):
     seq: int
     event: e.AnyEvent
     names: dict[int, str]
-    repeats: deque[int] | None = None  # for a run of equal decisions, the tick of each
+    repeats: deque[int] | None = None  # for a run of equal decisions or of text, each one's tick
+
+    @property
+    def last_tick(self) -> int:
+        return self.repeats[-1] if self.repeats else self.tick
 
 
 class Topic(NamedTuple):
@@ -162,19 +167,40 @@ class Log(GradualReader):
 
 
 def _fold_repeats(entries: list[Entry]) -> list[Entry]:
-    """Keep only the first of an actor's equal decisions in a row, with the ticks of them all."""
+    """Keep only the first of an actor's equal decisions in a row, with the ticks of them all.
+
+    A game's text is folded likewise, by stream: a whole tick's, and more until there is other news.
+    """
     kept: list[Entry] = []
+    texts: dict[str, int] = {}  # by stream: the index of its entry
+    news = -1  # the index of the latest entry that is not text
     latest: dict[int, tuple[object, int]] = {}  # by actor: its choice, and that entry's index
     for entry in entries:
-        if type(event := entry.event) is e.Decision:
+        if type(event := entry.event) is LogLine and event.stream != "mmos":
+            index = texts.get(event.stream, -1)
+            if index > news or (index >= 0 and kept[index].last_tick == entry.tick):
+                kept[index] = kept[index]._replace(repeats=_joined(kept[index], entry))
+            else:
+                texts[event.stream] = len(kept)
+                kept.append(entry)
+            continue
+        if type(event) is e.Decision:
             choice = event.branch, event.intent, event.label, event.target
             before, index = latest.get(event.actor, (None, 0))
             if choice == before:
                 kept[index] = kept[index]._replace(repeats=_joined(kept[index], entry))
                 continue
             latest[event.actor] = choice, len(kept)
+        news = len(kept)
         kept.append(entry)
     return kept
+
+
+def text_of(entry: Entry, timeline: Timeline, first: int) -> list[LogLine]:
+    """The lines of a game's text that an entry stands for, from that tick on."""
+    assert type(entry.event) is LogLine
+    lines = timeline.events(first, entry.last_tick, kinds=("log",))
+    return [line for line in lines if type(line) is LogLine and line.stream == entry.event.stream]
 
 
 def _joined(earlier: Entry, later: Entry) -> deque[int]:

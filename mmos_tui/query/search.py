@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from mmos_tui.game.description import Game
 from mmos_tui.history.frames import LazyFrameReader
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.as_json import same
 from mmos_tui.model.events import AnyEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
@@ -153,7 +154,7 @@ class Searcher:
         for tick in ticks:
             values = values_in(timeline.frame(tick, self._frames))
             for watch, was, now in zip(watches, before, values, strict=False):
-                if was != now:
+                if not same(was, now):
                     found.append(Match(tick, watch.actor, (watch,), change=(was, now)))
             if earliest_only and found:
                 break

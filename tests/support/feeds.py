@@ -11,6 +11,7 @@ from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
 from mmos_tui.sources.feed.intake import Intake
+from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.reader import FeedReader
 from mmos_tui.sources.feed.source import feed_session
 from mmos_tui.sources.feed.started_game import StartedGame
@@ -24,14 +25,14 @@ def as_bytes(lines):
     return b"".join((text.encode() if isinstance(text, str) else text) + b"\n" for text in texts)
 
 
-def read_feed(lines, path=None):
+def read_feed(lines, path=None, **flags):
     """Read a whole feed, into memory or a file, and return the reader."""
 
     def open_recorder(name):
         store = SegmentStore(Segment.create(path) if path else None)
         return Recorder(Journal.begin_feed(name or "feed"), store)
 
-    reader = FeedReader(open_recorder)
+    reader = FeedReader(open_recorder, FeedOptions(**flags))
     reader.read(lines if isinstance(lines, bytes) else as_bytes(lines))
     reader.end_of_file()
     reader.finish()
@@ -41,8 +42,8 @@ def read_feed(lines, path=None):
     return reader
 
 
-def feed_journal(lines):
-    return read_feed(lines).recorder.journal
+def feed_journal(lines, **flags):
+    return read_feed(lines, **flags).recorder.journal
 
 
 def feed_recording(path, lines):

@@ -6,6 +6,7 @@ screen: a few actors last for several ticks, while their fields come, go and cha
 """
 
 from itertools import product
+from math import nan
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -119,7 +120,7 @@ _cast = st.sampled_from(_CAST)
 _anybody = st.sampled_from([*_CAST, "nobody"])
 _small = st.integers(-2, 12) | st.sampled_from([0.25, 0.999, 100])
 # Sums and ratios of these overflow.
-_EXTREME = [5e-324, -5e-324, 1e-300, 1.7e308, -1.7e308, -(2**63), 2**64 - 1]
+_EXTREME = [5e-324, -5e-324, 1e-300, 1.7e308, -1.7e308, -(2**63), 2**64 - 1, nan]
 _figures = st.one_of(_small, numbers, st.sampled_from(_EXTREME))
 _words = texts | st.sampled_from(["idle", "dead", "offline", "[b]", " ", "e\u0301", "long " * 60])
 _values = st.one_of(_figures, _words, anything, st.sampled_from([[], {}]))

@@ -14,7 +14,7 @@ from mmos_tui.analysis.diff.pairing import Numbers, Renumbering
 from mmos_tui.analysis.diff.results import totals_of
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.as_json import first_mismatch, plain
+from mmos_tui.model.as_json import first_mismatch, plain, same
 from mmos_tui.model.entities import Adventurer, Entity, Mob
 from mmos_tui.model.events import AnyEvent, CommandEvent, Decision, Plan
 from mmos_tui.model.feed import FeedActor, LogLine
@@ -136,7 +136,7 @@ def _differences(ours: Scan, theirs: Scan, until: int) -> Generator[int, None, C
         field=field,
         own_ids=(one.ids.own_id(actor), other.ids.own_id(actor)),
         same_choices=choice is None,
-        same_end=bool(spans) and one.state() == other.state(),
+        same_end=bool(spans) and same(one.state(), other.state()),
         times=a.times,
     )
 
@@ -175,7 +175,7 @@ def _differing_event(one: _Run, other: _Run) -> Divergence | None:
     ours, theirs = one.strands(), other.strands()
     for strand in ours | theirs:
         for pair in zip_longest(ours.get(strand, ()), theirs.get(strand, ())):
-            if _what_happened(pair[0]) != _what_happened(pair[1]):
+            if not same(*map(_what_happened, pair)):
                 return _divergence(one, other, (pair[0] or pair[1]).actor, *pair)
     return None
 

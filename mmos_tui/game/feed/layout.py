@@ -29,6 +29,7 @@ class Layout:
     width: int
     height: int
     y_up: bool
+    up: str | None
 
     @staticmethod
     def around(hello: FeedHello, drawn: FeedMap | None, extent: FeedExtent | None) -> Layout | None:
@@ -41,7 +42,9 @@ class Layout:
         (left, right), (low, high) = (
             _steps_around(extent.low[axis] / cell, extent.high[axis] / cell) for axis in (0, 1)
         )
-        return Layout((left * cell, low * cell), cell, right - left, high - low, hello.y_up)
+        return Layout(
+            (left * cell, low * cell), cell, right - left, high - low, hello.y_up, hello.up
+        )
 
     def place(self, x: float, y: float) -> Point:
         """Turn a position in the game into one on the board, in tiles with y downwards."""
@@ -71,7 +74,7 @@ class Layout:
             legend = _USUAL_LEGEND | drawn.legend
             looks = tuple(_look_of(chr(code), legend) for code in used.tolist())
             terrain = np.searchsorted(used, codes).astype(np.uint32)
-        return Board(terrain, looks=looks, origin=self.origin, cell=self.cell, y_up=self.y_up)
+        return Board(terrain, None, looks, self.origin, self.cell, self.y_up, self.up)
 
 
 def _look_of(character: str, legend: dict[str, Look]) -> Look:
@@ -92,7 +95,7 @@ def _around_map(hello: FeedHello, drawn: FeedMap, extent: FeedExtent | None) -> 
             end = min(tiles + _MOST_MARGIN_TILES, max(tiles, highest + 1))
         corner.append(start + first * cell)
         sides.append(end - first)
-    return Layout((corner[0], corner[1]), cell, sides[0], sides[1], hello.y_up)
+    return Layout((corner[0], corner[1]), cell, sides[0], sides[1], hello.y_up, hello.up)
 
 
 def _blank_cell(given: float | None, extent: FeedExtent) -> float:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import hypot, isnan
 from typing import Any, Protocol
 
 from mmos_tui.game.feed.fields import fields_of, words_for
 from mmos_tui.game.feed.layout import Layout
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView, Gauge, GoalView, ShapeView, shape_views
-from mmos_tui.model.feed import FeedActor, FeedHello, Look
+from mmos_tui.model.feed import FARTHEST, FeedActor, FeedHello, Look, goal_rows
 from mmos_tui.model.frame import Frame
-from mmos_tui.model.motion import Point, distance
+from mmos_tui.model.motion import Point, distance, on_ground
 from mmos_tui.model.shape import shapes_as_table
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
@@ -41,6 +42,7 @@ class FeedView(ActorView):
         "actor",
         "at",
         "frame",
+        "height",
         "id",
         "is_dead",
         "is_present",
@@ -49,7 +51,8 @@ class FeedView(ActorView):
     )
 
     # Each picture reads these several times for every actor, so they are worked out at once.
-    position: Point | None  # in the game's own coordinates, of which it may use only one
+    position: Point | None  # on the ground, in the game's own units; it may use only one axis
+    height: float
     at: Point | None
     target_id: int | None
     is_dead: bool
@@ -60,11 +63,14 @@ class FeedView(ActorView):
         self.target_id = actor.target
         self.is_dead, self.is_present = actor.is_dead, not actor.is_dead
         sent = actor.fields
+        self.position = self.at = None
+        self.height = 0
         if layout and ("x" in sent or "y" in sent):
-            x, y = self.position = sent.get("x", 0), sent.get("y", 0)
-            self.at = layout.place(x, y)
-        else:
-            self.position = self.at = None
+            x, y, height = sent.get("x", 0), sent.get("y", 0), 0
+            if layout.up and type(z := sent.get("z", 0)) in _NUMBERS:
+                y, height = (z, y) if layout.up == "y" else (y, z)
+            if x == x and abs(y) <= FARTHEST and abs(height) <= FARTHEST:  # NaN passes no test
+                self.position, self.height, self.at = (x, y), height, layout.place(x, y)
 
     @property
     def fields(self) -> Mapping[str, Field]:
@@ -102,8 +108,9 @@ class FeedView(ActorView):
         return self._game.view(self.frame, self.actor.target)
 
     def distance_to(self, other: ActorView) -> float | None:
-        here, there = self.position, other.position if isinstance(other, FeedView) else None
-        return distance(here, there) if here and there else None
+        if not (self.position and isinstance(other, FeedView) and other.position):
+            return None
+        return hypot(distance(self.position, other.position), self.height - other.height)
 
     @property
     def level(self) -> int | None:
@@ -112,8 +119,7 @@ class FeedView(ActorView):
 
     @property
     def hp(self) -> float | None:
-        hp = self.actor.fields.get("hp")
-        return hp if isinstance(hp, _NUMBERS) else None
+        return _known(self.actor.fields.get("hp"))
 
     @property
     def health(self) -> tuple[float, float] | None:
@@ -128,11 +134,12 @@ class FeedView(ActorView):
         way = self.actor.fields.get("path")
         if not (here and layout and way):
             return ()
-        return [here, *(layout.place(point[0], point[1]) for point in way)]
+        known = (place for place in way if not isnan(sum(place)))
+        return [here, *(layout.place(*on_ground(place, layout.up)) for place in known)]
 
     @property
     def goals(self) -> Sequence[GoalView]:
-        return [self._goal(goal) for goal in self.actor.fields.get("goals", ())]
+        return [self._goal(*row) for row in goal_rows(self.actor.fields.get("goals", ()))]
 
     @property
     def idle_words(self) -> str:
@@ -146,7 +153,7 @@ class FeedView(ActorView):
             Gauge(
                 printable(name),
                 gauge["value"],
-                gauge.get("max") or 0,
+                _known(gauge.get("max")) or 0,
                 printable(gauge.get("phase") or ""),
             )
             for name, gauge in self.actor.fields.get("gauges", {}).items()
@@ -156,7 +163,8 @@ class FeedView(ActorView):
     def shapes(self) -> Sequence[ShapeView]:
         if not (self.actor.shapes and (layout := self._game.layout(self.frame))):
             return ()
-        return list(shape_views(self.actor.shapes, self.at, layout.place, layout.cell, layout.y_up))
+        lie = layout.place, layout.cell, layout.y_up, layout.up
+        return list(shape_views(self.actor.shapes, self.at, *lie))
 
     @property
     def decided_at(self) -> int | None:
@@ -168,18 +176,21 @@ class FeedView(ActorView):
         drawn = {"shapes": shapes_as_table(actor.shapes)} if actor.shapes else {}
         return {"id": actor.id, "key": actor.key, "name": actor.name, **actor.fields, **drawn}
 
-    def _goal(self, goal: str | dict[str, Any]) -> GoalView:
-        if isinstance(goal, str):
-            return GoalView(printable(goal))
+    def _goal(self, depth: int, goal: dict[str, Any]) -> GoalView:
         kind, label = goal.get("kind"), goal.get("label")
         return GoalView(
             printable(kind or label or ""),
             printable(label) if kind and label else "",
-            elapsed=self._seconds(goal.get("elapsed")),
-            timeout=self._seconds(goal.get("timeout")) or None,
+            elapsed=self._seconds(_known(goal.get("elapsed"))),
+            timeout=self._seconds(_known(goal.get("timeout"))) or None,
+            depth=depth,
         )
 
     def _seconds(self, time: float | None) -> float | None:
         """A game that gives its ticks no length counts a goal's times in ticks."""
         times = self._game.times
         return time if time is None or times.tick_seconds else time / times.ticks_per_second
+
+
+def _known(value: object) -> float | None:
+    return value if isinstance(value, _NUMBERS) and not isnan(value) else None

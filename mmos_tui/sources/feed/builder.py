@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from mmos_tui.model.as_json import same
 from mmos_tui.model.entities import Entity, Setup
 from mmos_tui.model.events import AnyEvent, Decision
-from mmos_tui.model.feed import FeedActor, GameEvent
+from mmos_tui.model.feed import FeedActor, GameEvent, LogLine
 from mmos_tui.model.step import Step
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.decisions import ChangeWatcher, goal_kinds, sent_decision
@@ -35,12 +36,12 @@ class FrameBuilder:
     while a fault in only a part of a line goes to `complain`, and the rest of the line is used.
     """
 
-    def __init__(self, complain: Callable[[BadLine], None]) -> None:
+    def __init__(self, complain: Callable[[BadLine], None], up: str | None = None) -> None:
         self.entities: dict[int, Entity] = {0: Setup()}
         self.events: list[AnyEvent] = []
         self.changed: set[int] = set()
         self.population = Population(self.entities, self.changed, complain)
-        self.scenery = Scenery(self.entities, self.changed, complain)
+        self.scenery = Scenery(self.entities, self.changed, complain, up)
         self.appliers: dict[str, Callable[[Message], object]] = {
             "hello": lambda message: self.scenery.greet(shaped(message, HelloLine)),
             "map": lambda message: self.scenery.draw(shaped(message, MapLine)),
@@ -52,22 +53,22 @@ class FrameBuilder:
         self._complain = complain
         self._watcher = ChangeWatcher()
         # An actor's own line may follow the line that names it, so these wait for the tick's end.
-        self._decisions: list[tuple[FeedActor, Decision, DecisionLine]] = []
-        self._happenings: list[GameEvent] = []
+        # Each has the actors that it named at the time, since an id may pass to another meanwhile.
+        self._decisions: list[tuple[FeedActor, Decision, DecisionLine, FeedActor | None]] = []
+        self._happenings: list[tuple[GameEvent, object, list[FeedActor | None]]] = []
         self._as_they_died: dict[int, tuple[Any, Any, Any]] = {}
 
     def begin_episode(self) -> None:
         """The hello and the map stay, and the actors go."""
         self.population.begin_episode()
-        deciders = {actor.id for actor, _, _ in self._decisions}
         self._watcher, self._as_they_died = ChangeWatcher(), {}
-        self._watcher.deciders = deciders
 
     def end_tick(self, tick: int, first_seq: int) -> Step:
         """Return what has happened since the last call. `entities` is then that tick's frame."""
+        self._watcher.deciders.difference_update(self.population.settle_returns())
         changed = map(self.entities.get, sorted(self.changed))
         actors = [entity for entity in changed if type(entity) is FeedActor]
-        self.scenery.cover(actors)
+        self.events += [LogLine(text=words, stream="mmos") for words in self.scenery.cover(actors)]
         self._finish_decisions(actors, tick)
         self._finish_happenings(actors)
         self.population.fit_to_limit()
@@ -100,14 +101,10 @@ class FrameBuilder:
         key, line = required_key(message.get("id")), shaped(message, DecisionLine)
         check_storable(message)
         population = self.population
-        actor = population.present.get(key)
-        if actor is None and (number := population.id_of(key)) in self.changed:
-            actor = FeedActor(number, key, "", {})  # it left in this same tick, and stays gone
-        actor = actor or population.add(key)
+        actor = population.in_this_tick(key) or population.add(key)
         decision = sent_decision(actor, line, population.id_of)
-        self._watcher.deciders.add(actor.id)
         self.changed.add(actor.id)
-        self._decisions.append((actor, decision, line))
+        self._decisions.append((actor, decision, line, population.in_this_tick(line.target)))
         self.events.append(decision)
 
     def _happen(self, message: Message) -> None:
@@ -115,22 +112,25 @@ class FrameBuilder:
         check_storable(message)
         if len(message) > limits.FIELDS:
             raise BadLine(f"an event may have at most {limits.FIELDS:,} fields", "It is skipped.")
-        sent_id, actor = message.pop("id", None), None
-        if sent_id is not None:
-            key = required_key(sent_id)
-            actor = self.population.id_of(key) or self.population.add(key).id
+        sent_id = message.pop("id", None)
+        if sent_id is not None and not self.population.id_of(key := required_key(sent_id)):
+            self.population.add(key)
         del message["kind"]
         fields = {_RENAMED.get(name) or as_name(name): value for name, value in message.items()}
-        event = GameEvent(word=word, actor=actor, fields=fields)
-        self._happenings.append(event)
+        event = GameEvent(word=word, fields=fields)
+        named = sent_id, fields.get("target"), fields.get("killer")
+        self._happenings.append((event, sent_id, [*map(self.population.in_this_tick, named)]))
         self.events.append(event)
 
     def _finish_decisions(self, changed: list[FeedActor], tick: int) -> None:
-        for actor, decision, line in self._decisions:
+        for actor, decision, line, aim in self._decisions:
+            decision.actor = actor.id
+            if self.entities.get(actor.id) is actor:
+                self._watcher.deciders.add(actor.id)
             if any(each.id is None for check in decision.trace for each in check.candidates):
                 decision.trace = sent_decision(actor, line, self.population.id_of).trace
             target = line.target
-            decision.goals, decision.target = goal_kinds(actor), self.population.id_of(target)
+            decision.goals, decision.target = goal_kinds(actor), self._id_of(aim, target)
             if target is not None:
                 decision.label = self._name_of(decision.target) or as_name(target)
             actor.intent, actor.decided_at = decision.intent, tick
@@ -151,16 +151,21 @@ class FrameBuilder:
             if actor.is_dead and _has_revived(self._as_they_died[actor.id], _vitals(actor)):
                 actor.is_dead = False
                 del self._as_they_died[actor.id]
-        for event in self._happenings:
-            event.target = self.population.id_of(event.fields.get("target"))
+        for event, key, (doer, target, killer) in self._happenings:
+            event.actor = self._id_of(doer, key)
+            event.target = self._id_of(target, event.fields.get("target"))
             if event.target:
                 del event.fields["target"]
             if event.kind == "death":
-                event.killer = self.population.id_of(event.fields.get("killer"))
-                if type(victim := self.entities.get(event.actor or 0)) is FeedActor:
+                event.killer = self._id_of(killer, event.fields.get("killer"))
+                victim = doer or self.entities.get(event.actor or 0)
+                if type(victim) is FeedActor and self.entities.get(victim.id) is victim:
                     victim.is_dead, self._as_they_died[victim.id] = True, _vitals(victim)
                     self.changed.add(victim.id)
         self._happenings = []
+
+    def _id_of(self, actor: FeedActor | None, key: object) -> int | None:
+        return actor.id if actor else self.population.id_of(key)
 
     def _name_of(self, actor_id: int | None) -> str | None:
         actor = self.entities.get(actor_id or 0)
@@ -174,5 +179,5 @@ def _vitals(actor: FeedActor) -> tuple[Any, Any, Any]:
 def _has_revived(died: tuple[Any, Any, Any], now: tuple[Any, Any, Any]) -> bool:
     """A feed has no line for a revival, so it is told from health, or failing that from a move."""
     if isinstance(now[0], int | float):
-        return bool(now[0] > 0 and now != died)
-    return now != died
+        return now[0] > 0 and not same(now, died)
+    return not same(now, died)

@@ -7,7 +7,7 @@ from typing import Any
 from mmos_tui.model.as_json import shown
 from mmos_tui.model.events import Decision
 from mmos_tui.model.evidence import Candidate, Check
-from mmos_tui.model.feed import FeedActor
+from mmos_tui.model.feed import FeedActor, goal_rows
 from mmos_tui.model.scalar import Scalar
 from mmos_tui.sources.feed.shapes import CandidateShape, DecisionLine, TraceRow, as_name, as_prose
 
@@ -49,17 +49,17 @@ def _last_taken(trace: tuple[Check, ...]) -> str | None:
 
 
 def goal_kinds(actor: FeedActor) -> tuple[str, ...]:
-    return tuple(_goal(goal)[0] for goal in actor.fields.get("goals", ()))
+    return tuple(_goal(goal)[0] for _, goal in goal_rows(actor.fields.get("goals", ())))
 
 
 class ChangeWatcher:
     """Stands in for the decisions of the actors that send none.
 
-    A change of `state`, or of the top goal, from one tick to the next counts as a decision.
+    A change of `state`, or of the running goal, from one tick to the next counts as a decision.
     """
 
     def __init__(self) -> None:
-        self._before: dict[int, tuple[Any, _Goal | None]] = {}
+        self._before: dict[int, tuple[Any, tuple[_Goal, ...]]] = {}
         self.deciders: set[int] = set()  # the actors that send their own decisions
 
     def forget(self, actor_id: int) -> None:
@@ -69,23 +69,24 @@ class ChangeWatcher:
     def decision_of(self, actor: FeedActor) -> Decision | None:
         """Call it at the end of each tick that changed the actor."""
         state, goals = actor.fields.get("state"), actor.fields.get("goals")
-        now = state, _goal(goals[0]) if goals else None
-        before = self._before.get(actor.id, (None, None))
+        now = state, _running(goals) if goals else ()
+        before = self._before.get(actor.id, (None, ()))
         if now == before or actor.id in self.deciders:
             return None
         self._before[actor.id] = now
-        (old_state, old_goal), goal = before, now[1]
+        (old_state, old_chain), chain = before, now[1]
         if state is not None and state != old_state:
-            intent, label = as_name(state), ""
+            branch = intent = as_name(state)
+            label = ""
             reason = None if old_state is None else f"was {as_name(old_state)}"
-        elif goal and goal != old_goal:
-            intent, label = goal
-            reason = f"was {' '.join(old_goal).strip()}" if old_goal else None
+        elif chain and chain != old_chain:
+            branch, (intent, label) = chain[0][0], chain[-1]
+            reason = f"was {' '.join(old_chain[-1]).strip()}" if old_chain else None
         else:
             return None
         return Decision(
             actor=actor.id,
-            branch=intent,
+            branch=branch,
             intent=intent,
             goals=goal_kinds(actor) if goals else (),
             label=label,
@@ -95,9 +96,13 @@ class ChangeWatcher:
         )
 
 
-def _goal(sent: str | dict[str, Any]) -> _Goal:
-    if isinstance(sent, str):
-        return as_name(sent), ""
+def _running(goals: list[Any]) -> tuple[_Goal, ...]:
+    """The top goal, its first child, and so on to the innermost."""
+    _, top = next(goal_rows(goals))
+    return _goal(top), *(_running(top["children"]) if top.get("children") else ())
+
+
+def _goal(sent: dict[str, Any]) -> _Goal:
     kind, label = as_name(sent.get("kind") or ""), as_name(sent.get("label") or "")
     return (kind, label) if kind else (label, "")
 
@@ -127,7 +132,7 @@ def _candidate(sent: CandidateShape, id_of: IdOf) -> Candidate:
     return Candidate(
         as_name(next(names, "?")),
         id_of(sent.id),
-        (sent.at[0], sent.at[1]) if sent.at else None,
+        tuple(sent.at) if sent.at else None,
         sent.distance,
         sent.weight,
         as_prose(sent.rejected) or None,

@@ -1,5 +1,7 @@
 """The most that a feed may send. Each is far above what a real game needs."""
 
+from mmos_tui.model.feed import FARTHEST
+
 LINE_CHARACTERS = 16_000_000
 NESTING = 32
 ACTORS = 100_000
@@ -8,6 +10,6 @@ STATE_BYTES = 64_000_000  # of all actors together, as stored; much more could n
 LOOKS_BYTES = 4_000_000  # of the hello's kinds, as stored, and again of the map's legend
 MAP_SIDE = 2_000
 TICK = 2**53 - 1
-COORDINATE = 1e15
+COORDINATE = FARTHEST
 NAME_CHARACTERS = 200  # longer names, kinds and intents are cut
 TEXT_CHARACTERS = 4_000  # longer log lines and reasons are cut

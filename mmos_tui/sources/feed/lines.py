@@ -9,6 +9,7 @@ import msgspec
 
 from mmos_tui.model.text import BYTE_ORDER_MARKS, MARK_ERRORS, NOT_TEXT, encoding_of, printable
 from mmos_tui.sources.feed import limits
+from mmos_tui.sources.feed.odd_values import with_odd_values
 from mmos_tui.sources.feed.problems import BadLine
 
 Message = dict[str, Any]
@@ -30,10 +31,6 @@ _LIKELY_CAUSES = [
         (r"[{,]\s*['“]|:\s*['“]", "JSON needs straight double quotes around names and text"),
         (r"[{,]\s*\\?\w*\\?\s*:|^\{\s*\\", "JSON needs plain double quotes around each name"),
         (r"[:,\[]\s*(True|False|None)\b", "JSON writes True, False and None as true, false, null"),
-        (
-            r"(?i)[:,\[]\s*[-+]?(nan|inf|infinity|∞)(?![a-z])",
-            "JSON has no NaN or Infinity; send null, or a number",
-        ),
         (
             r":\s*-?\d+,\d",
             "a number has a decimal comma, probably from the locale; JSON needs a point",
@@ -131,7 +128,8 @@ def _parse_untidy(line: str) -> Message | str:
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
-        raise _diagnosis(bare, str(error)) from None
+        if (message := with_odd_values(bare)) is None:
+            raise _diagnosis(bare, str(error)) from None
     if type(message) is not dict:
         raise _diagnosis(bare, "")
     _check_nesting(message)

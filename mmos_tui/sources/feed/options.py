@@ -11,3 +11,4 @@ class FeedOptions:
     fields: Mapping[str, str] = field(default_factory=dict)  # the game's name for each of ours
     snapshots: bool = False
     episodes: bool = False
+    up: str | None = None  # "y", "z" or "none"

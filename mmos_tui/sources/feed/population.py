@@ -3,8 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from itertools import count
+from math import isfinite, nan
 from typing import Any
 
+from mmos_tui.model.as_json import same
 from mmos_tui.model.entities import Entity
 from mmos_tui.model.feed import FeedActor, Key
 from mmos_tui.model.shape import kind_of, with_shape
@@ -29,6 +31,7 @@ _LEFT_OUT = "The field is left out."
 _SHAPED = frozenset(ActorFields.__struct_fields__)
 _NEVER_PLAIN = frozenset(["name", "target", "shapes"])
 _SCALARS = (int, float, str, bool)
+_Identity = tuple[object, object]  # an actor's kind and name, as they were sent
 
 
 class Population:
@@ -40,6 +43,9 @@ class Population:
         self._entities, self._changed, self._complain = entities, changed, complain
         self.present: dict[Key, FeedActor] = {}
         self._departed: OrderedDict[Key, int] = OrderedDict()
+        self._identities: dict[int, _Identity] = {}  # of the departed, by id
+        self._just_left: dict[Key, FeedActor] = {}  # in this tick
+        self._returned: list[tuple[FeedActor, _Identity]] = []  # likewise, with what each was
         # Those that were named as a target before they came, or were in an earlier episode.
         self._expected: OrderedDict[Key, int] = OrderedDict()
         self._ids = count(1)
@@ -84,13 +90,42 @@ class Population:
         actor = FeedActor(number, key, as_name(key), {})
         self.present[key] = self._entities[number] = actor
         self._changed.add(number)
+        if was := self._identities.pop(number, None):
+            self._returned.append((actor, was))
         return actor
 
     def remove(self, key: Key) -> None:
         if actor := self.present.pop(key, None):
             del self._entities[actor.id]
             self._changed.add(actor.id)
-            _remember(self._departed, key, actor.id)
+            self._just_left[key], self._identities[actor.id] = actor, _identity(actor)
+            self._identities.pop(_remember(self._departed, key, actor.id), None)
+
+    def in_this_tick(self, value: object) -> FeedActor | None:
+        """The actor with that key, if it is here or has only just left."""
+        key = as_key(value)
+        return None if key is None else self.present.get(key) or self._just_left.get(key)
+
+    def settle_returns(self) -> list[int]:
+        """End the tick. An actor that came back with another kind or name gets a new id.
+
+        Returns the ids that have been used again.
+        """
+        reused, renumbered = [actor.id for actor, _ in self._returned], dict[int | None, int]()
+        for actor, was in self._returned:
+            pairs = zip(was, _identity(actor), strict=True)
+            is_another = any(None not in pair and not same(*pair) for pair in pairs)
+            if is_another and self._entities.get(actor.id) is actor:
+                del self._entities[actor.id]
+                renumbered[actor.id] = actor.id = next(self._ids)
+                self._entities[actor.id] = actor
+                self._changed.add(actor.id)
+        for actor in self.present.values() if renumbered else ():
+            if actor.target in renumbered:
+                actor.target = renumbered[actor.target]
+                self._changed.add(actor.id)
+        self._just_left, self._returned = {}, []
+        return reused
 
     def allow_for(self, line: str) -> None:
         """Note that the actors may have grown by what that line says."""
@@ -122,12 +157,15 @@ class Population:
         """Forget every actor that has not been mentioned since the last tick ended."""
         for key in [key for key, actor in self.present.items() if actor.id not in self._changed]:
             self.remove(key)
+        self._just_left, self._identities = {}, {}
         while self._departed:
             _remember(self._expected, *self._departed.popitem(last=False))
         for actor in self.present.values():
             actor.intent, actor.decided_at, actor.is_dead = None, None, False
 
     def _set_checked(self, actor: FeedActor, name: str, value: Any) -> None:
+        if type(value) is float and not isfinite(value):
+            value = nan
         if name == "shapes":
             if _is_for_drawing(actor, value):
                 self._merge_shapes(actor, value)
@@ -193,7 +231,11 @@ def required_key(value: object) -> Key:
     raise BadLine('"id" must be text or a whole number of at most 64 bits', "The line is skipped.")
 
 
-def _remember(ids: OrderedDict[Key, int], key: Key, number: int) -> None:
+def _identity(actor: FeedActor) -> _Identity:
+    return actor.fields.get("kind"), actor.fields.get("name")
+
+
+def _remember(ids: OrderedDict[Key, int], key: Key, number: int) -> int:
+    """Returns the id that had to be forgotten to make room, or else 0."""
     ids[key] = number
-    if len(ids) > _REMEMBERED_KEYS:
-        ids.popitem(last=False)
+    return ids.popitem(last=False)[1] if len(ids) > _REMEMBERED_KEYS else 0

@@ -48,7 +48,7 @@ class FeedReader:
         self.line_number = self.usable_lines = self.tick_count = self.episode_count = 0
         self.wait_count = self.most_actors = 0
         self._open_recorder = open_recorder
-        self._builder = FrameBuilder(self.complain)
+        self._builder = FrameBuilder(self.complain, self.options.up)
         self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
         self._episode: Timeline  # there is one from the first tick on
         self._seam: Seam | None = None
@@ -62,6 +62,11 @@ class FeedReader:
     def frame(self) -> Frame:
         """The state so far, which may be ahead of the newest complete tick. It changes in place."""
         return Frame(self._recorded or 0, self._builder.entities)
+
+    @property
+    def assumptions(self) -> list[str]:
+        """What it has made of the positions so far, in a sentence or two each."""
+        return list(self._builder.scenery.assumptions.values())
 
     def read(self, data: bytes, stream: Stream = "stdout") -> None:
         lines = self._cutters[stream].cut(data)

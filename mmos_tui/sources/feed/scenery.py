@@ -1,6 +1,6 @@
 """Keeps the parts of a feed's frame that are not actors: its hello, its map and its extent."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import floor, inf
 
 from msgspec.structs import asdict, replace
@@ -9,6 +9,8 @@ from mmos_tui.model.entities import Entity
 from mmos_tui.model.errors import suggest
 from mmos_tui.model.feed import (
     EXTENT_ID,
+    HELLO_ID,
+    MAP_ID,
     FeedActor,
     FeedExtent,
     FeedHello,
@@ -16,14 +18,17 @@ from mmos_tui.model.feed import (
     FeedMapEdits,
     Look,
 )
-from mmos_tui.model.motion import TOLERANCE
+from mmos_tui.model.motion import TOLERANCE, on_ground
 from mmos_tui.model.text import printable
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.problems import BadLine
 from mmos_tui.sources.feed.shapes import HelloLine, LookShape, MapLine, as_name, stored_size
+from mmos_tui.sources.feed.spread import Patch, Spread
 from mmos_tui.world.map.terrain import Ground
 
 GROUNDS = tuple(ground.name.lower() for ground in Ground)
+_TICKS_TO_SETTLE = 100
+_NOWHERE = Patch((inf, inf, inf), (-inf, -inf, -inf))
 _MOST_EDITS = 200  # more than this are written into the rows
 
 
@@ -31,12 +36,24 @@ class Scenery:
     """It puts a new entity in `entities` for each change, since a `FeedGame` holds on to them."""
 
     def __init__(
-        self, entities: dict[int, Entity], changed: set[int], complain: Callable[[BadLine], None]
+        self,
+        entities: dict[int, Entity],
+        changed: set[int],
+        complain: Callable[[BadLine], None],
+        up: str | None,
     ) -> None:
+        """`up` is the user's word on the height, which outranks the game's."""
         self._entities, self._changed, self._complain = entities, changed, complain
         self.hello, self._map = FeedHello(), FeedMap()
         self._edits: dict[tuple[int, int], str] = {}
-        self._extent = FeedExtent(EXTENT_ID, (inf, inf), (-inf, -inf), is_grid=True)
+        self._origin: Sequence[float] = (0.0, 0.0)  # as it was sent
+        self._spread = Spread()
+        self._is_whole = [True, True, True]  # for each axis, in every position so far
+        self._told_up, self._is_up_settled = up, False
+        self._ticks_with_z = 0
+        self.assumptions: dict[str, str] = {}  # the latest on each subject, in words
+        if up in ("y", "z"):
+            self._turn(up)
 
     def greet(self, line: HelloLine) -> None:
         """A second hello changes only what it names."""
@@ -44,22 +61,29 @@ class Scenery:
         kinds = {kind: self._look(look) for kind, look in (line.kinds or {}).items()}
         given["kinds"] = self._joined(self.hello.kinds, kinds, "kinds")
         given["name"] = as_name(line.name) if line.name else self.hello.name
+        given.pop("up", None)
         self.hello = replace(self.hello, **given)
         self._put(self.hello)
+        if line.up and not self._told_up:
+            self._is_up_settled = True
+            self.assumptions.pop("up", None)
+            self._turn(line.up)
 
     def draw(self, line: MapLine) -> None:
         """A map that is sent again keeps its origin and its legend, unless it changes them."""
         drawn = self._map
         if line.origin:
-            drawn = replace(drawn, origin=(line.origin[0], line.origin[1]))
+            self._origin = line.origin
+            drawn = replace(drawn, origin=on_ground(line.origin, self.hello.up))
         if line.legend:
             legend = {printable(key): self._look(look) for key, look in line.legend.items()}
             drawn = replace(drawn, legend=self._joined(drawn.legend, legend, "legend"))
         if line.rows is not None:
-            width = max(map(len, line.rows), default=0)
+            rows = [row.replace("\ufe0f", "") for row in line.rows]  # it only colours an emoji
+            width = max(map(len, rows), default=0)
             if not width:
                 raise BadLine('"rows" is empty', "The line is skipped.")
-            drawn = replace(drawn, rows=tuple(printable(row).ljust(width) for row in line.rows))
+            drawn = replace(drawn, rows=tuple(printable(row).ljust(width) for row in rows))
             self._edits = {}
         if drawn is not self._map:
             self._map = drawn
@@ -72,28 +96,85 @@ class Scenery:
         if self._map.rows:
             self._put(FeedMapEdits(cells=tuple((*at, new) for at, new in self._edits.items())))
 
-    def cover(self, actors: Iterable[FeedActor]) -> None:
-        """Widen the extent to hold those of these actors that stand outside the map."""
-        drawn, cell, extent = self._map, self.hello.cell or 1.0, self._extent
+    def cover(self, actors: Iterable[FeedActor]) -> list[str]:
+        """Widen the extent to hold these actors. Returns what it has newly had to assume."""
+        drawn, cell, spread, is_whole = (
+            self._map,
+            self.hello.cell or 1.0,
+            self._spread,
+            self._is_whole,
+        )
         left, bottom = drawn.origin
         right = left + cell * len(drawn.rows[0]) if drawn.rows else left
         top = bottom + cell * len(drawn.rows)
-        (low_x, low_y), (high_x, high_y), is_grid = extent.low, extent.high, extent.is_grid
+        home = spread.patches[0] if spread.patches else _NOWHERE
+        (low_x, low_y, low_z), (high_x, high_y, high_z) = home.low, home.high
+        reads_z, has_z, is_flat = self._told_up != "none", False, self.hello.up is None
+        is_news = HELLO_ID in self._changed or MAP_ID in self._changed
         for actor in actors:
             fields = actor.fields
             if "x" not in fields and "y" not in fields:
                 continue
-            x, y = fields.get("x", 0), fields.get("y", 0)
-            if left <= x < right and bottom <= y < top:
+            x, y, z = fields.get("x", 0), fields.get("y", 0), 0
+            if "z" in fields and reads_z and type(fields["z"]) in (int, float):
+                z, has_z, is_flat = fields["z"], True, False
+            elif left <= x < right and bottom <= y < top and is_flat:
                 continue
-            if not (low_x <= x <= high_x and low_y <= y <= high_y):
-                low_x, high_x = float(min(low_x, x)), float(max(high_x, x))
-                low_y, high_y = float(min(low_y, y)), float(max(high_y, y))
-            is_grid = is_grid and not (x % 1 or y % 1)
-        wider = FeedExtent(EXTENT_ID, (low_x, low_y), (high_x, high_y), is_grid)
-        if wider != extent:
-            self._extent = wider
-            self._put(wider)
+            if not (low_x <= x <= high_x and low_y <= y <= high_y and low_z <= z <= high_z):
+                if not (x == x and y == y and abs(z) <= limits.COORDINATE):
+                    continue
+                if spread.add(actor, x, y, z):
+                    home, is_news = spread.patches[0], True
+                    (low_x, low_y, low_z), (high_x, high_y, high_z) = home.low, home.high
+            if is_whole[0] and (x % 1 or (y % 1 and is_whole[1]) or (z and z % 1 and is_whole[2])):
+                is_whole[:] = (
+                    was and not v % 1 for was, v in zip(is_whole, (x, y, z), strict=True)
+                )
+                is_news = True
+        self._ticks_with_z += has_z
+        if not (is_news or (has_z and self._ticks_with_z in (1, _TICKS_TO_SETTLE))):
+            return []
+        before = set(self.assumptions.values())
+        ground = Patch((left, bottom, 0), (right, top, 0)) if drawn.rows and is_flat else None
+        box, strays = spread.box_and_strays(ground)
+        if box:
+            if self._ticks_with_z and not (self._told_up or self._is_up_settled):
+                self._infer_up(box)
+            up = self.hello.up
+            low, high = on_ground(box.low, up), on_ground(box.high, up)
+            extent = FeedExtent(EXTENT_ID, low, high, all(on_ground(is_whole, up)))
+            if extent != self._entities.get(EXTENT_ID):
+                self._put(extent)
+        self._note_strays(strays)
+        return [words for words in self.assumptions.values() if words not in before]
+
+    def _infer_up(self, box: Patch) -> None:
+        """Once the ground is plain to see, an actor that falls through it does not turn the map."""
+        x, y, z = box.spans
+        up, other = ("y", "z") if y <= z else ("z", "y")
+        is_plain = 0 < x <= 2 * max(y, z) and 5 * min(y, z) < max(y, z)
+        self._is_up_settled = is_plain and self._ticks_with_z >= _TICKS_TO_SETTLE
+        if up != self.hello.up:
+            self._turn(up)
+            self.assumptions["up"] = (
+                f"Taking {up} as the height, since it varies least. "
+                f"If it is not, give --up {other} or --up none."
+            )
+
+    def _turn(self, up: str) -> None:
+        self.hello = replace(self.hello, up=up)
+        self._put(self.hello)
+        self._map = replace(self._map, origin=on_ground(self._origin, up))
+        if self._map.rows:
+            self._put(self._map)
+
+    def _note_strays(self, strays: Sequence[Patch]) -> None:
+        if not strays:
+            self.assumptions.pop("strays", None)
+        elif "strays" not in self.assumptions:
+            name = next(iter(strays[0].actors.values()))
+            place = ", ".join(f"{v:g}" for v in strays[0].low[: 3 if self.hello.up else 2])
+            self.assumptions["strays"] = f"The map does not reach {name}, far off at {place}."
 
     def _edit(self, x: float, y: float, character: str) -> None:
         rows, origin, cell = self._map.rows, self._map.origin, self.hello.cell or 1.0

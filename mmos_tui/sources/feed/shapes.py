@@ -4,7 +4,7 @@ A field that a shape does not name is passed over, so that a feed written for a 
 """
 
 import re
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -19,11 +19,12 @@ S = TypeVar("S", bound=Struct)
 
 Coordinate = Annotated[float, Meta(ge=-limits.COORDINATE, le=limits.COORDINATE)]
 Size = Annotated[float, Meta(ge=1e-9, le=1e9)]
-Position = Annotated[list[Coordinate], Meta(min_length=2, max_length=3)]  # a height is ignored
+Position = Annotated[list[Coordinate], Meta(min_length=2, max_length=3)]
 Character = Annotated[str, Meta(min_length=1, max_length=1)]
 Row = Annotated[str, Meta(max_length=limits.MAP_SIDE)]
 Word = str | int | float | bool  # games often print an enum as its number
 
+_MAY_BE_NAN = ("x", "y", "path", "elapsed", "timeout", "value", "max")
 _pack = msgspec.msgpack.Encoder().encode
 # The library names Python's types, and a game's author thinks in JSON's.
 _JSON_WORDS = {
@@ -46,6 +47,7 @@ class HelloLine(Struct):
     name: str | None = None
     tick_seconds: Size | None = None
     y_up: bool | None = None
+    up: Literal["y", "z"] | None = None
     cell: Size | None = None
     kinds: dict[str, LookShape] | None = None
 
@@ -62,6 +64,7 @@ class GoalShape(Struct):
     label: str | None = None
     elapsed: Coordinate | None = None
     timeout: Coordinate | None = None
+    children: "list[str | GoalShape] | None" = None
 
 
 class GaugeShape(Struct):
@@ -129,7 +132,19 @@ def shaped(values: dict[str, Any], shape: type[S], outcome: str = "The line is s
     try:
         return msgspec.convert(values, shape)
     except msgspec.ValidationError as error:
+        if (mended := _within_bounds(values)) != values:
+            return shaped(mended, shape, outcome)
         raise BadLine(_in_json_words(str(error)), outcome) from None
+
+
+def _within_bounds(value: Any, name: str = "") -> Any:
+    """NaN is within no bounds, but must not cost an actor or a decision its other values."""
+    if type(value) is dict and name != "inputs":
+        return {key: _within_bounds(item, key) for key, item in value.items()}
+    if type(value) is list:
+        is_nowhere = name == "at" and any(item != item for item in value)
+        return None if is_nowhere else [_within_bounds(item, name) for item in value]
+    return 0 if name in _MAY_BE_NAN and value != value else value
 
 
 def stored_size(value: object) -> int:

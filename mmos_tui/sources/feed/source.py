@@ -99,9 +99,12 @@ class FeedSource(SavingSource):
         if game and self.intake.is_over and not self._has_told_the_end:
             self._has_told_the_end = True
             self._news = Notice(self.end_words or "", "error" if game.exit_status else "plain")
-        if self._news is None and (words := self._hold_words) and words not in self._told:
-            self._told.add(words)
-            self._news = Notice(words, "warning")
+        may_stall = game and self._has_room and not self.intake.is_in_lockstep
+        warning = self._hold_words or (game.stall_words if game and may_stall else None)
+        for words in warning, *self.intake.reader.assumptions:
+            if self._news is None and words and words not in self._told:
+                self._told.add(words)
+                self._news = Notice(words, "warning" if words is warning else "plain")
         news, self._news = self._news, None
         return news
 

@@ -21,6 +21,7 @@ from mmos_tui.sources.feed.relay import end_group
 _TERMINAL_SIZE = (40, 120)
 # A child of the game may hold its streams open after it has exited. Then this much silence ends it.
 _QUIET_SECONDS = 0.5
+_STALLED_SECONDS = 3.0
 
 
 class StartedGame(PipeInput):
@@ -51,6 +52,16 @@ class StartedGame(PipeInput):
     def exit_status(self) -> int | None:
         """None while it runs, or if mmos ended it. A signal's number is negative."""
         return None if self._was_killed else self._game.returncode
+
+    @property
+    def stall_words(self) -> str | None:
+        """A hint, if it runs and has been silent for a while."""
+        if self.is_over or monotonic() - self._heard_at < _STALLED_SECONDS:
+            return None
+        return (
+            "The game is silent. It may be reading its own input, which mmos holds. If so, have it "
+            "write a log, start it yourself, and run: mmos feed --follow LOG"
+        )
 
     def step(self) -> None:
         """Let a game that is waiting run its next tick."""

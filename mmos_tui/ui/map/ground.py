@@ -1,8 +1,11 @@
 """How the ground is drawn, in each palette."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
+from itertools import cycle
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import tcod.console
@@ -110,6 +113,7 @@ _NAMES = {
     Kind.BLANK: "",
 }
 _GROUND_BY_NAME = {ground.name.lower(): ground for ground in Ground}
+_STAND_INS = "■▒%=+~^*o!"  # they differ in ASCII too
 _CUSTOM_INK = rgb(0x767676)
 
 
@@ -151,11 +155,23 @@ def ground_tiles(palette: Palette, looks: tuple[Look, ...], has_shades: bool) ->
         for tone in range(TONES):
             tiles[kind, tone] = 0, rgb(inks[tone % len(inks)]), rgb(papers[tone % len(papers)])
         tiles["ch"][kind] = [ord(glyph) for glyph in glyphs]
-    for number, look in enumerate(looks, FIRST_CUSTOM):
+    for number, (look, glyph) in enumerate(zip(looks, _glyphs(looks), strict=True), FIRST_CUSTOM):
         ink = games_ink(look.color) or _CUSTOM_INK
         paper = mix(DARK, ink, 0.15) if palette == "truecolor" else rgb(0x262626)
-        tiles[number] = ord(games_glyph(look.glyph) or "■"), ink, paper
+        tiles[number] = ord(glyph), ink, paper
     return tiles
+
+
+def _glyphs(looks: tuple[Look, ...]) -> Iterator[str]:
+    """A cell cannot hold a wide glyph. It gets its narrow form, or else a stand-in of its own."""
+    narrow = [games_glyph(look.glyph) or games_glyph(_narrowed(look.glyph or "")) for look in looks]
+    spare = cycle([glyph for glyph in _STAND_INS if glyph not in narrow] or "■")
+    for look, glyph in zip(looks, narrow, strict=True):
+        yield glyph or (next(spare) if (look.glyph or "").strip() else "■")
+
+
+def _narrowed(text: str) -> str:
+    return "·" if text.startswith("・") else normalize("NFKC", text)
 
 
 def textures_at(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:

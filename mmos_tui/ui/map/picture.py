@@ -91,7 +91,7 @@ class Picture:
 
     def add_candidates(self, check: Check) -> None:
         for found in check.candidates:
-            at = found.at and self._backdrop.board.from_game_units(found.at)
+            at = self._backdrop.board.from_game_units(found.at) if found.at else None
             if cell := self.cell_of.get(found.id) or (at and self.camera.cell_of(at)):
                 paper = looks.REJECTED if found.rejected else looks.CANDIDATE
                 self.canvas.light(cell, looks.CHOSEN if found.chosen else paper)

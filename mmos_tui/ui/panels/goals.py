@@ -114,11 +114,16 @@ class GoalsPanel(TextPanel):
     def _stack(
         self, goals: Sequence[GoalView], finished: list[GoalView], width: int, height: int
     ) -> list[Line]:
-        times, (top, *rest) = self.head.game.times, goals
-        kinds = min(width // 2, max(len(goal.kind) for goal in (*finished, *goals)) + 2)
+        times, inner = self.head.game.times, 0
+        while inner + 1 < len(goals) and goals[inner + 1].depth > inner:
+            inner += 1
+        top, *rest = goals[inner:]
+        kinds = min(width // 2, max(len(g.kind) + 2 * g.depth for g in (*finished, *goals)) + 2)
 
         def row(mark: Line, goal: GoalView, styles: tuple[Style, Style], time: Line) -> Line:
-            kind = column(goal.kind, kinds, styles[0]) if goal.label else ink(goal.kind, styles[0])
+            indent = min(2 * goal.depth, width // 4)
+            mark, room = [ink(" " * indent), *mark], kinds - indent
+            kind = column(goal.kind, room, styles[0]) if goal.label else ink(goal.kind, styles[0])
             target = f" #{goal.target}" if goal.target and width > 32 else ""
             return spread([*mark, kind, ink(goal.label, styles[1]), ink(target, DIM)], time, width)
 
@@ -129,6 +134,8 @@ class GoalsPanel(TextPanel):
         for goal in finished[max(0, len(finished) + min(len(goals), 2) - height) :]:
             took = duration(times, times.ticks(goal.elapsed or 0) + 1)
             lines.append(row([TICK], goal, (DIM, DIM), [ink(took, DIM)]))
+        for goal in goals[max(0, inner + 1 - height) : inner]:
+            lines.append(row([ink("▾ ", DIM)], goal, (TEXT, DIM), [ink(limit(goal), FAINT)]))
         share = (top.elapsed or 0) / top.timeout if top.timeout else 0.0
         style = theme.RED if share > 0.8 else theme.GOLD if share > 0.6 else theme.GREEN
         spent = "" if top.elapsed is None else duration(times, times.ticks(top.elapsed))

@@ -12,10 +12,10 @@ from mmos_tui.debug.playhead import Playhead
 from mmos_tui.model import events as e
 from mmos_tui.model.evidence import NO_REASON
 from mmos_tui.model.feed import GameEvent, LogLine
-from mmos_tui.model.words import named, number
+from mmos_tui.model.words import named, number, plural
 from mmos_tui.query.choices import Choice, choice_in
 from mmos_tui.query.ladder import ladder_of
-from mmos_tui.query.log import Entry
+from mmos_tui.query.log import Entry, text_of
 from mmos_tui.ui import theme
 from mmos_tui.ui.ink import Line, fit, ink, spread, width_of, wrap
 from mmos_tui.ui.panels.evidence import OUTCOME_STYLES, death_lines, value_lines
@@ -23,6 +23,7 @@ from mmos_tui.ui.panels.trace import ladder_lines
 from mmos_tui.ui.theme import DIM, FAINT, TEXT
 
 _STREAM_STYLES = {"stdout": DIM, "stderr": theme.PINK, "mmos": theme.ORANGE}
+_MOST_TEXT = 200  # lines of an open row
 # The intents whose names are no verbs that a player would use. An open line gives the name.
 _VERBS = {"visitSettlement": "visit", "travelDock": "sail to", "exploreDock": "sail to"}
 _GAME_STYLES = {"death": theme.RED, "hit": DIM}
@@ -81,7 +82,15 @@ def summary(
         return [ink(span, FAINT), *_blows(row.blows, subject)]
     line = [ink(f"{times.format(event.tick):>{len(times.format(head.tick))}} ", FAINT)]
     if type(event) is LogLine:
-        return [*line, ink("│ ", FAINT), ink(event.text, _STREAM_STYLES[event.stream])]
+        text, count = event.text, len(row.entry.repeats or ())
+        if count > 1 and not is_open:  # the newest tick's first line, which its stack frames follow
+            newest = text_of(row.entry, head.timeline, row.entry.last_tick)[0]
+            line, text = (
+                [ink(f"{times.format(newest.tick):>{width_of(line) - 1}} ", FAINT)],
+                newest.text,
+            )
+        line += [ink("│ ", FAINT), ink(text, _STREAM_STYLES[event.stream])]
+        return spread(line, [ink(plural(count, "line"), FAINT)] if count > 1 else [], width)
     if event.actor not in (subject, None) and type(event) is not e.CommandEvent:
         end = ": " if isinstance(event, e.Decision | e.Plan) else " "  # a reason follows
         line += [ink(names.get(event.actor or 0, ""), TEXT), ink(f" #{event.actor}{end}", FAINT)]
@@ -111,6 +120,14 @@ def details(row: Row, head: Playhead, end: e.IntentEnd | None, width: int) -> li
     elif type(death := e.in_common_form(event)) is e.Death:
         lines = death_lines(head.game, head.timeline, death, room)
         lines += value_lines(event.fields, room) if type(event) is GameEvent else []
+    elif type(event) is LogLine and len(ticks := row.entry.repeats or ()) > 1:
+        texts = text_of(row.entry, head.timeline, ticks[-min(len(ticks), _MOST_TEXT)])[-_MOST_TEXT:]
+        left_out, style = len(ticks) - len(texts), _STREAM_STYLES[event.stream]
+        lines = [[ink(f"… {plural(left_out, 'earlier line')}", FAINT)]] if left_out else []
+        for text in texts if left_out else texts[1:]:
+            lines += wrap(
+                text.text, room, style, [ink(f"{head.game.times.format(text.tick)} ", FAINT)]
+            )
     elif len(row.blows) > 1:
         lines = [
             [

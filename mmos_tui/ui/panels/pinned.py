@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil, isfinite
+from math import ceil
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -74,9 +74,10 @@ def _figure(value: object, width: int) -> Segment:
 
 def _sparkline(values: Sequence[object], style: Style) -> Line:
     """One cell for each value. Numbers are heights, and anything else is a band of colour."""
+    values = [None if value != value else value for value in values]  # NaN leaves a gap
     known = [value for value in values if value is not MISSING and value is not None]
     numbers = [float(v) for v in known if isinstance(v, int | float) and abs(v) < 1e300]
-    if len(numbers) < len(known) or not all(map(isfinite, numbers)):
+    if len(numbers) < len(known):
         words = (None if v is MISSING or v is None else value_words(v) for v in values)
         return [ink(" ") if word is None else ink("━", theme.intent_style(word)) for word in words]
     low, high = min([0.0, *numbers]), max([0.0, *numbers])

@@ -171,9 +171,9 @@ def _bar_words(field: Field, view: ActorView) -> str:
     if field.name == "hp" and view.health:
         return health_words(view)
     value, full = field.get(view), field.maximum(view)
-    if full == 1:
+    if full == 1 and value == value:
         return f"{value:.0%}"
-    words = number(value if full < 10 else ceil(value))
+    words = number(ceil(value) if full >= 10 and value == value else value)
     return f"{words}/{number(full)}" if full else words
 
 
