@@ -7,6 +7,7 @@ and a list of utility scores.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from math import inf, isnan
 from typing import Literal, NamedTuple
 
 from mmos_tui.model.evidence import Check
@@ -69,7 +70,7 @@ def ladder_of(choice: Choice, branches: Sequence[str] = ()) -> list[Rung]:
 
     rungs = [Rung(check, verdict(index, check)) for index, check in enumerate(trace)]
     if shape_of(rungs) == "scores":
-        rungs.sort(key=lambda rung: (rung.check.score is None, -(rung.check.score or 0)))
+        rungs.sort(key=lambda rung: inf if (s := rung.check.score) is None or isnan(s) else -s)
     tried = {check.branch for check in trace}
     later = (name for name in branches if name not in tried)
     return rungs + [Rung(Check(name, False, ""), "unreached") for name in later]

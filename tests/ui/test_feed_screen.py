@@ -179,3 +179,17 @@ async def test_the_games_numbers_are_never_taken_for_ours(watching):
             assert user.head.view.name == name
         await user.command("select 3")
         assert "The game has no actor with the id 3" in user.screen
+
+
+async def test_nested_goals_folded_text_and_a_value_that_is_not_a_number(watching):
+    lines = []
+    for tick in range(9):
+        hp = 20 if tick < 3 else float("nan")
+        goals = [{"kind": "build", "children": ["dig", "carry"]}]
+        lines += [{"tick": tick, "id": "ant", "hp": hp, "max_hp": 20, "goals": goals}]
+        lines += [f"thought {tick}", "Ant:Update ()"]
+    async with watching(lines) as user:
+        await user.command("goto 8")
+        assert "NaN/20" in user.words("#stats")
+        assert "▾ build ▶ dig ○ carry" in user.words("#goals")
+        assert user.words("#log").endswith("8t │ thought 8 16 lines")

@@ -60,7 +60,7 @@ class Population:
         key = message.pop("id", None)
         if type(key) is not str:
             key = required_key(key)
-        if message.get("gone") is True:
+        if "gone" in message and message["gone"] is True:
             self.remove(key)
             return None
         actor = self.present.get(key) or self.add(key)

@@ -111,26 +111,31 @@ class Scenery:
         (low_x, low_y, low_z), (high_x, high_y, high_z) = home.low, home.high
         reads_z, has_z, is_flat = self._told_up != "none", False, self.hello.up is None
         is_news = HELLO_ID in self._changed or MAP_ID in self._changed
+        is_grid = is_whole[0]
         for actor in actors:
             fields = actor.fields
-            if "x" not in fields and "y" not in fields:
+            if "x" in fields and "y" in fields:
+                x, y, z = fields["x"], fields["y"], 0
+            elif "x" in fields or "y" in fields:
+                x, y, z = fields.get("x", 0), fields.get("y", 0), 0
+            else:
                 continue
-            x, y, z = fields.get("x", 0), fields.get("y", 0), 0
             if "z" in fields and reads_z and type(fields["z"]) in (int, float):
                 z, has_z, is_flat = fields["z"], True, False
             elif left <= x < right and bottom <= y < top and is_flat:
                 continue
-            if not (low_x <= x <= high_x and low_y <= y <= high_y and low_z <= z <= high_z):
+            is_inside = low_x <= x <= high_x and low_y <= y <= high_y
+            if not (is_inside and (is_flat or low_z <= z <= high_z)):
                 if not (x == x and y == y and abs(z) <= limits.COORDINATE):
                     continue
                 if spread.add(actor, x, y, z):
                     home, is_news = spread.patches[0], True
                     (low_x, low_y, low_z), (high_x, high_y, high_z) = home.low, home.high
-            if is_whole[0] and (x % 1 or (y % 1 and is_whole[1]) or (z and z % 1 and is_whole[2])):
+            if is_grid and (x % 1 or (y % 1 and is_whole[1]) or (z and z % 1 and is_whole[2])):
                 is_whole[:] = (
                     was and not v % 1 for was, v in zip(is_whole, (x, y, z), strict=True)
                 )
-                is_news = True
+                is_news, is_grid = True, is_whole[0]
         self._ticks_with_z += has_z
         if not (is_news or (has_z and self._ticks_with_z in (1, _TICKS_TO_SETTLE))):
             return []
@@ -157,8 +162,7 @@ class Scenery:
         if up != self.hello.up:
             self._turn(up)
             self.assumptions["up"] = (
-                f"Taking {up} as the height, since it varies least. "
-                f"If it is not, give --up {other} or --up none."
+                f"Taking {up} as the height. If not, give --up {other} or none."
             )
 
     def _turn(self, up: str) -> None:

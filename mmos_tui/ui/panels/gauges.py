@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
+from math import isnan
 
 from rich.segment import Segment
 from rich.style import Style
@@ -73,13 +74,18 @@ def gauge_line(gauge: Gauge, before: Gauge | None, width: int, names: int, has_b
     if gauge.wait is not None:
         return spread(line, [figure], width)
     room = width - width_of(line) - max(7 if is_brief else 11, figure.cell_length + 1)
-    return spread([*line, *tank(_share(gauge), room, _styles(gauge, before)[0])], [figure], width)
+    return spread(
+        [*line, *tank(0 if isnan(gauge.value) else _share(gauge), room, _styles(gauge, before)[0])],
+        [figure],
+        width,
+    )
 
 
 def gauge_chart(
     past: Sequence[Gauge | None], height: int, ends: tuple[str, str], is_over: bool = False
 ) -> list[Line]:
     """A column for each sample, with the values on the left and the times (`ends`) below."""
+    past = [None if gauge and isnan(gauge.value) else gauge for gauge in past]
     known = [gauge for gauge in past if gauge]
     if not known or height < 2:
         return []

@@ -45,7 +45,7 @@ def _column_for(field: Field, views: Sequence[ActorView]) -> Column[ActorView]:
 
     def amount(view: ActorView) -> float:
         value = own.get(view) if (own := view.fields.get(field.name)) else None
-        return value if isinstance(value, int | float) else float("-inf")
+        return value if isinstance(value, int | float) and value == value else float("-inf")
 
     if field.name == "hp" and field.maximum:
         return Column("health", 9, lambda view: view.health_share, lambda view: "", drawn=_health)
