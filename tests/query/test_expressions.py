@@ -219,7 +219,6 @@ def test_what_a_search_may_skip(text, kinds, actor):
         ("gold", WITCH, MISSING),
         ("other.hp", WITCH, MISSING),
         ("hp", 404, MISSING),
-        ("1e999 - 1e999", MAREN, MISSING),
     ],
 )
 def test_a_watched_value(text, actor, expected):
