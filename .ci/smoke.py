@@ -35,6 +35,11 @@ def check_worlds_and_recordings() -> None:
     assert "kite" in mmos("events", "duel.mmos", "--where", 'kind == "kite" and me.hp > 0')
 
 
+def check_tables() -> None:
+    Path("a.csv").write_text("ID;Frame;x;y\n1;0;0,5;1\n1;1;1,5;1\n2;0;3;3\n", "utf-8")
+    assert "2 ticks from 4 lines, with up to 2 actors" in mmos("import", "a.csv", "table.mmos")
+
+
 def check_the_state_folder() -> None:
     from mmos_tui.history.saved_runs import runs_folder
 
@@ -63,6 +68,7 @@ def check_sweeps() -> None:
 if __name__ == "__main__":
     os.environ["XDG_STATE_HOME"] = str(Path("state").resolve())
     check_worlds_and_recordings()
+    check_tables()
     check_the_state_folder()
     check_the_app_and_its_exports()
     check_sweeps()

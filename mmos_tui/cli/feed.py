@@ -46,7 +46,7 @@ def feed(
         list[Path] | None,
         typer.Argument(
             metavar="FILE | - | -- COMMAND",
-            help="A log of JSON lines, - for a pipe, or -- and the command that starts your game.",
+            help="A log or a table, - for a pipe, or -- and the command that starts your game.",
             show_default=False,
         ),
     ] = None,
@@ -54,9 +54,11 @@ def feed(
         bool, typer.Option("--follow", help="Keep reading a file that is still being written.")
     ] = False,
     fields: feed_flags.Fields = None,
-    snapshots: feed_flags.Snapshots = False,
+    snapshots: feed_flags.Snapshots = None,
     episodes: feed_flags.Episodes = False,
     up: feed_flags.Up = None,
+    prefix: feed_flags.Prefix = True,
+    decimal: feed_flags.Decimal = None,
     record: options.RecordFile = None,
     force: options.Force = False,
     paused: launch.Paused = False,
@@ -79,12 +81,12 @@ def feed(
     from mmos_tui.history.format.segment import Segment
     from mmos_tui.history.saved_runs import RunFolder, run_cap_bytes
     from mmos_tui.sources.feed.intake import Intake
-    from mmos_tui.sources.feed.opening import open_input
+    from mmos_tui.sources.feed.opening import open_input, refuse_snapshots
     from mmos_tui.sources.feed.started_game import StartedGame
 
     command, path = ctx.meta.get("game"), _chosen_file(files or [], ctx.meta.get("game"), follow)
     start = launch.Start.read(speed=speed, break_on=break_on, director=director)
-    reading = feed_flags.feed_options(fields, snapshots, episodes, up)
+    reading = feed_flags.feed_options(fields, snapshots, episodes, up, prefix, decimal)
     _rehearse(start)
     run_cap_bytes()  # refuses a bad setting before the game is started
     if record:
@@ -96,8 +98,9 @@ def feed(
         return RunFolder.create(made_from=path if is_log else None), file
 
     if path is None:
+        refuse_snapshots(reading)
         launch.need_terminal()
-    source = open_input(path, follow) if path else StartedGame(command or [])
+    source = open_input(path, follow, reading) if path else StartedGame(command or [])
     intake = Intake(source, open_files, reading)
     with closing(intake.input):
         _read_keys_from_the_terminal()

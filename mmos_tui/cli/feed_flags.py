@@ -18,7 +18,19 @@ Fields = Annotated[
     ),
 ]
 Snapshots = Annotated[
-    bool, typer.Option("--snapshots", help="An actor has left after its last line, as in a table.")
+    bool | None,
+    typer.Option(
+        "--snapshots/--no-snapshots",
+        help="An actor has left after its last line. By default, that is so in a table.",
+        show_default=False,
+    ),
+]
+Prefix = Annotated[
+    bool, typer.Option("--prefix/--no-prefix", help="Read JSON that follows a logger's prefix.")
+]
+Decimal = Annotated[
+    Literal["point", "comma"] | None,
+    typer.Option("--decimal", help="The decimal mark of a table's numbers.", show_default=False),
 ]
 Episodes = Annotated[
     bool, typer.Option("--episodes", help="Begin an episode at every lower tick, and never sort.")
@@ -30,7 +42,12 @@ Up = Annotated[
 
 
 def feed_options(
-    fields: list[str] | None, snapshots: bool, episodes: bool, up: str | None
+    fields: list[str] | None,
+    snapshots: bool | None,
+    episodes: bool,
+    up: str | None,
+    prefix: bool,
+    decimal: str | None,
 ) -> FeedOptions:
     named: dict[str, str] = {}
     for pair in fields or []:
@@ -38,4 +55,6 @@ def feed_options(
         if not (ours and is_pair):
             raise InputError(printable(f'--field: "{pair}" is not OURS=THEIRS, as id=pedID is.'))
         named[ours] = theirs
-    return FeedOptions(named, snapshots, episodes, up)
+    if "tick" in named and "time" in named:
+        raise InputError("--field: give tick for whole ticks or time for seconds, but not both.")
+    return FeedOptions(named, snapshots, episodes, up, prefix, decimal)

@@ -27,19 +27,21 @@ _SLICE_SECONDS = 0.1
 
 def import_feed(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A log of JSON lines, or - for a pipe.")
+        Path, typer.Argument(metavar="FILE", help="A log or a table, or - for a pipe.")
     ],
     out: Annotated[Path, typer.Argument(metavar="OUT.mmos", help="The recording to make.")],
     fields: feed_flags.Fields = None,
-    snapshots: feed_flags.Snapshots = False,
+    snapshots: feed_flags.Snapshots = None,
     episodes: feed_flags.Episodes = False,
     up: feed_flags.Up = None,
+    prefix: feed_flags.Prefix = True,
+    decimal: feed_flags.Decimal = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with status 2 if any line had a problem.")
     ] = False,
     force: options.Force = False,
 ) -> None:
-    """Make a recording from your own game's JSON lines, with no screen.
+    """Make a recording from your own game's log or table, with no screen.
 
     A bad line is reported with its number and skipped, and every good line is kept.
     """
@@ -50,9 +52,11 @@ def import_feed(
 
     check_suffix(out, ".mmos")
     check_targets({"OUT.mmos": out}, [file], force)
-    reading = feed_flags.feed_options(fields, snapshots, episodes, up)
+    reading = feed_flags.feed_options(fields, snapshots, episodes, up, prefix, decimal)
     intake = Intake(
-        open_input(file), lambda: (SegmentStore(Segment.create(out, force)), None), reading
+        open_input(file, options=reading),
+        lambda: (SegmentStore(Segment.create(out, force)), None),
+        reading,
     )
     with closing(intake.input):
         stopped = record_the_rest(intake)
@@ -105,6 +109,8 @@ def nothing_usable(intake: Intake, path: Path | None) -> InputError:
         return InputError(f"{name} is empty. {example}")
     is_program = path.is_file() and os.access(path, os.X_OK)
     hint = f"\nTo start it as a game, write: mmos feed -- {name}" if is_program else ""
+    if not path.is_file():
+        hint = "\nA table, indented JSON or a compressed log must be given as a file."
     return InputError(f"{name} has no usable line. {example}{hint}")
 
 

@@ -62,7 +62,9 @@ class TimeScale:
         if self.tick_seconds is None:
             return f"{tick}t"
         # Short ticks need more decimals, or two of them would read alike.
-        digits = min(3, max(1, ceil(-log10(self.tick_seconds) - 1e-9)))
+        digits = max(1, ceil(-log10(self.tick_seconds) - 1e-9))
+        exact = (n for n in range(digits, 4) if round(self.tick_seconds, n) == self.tick_seconds)
+        digits = next(exact, digits)  # a quarter of a second is not 0.2
         seconds, fraction = divmod(round(self.seconds(tick) * 10**digits), 10**digits)
         minutes, seconds = divmod(seconds, 60)
         hours, minutes = divmod(minutes, 60)

@@ -51,7 +51,7 @@ def test_bad_lines_are_reported_and_the_rest_is_kept(tmp_path, flags, status):
     [
         ([], "is empty"),
         (["hello", '{"x": NaN}'], "has no usable line"),
-        ([{"tick": tick, "agent": "orc"} for tick in range(3)], "has no usable line"),
+        ([{"tick": tick, "who": "orc"} for tick in range(3)], "Add --field id=NAME"),
     ],
 )
 def test_with_no_usable_line_an_old_recording_is_left_alone(tmp_path, lines, words):

@@ -26,6 +26,7 @@ class Intake:
         self.reader = FeedReader(
             lambda name: Recorder(Journal.begin_feed(name or source.name), *open_files()), options
         )
+        self.reader.is_live = source.is_live
         self.is_over = False
 
     @property

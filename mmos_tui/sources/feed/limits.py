@@ -13,3 +13,6 @@ TICK = 2**53 - 1
 COORDINATE = FARTHEST
 NAME_CHARACTERS = 200  # longer names, kinds and intents are cut
 TEXT_CHARACTERS = 4_000  # longer log lines and reasons are cut
+UNPACKED_BYTES = 32_000_000  # any compressed file may unpack to this much
+UNPACKED_RATIO = 200  # and a larger one to this many times its size
+PARQUET_ROWS = 20_000_000  # or, in a larger file, this many for each megabyte

@@ -19,6 +19,7 @@ _decode = msgspec.json.Decoder().decode
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[=>]|\(B)")
 _MEANT_AS_JSON = re.compile(r"""\[?\s*\{\s*(?:["'“]|\\"|\w+\s*:|$)""")
 _TICK_OR_TYPE = re.compile(r'"tick": ?\d|"type": ?"(?:hello|map|actor|decision|event|tick|wait)"')
+_OBJECT_START = re.compile(r'\{ ?"')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _EXCERPT_CHARACTERS = 60
 _DIAGNOSED_CHARACTERS = 10_000  # of a longer line, only the excerpt is searched for a cause
@@ -103,10 +104,16 @@ def parse(line: str) -> Message | str:
     return message
 
 
-def ends_in_a_feed_line(text: str) -> bool:
-    """Whether a line of the log looks like a feed's line with other text in front of it."""
-    start = text.find('{"')
-    return start > 0 and text.endswith("}") and bool(_TICK_OR_TYPE.search(text, start))
+def after_prefix(line: str) -> str:
+    """The object that ends a line of the log, or nothing if there seems to be none."""
+    if not (start := _OBJECT_START.search(line)):
+        return ""
+    text = _ESCAPE_SEQUENCE.sub("", line[start.start() :]).rstrip()
+    return text if text.endswith("}") else ""
+
+
+def has_tick_or_type(text: str) -> bool:
+    return bool(_TICK_OR_TYPE.search(text))
 
 
 def log_text(line: str) -> str:

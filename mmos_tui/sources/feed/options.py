@@ -9,6 +9,8 @@ class FeedOptions:
     """The flags that `mmos feed` and `mmos import` share."""
 
     fields: Mapping[str, str] = field(default_factory=dict)  # the game's name for each of ours
-    snapshots: bool = False
+    snapshots: bool | None = None  # by default, only a table's rows are
     episodes: bool = False
     up: str | None = None  # "y", "z" or "none"
+    prefix: bool = True
+    decimal: str | None = None

@@ -2,31 +2,38 @@
 
 from collections import deque
 from collections.abc import Callable
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import Literal
 
 from mmos_tui.history.recorder import Recorder
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import suggest
 from mmos_tui.model.events import AnyEvent
-from mmos_tui.model.feed import LogLine
+from mmos_tui.model.feed import Key, LogLine
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
-from mmos_tui.model.text import NOT_TEXT
+from mmos_tui.model.text import NOT_TEXT, printable
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.builder import FrameBuilder
-from mmos_tui.sources.feed.lines import LineCutter, Message, ends_in_a_feed_line, log_text, parse
+from mmos_tui.sources.feed.doubts import ClockDoubt, Doubt, LowerTick
+from mmos_tui.sources.feed.lines import LineCutter, Message, log_text, parse
+from mmos_tui.sources.feed.naming import NOT_ACTORS, Naming
 from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.problems import BadLine, Problems
 from mmos_tui.sources.feed.seam import Seam
 from mmos_tui.sources.feed.shapes import as_name, stored_size
 
 Stream = Literal["stdout", "stderr"]
+ABOUT_EPISODES = "To begin an episode at every lower tick, add --episodes."
 
 # A tick with more than this is recorded in parts, so that memory stays flat.
 _MOST_PENDING_EVENTS = 20_000
 _MOST_PENDING_BYTES = 2**25
 _BLOCK_EVENT_BYTES = 2**24
 _LAST_OUTPUT_LINES = 12
+_LEARNING_LINES = 1_000  # a stream's names are looked for in this many of its first objects
+_MOST_HELD_CHARACTERS = 2**24
 
 
 class FeedReader:
@@ -47,6 +54,20 @@ class FeedReader:
         self.last_output: deque[str] = deque(maxlen=_LAST_OUTPUT_LINES)
         self.line_number = self.usable_lines = self.tick_count = self.episode_count = 0
         self.wait_count = self.most_actors = 0
+        self._notes: list[str] = []
+        self.is_live = True
+        self._naming, self._lines_to_learn = Naming(self.options), _LEARNING_LINES
+        self._is_in_order = self.options.episodes  # so that a lower tick must begin an episode
+        # These two are swapped as needed, so that a feed in our own form pays for neither.
+        self._take_line: Callable[[str], None] = self._read_line
+        self._take_message: Callable[[Message], None] = self._translate
+        self._doubt: Doubt | None = None
+        self._held: list[str] = []
+        self._held_characters = self._first_given = 0
+        self._is_late: bool | None = None  # the answer, while held lines are being read
+        self._episode_field: object = None
+        self._leaving: list[Key] = []
+        self._last_changed: set[int] = set()
         self._open_recorder = open_recorder
         self._builder = FrameBuilder(self.complain, self.options.up)
         self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
@@ -65,8 +86,8 @@ class FeedReader:
 
     @property
     def assumptions(self) -> list[str]:
-        """What it has made of the positions so far, in a sentence or two each."""
-        return list(self._builder.scenery.assumptions.values())
+        """What it has assumed so far, in a sentence or two each."""
+        return [*self._notes, *self._builder.scenery.assumptions.values()]
 
     def read(self, data: bytes, stream: Stream = "stdout") -> None:
         lines = self._cutters[stream].cut(data)
@@ -74,7 +95,47 @@ class FeedReader:
             self._log_errors(lines)
         else:
             self._read_lines(lines)
-        self._pending_bytes += len(data)
+        self._allow_for(len(data))
+
+    def prepare(self, naming: Naming, is_in_order: bool) -> None:
+        """Take what a look at the whole of a finished file has found."""
+        self._naming, self._lines_to_learn = naming, 0
+        self._is_in_order |= is_in_order or naming.has_wait
+        self._adopt_naming()
+
+    def read_sorted(self, number: int, line: str, leaving: Key | None) -> None:
+        """Read the line with that number, which may be the last one of an actor."""
+        self.line_number = number - 1
+        self._read_line(line)
+        if leaving is not None:
+            self._leaving.append(leaving)
+        self._allow_for(len(line))
+
+    def begin_episode(self) -> None:
+        if self._has_unrecorded_lines:
+            self._record(self._tick_in_progress)
+        self._builder.begin_episode()
+        self._tick, self._recorded, self._last_given, self._leaving = None, None, -1, []
+
+    def note(self, words: str) -> None:
+        """Say, once, what has been assumed."""
+        if (words := printable(words)) not in self._notes:
+            self._notes.append(words)
+            self._builder.events.append(LogLine(text=words, stream="mmos"))
+
+    @property
+    def has_ticks(self) -> bool:
+        """Whether a line of this episode has given a tick."""
+        return self._last_given >= 0
+
+    @property
+    def silent_actors(self) -> int:
+        """How many actors have had no line in this tick or in the last one."""
+        heard = self._builder.changed | self._last_changed
+        return sum(actor.id not in heard for actor in self._builder.population.present.values())
+
+    def _allow_for(self, size: int) -> None:
+        self._pending_bytes += size
         events = self._builder.events
         if len(events) > _MOST_PENDING_EVENTS or self._pending_bytes > _MOST_PENDING_BYTES:
             if self.usable_lines:
@@ -97,12 +158,15 @@ class FeedReader:
 
     def start_again(self) -> None:
         """A followed file has been begun afresh, which is a new episode unless its ticks go on."""
-        self._seam = Seam(self._end_file())
+        self._seam = Seam(
+            self._end_file(), lambda line: self._naming.apply(self._naming.message_on(line))
+        )
         self._cutters["stdout"] = LineCutter()
 
     def finish(self, remark: str = "") -> None:
         """The input is over, which completes the last tick. The remark ends the log."""
         self._cross_seam()
+        self._release()
         for words in filter(None, [*self.problems.repeats(), remark]):
             self._builder.events.append(LogLine(text=words, stream="mmos"))
         if self._has_unrecorded_lines:
@@ -121,12 +185,16 @@ class FeedReader:
         *whole, last = self._cutters["stdout"].rest()
         self._read_lines(whole)
         self._cross_seam()
+        if self._naming.message_on(last) and self._doubt:
+            self._take_line(last)
+            last = ""
+        self._release()
         return last
 
     def _read_lines(self, lines: list[str]) -> None:
         if self._seam is None:
             for line in lines:
-                self._read_line(line)
+                self._take_line(line)
         else:
             self._seam.hold(lines)
             if self._seam.has_told:
@@ -138,12 +206,10 @@ class FeedReader:
             return
         if seam.cut_off:
             self._read_line(seam.cut_off, is_unfinished=True)
+        self._release()
         self.line_number = 0
         if not seam.continues(self._last_given):
-            if self._has_unrecorded_lines:
-                self._record(self._tick_in_progress)
-            self._builder.begin_episode()
-            self._tick, self._recorded, self._last_given = None, None, -1
+            self.begin_episode()
         self._read_lines(seam.lines)
 
     def _read_line(self, line: str, is_unfinished: bool = False) -> None:
@@ -151,12 +217,12 @@ class FeedReader:
         try:
             message = parse(line)
             if isinstance(message, str):
-                self._log(message, "stdout")
-                if ends_in_a_feed_line(message):
-                    cause = "other text stands before the JSON, so the line is read as log text"
-                    self.complain(BadLine(cause, "Print each object on a line of its own."))
-                return
-            self._apply(message)
+                if (inner := self._naming.behind_prefix(line)) is None:
+                    self._log(message, "stdout")
+                    return
+                message = inner
+                self.note("Reading the JSON after a logger's prefix. To log it, add --no-prefix.")
+            self._take_message(message)
             self._builder.population.allow_for(line)
             if not line.isascii() and NOT_TEXT in line:
                 self.complain(BadLine("it is not UTF-8", "Each stray byte is shown as \ufffd."))
@@ -164,15 +230,75 @@ class FeedReader:
             is_cut_off = is_unfinished and not line.rstrip().endswith("}")
             cut_off = BadLine("the input ends in the middle of this line", bad.detail)
             self.complain(cut_off if is_cut_off else bad)
+        except Doubt as doubt:
+            self.line_number -= 1
+            self._doubt, self._take_line = doubt, self._hold
+            self._hold(line)
+
+    def _hold(self, line: str) -> None:
+        assert self._doubt
+        is_settled = self._doubt.is_settled_by(self._naming.message_on(line), self._naming)
+        if is_settled and self._held:
+            self._release_held()
+            self._take_line(line)
+            return
+        self._held.append(line)
+        self._held_characters += len(line) + 1
+        if is_settled or self._held_characters > _MOST_HELD_CHARACTERS:
+            self._release_held()
+
+    def _release(self) -> None:
+        """No more lines will come to settle a doubt."""
+        while self._doubt:
+            self._release_held()
+
+    def _release_held(self) -> None:
+        doubt, held = self._doubt, self._held
+        self._doubt, self._held, self._held_characters = None, [], 0
+        self._take_line = self._read_line
+        if isinstance(doubt, LowerTick):
+            self._is_late = doubt.is_late
+        else:
+            self._naming.choose(with_clock=True)
+            self._naming.has_clock = True
+            self._adopt_naming()
+        for line in held:
+            self._take_line(line)
+        self._is_late = None
+
+    def _adopt_naming(self) -> None:
+        naming = self._naming
+        for words in naming.notes:
+            self.note(words)
+        if naming.question:
+            self.complain(BadLine("a field cannot be found by its name", naming.question))
+        if "time" in naming.paths:
+            self._builder.appliers["hello"]({"tick_seconds": naming.seconds.tick_seconds})
+        if not (naming.paths or self._lines_to_learn):
+            self._take_message = self._apply
+
+    def _translate(self, message: Message) -> None:
+        naming = self._naming
+        if self._lines_to_learn:
+            self._lines_to_learn -= 1
+            if naming.see(message) or not self._lines_to_learn:
+                naming.choose(with_clock=False)
+                if naming.may_have_a_clock:
+                    raise ClockDoubt
+                self._adopt_naming()
+        self._apply(naming.apply(message) if naming.paths else message)
 
     def _apply(self, message: Message) -> None:
         kind, tick = message.pop("type", None), message.pop("tick", None)
         kind = "actor" if kind is None else kind
         apply = self._builder.appliers.get(kind) if type(kind) is str else None
         if apply is None and kind != "wait":
-            raise self._unknown_type(kind)
+            apply = self._as_own_type(kind, message)
         if tick is not None and (tick != self._tick or type(tick) is not int):
-            self._go_to(_checked_tick(tick))
+            given, episode = _checked_tick(tick), message.get("episode")
+            if given >= self._last_given or not self._comes_late(given, episode, kind):
+                self._go_to(given)
+                self._episode_field = self._episode_field if episode is None else episode
         if apply is None:
             self.usable_lines += 1
             self.wait_count += 1
@@ -182,6 +308,21 @@ class FeedReader:
         if message or tick is None:  # a line may give a tick and nothing else
             apply(message)
         self.usable_lines += 1
+
+    def _comes_late(self, tick: int, episode: object, kind: object) -> bool:
+        """Whether a lower tick is a late line, and not a new episode. It may raise a doubt."""
+        if self._is_in_order or kind in ("hello", "wait"):
+            return False
+        is_late = self._is_late
+        if episode is not None and self._episode_field is not None:
+            is_late = episode == self._episode_field
+        elif is_late is None:
+            if self.wait_count or (self.is_live and self._naming.has_hello):
+                return False  # the game may be waiting for us
+            raise LowerTick(tick, self._last_given, self._first_given)
+        if is_late:
+            self.note(f"A late line counts for the tick that it arrives in. {ABOUT_EPISODES}")
+        return is_late
 
     @property
     def _has_unrecorded_lines(self) -> bool:
@@ -197,6 +338,8 @@ class FeedReader:
     def _go_to(self, given: int) -> None:
         """Make that tick the one in progress. Lines since a `wait` that gave none belong to it."""
         is_new_episode = given < self._last_given
+        if is_new_episode or self._last_given < 0:
+            self._first_given = given
         self._last_given = given
         # The numbers that `wait` lines have counted up may have run ahead of the game's own.
         tick = given if is_new_episode else max(given, self._recorded or 0)
@@ -205,6 +348,8 @@ class FeedReader:
         has_opening_actors = self.recorder is None and tick and self._builder.population.present
         if self._has_unrecorded_lines and (self._tick is not None or has_opening_actors):
             self._record(self._tick_in_progress)
+        while self._leaving:
+            self._builder.population.remove(self._leaving.pop())
         if is_new_episode:
             self._builder.begin_episode()
             self._recorded = None
@@ -221,6 +366,7 @@ class FeedReader:
             self.episode_count += 1
             self._episode = self.recorder.begin_episode(frame, f"episode {self.episode_count}")
         self._append(self.recorder, step, frame)
+        self._last_changed = step.changed
         self._recorded, self._pending_bytes = tick, 0
         self.most_actors = max(self.most_actors, len(builder.population.present))
         self._lines_when_recorded = self.usable_lines
@@ -249,11 +395,26 @@ class FeedReader:
         for line in lines:
             self._log(log_text(line.replace("\0", "")), "stderr")  # `over_ssh` sends NULs
 
-    def _unknown_type(self, kind: object) -> BadLine:
+    def _as_own_type(self, kind: object, message: Message) -> Callable[[Message], object]:
+        """Keep the game's own type as the actor's kind, or else raise BadLine."""
+        word = as_name(kind)
+        is_actor = message.get("id") is not None and message.get("kind") is None
+        if is_actor and isinstance(kind, str | int | float) and not _is_misspelt(word):
+            message["kind"] = kind
+            self.note('Reading "type" as kind. To change that, add --field NAME=type.')
+            return self._builder.appliers["actor"]
         known = [*self._builder.appliers, "wait"]
-        hint = suggest(as_name(kind), known) or ' What sort of actor or event it is goes in "kind".'
+        hint = suggest(word.lower(), known) or ' What sort of actor or event it is goes in "kind".'
+        flag = " If it is your own, add --field kind=type." if is_actor else ""
         cause = f'"type" must be one of {", ".join(known)}'
-        return BadLine(cause, f'This is "{as_name(kind)}", so the line is skipped.{hint}')
+        raise BadLine(cause, f'This is "{word}", so the line is skipped.{hint}{flag}')
+
+
+@lru_cache(maxsize=1024)
+def _is_misspelt(word: str) -> bool:
+    """The test is strict, since a "hero" is no "hello", and a "tractor" no "actor"."""
+    alike = [ours for ours in (*NOT_ACTORS, "actor") if ours[0] == word[:1].lower()]
+    return bool(get_close_matches(word.lower(), alike, cutoff=0.8))
 
 
 def _checked_tick(tick: object) -> int:
@@ -261,5 +422,6 @@ def _checked_tick(tick: object) -> int:
         tick = int(tick)
     if type(tick) is not int or not 0 <= tick <= limits.TICK:
         cause = '"tick" must be a whole number, from 0 up to 2^53 - 1'
-        raise BadLine(cause, f"This is {as_name([tick])[1:-1]}, so the line is skipped.")
+        hint = " If it is in seconds, add --field time=tick." if type(tick) is float else ""
+        raise BadLine(cause, f"This is {as_name([tick])[1:-1]}, so the line is skipped.{hint}")
     return tick

@@ -1,7 +1,8 @@
 """Where a followed log is begun afresh. The game may have started again, or only its log."""
 
-from mmos_tui.sources.feed.lines import Message, parse
-from mmos_tui.sources.feed.problems import BadLine
+from collections.abc import Callable
+
+from mmos_tui.sources.feed.lines import Message
 
 _MOST_CHARACTERS = 2**24
 
@@ -9,7 +10,8 @@ _MOST_CHARACTERS = 2**24
 class Seam:
     """Holds the first lines of the new log, until one of them gives a tick, which tells."""
 
-    def __init__(self, cut_off: str) -> None:
+    def __init__(self, cut_off: str, message_on: Callable[[str], Message]) -> None:
+        self._message_on = message_on
         self.cut_off = cut_off  # the old log's last line, if it had no line break
         self.lines: list[str] = []
         self._first_tick: float | None = None
@@ -17,12 +19,12 @@ class Seam:
 
     def hold(self, lines: list[str]) -> None:
         for line in lines:
-            if self.cut_off and not self.lines and _message(self.cut_off + line):
+            if self.cut_off and not self.lines and self._message_on(self.cut_off + line):
                 line, self.cut_off = self.cut_off + line, ""  # it was rotated in mid-line
             self.lines.append(line)
             self._characters += len(line) + 1
             if not self.has_told:
-                message = _message(line)
+                message = self._message_on(line)
                 self._wait_count += message.get("type") == "wait"
                 if type(tick := message.get("tick")) in (int, float):
                     self._first_tick = tick
@@ -38,11 +40,3 @@ class Seam:
         if self._first_tick is None:
             return last_tick >= 0 and self._wait_count <= 1
         return self._first_tick > 0 and self._first_tick >= last_tick >= 0
-
-
-def _message(line: str) -> Message:
-    try:
-        message = parse(line)
-    except BadLine:
-        return {}
-    return {} if isinstance(message, str) else message

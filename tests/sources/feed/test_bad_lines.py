@@ -43,7 +43,7 @@ def last_state(reader):
         ({"id": "a", "tick": "7"}, 'This is "7"'),
         ({"id": "a", "tick": True}, "This is true"),
         ({"id": "a", "type": "decison"}, 'Did you mean "decision"?'),
-        ({"id": "a", "type": "wolf"}, 'goes in "kind"'),
+        ({"id": "a", "type": "wolf", "kind": "grey"}, 'goes in "kind"'),
         ({"id": "a", "x": "12"}, '"x" must be a number, not text'),
         (
             {"id": "a", "goals": [3]},
@@ -199,11 +199,3 @@ def test_the_manual_gives_the_real_limits():
         limits.NAME_CHARACTERS,
         limits.TEXT_CHARACTERS,
     ]
-
-
-def test_text_in_front_of_an_object_is_reported_and_the_line_stays_in_the_log():
-    prefixed = ['loading...{"tick":1,"id":"a","hp":4}', '[INFO] {"type": "wait"}']
-    reader = read_feed([FIRST, *prefixed, 'the server said {"type": "ok"}', LAST])
-    assert problems(reader)[0].startswith("Line 2: other text stands before the JSON")
-    assert reader.problems.line_count == 2
-    assert set(prefixed) < {e.text for e in reader.recorder.journal.timeline().events()}

@@ -1,0 +1,163 @@
+"""Puts the lines of a finished file in order of episode and tick."""
+
+import os
+import re
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from tempfile import TemporaryFile
+
+from mmos_tui.model.feed import Key
+from mmos_tui.sources.feed import limits
+from mmos_tui.sources.feed.database import database, rows_of
+from mmos_tui.sources.feed.doubts import carries_on
+from mmos_tui.sources.feed.naming import Naming, value_at
+from mmos_tui.sources.feed.seconds import nanoseconds
+from mmos_tui.sources.feed.shapes import as_key, as_name
+
+_MEGABYTES = 64
+_PROBES, _PROBE_BYTES = 64, 2**17
+_MOST_DIP_LINES = 50_000
+_BEFORE_ALL = -(2**100)  # the moment of the lines above the first tick
+_TICK = re.compile(rb'"tick"\s*:\s*(\d{1,16})')
+_COLUMNS = dict.fromkeys(("line", "size", "start", "actor", "guessed"), "bigint") | {
+    "moment": "hugeint",
+    "sent": "double",
+}
+
+
+def seems_in_order(descriptor: int, is_by_tick: bool) -> bool:
+    """Look at the ticks in 8 MB of a file, spread over all of it, which costs the same at any size.
+
+    If its first lines go tick by tick, a return to its first tick is plainly a new episode.
+    """
+    size = os.fstat(descriptor).st_size
+    is_whole = size <= _PROBES * _PROBE_BYTES
+    starts, length = ([0], size) if is_whole else (range(0, size, size // _PROBES), _PROBE_BYTES)
+    pieces = (os.pread(descriptor, length, start).rpartition(b"}")[0] for start in starts)
+    probes = [[int(tick) for tick, _ in groupby(_TICK.findall(piece))] for piece in pieces]
+    every = [tick for ticks in probes for tick in ticks]
+    if not is_by_tick:
+        return all(before <= tick for before, tick in pairwise(every))
+    return all(
+        tick >= before or (tick <= every[0] and tick < after < before)
+        for ticks in probes
+        for before, tick, after in zip(ticks, ticks[1:], [*ticks[2:], -1], strict=False)
+    )
+
+
+@dataclass(slots=True)
+class _Row:
+    """Where a line belongs. One that gives no tick or episode goes with the line before it."""
+
+    line: int
+    size: int
+    start: int
+    key: Key | None
+    moment: int
+    sent: float  # its `episode` field
+    guessed: int = 0
+
+
+class Ordering:
+    """Keeps a file's lines in temporary files, and gives them back in order."""
+
+    def __init__(self, lines: Iterable[str], naming: Naming, snapshots: bool) -> None:
+        self._naming, self._snapshots = naming, snapshots
+        self._texts, self._keys = TemporaryFile(), TemporaryFile("w+")  # noqa: SIM115
+        self.line_count = 0
+        self.has_moments = False
+        self._is_literal = naming.options.episodes or naming.has_wait  # a lower tick is never late
+        self._all_have_episodes = not self._is_literal
+        is_mixed, is_sent_mixed, has_dips, last = False, False, False, None
+        for row in self._with_episodes(self._rows(lines)):
+            if last:
+                has_dips |= row.moment < last.moment
+                is_mixed |= (row.guessed, row.moment) < (last.guessed, last.moment)
+                is_sent_mixed |= (row.sent, row.moment) < (last.sent, last.moment)
+            last, actor = row, "" if row.key is None else hash(repr(row.key))
+            place = f"{row.line},{row.size},{row.start},{actor}"
+            self._keys.write(f"{place},{row.guessed},{row.moment},{row.sent}\n")
+        # In a log whose ticks only rise, `episode` is a stat like any other.
+        self.is_by_field = self._all_have_episodes and (has_dips or naming.is_table)
+        self.is_mixed = is_sent_mixed if self.is_by_field else is_mixed
+
+    def sorted_lines(self) -> Generator[tuple[float, int, str, bool], None, None]:
+        """Yield each line's episode, number and text, and whether it is its actor's last."""
+        episode = "sent" if self.is_by_field else "guessed"
+        later = f"lead(line) over (partition by {episode}, actor order by moment, line)"
+        is_last = f"actor is not null and {later} is null" if self._snapshots else "false"
+        with database(_MEGABYTES, "It could not be sorted.") as (db, folder):
+            self._texts.flush()
+            self._keys.seek(0)
+            with (folder / "keys").open("w") as keys:
+                keys.writelines(self._keys)
+            db.execute(
+                f"select {episode}, line, size, start, {is_last} from read_csv(?, header = false, "
+                f"auto_detect = false, buffer_size = 4000000, columns = {_COLUMNS}) "
+                f"order by {episode}, moment, line",
+                [keys.name],
+            )
+            for number, line, size, start, leaves in rows_of(db):
+                text = os.pread(self._texts.fileno(), size, start)
+                yield number, line, text.decode(errors="surrogatepass"), leaves
+
+    def close(self) -> None:
+        self._texts.close()
+        self._keys.close()
+
+    def _rows(self, lines: Iterable[str]) -> Iterator[_Row]:
+        naming, start, moment, sent = self._naming, 0, _BEFORE_ALL, -float("inf")
+        is_timed, paths, ranks = "time" in naming.paths, naming.paths, dict[str, int]()
+        clock = paths["time"] if is_timed else paths.get("tick", "tick")
+        for self.line_count, line in enumerate(lines, 1):
+            message = naming.message_on(line)
+            time = value_at(message, clock, None)
+            given = nanoseconds(time) if is_timed else as_key(time)
+            if type(given) is int and (is_timed or 0 <= given <= limits.TICK):
+                if is_timed:
+                    naming.seconds.see(given)
+                moment, self.has_moments = given, True
+                episode = value_at(message, paths.get("episode", "episode"), None)
+                if episode is None:
+                    self._all_have_episodes = False
+                elif type(episode) is int and abs(episode) <= limits.TICK:
+                    sent = episode
+                else:
+                    sent = ranks.setdefault(as_name(episode), len(ranks)) + 0.5
+            size = self._texts.write(line.encode(errors="surrogatepass"))
+            key = as_key(value_at(message, paths.get("id", "id"), None))
+            yield _Row(self.line_count, size, start, key, moment, sent)
+            start += size
+
+    def _with_episodes(self, rows: Iterator[_Row]) -> Iterator[_Row]:
+        """Number the episodes. Each lower tick is judged by its dip: the rows until it ends."""
+        latest: dict[Key | None, int] = {}  # each actor's latest moment in this episode
+        episode, first, before, row = 0, None, None, next(rows, None)
+        while row:
+            dip, row = [row], next(rows, None)
+            if before is not None and first is not None and dip[0].moment < before:
+                while row and dip[-1].moment <= row.moment < before and len(dip) < _MOST_DIP_LINES:
+                    dip.append(row)
+                    row = next(rows, None)
+                if self._is_literal or _starts_again(dip, row, before, first, latest):
+                    episode, first, latest = episode + 1, None, {}
+            for each in dip:
+                each.guessed, before = episode, each.moment
+                latest[each.key] = max(before, latest.get(each.key, before))
+                if first is None and before != _BEFORE_ALL:
+                    first = before
+                yield each
+
+
+def _starts_again(
+    dip: list[_Row], after: _Row | None, before: int, first: int, latest: dict[Key | None, int]
+) -> bool:
+    low, rows = dip[0].moment, [row for row in dip if row.key is not None]
+    if after and dip[-1].moment == low and carries_on(low, after.moment, before, first):
+        return False
+    if not rows or any(row.moment < latest.get(row.key, row.moment) for row in rows):
+        return True  # an actor has gone back in its own time
+    # Newcomers are a new cast if they take turns. One after another, they are sorted by agent.
+    turns = [key for key, _ in groupby(row.key for row in rows)]
+    return len(turns) > len(set(turns)) and latest.keys().isdisjoint(turns)
