@@ -27,11 +27,11 @@ def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[s
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> list[str]:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
     return text.getvalue().removesuffix("\n").split("\n")
 
 
-def _csv_cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     """An apostrophe stops a spreadsheet from taking a user's text for a formula."""
     if value is None or isinstance(value, int | float):
         return value

@@ -8,8 +8,7 @@ import typer
 from mmos_tui.cli import options
 from mmos_tui.cli.output import tell
 from mmos_tui.cli.progress import progress
-from mmos_tui.model.errors import InputError, about
-from mmos_tui.model.ticks import NEVER
+from mmos_tui.model.errors import about
 
 
 def events(
@@ -22,12 +21,8 @@ def events(
             help="Print only the events that meet a condition, such as death.",
         ),
     ] = None,
-    start: Annotated[
-        str | None, typer.Option("--from", metavar="TIME", help="Leave out earlier events.")
-    ] = None,
-    end: Annotated[
-        str | None, typer.Option("--to", metavar="TIME", help="Leave out later events.")
-    ] = None,
+    start: options.FromTime = None,
+    end: options.ToTime = None,
     timeline_id: options.TimelineId = None,
 ) -> None:
     """Print a recording's events, one JSON object on each line."""
@@ -37,10 +32,7 @@ def events(
 
     journal = options.read_journal(file)
     timeline = options.read_timeline(journal, timeline_id)
-    first = 0 if start is None else options.read_time(start, "--from", timeline.times)
-    last = NEVER if end is None else options.read_time(end, "--to", timeline.times)
-    if first > last:
-        raise InputError("--from is later than --to.")
+    first, last = options.read_range(start, end, timeline.times)
     condition = None
     if where is not None:
         with about("--where"):

@@ -31,6 +31,8 @@ def fights(
     where: Where = None,
     by: By = None,
     select: options.OneActor = None,
+    start: options.FromTime = None,
+    end: options.ToTime = None,
     timeline_id: options.TimelineId = None,
     as_json: options.AsJson = False,
     as_csv: AsCsv = False,
@@ -58,20 +60,22 @@ def fights(
     timeline = options.read_timeline(journal, timeline_id)
     if warning := fight_warning(where, journal.game):
         tell(f"--where: {warning}")
-    extent, game = ("Measuring", timeline.oldest, timeline.newest), journal.game
+    first, last = options.read_range(start, end, journal.game.times)
+    spans = options.spans_within([timeline], first, last)
+    extent, game = ("Measuring", spans[0][0], spans[-1][1]), journal.game
     actor = options.read_actor(journal, timeline, select)
 
     def is_wanted(row: FightRow) -> bool:
         return actor in (None, row.attacker, row.defender) and is_match(row)
 
     if by is None:
-        rows = finish(list_fights(journal, timeline, is_wanted), *extent)
+        rows = finish(list_fights(journal, timeline, is_wanted, first, last), *extent)
         if as_csv:
             answer(text.fights_csv(rows), 0)
-        bouts = finish(list_bouts(game, timeline, actor), *extent) if actor else []
+        bouts = finish(list_bouts(game, timeline, actor, first, last), *extent) if actor else []
         if as_json:
             more = {"bouts": [bout_record(game, timeline, bout) for bout in bouts]} if actor else {}
-            answer([json_text({"spans": timeline.spans(), "fights": rows, **more})], 0)
+            answer([json_text({"spans": spans, "fights": rows, **more})], 0)
         width = shutil.get_terminal_size((9999, 0)).columns
         lines = text.fights_table(rows, game, width)
         crowds = [(b, shares) for b in bouts if len(shares := shares_in(game, timeline, b)) > 2]
@@ -81,9 +85,11 @@ def fights(
         answer(lines, 0)
 
     summary = FightSummary(by)
-    work = each_fight(journal, timeline, lambda row: summary.add(row) if is_wanted(row) else None)
+    work = each_fight(
+        journal, timeline, lambda row: summary.add(row) if is_wanted(row) else None, first, last
+    )
     finish(work, *extent)
     if as_json:
         groups = [{by: key, **group.as_json()} for key, group in summary.groups.items()]
-        answer([json_text({"spans": timeline.spans(), "by": by, "groups": groups})], 0)
+        answer([json_text({"spans": spans, "by": by, "groups": groups})], 0)
     answer(text.summary_csv(summary) if as_csv else text.summary_table(summary), 0)

@@ -25,6 +25,7 @@ from mmos_tui.cli import (
     state,
     stats,
     sweep,
+    table,
     verify,
     watch,
     why,
@@ -91,6 +92,7 @@ app.command("import")(importing.import_feed)
 app.command()(run.run)
 app.command()(events.events)
 app.command()(state.state)
+app.command()(table.table)
 app.command()(why.why)
 app.command()(check.check)
 app.command()(fights.fights)

@@ -12,7 +12,7 @@ from mmos_tui.cli.output import tell
 from mmos_tui.model.errors import InputError, about
 from mmos_tui.model.suffixes import check_suffix
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import TENTHS, TimeScale
+from mmos_tui.model.ticks import NEVER, TENTHS, TimeScale
 
 if TYPE_CHECKING:
     from mmos_tui.history.journal import Journal
@@ -82,6 +82,12 @@ AtTime = Annotated[
     str | None,
     typer.Option("--at", metavar="TIME", help=f"The moment to open at, such as {TIME_FORMS}."),
 ]
+FromTime = Annotated[
+    str | None, typer.Option("--from", metavar="TIME", help="Leave out everything earlier.")
+]
+ToTime = Annotated[
+    str | None, typer.Option("--to", metavar="TIME", help="Leave out everything later.")
+]
 Duration = Annotated[
     str,
     typer.Option("--for", metavar="TIME", help=f"How much time to simulate, such as {TIME_FORMS}."),
@@ -141,6 +147,26 @@ def read_time(text: str, flag: str, times: TimeScale = TENTHS) -> int:
         return times.parse(text)
     except InputError as error:
         raise InputError(printable(f"{flag}: {error}")) from None
+
+
+def read_range(start: str | None, end: str | None, times: TimeScale) -> tuple[int, int]:
+    """The first and last tick of `--from` and `--to`."""
+    first = 0 if start is None else read_time(start, "--from", times)
+    last = NEVER if end is None else read_time(end, "--to", times)
+    if first > last:
+        raise InputError("--from is later than --to.")
+    return first, last
+
+
+def spans_within(timelines: "list[Timeline]", first: int, last: int) -> list[tuple[int, int]]:
+    """The stretches of ticks that are kept in a range. It is a mistake if there are none."""
+    if spans := [span for timeline in timelines for span in timeline.spans(first, last)]:
+        return spans
+    if len(timelines) > 1:
+        raise InputError("No episode holds any of that range.")
+    raise InputError(
+        f"The recording holds {timelines[0].spans_in_words()}, and none of that range."
+    )
 
 
 def read_journal(path: Path) -> "Journal":

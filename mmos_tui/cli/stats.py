@@ -8,6 +8,8 @@ from mmos_tui.cli.progress import finish
 def stats(
     file: options.RecordingFile,
     select: options.OneActor = None,
+    start: options.FromTime = None,
+    end: options.ToTime = None,
     timeline_id: options.TimelineId = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -18,6 +20,8 @@ def stats(
     journal = options.read_journal(file)
     timeline = options.read_timeline(journal, timeline_id)
     actor = options.read_actor(journal, timeline, select)
-    work = gather_stats(journal, timeline, actor)
-    found = finish(work, "Summing up", timeline.oldest, timeline.newest)
+    first, last = options.read_range(start, end, journal.game.times)
+    spans = options.spans_within([timeline], first, last)
+    work = gather_stats(journal, timeline, actor, first, last)
+    found = finish(work, "Summing up", spans[0][0], spans[-1][1])
     answer([json_text(found)] if as_json else stats_lines(found, journal.game.times), 0)

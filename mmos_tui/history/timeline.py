@@ -115,12 +115,12 @@ class Timeline:
                     yield from wanted
                     first = wanted[-1] + 1  # a tick can be in two chunks, or two blocks
 
-    def spans(self) -> list[tuple[int, int]]:
+    def spans(self, first: int = 0, last: int = NEVER) -> list[tuple[int, int]]:
         """The first and last tick of each unbroken stretch. Damage or trimming can make several."""
         spans: list[tuple[int, int]] = []
-        for block, end in self._blocks_between(0, NEVER):
-            first = spans.pop()[0] if spans and spans[-1][1] + 1 >= block.first else block.first
-            spans.append((first, min(block.last, end)))
+        for block, end in self._blocks_between(first, last):
+            start = spans.pop()[0] if spans and spans[-1][1] + 1 >= block.first else block.first
+            spans.append((max(first, start), min(block.last, end, last)))
         return spans
 
     def spans_in_words(self) -> str:

@@ -6,6 +6,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 
 _FROM_A_RECORDING = "To make one, use :record in the app, or mmos export."
+_FROM_TABLE = "To make one, use mmos table."
 # For each suffix that promises a format: what that is, and how to get one if mmos can write it.
 _FORMATS = {
     ".mmos": ("a recording", "To make one, use :save in the app, or --record."),
@@ -19,7 +20,8 @@ _FORMATS = {
     ".svg": ("an SVG picture", _FROM_A_RECORDING),
     ".json": ("JSON", ""),
     ".ndjson": ("JSON lines", ""),
-    ".csv": ("a CSV table", ""),
+    ".csv": ("a CSV table", _FROM_TABLE),
+    ".parquet": ("a Parquet table", _FROM_TABLE),
     ".tsv": ("a table", ""),
     ".py": ("Python code", ""),
     ".html": ("a web page", ""),

@@ -10,6 +10,7 @@ from mmos_tui.history.format.schema import Mark
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.events import Death, Gold, Kill, Plan
+from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.activities import ActivityTracker
 from mmos_tui.query.branch_counts import CHOICE_EVENTS, BranchCount, BranchTally
 from mmos_tui.query.fights.tracker import FightTracker
@@ -60,12 +61,19 @@ class Stats(Struct):
 
 
 def gather_stats(
-    journal: Journal, timeline: Timeline, actor: int | None = None
+    journal: Journal,
+    timeline: Timeline,
+    actor: int | None = None,
+    first: int = 0,
+    last: int = NEVER,
 ) -> Generator[int, None, Stats]:
     """Sum up one actor, or everybody. Yields the tick reached, now and then."""
-    scan, spans = Scan(journal.game, timeline), timeline.spans()
+    scan, spans = Scan(journal.game, timeline), timeline.spans(first, last)
     totals, levels = _Totals(scan, actor), []
-    samples, branches = _sample_ticks(timeline, actor), BranchTally(journal, actor)
+    samples, branches = (
+        _sample_ticks(timeline, actor, spans[0][0], spans[-1][1]),
+        BranchTally(journal, actor),
+    )
     for first, last in spans:
         handlers = totals.begin(first)
         for page in scan.pages(first, last, {*handlers, *CHOICE_EVENTS}, traces=True):
@@ -79,12 +87,12 @@ def gather_stats(
     return totals.as_stats(spans, levels, branches.all(timeline))
 
 
-def _sample_ticks(timeline: Timeline, actor: int | None) -> list[int]:
+def _sample_ticks(timeline: Timeline, actor: int | None, first: int, last: int) -> list[int]:
     """Evenly spaced ticks, and for one actor also those on which it gained a level."""
     gains = {tick for tick, mark in timeline.marks(actor or 0) if mark is Mark.LEVEL_UP}
-    first, length = timeline.oldest, timeline.newest - timeline.oldest
-    even = (first + length * step // (LEVEL_SAMPLES - 1) for step in range(LEVEL_SAMPLES))
-    return sorted(gains | {timeline.nearest(tick) for tick in even})
+    even = (first + (last - first) * step // (LEVEL_SAMPLES - 1) for step in range(LEVEL_SAMPLES))
+    ticks = gains | {min(timeline.nearest(tick), last) for tick in even}
+    return sorted(tick for tick in ticks if first <= tick <= last)
 
 
 def _levels_at(scan: Scan, tick: int, actor: int | None) -> list[Levels]:

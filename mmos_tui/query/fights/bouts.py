@@ -79,7 +79,9 @@ def _joined(actor: int, pairs: list[Pair]) -> Bout:
     )
 
 
-def list_bouts(game: Game, timeline: Timeline, actor: int) -> Generator[int, None, list[Bout]]:
+def list_bouts(
+    game: Game, timeline: Timeline, actor: int, first: int = 0, last: int = NEVER
+) -> Generator[int, None, list[Bout]]:
     """Return every bout of one actor. Yields the tick reached, now and then."""
     pairs: list[Pair] = []
 
@@ -87,7 +89,7 @@ def list_bouts(game: Game, timeline: Timeline, actor: int) -> Generator[int, Non
         if actor in (pair.attacker, pair.defender):
             pairs.append(pair)
 
-    yield from scan_pairs(Scan(game, timeline), keep)
+    yield from scan_pairs(Scan(game, timeline), timeline.spans(first, last), keep)
     return bouts_of(actor, pairs)
 
 

@@ -12,6 +12,7 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.frame import Frame
+from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.checking import row_warning
 from mmos_tui.query.expressions import RowExpression
 from mmos_tui.query.fights.tracker import Pair, scan_pairs
@@ -79,7 +80,11 @@ def fight_warning(where: str | None, game: Game) -> str | None:
 
 
 def each_fight(
-    journal: Journal, timeline: Timeline, take: Callable[[FightRow], object]
+    journal: Journal,
+    timeline: Timeline,
+    take: Callable[[FightRow], object],
+    first: int = 0,
+    last: int = NEVER,
 ) -> Generator[int, None, None]:
     """Call `take` with each fight once it is over. Yields the tick reached, now and then."""
     scan = Scan(journal.game, timeline)
@@ -95,15 +100,21 @@ def each_fight(
         if pair in fighters:
             take(_row(scan, pair, *fighters.pop(pair)))
 
-    yield from scan_pairs(scan, ended, begun)
+    yield from scan_pairs(scan, timeline.spans(first, last), ended, begun)
 
 
 def list_fights(
-    journal: Journal, timeline: Timeline, wanted: Callable[[FightRow], bool] = lambda row: True
+    journal: Journal,
+    timeline: Timeline,
+    wanted: Callable[[FightRow], bool] = lambda row: True,
+    first: int = 0,
+    last: int = NEVER,
 ) -> Generator[int, None, list[FightRow]]:
     """Return the wanted fights in the order in which they began."""
     rows: list[FightRow] = []
-    yield from each_fight(journal, timeline, lambda row: rows.append(row) if wanted(row) else None)
+    yield from each_fight(
+        journal, timeline, lambda row: rows.append(row) if wanted(row) else None, first, last
+    )
     return sorted(rows, key=lambda row: (row.start, row.attacker))
 
 

@@ -200,10 +200,13 @@ class FightTracker:
 
 
 def scan_pairs(
-    scan: Scan, ended: Callable[[Pair], object], begun: Callable[[Pair], object] = lambda pair: None
+    scan: Scan,
+    spans: Iterable[tuple[int, int]],
+    ended: Callable[[Pair], object],
+    begun: Callable[[Pair], object] = lambda pair: None,
 ) -> Iterator[int]:
-    """Follow every pair of a whole timeline. Yields the tick reached, now and then."""
-    for first, last in scan.timeline.spans():
+    """Follow every pair in those stretches of ticks. Yields the tick reached, now and then."""
+    for first, last in spans:
         tracker = FightTracker(scan.times, first, ended, begun)
         tracker.take_up(scan.game.views(scan.frame(first)))
         yield from scan.dispatch(first, last, tracker.handlers)
