@@ -18,6 +18,7 @@ from tests.support.headless import mmos
         "run duel --for 1s --events out.jsonl",
         "import game.log out.mmos",
         "export given.mmos out.svg",
+        "table given.mmos out.parquet",
         "world new out.toml",
         ":save out.mmos",
         ":write out.toml",

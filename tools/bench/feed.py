@@ -1,14 +1,22 @@
-"""The rows for another game's feed: importing it, and watching a busy one."""
+"""The rows for another game's feed: importing it, making a table of it, and watching a busy one."""
 
+import compileall
 import json
 import sys
+from pathlib import Path
 
+import mmos_tui
 from tests.support.pty import MMOS
 from tools.bench.app import key_to_paint
-from tools.bench.figures import Figure, at_least, at_most, flat_memory, verdict
+from tools.bench.figures import Figure, at_most, flat_memory, verdict
 from tools.bench.usage import usage_of
 
-ACTORS, TICKS_PER_SECOND = 1000, 30
+ACTORS, TICKS, TICKS_PER_SECOND = 1000, 1000, 30
+PEER = """
+import sys, duckdb
+duck = duckdb.connect(config={"threads": 1})
+duck.execute("create table log as from read_json(?)", sys.argv[1:])
+"""
 # Every actor changes on every tick. It notes the longest that any tick took to print.
 BUSY_GAME = f"""
 import math, sys, time
@@ -30,24 +38,36 @@ for tick in range(10**9):
 
 
 def importing(folder):
-    (_, short_bytes), (seconds, long_bytes) = _import(folder, 300), _import(folder, 3000)
-    rate = 3000 * ACTORS / seconds / 1000
-    measure = "`mmos import`, actor lines for each second of CPU, with start-up"
-    yield at_least(measure, rate, " thousand", 50, 100, digits=0)
-    yield flat_memory("Memory of `mmos import` on a feed 10× as long", short_bytes, long_bytes)
+    """Both commands against DuckDB on the same log. Each time is the best of three, in turns."""
+    log, recording = folder / "feed.jsonl", folder / "feed.mmos"
+    commands = {
+        "import": [*MMOS, "import", log, recording, "--force", "--strict"],
+        "table": [*MMOS, "table", recording, folder / "feed.parquet", "--force"],
+        "peer": [sys.executable, "-c", PEER, log],
+    }
+    compileall.compile_dir(Path(mmos_tui.__file__).parent, quiet=1)  # as an installer does
+    _write_log(log, TICKS)
+    tries = [{name: usage_of(command) for name, command in commands.items()} for _ in range(3)]
+    best = {name: min(each[name] for each in tries) for name in commands}
+    _write_log(log, 10 * TICKS)
+    for name, words, aim in (("import", "", 1.5), ("table", " to Parquet", 1)):
+        ours, peer = best[name].cpu_seconds, best["peer"].cpu_seconds
+        measure = f"`mmos {name}`{words}, against DuckDB loading the same log"
+        yield at_most(measure, ours / peer, "×", 2.5, aim, f"{ours:.2f} s against {peer:.2f}")
+        short, long = best[name].peak_bytes, usage_of(commands[name]).peak_bytes
+        yield flat_memory(f"Memory of `mmos {name}` on a feed 10× as long", short, long)
 
 
-def _import(folder, ticks):
-    """Returns the CPU seconds and the peak memory. One actor is replaced on each tick."""
-    log = folder / "feed.jsonl"
+def _write_log(log, ticks):
+    """Every actor moves on every tick, and one is replaced."""
     with log.open("w") as out:
         for tick in range(ticks):
             print(json.dumps({"tick": tick, "id": tick - 1, "gone": True}), file=out)
             for n in range(tick, tick + ACTORS):
                 state = "walk" if (n + tick) // 90 % 2 else "rest"
                 place = f'"x": {(n * 7 + tick) % 997 / 8}, "y": {(n * 3 + tick) % 499 / 8}'
-                out.write(f'{{"tick": {tick}, "id": {n}, {place}, "state": "{state}", "hp": 9}}\n')
-    return usage_of([*MMOS, "import", log, folder / "feed.mmos", "--force", "--strict"])
+                rest = f'"state": "{state}", "hp": {(n + tick // 10) % 50}'
+                out.write(f'{{"tick": {tick}, "id": {n}, {place}, {rest}}}\n')
 
 
 def watching(folder):

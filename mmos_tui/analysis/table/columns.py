@@ -52,7 +52,7 @@ def _by_kind(values: list[Any], types: set[type]) -> Iterator[tuple[str, Piece]]
             is_set = np.array([type(value) is cls for value in values])
         kind = _KINDS.get(cls, "json")
         try:
-            array = np.fromiter(own, _DTYPES.get(kind, object), len(own))
+            array: NDArray[Any] = np.fromiter(own, _DTYPES.get(kind, object), len(own))
         except OverflowError:
             kind = "json"
         if kind == "json":

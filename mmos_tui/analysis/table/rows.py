@@ -21,7 +21,7 @@ from mmos_tui.sources.feed.limits import FIELDS
 # By the name of a field, its value in each state. It is None where an actor lacks the field.
 Columns = dict[str, list[Any]]
 
-_STATES, _ROWS = 4_000, 30_000  # in a batch. More would not stay in the processor's cache.
+_STATES, _ROWS = 2_000, 30_000  # in a batch. More would not stay in the processor's cache.
 _ACTORS = msgpack.Decoder(list[FeedActor])
 
 
@@ -131,8 +131,8 @@ def _stored_changes(
 class _FeedDecoder:
     """Decodes many of a feed's actors at once.
 
-    Views show which fields there are. After that they are read as structs, which is five times as
-    fast, for as long as no actor has another field or a shape.
+    Views show which fields there are. After that they are read as structs, which is much
+    faster, for as long as no actor has another field or a shape.
     """
 
     def __init__(self, game: Game) -> None:

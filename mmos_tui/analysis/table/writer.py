@@ -20,6 +20,8 @@ from mmos_tui.model.text import printable
 
 MOST_COLUMNS = 2_000
 _CELLS = 400_000  # that are held in memory
+# Looking for repeats among more values than this, as in positions, costs more than it saves.
+_PARQUET = "parquet, dictionary_size_limit 2000, write_bloom_filter false"
 _OWN = ("episode", "tick", "id", "name")
 # Kinds of value that can share a column of an ordinary type. Any other mixture is JSON.
 _TYPES = {
@@ -79,7 +81,7 @@ class TableWriter:
         files = [_quoted(self._folder / str(number)) for number in range(self._files)]
         source = f"read_parquet([{', '.join(files)}], union_by_name = true)"
         group = max(2048, _CELLS // len(columns))
-        form = "csv" if self._is_csv else f"parquet, row_group_size {group}"
+        form = "csv" if self._is_csv else f"{_PARQUET}, row_group_size {group}"
         select = f"select {', '.join(columns)} from {source if files else 'range(0)'}"
         self._copy(select, path, f"format {form}")
         return len(columns)
@@ -105,7 +107,7 @@ class TableWriter:
     def _store(self) -> None:
         if not self._held:
             return
-        arrays, columns = {}, []
+        arrays, columns = dict[str, Any](), []
         for name, pieces in self._pieces.items():
             values, is_set = blank(pieces[0][1].values, self._held), np.zeros(self._held, bool)
             for first, piece in pieces:
@@ -115,7 +117,7 @@ class TableWriter:
             arrays |= {name: values, f"has_{name}": is_set}
             columns.append(name if is_set.all() else f"if(has_{name}, {name}, null) as {name}")
         self._duck.register("held", arrays)
-        file, form = self._folder / str(self._files), "parquet, compression uncompressed"
+        file, form = self._folder / str(self._files), f"{_PARQUET}, compression uncompressed"
         self._copy(f"select {', '.join(columns)} from held", file, f"format {form}")
         self._duck.unregister("held")
         self._pieces.clear()
