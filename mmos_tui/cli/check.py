@@ -21,6 +21,8 @@ _ALIKE_SHOWN = 3
 
 def check(
     file: options.RecordingFile,
+    start: options.FromTime = None,
+    end: options.ToTime = None,
     timeline_id: options.TimelineId = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -34,8 +36,12 @@ def check(
     times, has_episodes = journal.game.times, len(timelines) > 1
     findings: list[tuple[Finding, str]] = []
     hints: list[tuple[Hint, str]] = []
+    first, last = options.read_range(start, end, times)
+    spans = options.spans_within(timelines, first, last)
+    timelines = [timeline for timeline in timelines if timeline.spans(first, last)]
     for timeline in timelines:
-        report = finish(scan.check(journal, timeline), "Checking", timeline.oldest, timeline.newest)
+        extent = max(first, timeline.oldest), min(last, timeline.newest)
+        report = finish(scan.check(journal, timeline, first, last), "Checking", *extent)
         words = replay_words(file, timeline.id if has_episodes else timeline_id)
         findings += [
             (f, opening(words, f.tick, f.actor, journal.header.is_feed)) for f in report.findings
@@ -45,14 +51,14 @@ def check(
     status = 1 if findings else 0
     if as_json:
         document = {
-            "spans": [span for timeline in timelines for span in timeline.spans()],
+            "spans": spans,
             "findings": [asdict(found) | {"command": command} for found, command in findings],
             "hints": [asdict(hint) | {"command": command} for hint, command in hints],
         }
         answer([json_text(document)], status)
 
     verdict = plural(len(findings), "finding") if findings else "No findings"
-    scope = f"from {times.format(timeline.oldest)} to {times.format(timeline.newest)}"
+    scope = f"from {times.format(spans[0][0])} to {times.format(spans[-1][1])}"
     if has_episodes:
         scope = f"in {plural(len(timelines), 'episode')}"
     answer([*_finding_lines(findings, times), f"{verdict} {scope}.", *_hint_lines(hints)], status)

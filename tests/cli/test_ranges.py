@@ -1,5 +1,6 @@
 """`--from` and `--to` on the commands that sum up a run."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -42,8 +43,20 @@ def test_the_time_in_two_parts_adds_up_to_the_whole(run, cut):
     assert early["levels"][-1]["tick"] == cut == late["levels"][0]["tick"]
 
 
-@pytest.mark.parametrize("command", ["stats", "fights"])
+@pytest.mark.parametrize("command", ["stats", "fights", "check"])
 def test_a_range_must_hold_a_tick(run, command):
     assert "none of that range" in mmos(command, run, "--from", "1h").stderr
     assert "later than --to" in mmos(command, run, "--from", "9", "--to", "8").stderr
     assert mmos_json(command, run, "--from", "9", "--to", "9")["spans"] == [[90, 90]]
+
+
+def test_check_finds_only_what_is_in_the_range(tmp_path):
+    """The actor flickers from tick 200 to tick 300."""
+    states = ("ab"[tick % 2 and 200 <= tick < 300] for tick in range(500))
+    lines = (json.dumps({"tick": tick, "id": 1, "state": s}) for tick, s in enumerate(states))
+    (tmp_path / "log").write_text("\n".join(lines))
+    mmos("import", tmp_path / "log", run := tmp_path / "run.mmos")
+    assert mmos("check", run, "--to", "190t").stdout.startswith("No findings from ")
+    assert mmos_json("check", run, "--from", "310t")["findings"] == []
+    [found] = mmos_json("check", run, "--from", "240t", "--to", "280t")["findings"]
+    assert 240 <= found["tick"] < found["last_tick"] <= 280

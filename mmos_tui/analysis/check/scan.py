@@ -9,6 +9,7 @@ from mmos_tui.analysis.check.idle_branches import never_won
 from mmos_tui.analysis.check.watchers import BuiltInWatcher, FeedWatcher, Watcher
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.branch_counts import CHOICE_EVENTS, BranchTally, users_branches
 from mmos_tui.query.scanning import Scan
 
@@ -18,18 +19,20 @@ class CheckReport(NamedTuple):
     hints: list[Hint]
 
 
-def check(journal: Journal, timeline: Timeline) -> Generator[int, None, CheckReport]:
+def check(
+    journal: Journal, timeline: Timeline, first: int = 0, last: int = NEVER
+) -> Generator[int, None, CheckReport]:
     """Look for faults and foolish habits. Yields the tick reached, now and then."""
     scan = Scan(journal.game, timeline)
     findings, hints = Findings(scan), Hints(scan)
     # Counting branches needs the traces, which are slow to read.
     tally = BranchTally(journal) if any(users_branches(journal, timeline).values()) else None
-    for first, last in timeline.spans():
+    for start, end in timeline.spans(first, last):
         if scan.game.has_mobs:
-            watcher: Watcher = BuiltInWatcher(scan, findings, hints, first)
+            watcher: Watcher = BuiltInWatcher(scan, findings, hints, start)
         else:
-            watcher = FeedWatcher(scan, findings, first)
-        yield from _watch(scan, watcher, tally, first, last)
+            watcher = FeedWatcher(scan, findings, start)
+        yield from _watch(scan, watcher, tally, start, end)
     idle = never_won(scan, tally) if tally else ()
     return CheckReport(findings.in_order(), [*idle, *hints.worth_giving()])
 

@@ -39,6 +39,7 @@ class TableWriter:
         self._folder, self._fields, self._is_csv = folder, fields, is_csv
         settings: dict[str, Any] = {"threads": 1, "pandas_analyze_sample": 0}
         settings |= {"temp_directory": str(folder), "enable_external_file_cache": False}
+        settings |= {"autoinstall_known_extensions": False}
         self._duck = duckdb.connect(config=settings)
         self._duck.execute("set enable_progress_bar = false")
         # For each field and kind of value, its column in the numbered files.
