@@ -167,3 +167,28 @@ def test_the_manuals_query_counts_the_weak():
     names = {}
     exec(examples("commands.md", "python")[0], names)
     assert names["counts"].fetchall() == [(0, 0), (1, 1), (2, 2), (3, 3)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_feeds_table_imports_again_with_the_same_episodes_and_values(seed, tmp_path):
+    def in_order(path):
+        return sorted(
+            states(tmp_path / path), key=lambda r: (r["episode"], r["tick"], str(r["id"]))
+        )
+
+    feed(unruly_game(seed))
+    mmos("table", "run.mmos", "out.parquet")
+    assert mmos("import", "out.parquet", "again.mmos", "--strict").exit_code == 0
+    assert in_order("again.mmos") == in_order("run.mmos")
+
+
+def test_fields_leaves_out_a_table_that_has_too_many_names(monkeypatch):
+    monkeypatch.setattr(writer, "MOST_COLUMNS", 9)
+    feed({"tick": tick, "id": 1, "hp": 2, "seen": {f"at{tick}": tick}} for tick in range(30))
+    assert table("--fields", "hp,seen.at29")[-1] == {
+        "tick": 29,
+        "id": 1,
+        "name": "1",
+        "hp": 2,
+        "seen.at29": 29,
+    }

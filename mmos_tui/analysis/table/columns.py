@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mmos_tui.analysis.table.rows import Columns, as_columns
+from mmos_tui.analysis.table.rows import names_in
 from mmos_tui.model.as_json import shown
 
 FieldPath = tuple[str, ...]  # a field's name, after those of the tables that it is in
@@ -28,20 +28,18 @@ class Piece(NamedTuple):
 
 
 def pieces_of(
-    columns: Columns, wanted: Callable[[FieldPath], bool], within: FieldPath = ()
+    path: FieldPath, values: list[Any], wanted: Callable[[FieldPath], bool]
 ) -> Iterator[tuple[FieldPath, dict[str, Piece]]]:
-    """Each wanted field, with a piece for each kind of value that it has."""
-    for name, values in columns.items():
-        path, types = (*within, str(name)), set(map(type, values))
-        if dict in types:
-            tables = [value if type(value) is dict else {} for value in values]
-            yield from pieces_of(as_columns(tables), wanted, path)
-            values = [None if table else value for table, value in zip(tables, values, strict=True)]
-            types = set(map(type, values))
-            if types == {NoneType}:
-                continue
-        if values and wanted(path):
-            yield path, dict(_by_kind(values, types))
+    """A field and those inside it, each with a piece for each kind of value that it has."""
+    types = set(map(type, values))
+    if dict in types:
+        tables = [value if type(value) is dict else {} for value in values]
+        for name in names_in(tables):
+            if wanted(inner := (*path, str(name))):
+                yield from pieces_of(inner, [table.get(name) for table in tables], wanted)
+        values = [None if table else value for table, value in zip(tables, values, strict=True)]
+        types = set(map(type, values))
+    yield path, dict(_by_kind(values, types))
 
 
 def _by_kind(values: list[Any], types: set[type]) -> Iterator[tuple[str, Piece]]:

@@ -42,9 +42,12 @@ def spaced(ticks: Iterable[int], step: int) -> Iterator[int]:
             yield tick
 
 
+def names_in(records: Iterable[dict[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(records)))
+
+
 def as_columns(records: list[dict[str, Any]]) -> Columns:
-    names = dict.fromkeys(chain.from_iterable(records))
-    return {name: [record.get(name) for record in records] for name in names}
+    return {name: [record.get(name) for record in records] for name in names_in(records)}
 
 
 def batches(
@@ -154,7 +157,7 @@ class _FeedDecoder:
         return columns | {"id": [actor.key for actor in actors], "name": names}
 
     def _through_views(self, actors: list[FeedActor]) -> Columns:
-        for name in chain.from_iterable(actor.fields for actor in actors):
+        for name in names_in(actor.fields for actor in actors):
             if name not in self._slots and '"' not in name and "\\" not in name:  # msgspec's rule
                 self._slots[name] = f"field{len(self._slots)}"
         if len(self._slots) > FIELDS:  # they come and go, and most would be empty

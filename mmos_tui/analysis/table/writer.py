@@ -55,8 +55,15 @@ class TableWriter:
         self._hold(("tick",), {"whole": Piece(ticks)})
         if episode is not None:
             self._hold(("episode",), {"whole": Piece(np.full(len(states), episode))})
-        columns = {"game_episode" if n == "episode" else n: c for n, c in batch.columns.items()}
-        for path, pieces in pieces_of(columns, lambda path: self._rank(path) is not None):
+        fields = (
+            field
+            for name, values in batch.columns.items()
+            if self._leads_to_column(path := ("game_episode" if name == "episode" else name,))
+            for field in pieces_of(path, values, self._leads_to_column)
+        )
+        for path, pieces in fields:
+            if self._rank(path) is None:
+                continue
             if self._is_csv and "text" in pieces:
                 texts = pieces["text"].values
                 texts[:] = list(map({t: csv_cell(t) for t in set(texts)}.__getitem__, texts))
@@ -86,6 +93,10 @@ class TableWriter:
         select = f"select {', '.join(columns)} from {source if files else 'range(0)'}"
         self._copy(select, path, f"format {form}")
         return len(columns)
+
+    def _leads_to_column(self, path: FieldPath) -> bool:
+        is_outer = any(_covers(".".join(path), field) for field in self._fields or ())
+        return is_outer or self._rank(path) is not None
 
     def _rank(self, path: FieldPath) -> int | None:
         """Where a field's column goes, or None if it is not wanted."""
