@@ -58,8 +58,8 @@ class TableWriter:
         fields = (
             field
             for name, values in batch.columns.items()
-            if self._leads_to_column(path := ("game_episode" if name == "episode" else name,))
-            for field in pieces_of(path, values, self._leads_to_column)
+            if self._leads_to_column(top := ("game_episode" if name == "episode" else name,))
+            for field in pieces_of(top, values, self._leads_to_column)
         )
         for path, pieces in fields:
             if self._rank(path) is None:
