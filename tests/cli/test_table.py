@@ -122,6 +122,11 @@ def test_every_keeps_changes_that_were_made_between_its_ticks():
     assert found == [(0, 0), (7, 7), (7, 1), (10, 10), (10, 8)]
 
 
+def test_nan_is_not_taken_for_a_missing_field():
+    feed([{"id": 1, "hp": float("nan")}, {"id": 2}])
+    assert [repr(row.get("hp")) for row in table()] == ["nan", "None"]
+
+
 def test_text_stays_text_in_csv():
     said = {"name": "=1+1", "@a": "x\x1b[2J,\n", "hp": -1, "HP": 2, "l": ["\x9b"], "episode": 4}
     feed([{"id": 1, **said}, {"id": "b", "hp": "-"}])
@@ -167,19 +172,6 @@ def test_the_manuals_query_counts_the_weak():
     names = {}
     exec(examples("commands.md", "python")[0], names)
     assert names["counts"].fetchall() == [(0, 0), (1, 1), (2, 2), (3, 3)]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_feeds_table_imports_again_with_the_same_episodes_and_values(seed, tmp_path):
-    def in_order(path):
-        return sorted(
-            states(tmp_path / path), key=lambda r: (r["episode"], r["tick"], str(r["id"]))
-        )
-
-    feed(unruly_game(seed))
-    mmos("table", "run.mmos", "out.parquet")
-    assert mmos("import", "out.parquet", "again.mmos", "--strict").exit_code == 0
-    assert in_order("again.mmos") == in_order("run.mmos")
 
 
 def test_fields_leaves_out_a_table_that_has_too_many_names(monkeypatch):

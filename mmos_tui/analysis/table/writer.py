@@ -127,7 +127,10 @@ class TableWriter:
                 values[rows] = piece.values
                 is_set[rows] = True if piece.is_set is None else piece.is_set
             arrays |= {name: values, f"has_{name}": is_set}
-            columns.append(name if is_set.all() else f"if(has_{name}, {name}, null) as {name}")
+            # DuckDB takes an array's NaN for a null.
+            value = f"coalesce({name}, 'nan'::DOUBLE)" if values.dtype == float else name
+            value = value if is_set.all() else f"if(has_{name}, {value}, null)"
+            columns.append(f"{value} as {name}")
         self._duck.register("held", arrays)
         file, form = self._folder / str(self._files), f"{_PARQUET}, compression uncompressed"
         self._copy(f"select {', '.join(columns)} from held", file, f"format {form}")
