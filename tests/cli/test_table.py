@@ -184,3 +184,16 @@ def test_fields_leaves_out_a_table_that_has_too_many_names(monkeypatch):
         "hp": 2,
         "seen.at29": 29,
     }
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_feeds_table_imports_again_with_the_same_episodes_and_values(seed, tmp_path):
+    def in_order(path):
+        return sorted(
+            states(tmp_path / path), key=lambda r: (r["episode"], r["tick"], str(r["id"]))
+        )
+
+    feed(unruly_game(seed))
+    mmos("table", "run.mmos", "out.parquet")
+    assert mmos("import", "out.parquet", "again.mmos", "--strict").exit_code == 0
+    assert in_order("again.mmos") == in_order("run.mmos")
