@@ -14,6 +14,7 @@ from mmos_tui.model.motion import Point
 from mmos_tui.model.shape import Shapes
 
 Key = str | int  # the game's own id for an actor
+OWN_TABLE = "mmos_table"  # a key in the metadata of a Parquet file that mmos wrote
 
 FARTHEST = 1e15  # of any coordinate
 

@@ -16,6 +16,7 @@ from mmos_tui.analysis.report_text import csv_cell
 from mmos_tui.analysis.table.columns import FieldPath, Piece, blank, pieces_of
 from mmos_tui.analysis.table.rows import Batch
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.feed import OWN_TABLE
 from mmos_tui.model.text import printable
 
 MOST_COLUMNS = 2_000
@@ -89,7 +90,8 @@ class TableWriter:
         files = [_quoted(self._folder / str(number)) for number in range(self._files)]
         source = f"read_parquet([{', '.join(files)}], union_by_name = true)"
         group = max(2048, _CELLS // len(columns))
-        form = "csv" if self._is_csv else f"{_PARQUET}, row_group_size {group}"
+        mark = f"kv_metadata {{{OWN_TABLE}: '1'}}"
+        form = "csv" if self._is_csv else f"{_PARQUET}, row_group_size {group}, {mark}"
         select = f"select {', '.join(columns)} from {source if files else 'range(0)'}"
         self._copy(select, path, f"format {form}")
         return len(columns)

@@ -8,17 +8,19 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import TextIOWrapper
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from mmos_tui.model.errors import InputError
+from mmos_tui.model.feed import OWN_TABLE, Key
 from mmos_tui.model.text import encoding_of
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.database import database, rows_of
 from mmos_tui.sources.feed.naming import is_usual
 from mmos_tui.sources.feed.options import FeedOptions
+from mmos_tui.sources.feed.shapes import as_key
 from mmos_tui.sources.feed.unpacking import most_unpacked
 
 PARQUET_START = b"PAR1"
@@ -64,9 +66,26 @@ def from_parquet(file: IO[bytes]) -> IO[bytes]:
         ((count,),) = db.execute("select count(*) from read_parquet(?)", [copy.name]).fetchall()
         if count > (most := limits.PARQUET_ROWS * max(1, size // 10**6)):
             raise InputError(f"it has more than {most:,} rows, the limit for its size. Split it.")
+        marks = "from parquet_kv_metadata(?) where key = ?"
+        is_ours = db.execute(marks, [copy.name, OWN_TABLE.encode()]).fetchall()
         db.execute("select to_json(mmos_row) from read_parquet(?) mmos_row", [copy.name])
-        rows = (_encode(_nested(json.loads(text))) for (text,) in rows_of(db))
-        return _written(rows, most_unpacked(size))
+        rows = (_nested(json.loads(text)) for (text,) in rows_of(db))
+        lines = map(_encode, _with_departures(rows) if is_ours else rows)
+        return _written(lines, most_unpacked(size))
+
+
+def _with_departures(rows: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """`mmos table` lists everybody on each tick, so whoever is missing has left."""
+    for _, episode in groupby(rows, lambda row: row.get("episode")):
+        before: dict[Key | None, None] = {}
+        for _, tick in groupby(episode, lambda row: row.get("tick")):
+            here: dict[Key | None, None] = {}
+            for row in tick:
+                here[as_key(row.get("id"))] = None
+                yield row
+            when = {name: row[name] for name in ("episode", "tick") if name in row}
+            yield from ({**when, "id": key, "gone": True} for key in before if key not in here)
+            before = here
 
 
 def from_csv(file: IO[bytes], skip: int, options: FeedOptions, notes: list[str]) -> IO[bytes]:
