@@ -50,7 +50,7 @@ def test_bad_lines_are_reported_and_the_rest_is_kept(tmp_path, flags, status):
     ("lines", "words"),
     [
         ([], "is empty"),
-        (["hello", '{"x": NaN}'], "has no usable line"),
+        (["hello", '{"x": True}'], "has no usable line"),
         ([{"tick": tick, "who": "orc"} for tick in range(3)], "Add --field id=NAME"),
     ],
 )

@@ -65,7 +65,7 @@ class FinishedInput(FileInput):
 
     def read_into(self, reader: FeedReader, patience: float = 0) -> bool:
         if not self._has_begun:
-            self._has_begun = True
+            self._has_begun, self._naming.has_prefix = True, False
             reader.prepare(self._naming, is_in_order=self._ordering is not None)
             for words in self._notes:
                 reader.note(words)
@@ -98,11 +98,12 @@ class FinishedInput(FileInput):
                 return file, False
         header, is_named = tables.header_row(head, options), _TABLE_NAME.search(name)
         has_json = re.search(r'(?m)^\s*\{\s*"' if is_named else r'\{\s*"\w', head)
-        if head.strip() and not has_json and (is_named or header is not None):
+        if head.strip() and not has_json and (is_named or tables.has_rows(head, header)):
             return tables.from_csv(file, header or 0, options, self._notes), True
         return file, False
 
     def _lines(self) -> Iterator[str]:
+        self._naming.has_prefix = False  # each pass must read the lines alike
         cutter, at = LineCutter(), self._start
         while data := os.pread(self._file.fileno(), _HEAD_BYTES, at):
             at += len(data)

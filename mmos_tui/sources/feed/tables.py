@@ -51,6 +51,14 @@ def header_row(head: str, options: FeedOptions) -> int | None:
     return None
 
 
+def has_rows(head: str, header: int | None) -> bool:
+    """Whether most of the next lines have as many columns as the header, as a log's would not."""
+    lines = head.splitlines()[header or 0 :][:_MOST_TITLE_ROWS]
+    delimiter = max(_DELIMITERS, key=lines[0].count)
+    alike = sum(line.count(delimiter) >= lines[0].count(delimiter) > 0 for line in lines[1:])
+    return 2 * alike >= len(lines) - 1 > 0
+
+
 def from_json(file: IO[bytes], is_array: bool) -> IO[bytes]:
     with database(_MEGABYTES, "It must be one list of objects, or only objects.") as (db, folder):
         query = "from read_json_objects(?, format = ?)"

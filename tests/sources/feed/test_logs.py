@@ -10,6 +10,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import closing
+from itertools import pairwise
 
 import duckdb
 import pytest
@@ -151,6 +152,7 @@ def test_the_flag_settles_a_decimal_mark(opened, mark, gold):
     [
         ("tick;id;gold\n0;a;1,250\n", "a.csv", "--decimal"),
         ("tick,who\n0,a\n", "a.csv", "names are tick, who. Add --field id=NAME"),
+        ("time,who\n0,a\n", "a.txt", "--field id=NAME"),
         ("when,id\n0,a\n", "a.csv", "--field tick=NAME"),
         ("step,frame,id\n0,0,a\n", "a.csv", '"step" or "frame"'),
         ("tick id x\n0 a 1\n", "a.csv", "Spaces will not do"),
@@ -162,7 +164,7 @@ def test_the_flag_settles_a_decimal_mark(opened, mark, gold):
         (json.dumps(ROWS)[:-20], "a.json", "one list of objects"),
         (b"PAR1 and no more", "a.parquet", "not a Parquet file"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_that_cannot_be_read_gets_its_cause_and_its_cure(opened, content, name, words):
     with pytest.raises(InputError) as caught:
@@ -259,7 +261,7 @@ def test_a_file_is_put_in_order_and_a_restart_is_still_an_episode(opened, order,
     assert [list(episode) for episode in found] == ticks
     for line in lines:
         assert any(e.get(line["tick"], {}).get(line["id"]) == {"n": line["n"]} for e in found)
-    drops = sum(b["tick"] < a["tick"] for a, b in zip(lines, lines[1:], strict=False))
+    drops = sum(b["tick"] < a["tick"] for a, b in pairwise(lines))
     assert opened(lines, episodes=True).episode_count == drops + 1
 
 
