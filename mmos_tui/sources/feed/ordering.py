@@ -18,7 +18,7 @@ from mmos_tui.sources.feed.shapes import as_key, as_name
 _MEGABYTES = 64
 _PROBES, _PROBE_BYTES = 64, 2**17
 _MOST_DIP_LINES = 50_000
-_BEFORE_ALL = -(2**100)  # the moment of the lines above the first tick
+_BEFORE_ALL = -(2**82)  # the moment of the lines above the first tick
 _TICK = re.compile(rb'"tick"\s*:\s*(\d{1,16})')
 _COLUMNS = dict.fromkeys(("line", "size", "start", "actor", "guessed"), "bigint") | {
     "moment": "hugeint",
@@ -85,17 +85,19 @@ class Ordering:
     def sorted_lines(self) -> Generator[tuple[float, int, str, bool], None, None]:
         """Yield each line's episode, number and text, and whether it is its actor's last."""
         episode = "sent" if self.is_by_field else "guessed"
-        later = f"lead(line) over (partition by {episode}, actor order by moment, line)"
-        is_last = f"actor is not null and {later} is null" if self._snapshots else "false"
+        # A window function would be plainer, but runs out of memory where this spills.
+        place = f"moment * {2**40} + line"
+        lasts = f"select max({place}) from keys where actor is not null group by {episode}, actor"
+        is_last = f"{place} in ({lasts})" if self._snapshots else "false"
         with database(_MEGABYTES, "It could not be sorted.") as (db, folder):
             self._texts.flush()
             self._keys.seek(0)
             with (folder / "keys").open("w") as keys:
                 keys.writelines(self._keys)
+            how = f"auto_detect = false, header = false, buffer_size = 999999, columns = {_COLUMNS}"
             db.execute(
-                f"select {episode}, line, size, start, {is_last} from read_csv(?, header = false, "
-                f"auto_detect = false, buffer_size = 4000000, columns = {_COLUMNS}) "
-                f"order by {episode}, moment, line",
+                f"with keys as not materialized (from read_csv(?, {how})) select {episode}, "
+                f"line, size, start, {is_last} from keys order by {episode}, moment, line",
                 [keys.name],
             )
             for number, line, size, start, leaves in rows_of(db):

@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from io import TextIOWrapper
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -25,7 +26,7 @@ from mmos_tui.sources.feed.unpacking import most_unpacked
 
 PARQUET_START = b"PAR1"
 
-_MEGABYTES = 256
+_MEGABYTES, _CSV_MEGABYTES = 256, 32
 _DELIMITERS = "\t;|,"
 _SAMPLE_ROWS = 5_000
 _MOST_TITLE_ROWS = 50
@@ -99,7 +100,7 @@ def _with_departures(rows: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]
 def from_csv(file: IO[bytes], skip: int, options: FeedOptions, notes: list[str]) -> IO[bytes]:
     """`skip` lines stand above the header. They stay, blank, so that rows keep their numbers."""
     cure = "Each row needs the header's columns, with commas, semicolons or tabs between them."
-    with database(_MEGABYTES, cure) as (db, folder):
+    with database(_CSV_MEGABYTES, cure) as (db, folder):
         path = _as_utf8(file, folder)
         with path.open(encoding="utf-8") as text:
             titles = next(islice(text, skip, None), "")[: csv.field_size_limit()]
@@ -108,7 +109,8 @@ def from_csv(file: IO[bytes], skip: int, options: FeedOptions, notes: list[str])
         header = [name.strip() for name in next(csv.reader([titles], delimiter=delimiter), [])]
         if len(header) < 2:
             raise InputError(f"its columns cannot be told apart. {cure} Spaces will not do.")
-        how = "auto_detect = false, header = false, quote = '\"', escape = '\"'"
+        how = "auto_detect = false, header = false, buffer_size = 4000000"
+        how += ", quote = '\"', escape = '\"'"
         columns = {f"c{index}": "varchar" for index in range(len(header))}
         query = f"from read_csv(?, {how}, columns = {columns}, delim = ?, skip = ?)"
         rows = rows_of(db.execute(query, [str(path), delimiter, skip + 1]))
@@ -118,8 +120,10 @@ def from_csv(file: IO[bytes], skip: int, options: FeedOptions, notes: list[str])
         cells = _Cells(options.decimal, (cell.strip() for row in sample for cell in row if cell))
         if cells.mark == "comma" and not options.decimal:
             notes.append("Reading 1,5 as one and a half. To change that, add --decimal point.")
+        # Most cells repeat an earlier one.
+        label, value = lru_cache(_SAMPLE_ROWS)(_label), lru_cache(_SAMPLE_ROWS)(cells.value)
         readers = [
-            _label if name in ("name", "target") or _is_id(name, options) else cells.value
+            label if name in ("name", "target") or _is_id(name, options) else value
             for name in header
         ]
 
@@ -178,12 +182,11 @@ def _nested(row: dict[str, Any]) -> dict[str, Any]:
         if value is None:
             continue
         for part in outer:
-            if holder.get(part) is None:
-                holder[part] = {}
-            holder = holder[part]
-            if type(holder) is not dict:  # another column has that name
+            inner = {} if holder.get(part) is None else holder[part]
+            if type(inner) is not dict:  # another column has that name
                 holder, last = row, name
                 break
+            holder[part] = holder = inner.copy()  # other rows may share a cell's object
         holder[last] = value
     return row
 
