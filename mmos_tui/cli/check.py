@@ -2,11 +2,14 @@
 
 import shutil
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from mmos_tui.cli import options
 from mmos_tui.cli.output import answer, json_text, opening, replay_words
 from mmos_tui.cli.progress import finish
+from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
 from mmos_tui.model.words import plural, who
@@ -24,9 +27,16 @@ def check(
     start: options.FromTime = None,
     end: options.ToTime = None,
     timeline_id: options.TimelineId = None,
+    patience: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME",
+            help="How long without progress is too long. By default 20s, or half of a short run.",
+        ),
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Find actors that are stuck, flickering, looping or fighting badly."""
+    """Find actors that are stuck, pacing, flickering, looping, jumping or fighting badly."""
     from msgspec.structs import asdict
 
     from mmos_tui.analysis.check import scan
@@ -34,6 +44,9 @@ def check(
     journal = options.read_journal(file)
     timelines = journal.episodes() if timeline_id is None else [journal.timeline(timeline_id)]
     times, has_episodes = journal.game.times, len(timelines) > 1
+    ticks = None if patience is None else options.read_time(patience, "--patience", times)
+    if ticks == 0:
+        raise InputError("--patience must be at least one tick.")
     findings: list[tuple[Finding, str]] = []
     hints: list[tuple[Hint, str]] = []
     first, last = options.read_range(start, end, times)
@@ -41,7 +54,7 @@ def check(
     timelines = [timeline for timeline in timelines if timeline.spans(first, last)]
     for timeline in timelines:
         extent = max(first, timeline.oldest), min(last, timeline.newest)
-        report = finish(scan.check(journal, timeline, first, last), "Checking", *extent)
+        report = finish(scan.check(journal, timeline, first, last, ticks), "Checking", *extent)
         words = replay_words(file, timeline.id if has_episodes else timeline_id)
         findings += [
             (f, opening(words, f.tick, f.actor, journal.header.is_feed)) for f in report.findings

@@ -45,9 +45,19 @@ def test_what_check_finds(record, fields, kinds):
 def test_check_counts_in_the_games_own_seconds(record):
     def stuck_for(ticks):
         lines = [{"type": "hello", "tick_seconds": 0.02}, *orc(range(ticks), state="walk")]
+        lines += orc([ticks, 5000], state="idle")
         return mmos_json("check", record(lines, ticks))["findings"]
 
     assert stuck_for(900) == [] and "for 24 s" in stuck_for(1201)[0]["detail"]
+
+
+def test_patience_sets_how_long_is_too_long(record):
+    file = record(orc(range(1000), state="walk", x=lambda tick: max(tick, 100)))
+    assert mmos("check", file).exit_code == mmos("check", file, "--patience", "120t").exit_code == 0
+    assert "stuck  orc #1" in mmos("check", file, "--patience", "80t").stdout
+    for bad in ("0t", "soon"):
+        result = mmos("check", file, "--patience", bad)
+        assert result.exit_code == 2 and "--patience" in result.stderr
 
 
 def test_a_feed_that_skips_billions_of_ticks(record):

@@ -4,6 +4,7 @@ from enum import Enum
 
 from msgspec import Struct
 
+from mmos_tui.model.words import duration
 from mmos_tui.query.scanning import Scan
 
 
@@ -11,6 +12,11 @@ class Fault(Enum):
     """Each thing that can be wrong: the kind of finding that it makes, and its name in words."""
 
     STUCK = "stuck", "is not getting anywhere"
+    RUNS_FOR_EVER = "stuck", "runs one node of its tree for ever"
+    PACES = "pacing", "paces or circles without arriving"
+    JUMPS = "jump", "jumps"
+    LOST = "position", "has a position that is not a number"
+    SWITCHES = "flicker", "keeps switching between two targets"
     DITHERS = "flicker", "keeps changing its mind"
     SHUDDERS = "flicker", "shudders at the edge of its range"
     RESTARTS = "flicker", "keeps starting a fight and leaving it"
@@ -43,8 +49,9 @@ class Finding(Struct):
 class Findings:
     """Keeps one finding for each actor and kind, so that a lasting fault cannot bury the others."""
 
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, patience: int) -> None:
         self._scan = scan
+        self.patience = patience  # how many ticks without progress are too many
         self._found: dict[tuple[str, int], Finding] = {}
         self._reported_until: dict[tuple[str, int], int] = {}
 
@@ -62,6 +69,13 @@ class Findings:
             known.last_tick, known.detail = last, detail
         self._reported_until[key] = last
 
+    def note_idle(
+        self, fault: Fault, first: int, words: str, actor: int, last: int, doing: str
+    ) -> None:
+        """Report what a `Trail` found."""
+        took = duration(self._scan.times, last - first, is_round=True)
+        self.note(fault, actor, first, last, f"{words} for {took} with nothing to show, {doing}")
+
     def in_order(self) -> list[Finding]:
         """In the order in which they began, without those that another explains better."""
         kept = (found for found in self._found.values() if not self._is_explained(found))
@@ -74,6 +88,7 @@ class Findings:
 
 
 _BETTER = {
+    Fault.PACES.title: ("stuck", "flicker", "loop"),
     Fault.CYCLES.title: ("flicker", "passive", "fleeing"),
     Fault.UNCATCHABLE.title: ("passive",),
 }

@@ -66,6 +66,8 @@ class Flicker:
     def _report(self, actor: int, swing: _Swing, first: int, switches: int) -> None:
         one, other = sorted([swing.value, str(swing.before)])
         fault = Fault.SHUDDERS if (one, other) == ("attack", "close_in") else self._fault
+        if "#" in one and "#" in other and one.split()[0] == other.split()[0]:
+            fault = Fault.SWITCHES  # one intent, aimed at two actors
         took = duration(self._times, swing.tick - first, is_round=True)
         detail = f"switched between {one} and {other} {switches} times in {took}"
         self._findings.note(fault, actor, first, swing.tick, detail)

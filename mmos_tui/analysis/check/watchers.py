@@ -1,4 +1,4 @@
-"""Hands each event of a game to the detectors that need it."""
+"""Hands each event of the built-in game to the detectors that need it."""
 
 from abc import ABC, abstractmethod
 
@@ -9,11 +9,9 @@ from mmos_tui.analysis.check.findings import Fault, Findings
 from mmos_tui.analysis.check.flicker import FIGHT_FLICKER, PLAN_FLICKERS, Flicker
 from mmos_tui.analysis.check.hints import Hints
 from mmos_tui.analysis.check.mob_fights import MobFights
-from mmos_tui.analysis.check.movers import BuiltInMovers, FeedMovers
-from mmos_tui.analysis.check.stillness import STILLNESSES, Stillness
+from mmos_tui.analysis.check.movers import BuiltInMovers
+from mmos_tui.analysis.check.stillness import Stillness
 from mmos_tui.model import events as e
-from mmos_tui.model.feed import GameEvent
-from mmos_tui.model.motion import Point, distance
 from mmos_tui.query.fights.tracker import FightTracker
 from mmos_tui.query.scanning import Handlers, Scan, combined
 
@@ -137,37 +135,3 @@ class BuiltInWatcher(Watcher):
         if event.previous is not None or event.plan == "flee":
             self._plans.see(event.actor, event.tick, event.plan)
             self._mob_cycles.see_plan(event)
-
-
-class FeedWatcher(Watcher):
-    """The detectors that need no knowledge of a game's rules: stuck, and flicker."""
-
-    def __init__(self, scan: Scan, findings: Findings, first: int) -> None:
-        self._stillness = Stillness(scan, findings, FeedMovers(scan), first)
-        self._choices = Flicker(findings, scan.times, PLAN_FLICKERS)
-        # Slower switching is normal in many games, so it counts only for an actor that stays put.
-        self._on_the_spot = Flicker(findings, scan.times, [FIGHT_FLICKER])
-        self._scan, self._spots = scan, dict[int, tuple[str, Point]]()
-        self.handlers = {e.Decision: self._on_decision, GameEvent: self._on_event}
-
-    def look(self, tick: int) -> int:
-        return self._stillness.look(tick)
-
-    def _on_decision(self, event: e.Decision) -> None:
-        aim = f" #{event.target}" if event.target else ""
-        actor, choice = event.actor, f'"{event.intent}{aim}"'
-        before, spot = self._spots.get(actor, ("", None))
-        self._choices.see(actor, event.tick, choice)
-        if choice != before and (view := self._scan.view(event.tick, actor)) and view.at:
-            if spot is None or distance(spot, view.at) > STILLNESSES[-1][0]:
-                self._on_the_spot.forgive(actor)
-                spot = view.at
-            self._spots[actor] = choice, spot
-            self._on_the_spot.see(actor, event.tick, choice)
-
-    def _on_event(self, event: GameEvent) -> None:
-        """Anything that a game bothers to report of an actor counts as progress."""
-        if event.actor:
-            self._stillness.progress[event.actor] = event.tick
-            self._choices.forgive(event.actor)
-            self._on_the_spot.forgive(event.actor)

@@ -55,15 +55,17 @@ def goal_kinds(actor: FeedActor) -> tuple[str, ...]:
 class ChangeWatcher:
     """Stands in for the decisions of the actors that send none.
 
-    A change of `state`, or of the running goal, from one tick to the next counts as a decision.
+    A change of `state`, of the running goal or to another target counts as a decision.
     """
 
     def __init__(self) -> None:
         self._before: dict[int, tuple[Any, tuple[_Goal, ...]]] = {}
+        self._targets: dict[int, Any] = {}
         self.deciders: set[int] = set()  # the actors that send their own decisions
 
     def forget(self, actor_id: int) -> None:
         self._before.pop(actor_id, None)
+        self._targets.pop(actor_id, None)
         self.deciders.discard(actor_id)
 
     def decision_of(self, actor: FeedActor) -> Decision | None:
@@ -71,7 +73,10 @@ class ChangeWatcher:
         state, goals = actor.fields.get("state"), actor.fields.get("goals")
         now = state, _running(goals) if goals else ()
         before = self._before.get(actor.id, (None, ()))
-        if now == before or actor.id in self.deciders:
+        target, old_target = actor.fields.get("target"), self._targets.get(actor.id)
+        self._targets[actor.id] = target
+        has_new_target = target is not None and target != old_target
+        if (now == before and not has_new_target) or actor.id in self.deciders:
             return None
         self._before[actor.id] = now
         (old_state, old_chain), chain = before, now[1]
@@ -82,6 +87,10 @@ class ChangeWatcher:
         elif chain and chain != old_chain:
             branch, (intent, label) = chain[0][0], chain[-1]
             reason = f"was {' '.join(old_chain[-1]).strip()}" if old_chain else None
+        elif has_new_target and (actor.intent or old_target is not None):
+            branch = intent = actor.intent or "target"
+            label = ""
+            reason = "new target" if old_target is None else f"target was {as_name(old_target)}"
         else:
             return None
         return Decision(

@@ -53,6 +53,11 @@ def test_a_long_fight_or_a_long_rest_is_not_being_stuck():
     assert findings(resting, 450) == []
 
 
+def test_a_brain_that_paces_within_one_intent():
+    walks = "[move_to((5.5, 1.5)), move_to((7.5, 1.5))] * 99"
+    assert list(planted(f'return Intent("pace", {walks})', ticks=500)) == ["pacing"]
+
+
 def test_a_brain_that_paces_between_two_places():
     found = planted('return Intent("pace", [move_to((9.5 if turn.me.at[0] < 7 else 5.5, 1.5))])')
     assert list(found) == ["flicker"]
