@@ -199,7 +199,7 @@ class FeedWatcher(Watcher):
         if gait is None or not gait.steps:
             return 0.0
         self._reach = max(self._reach, gait.reach)
-        return max(gait.reach / 10, min(self._reach / 50, 3 * max(gait.steps)))
+        return max(gait.reach / 20, min(self._reach / 50, 3 * max(gait.steps)))
 
     def _judge(self, subject: _Subject, tick: int) -> None:
         me, trail, spot = subject.me, subject.trail, self._spot(subject.gait)

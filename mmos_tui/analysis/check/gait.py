@@ -39,7 +39,7 @@ class Gait:
             self.jump = None
         is_leap = len(steps) > 2 and step > _LEAP * steps[-1] and step > _LEAP * median_low(steps)
         if is_leap or len(self._places) == _RECENT_STEPS:
-            self._cover(world, is_leap)
+            self._cover(world)
         if is_leap:
             usual = median_low(steps)
             # A game that says nothing of an actor for a while may have been moving it all along.
@@ -54,11 +54,11 @@ class Gait:
         self.moves += 1
         return not is_leap
 
-    def _cover(self, world: Ground, is_cut_short: bool) -> None:
+    def _cover(self, world: Ground) -> None:
         run = Ground(self.at)
         run.add(self.at, *self._places)
-        if self.moves > _RECENT_STEPS and not is_cut_short:
-            self.reach = max(self.reach, min(run.size, _RECENT_STEPS * median_low(self.steps)))
+        if run.size > _LEAP * max(self.steps):  # it walked there, and did not leap or tremble
+            self.reach = max(self.reach, run.size)
         self.ground.add(run.low, run.high)
         world.add(run.low, run.high)
         self._places = []
@@ -71,6 +71,7 @@ class Gait:
         for axis in axes:
             low, high, start, end = ground.low[axis], ground.high[axis], self.at[axis], at[axis]
             is_across = min(start, end) <= low + near and max(start, end) >= high - near
-            if not is_across or (low == high and self.moves > 2 * _RECENT_STEPS):
+            never_went_that_way = self.ground.low[axis] == self.ground.high[axis]
+            if not is_across or (never_went_that_way and self.moves > 2 * _RECENT_STEPS):
                 return False
         return True

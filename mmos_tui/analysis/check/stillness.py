@@ -12,8 +12,7 @@ from mmos_tui.model.ticks import to_ticks
 from mmos_tui.query.scanning import Scan
 
 _SPOT_TILES, _FAR_TILES = 0.5, 3
-_CLOSE_STEP = 7  # a prime number of ticks, so that it does not keep step with pacing to and fro
-_ROUND = 9 * _CLOSE_STEP
+_CLOSE_STEP, _ROUND = 3, 63  # in ticks. A longer step could keep time with pacing to and fro.
 _LAP = to_ticks(LAP_SECONDS)
 
 
@@ -25,7 +24,8 @@ class Stillness:
         # Stillness can begin before it is first seen, and end after it is last seen.
         self._suspicious = findings.patience - 2 * _ROUND
         self._next_round = first
-        self._rough: dict[int, tuple[Point, int]] = {}  # what each has stayed near, and since when
+        # What each has stayed near, since when, and where it was in the last round.
+        self._rough: dict[int, tuple[Point, int, Point]] = {}
         self._close: dict[int, Trail] = {}
         self.progress: dict[int, int] = {}  # the latest tick on which each actor got something done
 
@@ -46,14 +46,14 @@ class Stillness:
             # One that has just got something done is not stuck, and need not be decoded.
             if progress.get(actor, -1) > last_round or (at := place(frame, actor)) is None:
                 continue
-            anchor = before.get(actor)
-            if anchor is None:  # for all that is known, it has been here since the last round
-                anchor = at, max(self._first, last_round)
-            elif distance(at, anchor[0]) > _FAR_TILES:
-                anchor = at, tick
-            elif tick - anchor[1] >= self._suspicious:
-                suspects[actor] = anchor[1]
-            self._rough[actor] = anchor
+            # For all that is known, a newcomer has been here since the last round.
+            near, since, was_at = before.get(actor) or (at, max(self._first, last_round), at)
+            is_still = distance(at, was_at) <= 2 * _SPOT_TILES
+            if distance(at, near) > _FAR_TILES:
+                near, since = at, tick
+            elif actor in before and tick - since >= self._suspicious + (0 if is_still else _ROUND):
+                suspects[actor] = since
+            self._rough[actor] = near, since, at
         self._close = {actor: self._close[actor] for actor in suspects if actor in self._close}
         self._look_back({a: since for a, since in suspects.items() if a not in self._close}, tick)
         forgotten = last_round - _ROUND - self._findings.patience

@@ -51,6 +51,7 @@ class Trail:
         self.spot = spot  # to stay within this distance is to stand still
         self._anchors = [(at, tick)] * len(_STILLNESSES)
         self._lap, self._lap_began, self._lap_moves = Ground(at), tick, 0
+        self._lap_walked = 0.0
         self._paced, self._paced_from, self._laps = Ground(at), tick, 0
         self._least = inf  # the size of the smallest of those laps
         self._aim: Aim | None = None  # as it was when the actor was nearest to it
@@ -75,6 +76,7 @@ class Trail:
                 self._anchors[index] = at, tick
         self._lap.add(at)
         self._lap_moves += 1
+        self._lap_walked += step
         if self._lap_moves >= _LAP_MOVES and tick - self._lap_began >= lap_ticks:
             self._end_lap(tick)
 
@@ -101,7 +103,8 @@ class Trail:
         lap = self._lap
         self._paced.add(lap.low, lap.high)
         self._least = min(self._least, lap.size)
-        if self._laps and self._least >= _SAME_GROUND * self._paced.size:
+        has_doubled_back, self._lap_walked = self._lap_walked > 1.5 * lap.size, 0.0
+        if self._laps and has_doubled_back and self._least >= _SAME_GROUND * self._paced.size:
             self._laps += 1
         else:
             self._paced, self._paced_from, self._laps = lap, self._lap_began, 1

@@ -25,7 +25,7 @@ def to_and_fro(way, span):
 
 
 def play(act, scale, rate, seconds):
-    """`act` gives the bot's fields in metres from the seconds gone, with any other line as `also`."""
+    """`act` gives the bot's fields in metres at each second, with any other line as `also`."""
     yield {"type": "hello", "tick_seconds": 1 / rate}
     for key, x, y in [("pooled", -9999, -9999), ("a", 0, 5), ("b", 8, 5)]:
         yield {"id": key, "x": x * scale, "y": y * scale}
@@ -88,7 +88,7 @@ FAULTY = {
     "hangs as its battery drains": (Fault.RUNS_FOR_EVER, 0, lambda t: {"v": -t, **node("BackUp")}),
     "is flung away": (Fault.JUMPS, 10, lambda t: {"x": t + 500 * (t >= 10)}),
     "is flung and comes back": (Fault.JUMPS, 10, lambda t: {"x": t, "y": 90 * (t == 10)}),
-    "is put at the origin": (
+    "is zeroed": (
         Fault.JUMPS,
         10,
         lambda t: {"x": (70 + t) * (t < 10), "y": 50 * (t < 10)},

@@ -54,7 +54,7 @@ def test_a_long_fight_or_a_long_rest_is_not_being_stuck():
 
 
 def test_a_brain_that_paces_within_one_intent():
-    walks = "[move_to((5.5, 1.5)), move_to((7.5, 1.5))] * 99"
+    walks = "[move_to((5.5, 1.5)), move_to((7.5, 1.5))] * 16"
     assert list(planted(f'return Intent("pace", {walks})', ticks=500)) == ["pacing"]
 
 
