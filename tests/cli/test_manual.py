@@ -1,6 +1,7 @@
 """Keeps the guides and the reference of the commands without a screen true."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -9,7 +10,9 @@ from typer.main import get_command
 from mmos_tui import Simulation, load_world
 from mmos_tui.analysis.check import cycles, failures, flicker, hints, mob_fights
 from mmos_tui.analysis.check.findings import Fault, Finding
-from mmos_tui.analysis.check.stillness import STILLNESSES
+from mmos_tui.analysis.check.scan import PATIENCE_SECONDS
+from mmos_tui.analysis.check.stillness import PACING_TILES, SPOT_TILES
+from mmos_tui.analysis.check.trail import STILLNESSES
 from mmos_tui.analysis.distribution import STATISTICS
 from mmos_tui.analysis.fights.summary import GROUPINGS
 from mmos_tui.analysis.sweep.spread import Change, Spread
@@ -99,11 +102,14 @@ def test_the_fields_of_a_fight():
 def test_the_findings_and_their_thresholds():
     text = section("reference/findings.md")
     assert quoted(rows(about("check"), "Key")[1][1]) == [*Finding.__struct_fields__, "command"]
-    assert [(row[0].strip("`"), row[1]) for row in rows(text, "Kind")] == [f.value for f in Fault]
+    assert set(re.findall(r"^\| `(\w+)` \| ([a-z].*?) \|", text, re.M)) == {f.value for f in Fault}
     flickers = (*flicker.PLAN_FLICKERS, flicker.FIGHT_FLICKER, flicker.CHOICE_FLICKER)
     streaks = (failures.SAME_FAILURES, failures.SAME_DEATHS, failures.ANY_FAILURES)
     phrases = [
-        *(f"{tiles} tiles for {seconds} s" for tiles, seconds in STILLNESSES),
+        *(f"{spots * SPOT_TILES} tiles for" for spots, _ in STILLNESSES),
+        f"{STILLNESSES[1][1]} times as long",
+        f"{PATIENCE_SECONDS} s, or half the run",
+        f"within {PACING_TILES} tiles for twice",
         *(f"{times} times, each within {seconds:g} s" for times, seconds in flickers),
         *(f"{times} times running" for times in streaks),
         f"2 to {cycles.LONGEST_CYCLE} steps {cycles.LAPS} times",

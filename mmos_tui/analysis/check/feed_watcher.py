@@ -20,7 +20,7 @@ from mmos_tui.analysis.check.trail import (
     place_words,
 )
 from mmos_tui.analysis.check.watchers import Watcher
-from mmos_tui.game.feed.view import FeedView
+from mmos_tui.game.feed.game import FeedGame
 from mmos_tui.history.frames import unpack_entity
 from mmos_tui.model.events import Decision
 from mmos_tui.model.feed import FeedActor, GameEvent
@@ -68,6 +68,7 @@ class FeedWatcher(Watcher):
     def __init__(self, scan: Scan, findings: Findings, first: int, last: int) -> None:
         self._scan, self._findings, self._last = scan, findings, last
         times, self._patience = scan.times, findings.patience
+        self._up = scan.game.hello.up if isinstance(scan.game, FeedGame) else None
         self._second = max(1, times.ticks(1))
         self._lap = times.ticks(LAP_SECONDS) if times.tick_seconds else 0
         self._choices = Flicker(findings, times, PLAN_FLICKERS)
@@ -131,7 +132,7 @@ class FeedWatcher(Watcher):
         if "x" not in sent and "y" not in sent:
             subject.gait = subject.lost_at = None
             return
-        z = sent.get("z")
+        z = sent.get("z") if self._up else 0
         at = sent.get("x", 0), sent.get("y", 0), z if isinstance(z, int | float) else 0
         if not isfinite(sum(at)):
             since = subject.lost_at = tick if subject.lost_at is None else subject.lost_at
@@ -155,7 +156,7 @@ class FeedWatcher(Watcher):
         if subject.target[0] or "target" in me.fields or subject.chosen_target:
             self._see_target(subject, tick)
         doing = _doing(me, subject.node)
-        aim = self._aim(subject, doing, tick) if me.target or "path" in me.fields else None
+        aim = self._aim(subject, doing) if me.target or "path" in me.fields else None
         if not self._should_get_on(subject, doing, aim):
             subject.trail = None
         elif subject.trail is None:
@@ -163,17 +164,12 @@ class FeedWatcher(Watcher):
         else:
             subject.trail.see(subject.at, tick, aim, 0 if doing.roams else self._lap)
 
-    def _aim(self, subject: _Subject, doing: Meaning, tick: int) -> Aim | None:
+    def _aim(self, subject: _Subject, doing: Meaning) -> Aim | None:
         """The end of its path, or else a target that it is making for."""
         if path := subject.me.fields.get("path"):
-            end = path[-1][:3]
-            if len(end) == 3 and "z" in subject.me.fields:
-                return Aim(tuple(end), dist(subject.at, end))
-            if "z" not in subject.me.fields:
-                return Aim(tuple(end), dist(subject.at[:2], end[:2]))
-            view = self._scan.view(tick, subject.me.id)
-            here = view.position if isinstance(view, FeedView) else None  # on the ground plane
-            return Aim(tuple(end), dist(here, end)) if here else None
+            (x, y, z), end = subject.at, tuple(path[-1][: 3 if self._up else 2])
+            here = (x, y, z) if len(end) == 3 else (x, z if self._up == "y" else y)
+            return Aim(end, dist(here, end))
         other = self._subjects.get(subject.me.target or 0)
         if other and other.gait and doing.moves and not doing.roams:
             return Aim(other.at, dist(subject.at, other.at))
@@ -289,9 +285,11 @@ class FeedWatcher(Watcher):
 
 
 def _doing(me: FeedActor, node: str = "") -> Meaning:
-    """The meaning of its state or intent, its top goal and its running node, all together."""
+    """The meaning of its state or intent, its running goal and its running node, all together."""
     goals = me.fields.get("goals")
     goal = goals[0] if goals else ""
+    while isinstance(goal, dict) and goal.get("children"):
+        goal = goal["children"][0]
     if isinstance(goal, dict):
         goal = goal.get("kind") or goal.get("label")
     return meaning(f"{me.fields.get('state', me.intent or '')} {goal} {node}")

@@ -53,7 +53,7 @@ class Findings:
         self._scan = scan
         self.patience = patience  # how many ticks without progress are too many
         self._found: dict[tuple[str, int], Finding] = {}
-        self._reported_until: dict[tuple[str, int], int] = {}
+        self._reported: dict[tuple[str, int], tuple[int, int]] = {}  # each one's latest episode
 
     def note(self, fault: Fault, actor: int, first: int, last: int, detail: str) -> None:
         """Report an episode. One that overlaps the episode before only brings it up to date."""
@@ -63,11 +63,11 @@ class Findings:
             view = self._scan.view(last, actor)
             name = view.name if view else self._scan.names.get(actor, "")
             self._found[key] = Finding(fault.kind, actor, name, first, last, detail, 1, fault.title)
-        elif first >= self._reported_until[key]:
+        elif first >= self._reported[key][1] and first != self._reported[key][0]:
             known.episodes += 1
         elif (known.tick, known.title) == (first, fault.title):
             known.last_tick, known.detail = last, detail
-        self._reported_until[key] = last
+        self._reported[key] = first, last
 
     def note_idle(
         self, fault: Fault, first: int, words: str, actor: int, last: int, doing: str

@@ -11,7 +11,7 @@ from mmos_tui.model.motion import Point, distance
 from mmos_tui.model.ticks import to_ticks
 from mmos_tui.query.scanning import Scan
 
-_SPOT_TILES, _FAR_TILES = 0.5, 3
+SPOT_TILES, PACING_TILES = 0.5, 3
 _CLOSE_STEP, _ROUND = 3, 63  # in ticks. A longer step could keep time with pacing to and fro.
 _LAP = to_ticks(LAP_SECONDS)
 
@@ -22,10 +22,12 @@ class Stillness:
     def __init__(self, scan: Scan, findings: Findings, movers: BuiltInMovers, first: int) -> None:
         self._scan, self._findings, self._movers, self._first = scan, findings, movers, first
         # Stillness can begin before it is first seen, and end after it is last seen.
-        self._suspicious = findings.patience - 2 * _ROUND
+        self._suspicious = [(SPOT_TILES, findings.patience - 2 * _ROUND)]
+        # Any wanderer stays within a few tiles for a while, so it is given longer.
+        self._suspicious.append((PACING_TILES, 2 * findings.patience))
         self._next_round = first
-        # What each has stayed near, since when, and where it was in the last round.
-        self._rough: dict[int, tuple[Point, int, Point]] = {}
+        # For each of those limits, the place that an actor has stayed near, and since when.
+        self._rough: dict[int, list[tuple[Point, int]]] = {}
         self._close: dict[int, Trail] = {}
         self.progress: dict[int, int] = {}  # the latest tick on which each actor got something done
 
@@ -46,17 +48,19 @@ class Stillness:
             # One that has just got something done is not stuck, and need not be decoded.
             if progress.get(actor, -1) > last_round or (at := place(frame, actor)) is None:
                 continue
-            # For all that is known, a newcomer has been here since the last round.
-            near, since, was_at = before.get(actor) or (at, max(self._first, last_round), at)
-            is_still = distance(at, was_at) <= 2 * _SPOT_TILES
-            if distance(at, near) > _FAR_TILES:
-                near, since = at, tick
-            elif actor in before and tick - since >= self._suspicious + (0 if is_still else _ROUND):
-                suspects[actor] = since
-            self._rough[actor] = near, since, at
+            if actor not in before:  # for all that is known, it has been here since the last round
+                self._rough[actor] = [(at, max(self._first, last_round))] * len(self._suspicious)
+                continue
+            anchors = self._rough[actor] = before[actor]
+            for index, (tiles, ticks) in enumerate(self._suspicious):
+                near, since = anchors[index]
+                if distance(at, near) > tiles:
+                    anchors[index] = at, tick
+                elif tick - since >= ticks:
+                    suspects[actor] = since
         self._close = {actor: self._close[actor] for actor in suspects if actor in self._close}
         self._look_back({a: since for a, since in suspects.items() if a not in self._close}, tick)
-        forgotten = last_round - _ROUND - self._findings.patience
+        forgotten = last_round - _ROUND - 2 * self._findings.patience
         self.progress = {actor: at for actor, at in progress.items() if at >= forgotten}
 
     def _look_back(self, suspects: dict[int, int], tick: int) -> None:
@@ -74,7 +78,7 @@ class Stillness:
         if at is None:
             self._close.pop(actor, None)
         elif trail is None or self.progress.get(actor, -1) > trail.began:
-            self._close[actor] = Trail(at, tick, _SPOT_TILES)
+            self._close[actor] = Trail(at, tick, SPOT_TILES)
         else:
             trail.see(at, tick, None, _LAP)  # its walks always arrive, so it has no aim to miss
             if found := trail.fault(tick, self._findings.patience):

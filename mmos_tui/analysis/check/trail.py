@@ -12,7 +12,7 @@ from mmos_tui.analysis.check.findings import Fault
 Place = tuple[float, ...]  # in the game's own coordinates
 
 # Multiples of the spot and of the patience. A healthy wander can stay near one spot for a while.
-_STILLNESSES = ((1, 1), (3, 4.5))
+STILLNESSES = ((1, 1), (3, 4.5))
 LAP_SECONDS, _LAP_MOVES = 2, 4  # a lap lasts for at least both
 # A random walk soon leaves any ground that it can cover in one lap, and a patrol's round is longer.
 _LAPS, _SAME_GROUND = 8, 0.7
@@ -49,7 +49,7 @@ class Trail:
     def __init__(self, at: Place, tick: int, spot: float) -> None:
         self.at, self.began = at, tick
         self.spot = spot  # to stay within this distance is to stand still
-        self._anchors = [(at, tick)] * len(_STILLNESSES)
+        self._anchors = [(at, tick)] * len(STILLNESSES)
         self._lap, self._lap_began, self._lap_moves = Ground(at), tick, 0
         self._lap_walked = 0.0
         self._paced, self._paced_from, self._laps = Ground(at), tick, 0
@@ -71,7 +71,7 @@ class Trail:
             self._circled.add(at)
         if not step:
             return
-        for index, (spots, _) in enumerate(_STILLNESSES):
+        for index, (spots, _) in enumerate(STILLNESSES):
             if dist(at, self._anchors[index][0]) > spots * self.spot:
                 self._anchors[index] = at, tick
         self._lap.add(at)
@@ -82,7 +82,7 @@ class Trail:
 
     def fault(self, tick: int, patience: int) -> tuple[Fault, int, str] | None:
         """What is wrong, since which tick, and the first words on it."""
-        for (spots, times), (at, since) in zip(_STILLNESSES, self._anchors, strict=True):
+        for (spots, times), (at, since) in zip(STILLNESSES, self._anchors, strict=True):
             if tick - since >= times * patience:
                 near = f"within {figure(spots * self.spot)} of" if at != self.at else "at"
                 return Fault.STUCK, since, f"stayed {near} {place_words(at)}"

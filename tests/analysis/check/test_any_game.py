@@ -97,6 +97,7 @@ FAULTY = {
 }
 HEALTHY = {
     "pauses": lambda t: {"state": "walk", "x": max(t, 12)},
+    "waits within a goal": lambda t: {"goals": [{"kind": "Explore", "children": ["Wait"]}]},
     "crawls": lambda t: {"state": "walk", "x": t / 500},
     "climbs": lambda t: {"state": "move", "z": t},
     "commutes": commuting,
