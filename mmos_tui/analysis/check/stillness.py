@@ -28,6 +28,7 @@ class Stillness:
         self._next_round = first
         # For each of those limits, the place that an actor has stayed near, and since when.
         self._rough: dict[int, list[tuple[Point, int]]] = {}
+        self._suspects: dict[int, int] = {}  # with the tick since which each is suspected
         self._close: dict[int, Trail] = {}
         self.progress: dict[int, int] = {}  # the latest tick on which each actor got something done
 
@@ -58,7 +59,10 @@ class Stillness:
                     anchors[index] = at, tick
                 elif tick - since >= ticks:
                     suspects[actor] = since
-        self._close = {actor: self._close[actor] for actor in suspects if actor in self._close}
+        # One that is now suspected from an earlier tick must be looked at from there.
+        known = (a for a, since in suspects.items() if since >= self._suspects.get(a, tick))
+        self._close = {actor: self._close[actor] for actor in known if actor in self._close}
+        self._suspects = suspects
         self._look_back({a: since for a, since in suspects.items() if a not in self._close}, tick)
         forgotten = last_round - _ROUND - 2 * self._findings.patience
         self.progress = {actor: at for actor, at in progress.items() if at >= forgotten}
