@@ -1,45 +1,32 @@
 """Simulates a recorded timeline again, and finds the first place where the two differ."""
 
-from collections.abc import Generator, Iterator
-from itertools import takewhile, zip_longest
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from itertools import takewhile
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
 from mmos_tui.game.description import Game
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.as_json import Mismatch, first_mismatch, plain, plain_event
+from mmos_tui.model.as_json import Mismatch, first_mismatch, plain
 from mmos_tui.model.change import Change
 from mmos_tui.model.entities import Actor, Entity
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import AnyEvent, CommandEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.version import VERSION
+from mmos_tui.query.behaviour import behaviour_of, evidence_of
+from mmos_tui.query.differences import Difference, Found, difference_at, in_events
 from mmos_tui.query.reading import each_tick
 from mmos_tui.sim.engine import Engine
+from mmos_tui.sources.feed.options import FeedOptions
+from mmos_tui.sources.feed.replay import ANSWER_SECONDS, Replay, Script, start_again
 from mmos_tui.sources.live.brains import UserBrain
 from mmos_tui.sources.live.runner import Runner, needs_brain
-
-
-class Difference(Struct, frozen=True):
-    """One field that is not the same in the recording and in the simulation."""
-
-    tick: int
-    actor: int | None
-    name: str
-    event: str | None  # the kind of the event that holds the field; None if the frame does
-    field: str
-    recorded: Any
-    simulated: Any
-
-
-class _Found(NamedTuple):
-    difference: Difference
-    is_evidence: bool = False  # it is only in what a brain noted down, not in what happened
 
 
 class Verdict(Struct):
@@ -50,6 +37,8 @@ class Verdict(Struct):
     new_rules: int | None  # likewise, the tick from which this release's rules were in force
     evidence: Difference | None = None  # the first in a trace or a memory
     behaviour: Difference | None = None  # the first in anything else, which ends the search
+    timeline: int | None = None  # for another game, the episode in which the search ended
+    early_end: str | None = None  # words, if that game ended before the recording does
 
 
 def verify(
@@ -58,8 +47,8 @@ def verify(
     """Yields each tick as it is reached. The brain need not be the one that was recorded."""
     if journal.game.world(timeline.frame(timeline.oldest)) is None:
         raise InputError(
-            "This recording comes from a feed, and mmos cannot simulate that game again. "
-            "Record it twice, and use mmos diff."
+            "This recording comes from another game, so give the command that starts it: "
+            "mmos verify FILE -- COMMAND"
         )
     if release := journal.other_rules(timeline.frame(timeline.newest)):
         raise InputError(
@@ -84,6 +73,24 @@ def verify(
     return verdict
 
 
+def verify_game(
+    journal: Journal, timeline: Timeline, command: Sequence[str], options: FeedOptions
+) -> Generator[int, None, Verdict]:
+    """Start another game, and step it through every episode of that timeline's run."""
+    if not timeline.is_episode:
+        raise InputError("This recording is of the built-in game, so give no command after --.")
+    run = timeline.whole_run()
+    script = Script(run[-1], run[-1].newest, slowest=ANSWER_SECONDS)
+    replay, intake = Replay(journal, script, ignores_evidence=True), start_again(command, options)
+    with closing(intake.input):
+        yield from replay.play(intake)
+    if not intake.reader.tick_count:
+        raise InputError(f"The game sent no tick. {intake.end_words}")
+    spans = [span for episode in run for span in episode.spans()]
+    found = replay.evidence, replay.behaviour, replay.episode.id, replay.early_end
+    return Verdict(spans, None, None, *found)
+
+
 def _last_command(timeline: Timeline, verb: str) -> int | None:
     for event in timeline.events(kinds=("command",), backwards=True):
         if isinstance(event, CommandEvent) and event.text.startswith(f"{verb} "):
@@ -105,10 +112,10 @@ def _runner_at(
 
 def _replay(
     runner: Runner, frame: Frame, events: list[AnyEvent], journal: Journal
-) -> Iterator[_Found]:
+) -> Iterator[Found]:
     """Run one recorded tick, and then its commands."""
     own = list(takewhile(lambda event: type(event) is not CommandEvent, events))
-    yield from _in_events(frame, own, runner.step().events if frame.tick else [])
+    yield from in_events(frame, own, runner.step().events if frame.tick else [])
     commanded, again = events[len(own) :], []
     for event in commanded:
         if isinstance(event, CommandEvent):
@@ -116,32 +123,13 @@ def _replay(
                 again += runner.command(Change.read(event.text)).events
             except InputError as error:
                 refused = Mismatch("text", event.text, f"refused: {error}")
-                yield _Found(_difference(frame, event.actor, event.kind, refused))
-    yield from _in_events(frame, commanded, again)
+                yield Found(difference_at(frame, event.actor, event.kind, refused))
+    yield from in_events(frame, commanded, again)
     if frame.entities != runner.frame.entities:
         yield from _in_frames(frame, runner.frame, journal)
 
 
-def _in_events(
-    frame: Frame, recorded: list[AnyEvent], simulated: list[AnyEvent]
-) -> Iterator[_Found]:
-    if recorded == simulated:
-        return
-    for was, now in zip_longest(recorded, simulated):
-        if was == now:
-            continue
-        if not (was and now and (was.kind, was.actor) == (now.kind, now.actor)):
-            whole = Mismatch("event", was and plain_event(was), now and plain_event(now))
-            yield _Found(_difference(frame, (was or now).actor, None, whole))
-            return
-        # Behaviour goes first, so that a changed choice is named before its reasons.
-        if found := first_mismatch(*(plain_event(behaviour_of(e)) for e in (was, now))):
-            yield _Found(_difference(frame, was.actor, was.kind, found))
-        elif found := first_mismatch(*(plain(evidence_of(e)) for e in (was, now))):
-            yield _Found(_difference(frame, was.actor, was.kind, found), is_evidence=True)
-
-
-def _in_frames(recorded: Frame, simulated: Frame, journal: Journal) -> Iterator[_Found]:
+def _in_frames(recorded: Frame, simulated: Frame, journal: Journal) -> Iterator[Found]:
     for key in recorded.entities | simulated.entities:
         was, now = recorded.entities.get(key), simulated.entities.get(key)
         if was == now:
@@ -155,7 +143,7 @@ def _in_frames(recorded: Frame, simulated: Frame, journal: Journal) -> Iterator[
             found = first_mismatch(*(_fields(e, recorded, journal.game) for e in (was, now)))
         if found:
             actor = key if isinstance(was or now, Actor) else None
-            yield _Found(_difference(recorded, actor, None, found), is_evidence)
+            yield Found(difference_at(recorded, actor, None, found), is_evidence)
 
 
 def _fields(entity: Entity, frame: Frame, game: Game) -> Any:
@@ -164,8 +152,3 @@ def _fields(entity: Entity, frame: Frame, game: Game) -> Any:
     if view := game.view(Frame(frame.tick, {**frame.entities, entity.id: entity}), entity.id):
         return plain({**view.values(), "stored": asdict(entity)})
     return plain({f"{type(entity).__name__.lower()}[{entity.id}]": asdict(entity)})
-
-
-def _difference(frame: Frame, actor: int | None, kind: str | None, found: Mismatch) -> Difference:
-    named = frame.actor(actor)
-    return Difference(frame.tick, actor, named.name if named else "", kind, *found)

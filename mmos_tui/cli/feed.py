@@ -107,7 +107,7 @@ def feed(
         launch.need_terminal()
         _await_first_tick(intake, path)
         session = _open_session(intake, start, select, paused)
-        wind_up = partial(_wind_up, intake, is_recorded=record is not None)
+        wind_up = partial(_wind_up, session, is_recorded=record is not None)
         launch.run_app(session, ascii_only, fps, colors, wind_up=wind_up)
 
 
@@ -176,7 +176,7 @@ def _await_first_tick(intake: Intake, path: Path | None) -> None:
 
 
 def _open_session(intake: Intake, start: launch.Start, select: str | None, paused: bool) -> Session:
-    from mmos_tui.sources.feed.source import feed_session
+    from mmos_tui.sources.feed.control import feed_session
 
     session = feed_session(intake, select)
     start.apply(session)
@@ -187,10 +187,13 @@ def _open_session(intake: Intake, start: launch.Start, select: str | None, pause
     return session
 
 
-def _wind_up(intake: Intake, is_recorded: bool) -> None:
+def _wind_up(session: Session, is_recorded: bool) -> None:
     """Record what had arrived but was not yet read, and say how the game ended if it failed."""
     from mmos_tui.history.format.segment import StorageError
+    from mmos_tui.sources.feed.source import FeedSource
 
+    assert isinstance(session.source, FeedSource)
+    intake = session.source.intake  # a fork or a restart replaces the first
     if intake.input.is_live:
         deadline = monotonic() + _WIND_UP_SECONDS
         while not intake.is_over and monotonic() < deadline:

@@ -1,20 +1,24 @@
 """`mmos verify`: simulate a recording again, and compare."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mmos_tui.cli import options
+from mmos_tui.cli import feed_flags, options
 from mmos_tui.cli.output import answer, json_text, opening, replay_words
 from mmos_tui.cli.progress import finish
+from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
-from mmos_tui.model.ticks import format_time
-from mmos_tui.model.words import moment, plural, who
+from mmos_tui.model.ticks import TimeScale
+from mmos_tui.model.words import moment, plural
+from mmos_tui.sources.feed.options import FeedOptions
 
 if TYPE_CHECKING:
-    from mmos_tui.analysis.verify import Difference, Verdict
+    from mmos_tui.analysis.verify import Verdict
+    from mmos_tui.history.timeline import Timeline
+    from mmos_tui.query.differences import Difference
 
 IgnoreEvidence = Annotated[
     bool,
@@ -26,37 +30,62 @@ IgnoreEvidence = Annotated[
 
 
 def verify(
+    ctx: typer.Context,
     file: options.RecordingFile,
     brain: options.BrainFile = None,
     ignore_evidence: IgnoreEvidence = False,
     timeline_id: options.TimelineId = None,
+    fields: feed_flags.Fields = None,
+    episodes: feed_flags.Episodes = False,
+    up: feed_flags.Up = None,
+    prefix: feed_flags.Prefix = True,
     as_json: options.AsJson = False,
 ) -> None:
-    """Simulate a recording again, and name the first thing that differs."""
+    """Run a recording again, and name the first thing that differs.
+
+    For a game of your own, end with -- and the command that starts it.
+    """
     from mmos_tui.analysis import verify as verifying
 
-    journal = options.read_journal(file)
-    timeline, user_brain = journal.timeline(timeline_id), options.read_brain(brain)
+    journal, game = options.read_journal(file), ctx.meta.get("game")
+    timeline, times = journal.timeline(timeline_id), journal.game.times
+    reading = feed_flags.feed_options(fields, None, episodes, up, prefix, None)
+    if brain if game else reading != FeedOptions():
+        flags = "--brain is for the built-in game" if game else "That flag is for reading a feed"
+        raise InputError(f"{flags}, so it does not fit this command.")
+    user_brain = options.read_brain(brain)
     with redirect_stdout(sys.stderr):
-        work = verifying.verify(journal, timeline, user_brain)
-        verdict = finish(work, "Verifying", timeline.oldest, timeline.newest)
+        if game:
+            work = verifying.verify_game(journal, timeline, game, reading)
+        else:
+            work = verifying.verify(journal, timeline, user_brain)
+        with closing(work):
+            verdict = finish(work, "Verifying", timeline.oldest, timeline.newest)
     evidence, behaviour = None if ignore_evidence else verdict.evidence, verdict.behaviour
     first, telling = evidence or behaviour, behaviour or evidence
-    reopen = replay_words(file, timeline_id, brain)
-    command = opening(reopen, telling.tick, telling.actor) if telling else None
+    is_one_of_many = bool(verdict.timeline and journal.timelines[1:])
+    reopen = replay_words(file, verdict.timeline if is_one_of_many else timeline_id, brain)
+    command = opening(reopen, telling.tick, telling.actor, bool(game)) if telling else None
+    is_same = not (first or verdict.early_end)
     if as_json:
         found = {"difference": first, "behaviour": behaviour, "command": command}
         scope = {"spans": verdict.spans, "reload": verdict.reload}
-        answer([json_text({"same": not first, **scope, **found})], 1 if first else 0)
+        more = {"timeline": verdict.timeline, "early_end": verdict.early_end} if game else {}
+        answer([json_text({"same": is_same, **scope, **found, **more})], 0 if is_same else 1)
 
-    lines = _scope_lines(verdict)
+    lines = [] if game else _scope_lines(verdict)
+    if is_same:
+        answer([*lines, _agreement(verdict, ignore_evidence, timeline)], 0)
+    if is_one_of_many:
+        lines += [f"In episode {journal.timeline(verdict.timeline).episode}:"]
+    lines += filter(None, [verdict.early_end])
     if first is None:
-        answer([*lines, _agreement(verdict, ignore_evidence)], 0)
-    lines += _difference_lines("The first difference", first)
+        answer(map(printable, lines), 1)
+    lines += _difference_lines("The first difference", first, times)
     if behaviour is None:
         lines += ["Only evidence differs: the same things happen. --ignore-evidence allows that."]
     elif evidence:
-        lines += _difference_lines("The first difference in what happens", behaviour)
+        lines += _difference_lines("The first difference in what happens", behaviour, times)
     if user_brain and user_brain.digest == timeline.frame(first.tick).setup.brain:
         lines += [
             "This very brain made the recording, so it depends on something besides its turn: "
@@ -79,29 +108,22 @@ def _scope_lines(verdict: "Verdict") -> list[str]:
     return lines
 
 
-def _agreement(verdict: "Verdict", ignore_evidence: bool) -> str:
-    ticks = sum(last - first for first, last in verdict.spans)
+def _agreement(verdict: "Verdict", ignore_evidence: bool, timeline: "Timeline") -> str:
+    # The built-in game starts from the first frame of a stretch, and another game makes that too.
+    ticks = sum(last - first + timeline.is_episode for first, last in verdict.spans)
     if not ticks:
         return "No tick was recorded after that, so there is nothing to compare."
-    span = f"{format_time(verdict.spans[0][0])} to {format_time(verdict.spans[-1][1])}"
+    time, episodes = timeline.times.format, len(timeline.whole_run())
+    span = f", {time(verdict.spans[0][0])} to {time(verdict.spans[-1][1])}"
+    span = f" in {episodes:,} episodes" if episodes > 1 else span
     apart = ", apart from evidence" if ignore_evidence and verdict.evidence else ""
-    return f"Verified {plural(ticks, 'tick')}, {span}: every event and frame is the same{apart}."
+    return f"Verified {plural(ticks, 'tick')}{span}: every event and frame is the same{apart}."
 
 
-def _difference_lines(heading: str, found: "Difference") -> list[str]:
-    from mmos_tui.model.as_json import shown
-
-    def brief(value: object) -> str:
-        if found.field == "event" and isinstance(value, dict):
-            value = {
-                k: v for k, v in value.items() if k not in ("tick", "seq", "trace", "mob_trace")
-            }
-        return shown(value)
-
-    holder = f" of its {found.event} event" if found.event else ""
+def _difference_lines(heading: str, found: "Difference", times: TimeScale) -> list[str]:
+    recorded, simulated = found.values
     return [
-        f"{heading} is at {moment(found.tick)}: "
-        f"{who(found.name, found.actor)}, field {found.field}{holder}.",
-        f"  recorded:  {brief(found.recorded)}",
-        f"  simulated: {brief(found.simulated)}",
+        f"{heading} is at {moment(found.tick, times)}: {found.place}.",
+        f"  recorded:  {recorded}",
+        f"  simulated: {simulated}",
     ]

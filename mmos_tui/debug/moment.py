@@ -73,7 +73,7 @@ def runnable_decision(session: Session, branch: str, with_loaded: bool = False) 
     """
     rerunning, timeline = session.source.rerunning, session.head.timeline
     if rerunning is None:
-        raise session.refusal(Capability.RERUN)
+        raise InputError(Capability.RERUN.value)
     if session.fault and (failed := session.fault.decision):
         tried = (Check(failed.branch, False, ""),)
         moment = Moment(

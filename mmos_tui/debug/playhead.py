@@ -79,18 +79,13 @@ class Playhead:
     @property
     def next_episode(self) -> Timeline | None:
         """At the end of one of a feed's episodes, the timeline of the next."""
-        if not (self.timeline.is_episode and self.is_at_newest):
-            return None
-        known = self.journal.timelines_by_id
-        later = map(known.get, range(self.timeline.id + 1, next(reversed(known)) + 1))
-        # The run's cap may have dropped some.
-        return next((episode for episode in later if episode and episode.blocks), None)
+        return next(self.timeline.later_episodes(), None) if self.is_at_newest else None
 
     @property
     def previous_episode(self) -> Timeline | None:
         """At the start of one of a feed's episodes, the timeline of the one before."""
         is_at_start = self.tick <= self.timeline.oldest
-        return self.journal.episode_before(self.timeline) if is_at_start else None
+        return next(self.timeline.earlier_episodes(), None) if is_at_start else None
 
     @property
     def has_later_tick(self) -> bool:

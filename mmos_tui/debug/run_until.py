@@ -85,7 +85,7 @@ def _earlier(session: Session, tests: Sequence[Test]) -> _Found:
     head = session.head
     timeline, start = head.timeline, head.tick - 1
     while True:
-        earlier = session.journal.episode_before(timeline)
+        earlier = next(timeline.earlier_episodes(), None)
         opening = earlier.frame(earlier.newest, FrameReader()) if earlier else None
         if matches := (yield from session.searcher.nearest(timeline, tests, start, True, opening)):
             head.remember()

@@ -26,9 +26,10 @@ from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.query.expressions import ActorExpression
-from mmos_tui.query.search import Match, Searcher, Test
+from mmos_tui.query.search import Match, Searcher, Test, finish
 
 MAX_PINS = 12
+_REPLAYING = "Replaying the game"
 _CHORE_SECONDS = 0.25
 _VIRTUAL_TASK_STEPS = 3000  # what a task gets from one `advance` on a virtual clock
 
@@ -103,10 +104,6 @@ class Session:
 
     def say(self, text: str, tone: Tone = "plain") -> None:
         self.notice = Notice(text, tone)
-
-    def refusal(self, capability: Capability) -> InputError:
-        """The error for something that this session's source cannot do."""
-        return InputError(f"This run is fed by another game, so mmos cannot {capability.value}.")
 
     @contextmanager
     def reporting(self, pause: bool = True) -> Iterator[None]:
@@ -183,7 +180,7 @@ class Session:
             self.go_one_tick(())
         elif ticks < 0 or self.has_next_tick():
             self.head.move(tick + ticks)
-        elif self.source.end_words is None:
+        elif self.task or self.source.end_words is None:
             self.begin("Waiting for the next tick", self._run_to(tick + 1), tick)
 
     def seek(self, tick: int, timeline: Timeline | None = None) -> None:
@@ -228,19 +225,39 @@ class Session:
     # Changes
 
     def change(self, change: Change, tick: int | None = None) -> str:
-        """Apply a change. Returns words on a fork, if it made one."""
+        """Apply a change to the built-in game. Returns words on a fork, if it made one."""
+        words, self.task = finish(self.changing(change, tick)), None
+        return words
+
+    def begin_change(self, change: Change) -> str | None:
+        """Returns what was done, or None if that takes a task, which then says it."""
+        head, work = self.head, self.changing(change)
+        try:
+            reached = next(work)
+        except StopIteration as end:
+            return f"{change.done}.{end.value}"
+
+        def rest() -> Iterator[int]:
+            self.say(f"{change.done}.{(yield from work)}")
+
+        label = "Waiting for the game" if reached == head.tick else _REPLAYING
+        self.task = Task(label, rest(), reached, head.tick, reached, needs_the_past=True)
+        return None
+
+    def changing(self, change: Change, tick: int | None = None) -> Generator[int, None, str]:
+        """Like `change`, for any game, as a part of a task."""
         head, old, forking = self.head, self.head.timeline, self.source.forking
         if forking is None:
-            raise self.refusal(Capability.FORK)
+            raise InputError(Capability.FORK.value)
         before, tick = head.frame, head.tick if tick is None else tick
         start = old.frame(tick)
-        was_followed = self.source.is_self_paced
-        timeline = forking.change(old, tick, change, fork=was_followed)
+        was_followed = self.source.is_self_paced and self.source is not forking
+        timeline = yield from forking.change(old, tick, change, fork=was_followed)
         forking.keep()
         if timeline is not old:
             head.remember()
         ended = " The file is no longer followed." if was_followed else ""
-        self.source, self.task, self.stop, self.fault = forking, None, None, None
+        self.source, self.stop, self.fault = forking, None, None
         head.timeline, head.tick, head.previous = timeline, tick, before
         fork = f" This is timeline {timeline.id}; :timeline {old.id} has the old future.{ended}"
         return ("" if timeline is old else fork) + self.note_on_rules(start)
@@ -268,9 +285,9 @@ class Session:
         if not (self.task and self.task.needs_the_past) and self.source.trim(
             head.timeline, head.tick
         ):
-            first = self.journal.episodes()[0]
+            first = head.timeline.whole_run()[0]
             begins = head.game.times.format(first.oldest)
-            begins += f" of episode {first.id}" if first.is_episode else ""
+            begins += f" of episode {first.episode}" if first.is_episode else ""
             self.say(
                 f"The run has reached its cap of {run_cap_bytes() // 2**20} MiB, so the oldest "
                 f"part was dropped. It now begins at {begins}.",
@@ -299,9 +316,12 @@ class Session:
         if self.head.has_later_tick:
             return True
         source = self.source
+        if work := source.resuming(self.head.timeline):
+            self._do_first(work)
+            return False
         if source.end_words is None:
             return source.produce(self.head.timeline)
-        if not (source.forking and self._may_pass_the_end):
+        if not (source.forking and source.forking is not source and self._may_pass_the_end):
             self.pause()
             self.say(source.end_words)
             return False
@@ -349,6 +369,16 @@ class Session:
         last_of_episode = head.frame if tests and head.next_episode else None
         head.step_on()
         return self.tester.matches(tests, last_of_episode)
+
+    def _do_first(self, replay: Iterator[int]) -> None:
+        """Put the task that is under way aside until a game has been brought to this timeline."""
+        put_aside = self.task
+
+        def steps() -> Iterator[int]:
+            yield from replay
+            self.task = put_aside
+
+        self.task = Task(_REPLAYING, steps(), 0, self.head.tick, 0, needs_the_past=True)
 
     def _work_on(self, task: Task) -> None:
         reached = next(task.steps, None)

@@ -7,7 +7,7 @@ an optional capability, which a source offers by setting `forking` or `rerunning
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from enum import Enum
 from typing import Protocol
 
@@ -20,15 +20,17 @@ from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.change import Change
 from mmos_tui.model.code import DecisionCode
+from mmos_tui.model.errors import InputError
 from mmos_tui.model.evidence import Remade
 from mmos_tui.query.ladder import Rung
 
 
 class Capability(Enum):
-    """Something that not every source can do. Each value completes "it cannot ..."."""
+    """Something that not every source can do. Each value says why one cannot."""
 
-    FORK = "change the world or fork a timeline"
-    RERUN = "run a decision again"
+    FORK = "No game is attached to this run. To change one, start it with mmos feed -- COMMAND."
+    RERUN = "This run is fed by another game, so mmos cannot run a decision again."
+    CONTROL = "That needs a game of your own, started with mmos feed -- COMMAND."
 
 
 class Source(ABC):
@@ -41,9 +43,26 @@ class Source(ABC):
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
 
-    def can(self, capability: Capability | None) -> bool:
+    def lack(self, capability: Capability, command: str = "") -> str | None:
+        """Why it cannot carry out a command that needs that capability, if it cannot."""
         offers = {Capability.FORK: self.forking, Capability.RERUN: self.rerunning}
-        return capability is None or offers[capability] is not None
+        return None if offers.get(capability) else capability.value
+
+    def can(self, capability: Capability | None, command: str = "") -> bool:
+        return capability is None or self.lack(capability, command) is None
+
+    @property
+    def listed_commands(self) -> Mapping[str, str]:
+        """The commands that another game has offered, each with its description."""
+        return {}
+
+    def resuming(self, timeline: Timeline) -> Iterator[int] | None:
+        """The long work, if there is any, that must be done before it can add to that timeline."""
+        return None
+
+    def restart(self, timeline: Timeline, tick: int) -> Generator[int, None, Timeline]:
+        """Start the game afresh, and run it up to that moment. Returns the timeline it is on."""
+        raise InputError(Capability.CONTROL.value)
 
     @abstractmethod
     def produce(self, timeline: Timeline) -> bool:
@@ -114,10 +133,13 @@ class ForkingSource(Source):
     """A source that can change the world at any tick. It takes the session over once it does."""
 
     @abstractmethod
-    def change(self, timeline: Timeline, tick: int, change: Change, fork: bool = False) -> Timeline:
+    def change(
+        self, timeline: Timeline, tick: int, change: Change, fork: bool = False
+    ) -> Generator[int, None, Timeline]:
         """Apply a change at a tick, and return the timeline that has the change.
 
-        A change in the past always forks. If it raises InputError, nothing has changed.
+        A change in the past always forks. If it raises InputError, nothing has changed. It yields
+        ticks only if it has to wait for another game.
         """
 
     @abstractmethod
@@ -128,9 +150,9 @@ class ForkingSource(Source):
     def repeats(self, timeline: Timeline, first: int, last: int) -> Generator[int, None, bool]:
         """Whether a fork at `first` that changed nothing would have its events up to `last`."""
 
-    @abstractmethod
     def roll_purposes(self, actor: ActorView) -> list[str]:
         """The names of the dice rolls that the rules make for that actor."""
+        return []
 
 
 class Rerun(Protocol):

@@ -63,7 +63,7 @@ class _Player:
         self._app = HeadlessApp(session)
         self._commands = self._app.scene.commands
         for name in _FORBIDDEN:
-            self._commands.commands[name] = replace(self._commands.commands[name], run=_refuse)
+            self._commands.own[name] = replace(self._commands.own[name], run=_refuse)
         has_captions = any(step.verb in ("caption", "key", ":") for step in script.steps)
         self._presenter = Presenter(self._app, output, has_captions)
         self._key_ms, self._has_lent_lanes = KEY_MS, False

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from mmos_tui.debug.clock import format_speed
 from mmos_tui.debug.session import Session
-from mmos_tui.debug.source import ForkingSource
 from mmos_tui.export import limits
 from mmos_tui.export.origin import Origin, beside
 from mmos_tui.export.script import PANELS
@@ -37,7 +36,8 @@ class Prelude:
     def __init__(self, app: MmosApp, origin: Origin, script: Path) -> None:
         self._session, self._origin, self._script = app.session, origin, script
         session, source = app.session, app.session.source
-        is_simulating = isinstance(source, ForkingSource)  # a replay becomes one when it forks
+        # A replay simulates once it has forked.
+        is_simulating = source.forking is source and source.rerunning is not None
         # A game that is still feeding is saved at the end, when the recording holds its ticks.
         self.is_fed = not (is_simulating or origin.recording)
         self._saved: Path | None = None

@@ -118,6 +118,8 @@ class Transcript:
             return
         if self._search_line is not None and session.task is None:
             self._search_line, self._written_to = None, self._clock()
+            if self._prelude.is_fed and self._head.timeline is not self._timeline:
+                self._lines += self._jump_to(self._head.timeline, self._head.tick)
             self._timeline = self._head.timeline
         if (timeline := self._head.timeline) is not self._timeline and self._search_line is None:
             if self._is_running and timeline.is_episode:  # the next episode has begun
@@ -187,6 +189,8 @@ class Transcript:
         try:
             command = self._app.scene.commands.find(text.partition(" ")[0])
             is_wanted = not is_forbidden(command) and command.name != "director"
+            # A script plays a fed run from its recording, where no game takes commands.
+            is_wanted &= not (self._prelude.is_fed and command.needs)
         except InputError:
             is_wanted = False
         if not (text and is_wanted):

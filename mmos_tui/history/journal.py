@@ -130,7 +130,7 @@ class Journal:
 
     def episodes(self) -> list[Timeline]:
         """The timelines that make up the whole run, in order. The built-in game's has only one."""
-        return self.timelines if self.last_active.is_episode else [self.timeline()]
+        return self.timeline().whole_run()
 
     @cached_property
     def world(self) -> World:
@@ -157,7 +157,12 @@ class Journal:
     def _feed_game(self) -> FeedGame:
         from mmos_tui.game.feed.game import FeedGame  # not imported at the start of every run
 
-        return FeedGame(self.header.world, self._newest_frame())
+        game = FeedGame(self.header.world, Frame(0, {}))
+        for timeline in self.timelines:
+            if not next(timeline.later_episodes(), None):
+                game.keep_extent()
+                game.catch_up(timeline.frame(timeline.newest, FrameReader()))
+        return game
 
     def other_rules(self, frame: Frame) -> str | None:
         """The release whose rules made that frame, if they are not those of this release."""
@@ -190,16 +195,10 @@ class Journal:
         active = self.timelines_by_id.get(self.active)
         return active if active and active.blocks else max(self.timelines, key=lambda t: t.id)
 
-    def episode_before(self, timeline: Timeline) -> Timeline | None:
-        """A feed keeps each episode as a timeline. The run's cap may have dropped some."""
-        earlier = (each for each in reversed(self.timelines) if each.id < timeline.id)
-        return next(earlier, None) if timeline.is_episode else None
-
     def note_on_episode(self, timeline: Timeline) -> str:
         """What to tell a user who has chosen no episode, if there are several."""
-        if not timeline.is_episode or len(kept := self.timelines) < 2:
-            return ""
-        return f"This is episode {timeline.id} of {kept[-1].id}."
+        run = timeline.whole_run()
+        return f"This is episode {timeline.episode} of {run[-1].episode}." if run[1:] else ""
 
     @property
     def warning(self) -> str | None:
@@ -220,10 +219,17 @@ class Journal:
                 self._feed_game.catch_up(self._newest_frame())
 
     def add_timeline(self, origin: TimelineOrigin) -> Timeline:
-        parent = self.timelines_by_id.get(origin.parent or 0)
-        self.highest_id = max(self.highest_id, origin.id)
+        known = self.timelines_by_id
+        if origin.id in known:
+            return known[origin.id]
+        parent = known.get(origin.parent or 0)
         timeline = Timeline(origin, parent, self._reader, self.header.is_feed)
-        return self.timelines_by_id.setdefault(origin.id, timeline)
+        if parent and origin.follows is None:
+            timeline.before, timeline.episode = parent.before, parent.episode
+        elif timeline.is_episode and (before := known.get(origin.follows or self.highest_id)):
+            timeline.before, timeline.episode, before.after = before, before.episode + 1, timeline
+        self.highest_id, known[origin.id] = max(self.highest_id, origin.id), timeline
+        return timeline
 
     def forget(self, segment: Segment) -> None:
         """Take a segment out of the index, when a saved run is trimmed."""

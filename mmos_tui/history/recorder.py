@@ -118,9 +118,16 @@ class Recorder:
                 self._note_events(self._draft_at(frame.tick), page.events, frame, page.names)
         return forked
 
-    def begin_episode(self, frame: Frame, cause: str) -> Timeline:
-        """Begin a timeline that shares no past with any other."""
-        episode = self._add_timeline(None, frame.tick, cause)
+    def begin_episode(
+        self,
+        frame: Frame,
+        cause: str,
+        follows: Timeline | None = None,
+        redoes: Timeline | None = None,
+    ) -> Timeline:
+        """Begin a timeline that shares no past with any other, even one that it `redoes`."""
+        parent, tick = (redoes.id, 0) if redoes else (None, frame.tick)
+        episode = self._add_timeline(parent, tick, cause, follows.id if follows else None)
         self.begin(episode, frame)
         return episode
 
@@ -227,8 +234,10 @@ class Recorder:
         chunk.last = tick
         return draft
 
-    def _add_timeline(self, parent: int | None, tick: int, cause: str) -> Timeline:
-        origin = TimelineOrigin(self.journal.highest_id + 1, parent, tick, cause)
+    def _add_timeline(
+        self, parent: int | None, tick: int, cause: str, follows: int | None = None
+    ) -> Timeline:
+        origin = TimelineOrigin(self.journal.highest_id + 1, parent, tick, cause, follows)
         self._seal()
         self._write(records.encode(RecordType.TIMELINE, origin))
         return self.journal.add_timeline(origin)

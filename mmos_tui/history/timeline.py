@@ -39,7 +39,10 @@ class Timeline:
     def __init__(
         self, origin: TimelineOrigin, parent: Timeline | None, reader: FrameReader, is_episode: bool
     ) -> None:
-        self.is_episode = is_episode  # one of a feed's, which follow each other, and not a fork
+        self.is_episode = is_episode  # one of a feed's, which may follow another
+        self.episode = 1  # its number in the run, which a fork shares with its parent
+        self.before: Timeline | None = None  # the episode at whose end it begins
+        self.after: Timeline | None = None  # and the one that begins at its end
         self.origin = origin
         self.id = origin.id
         self.parent = parent
@@ -69,6 +72,23 @@ class Timeline:
         except RecordingError:
             hello = None
         return TimeScale(hello.tick_seconds if isinstance(hello, FeedHello) else None)
+
+    def earlier_episodes(self) -> Iterator[Timeline]:
+        """The nearest comes first. Those that the run's cap has dropped are left out."""
+        timeline = self
+        while timeline.before:
+            if (timeline := timeline.before).blocks:
+                yield timeline
+
+    def later_episodes(self) -> Iterator[Timeline]:
+        timeline = self
+        while timeline.after:
+            if (timeline := timeline.after).blocks:
+                yield timeline
+
+    def whole_run(self) -> list[Timeline]:
+        """The episodes that lead to it, itself, and those that follow it."""
+        return [*reversed([*self.earlier_episodes()]), self, *self.later_episodes()]
 
     def owner(self, tick: int) -> Timeline:
         """The timeline that stores the frame for a tick."""

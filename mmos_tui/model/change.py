@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from typing import Any
 
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
@@ -10,6 +11,9 @@ from mmos_tui.model.text import printable
 
 class Change:
     """A verb and its words. It names actors by id, and leaves nothing to a default."""
+
+    actor: int | None = None
+    sent: dict[str, Any] | None = None  # the JSON for another game
 
     def __init__(self, verb: str, *words: object, done: str = "") -> None:
         """`done` tells the user what has happened, where the text alone would not."""

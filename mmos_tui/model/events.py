@@ -1,7 +1,7 @@
 """What happens in a tick. An event is identified by its `tick` and `seq`."""
 
 from math import nan
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from mmos_tui.model.event_base import Event
 from mmos_tui.model.evidence import Check
@@ -210,6 +210,8 @@ class Auction(Event, tag="auction"):
 class CommandEvent(Event, tag="command"):
     text: str
     actor: int | None = None
+    sent: dict[str, Any] | None = None  # the JSON that another game was given
+    steps: int | None = None  # how often that game had been stepped by then
 
 
 BuiltInEvent = (

@@ -54,6 +54,8 @@ class FeedHello(Struct, tag=6, array_like=True, gc=False):
     cell: float | None = None  # the game's units of length in one cell of the map
     kinds: dict[str, Look] = {}
     up: Literal["y", "z"] | None = None  # told or inferred; with None, `z` is only a stat
+    repeatable: bool = False
+    commands: dict[str, str] = {}  # those that it takes, each with its description
 
 
 class FeedMap(Struct, tag=7, array_like=True, gc=False):

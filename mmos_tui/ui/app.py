@@ -72,7 +72,7 @@ class MmosApp(TerminalApp):
         self.workbench = Controls(self.scene)
         self.screencast = Screencast(self, start_capture)
         for command in screen_commands(self, self.workbench, self.screencast):
-            commands.commands[command.name] = command
+            commands.own[command.name] = command
         if welcome and card.is_first_launch():
             self.workbench.card = card.Card(self.scene, card.welcome)
         elif session.bookmarks and fps:

@@ -88,6 +88,13 @@ def screen_commands(app: TerminalApp, screen: Controls, screencast: Screencast) 
             needs=Capability.FORK,
         ),
         Command(
+            "restart",
+            "",
+            "Start your game again, run it up to this tick, and compare",
+            partial(_restart, screen),
+            needs=Capability.CONTROL,
+        ),
+        Command(
             "pdb",
             "[BRANCH]",
             "Make the current decision again under Python's debugger",
@@ -225,7 +232,8 @@ def _diff(screen: Controls, line: CommandLine, text: str) -> None:
     if not pair:
         others = [timeline for timeline in session.journal.timelines if timeline is not here]
         if not others:
-            forks = " A change made in the past forks another." if session.source.forking else ""
+            can_fork = session.source.can(Capability.FORK, "set")
+            forks = " A change made in the past forks another." if can_fork else ""
             raise InputError(f"There is only one timeline.{forks}")
         pair = [here.parent if here.parent in others and here.parent else others[-1]]
     first, second = pair if len(pair) == 2 else sorted([*pair, here], key=lambda h: h.id)
@@ -240,9 +248,31 @@ def _try(screen: Controls, line: CommandLine, branch: str) -> None:
         old, new = yield from futures
         return (yield from _comparing(screen, old, new, new.newest, actor))
 
-    start = session.head.tick
-    end = start + session.head.game.times.ticks(TRIAL_SECONDS)
+    start = session.head.tick if session.source.rerunning else 0  # another game is replayed
+    end = session.head.tick + session.head.game.times.ticks(TRIAL_SECONDS)
     _begin(screen, f"Trying {branch}", work(), start, end)
+
+
+def _restart(screen: Controls, line: CommandLine, text: str) -> None:
+    from mmos_tui.analysis.diff.compare import compare
+
+    head = line.session.head
+    old, tick = head.timeline, head.tick
+
+    def work() -> _Work:
+        new = yield from line.session.source.restart(old, tick)
+        ours = {each.episode: each for each in (old, *old.earlier_episodes())}
+        pairs = [(ours[each.episode], each) for each in new.whole_run() if each.episode in ours]
+        for pair in pairs or [(old, new)]:
+            until = tick if pair[0] is old else NEVER
+            one, other = ([Scan(head.game, each)] for each in pair)
+            if until == tick or not (yield from compare(one, other)).same:
+                break
+        head.remember()
+        head.move(until, pair[1])
+        return (yield from _comparing(screen, *pair, until))
+
+    _begin(screen, "Restarting the game", work(), 0, tick)
 
 
 def _comparing(

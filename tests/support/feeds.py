@@ -10,10 +10,10 @@ import psutil
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.sources.feed.control import feed_session
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.reader import FeedReader
-from mmos_tui.sources.feed.source import feed_session
 from mmos_tui.sources.feed.started_game import StartedGame
 
 SMALLEST = [{"tick": 7, "id": "orc", "x": 1, "y": 2, "hp": 4, "state": "flee"}]
@@ -147,7 +147,12 @@ def started(*command):
     with closing(intake.input):
         take_until(intake, lambda: intake.reader.tick_count or intake.is_over)
         assert intake.reader.tick_count, intake.reader.last_output
-        yield feed_session(intake)
+        session = feed_session(intake)
+        try:
+            yield session
+        finally:
+            session.source.close()
+            session.source.intake.input.close()
 
 
 def advance_until(session, condition):

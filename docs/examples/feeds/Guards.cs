@@ -10,6 +10,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Reflection;
+using System.Text.RegularExpressions;
 
 public static class Feed
 {
@@ -20,10 +21,31 @@ public static class Feed
     public static void Send(object line) => Output.WriteLine(Json(line));
 
     // Ends the tick, and blocks until mmos asks for the next. Returns false once mmos has gone.
-    public static bool Wait()
+    // `obey` gets each command that the hello lists. It returns null, or its reason to refuse.
+    public static bool Wait(Func<Dictionary<string, object>, string> obey = null)
     {
-        Send(new { type = "wait" });
-        return Console.ReadLine() != null;
+        for (string error = null; ;)
+        {
+            Send(new { type = "wait", error });
+            var line = Console.ReadLine();
+            if (line == null || !line.StartsWith("{")) return line != null;
+            var tokens = Regex.Matches(line, @"""(\\.|[^""\\])*""|[][{}]|[^][{},:\s]+").Cast<Match>();
+            error = obey((Dictionary<string, object>)Read(new Queue<string>(tokens.Select(t => t.Value))));
+        }
+    }
+
+    // Reads JSON as dictionaries, lists, strings, doubles, bools and nulls.
+    static object Read(Queue<string> tokens)
+    {
+        var token = tokens.Dequeue();
+        if (token[0] == '"') return Regex.Unescape(token.Substring(1, token.Length - 2));
+        if (token == "null") return null;
+        if (token == "true" || token == "false") return token == "true";
+        if (token != "[" && token != "{") return double.Parse(token, CultureInfo.InvariantCulture);
+        var items = new List<object>();
+        while (tokens.Peek() != "]" && tokens.Peek() != "}") items.Add(Read(tokens));
+        if (tokens.Dequeue() == "]") return items;
+        return Enumerable.Range(0, items.Count / 2).ToDictionary(i => (string)items[2 * i], i => items[2 * i + 1]);
     }
 
     // `owners` are the objects that the value is inside. One that comes round again is only named.
@@ -129,11 +151,24 @@ public class Game
         foreach (var guard in Guards) guard.Act(x, y);
     }
 
+    // Carries out `:set x 3` or `:set y -2` on a guard.
+    string Obey(Dictionary<string, object> command)
+    {
+        var guard = Guards.FirstOrDefault(each => each.Name.Equals(command["id"]));
+        var field = (string)command["field"];
+        if (guard == null || (field != "x" && field != "y") || !(command["value"] is double))
+            return "only a guard's x and y can be set, to numbers";
+        if (field == "x") guard.X = (double)command["value"]; else guard.Y = (double)command["value"];
+        Feed.Send(new { id = guard.Name, x = guard.X, y = guard.Y });
+        return null;
+    }
+
     static void Main()
     {
         var kinds = new { guard = new { glyph = "G", color = "cyan" }, thief = new { glyph = "t", color = "orange" } };
-        Feed.Send(new { type = "hello", name = "Guards", tick_seconds = 0.1, y_up = true, kinds });
+        var commands = new { set = "Move a guard, by its x or y" };
+        Feed.Send(new { type = "hello", name = "Guards", tick_seconds = 0.1, y_up = true, kinds, repeatable = true, commands });
         var game = new Game();
-        do game.Update(); while (Feed.Wait());
+        do game.Update(); while (Feed.Wait(game.Obey));
     }
 }

@@ -76,14 +76,29 @@ def report(tick, world, bot):
     )
 
 
-def wait():
+def move(world, field, value):
+    """Carry out `:set x 3` or `:set y 5`. Returns the reason if it cannot."""
+    if field not in ("x", "y") or type(value) is not int:
+        return "only x and y can be set, to whole numbers"
+    x, y = (value, world.agent_pos[1]) if field == "x" else (world.agent_pos[0], value)
+    if not (0 <= x < world.width and 0 <= y < world.height) or world.grid.get(x, y):
+        return f"{x}, {y} is not an empty cell"
+    world.agent_pos = x, y
+    send(id="bot", x=int(x), y=int(y))
+    return None
+
+
+def wait(world):
     send(type="wait")
-    if not sys.stdin.readline():
+    while (line := sys.stdin.readline()).startswith("{"):
+        command = json.loads(line)
+        send(type="wait", error=move(world, command["field"], command["value"]))
+    if not line:
         sys.exit()
 
 
 env = gymnasium.make(LEVEL)
-send(type="hello", name=LEVEL)
+send(type="hello", name=LEVEL, repeatable=True, commands={"set": "Move the bot, by its x or y"})
 send(type="map", legend={"#": {"glyph": "█", "color": "#4a4f5a"}, **LEGEND})
 for seed in range(SEED, SEED + EPISODES):
     env.reset(seed=seed)
@@ -93,9 +108,9 @@ for seed in range(SEED, SEED + EPISODES):
         report(tick, env.unwrapped, bot)
         top = goal(bot.stack[-1]) if bot.stack else {"kind": "Done", "label": ""}
         send(type="decision", id="bot", intent=action.name, branch=top["kind"], reason=top["label"])
-        wait()
+        wait(env.unwrapped)
         _, reward, has_ended, ran_out, _ = env.step(action)
         tick, is_over = tick + 1, has_ended or ran_out
     report(tick, env.unwrapped, bot)
     send(type="event", kind="success" if reward else "failure", id="bot", reward=float(reward))
-    wait()
+    wait(env.unwrapped)

@@ -16,6 +16,7 @@ from py_trees.trees import BehaviourTree
 from py_trees.visitors import SnapshotVisitor
 
 robot = {"battery": 60, "max_battery": 100, "bin": 0, "max_bin": 12}
+forced = []  # the chore that `:try` has asked for, until the next tick has run
 
 
 class AtMost(Behaviour):
@@ -26,6 +27,9 @@ class AtMost(Behaviour):
         self.read, self.unit, self.limit = read, unit, limit
 
     def update(self):
+        if forced:
+            self.feedback_message = f"told to {forced[0].name}"
+            return Status.SUCCESS if self.parent in forced else Status.FAILURE
         is_met = self.read() <= self.limit
         self.feedback_message = f"{self.read()}{self.unit} {'<=' if is_met else '>'} {self.limit}"
         return Status.SUCCESS if is_met else Status.FAILURE
@@ -83,12 +87,33 @@ def report(tree, visited):
     send(type="wait")
 
 
+def obey(tree, command):
+    """Carry out `:set battery 5` or `:try unload`. Returns the reason if it cannot."""
+    if command["command"] == "set":
+        if command["field"] not in robot or type(command["value"]) is not int:
+            return f"only {', '.join(robot)} can be set, to whole numbers"
+        robot[command["field"]] = command["value"]
+        send(id="robot", **robot)
+        return None
+    chores = tree.root.children
+    forced[:] = [c for c in chores if command["branch"] in (node.name for node in c.iterate())]
+    if not forced:
+        return f"the chores are {', '.join(chore.name for chore in chores)}"
+    tree.root.stop(Status.INVALID)  # so that a chore which is under way is chosen afresh
+    return None
+
+
 if __name__ == "__main__":
     tree, snapshot = make_tree(), SnapshotVisitor()
     tree.add_visitor(snapshot)
-    send(type="hello", name="Cleaning robot", tick_seconds=0.5)
-    while True:
-        tree.tick()
-        report(tree, snapshot.visited)
-        if not sys.stdin.readline():
-            break
+    commands = {"set": "", "try": ""}
+    send(type="hello", name="Cleaning robot", tick_seconds=0.5, repeatable=True, commands=commands)
+    line = "step"
+    while line:
+        if line.startswith("{"):
+            send(type="wait", error=obey(tree, json.loads(line)))
+        else:
+            tree.tick()
+            forced.clear()
+            report(tree, snapshot.visited)
+        line = sys.stdin.readline()

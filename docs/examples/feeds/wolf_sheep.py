@@ -69,6 +69,23 @@ def report(model):
     send(type="wait")
 
 
+def obey(model, command):
+    """Carry out `:set energy 5` or `:kill`. Returns the reason if it cannot."""
+    animals = [*model.agents_by_type[Wolf], *model.agents_by_type[Sheep]]
+    animal = next((each for each in animals if each.unique_id == command.get("id")), None)
+    if animal is None:
+        return "select an animal"
+    if command["command"] == "kill":
+        animal.remove()
+        send(id=animal.unique_id, gone=True)
+    elif command["field"] == "energy" and type(command["value"]) in (int, float):
+        animal.energy = command["value"]
+        send(id=animal.unique_id, energy=float(animal.energy))
+    else:
+        return "only energy can be set, to a number"
+    return None
+
+
 states = {}
 
 if __name__ == "__main__":
@@ -76,10 +93,14 @@ if __name__ == "__main__":
     report_meals(Sheep, "graze")
     model, runner = make_model(int(sys.argv[1]) if len(sys.argv) > 1 else 1)
     kinds = {"wolf": {"glyph": "W", "color": "red"}, "sheep": {"glyph": "s", "color": "white"}}
-    send(type="hello", name="Wolf and sheep", kinds=kinds)
+    commands = {"set": "Set an animal's energy", "kill": "Remove the selected animal"}
+    send(type="hello", name="Wolf and sheep", kinds=kinds, repeatable=True, commands=commands)
     report(model)
     tick = 0
-    while sys.stdin.readline():
+    for line in sys.stdin:
+        if line.startswith("{"):
+            send(type="wait", error=obey(model, json.loads(line)))
+            continue
         tick += 1
         send(tick=tick)
         runner.run_for(1)

@@ -8,7 +8,6 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from mmos_tui.analysis.behaviour import behaviour_of, evidence_of
 from mmos_tui.analysis.diff.comparison import Comparison, Divergence, FieldDifference, Side
 from mmos_tui.analysis.diff.pairing import Numbers, Renumbering
 from mmos_tui.analysis.diff.results import totals_of
@@ -20,6 +19,7 @@ from mmos_tui.model.events import AnyEvent, CommandEvent, Decision, Plan
 from mmos_tui.model.feed import FeedActor, LogLine
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
+from mmos_tui.query.behaviour import behaviour_of, evidence_of
 from mmos_tui.query.reading import each_tick
 from mmos_tui.query.scanning import Scan
 

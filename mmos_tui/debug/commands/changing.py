@@ -10,6 +10,7 @@ from mmos_tui.game.fields import settable
 from mmos_tui.model.change import Change
 from mmos_tui.model.errors import InputError, suggest
 from mmos_tui.model.events import Decision
+from mmos_tui.model.feed import FeedActor
 from mmos_tui.model.motion import tile_of
 from mmos_tui.model.text import printable
 from mmos_tui.world.file.load import load_world
@@ -165,6 +166,8 @@ def _at_least(count: int, text: str) -> list[str]:
 
 def _fields(line: CommandLine, before: str) -> list[str]:
     head = line.session.head
+    if type(actor := head.frame.entities.get(head.selected or 0)) is FeedActor:
+        return [name for name in actor.fields if name.isprintable()]
     return list(settable((head.view or head.game).fields.values()))
 
 

@@ -60,15 +60,25 @@ class CommandLine:
 
     def __init__(self, session: Session, commands: Iterable[Command]) -> None:
         self.session = session
-        self.commands = {command.name: command for command in commands}
+        self.own = {command.name: command for command in commands}
         self.entered: list[str] = []
         self.cursor: Tile | None = None  # the map's, which stands in for a missing X Y
+
+    @property
+    def commands(self) -> dict[str, Command]:
+        """Ours, and another game's. Those take the place of ours that change the built-in game."""
+        commands = dict(self.own)
+        for name, description in self.session.source.listed_commands.items():
+            ours = commands.get(name)
+            if ours is None or (ours.needs is Capability.FORK and name != "try"):
+                commands[name] = self._sender(name, description)
+        return commands
 
     @property
     def available(self) -> dict[str, Command]:
         """The commands that the session's source can carry out."""
         can = self.session.source.can
-        return {name: command for name, command in self.commands.items() if can(command.needs)}
+        return {name: each for name, each in self.commands.items() if can(each.needs, name)}
 
     def run(self, line: str) -> Reply:
         """Run a typed line. If it has a mistake, InputError is raised and nothing changes."""
@@ -78,7 +88,7 @@ class CommandLine:
         if task := self.session.task:
             raise InputError(f"{task.label} is still under way. Let it end, or press esc.")
         fork = self.session.redo_shown(reply) if reply.verb == "rule" else None
-        return f"{reply.done}.{self.session.change(reply) if fork is None else fork}"
+        return self.session.begin_change(reply) if fork is None else f"{reply.done}.{fork}"
 
     def interpret(self, line: str) -> Reply | Change:
         """Like `run`, but a change to the world is returned instead of being made."""
@@ -90,8 +100,8 @@ class CommandLine:
         self.entered = [*(old for old in self.entered if old != line), line]
         name, _, rest = line.partition(" ")
         command = self.find(name)
-        if command.needs and not self.session.source.can(command.needs):
-            raise self.session.refusal(command.needs)
+        if command.needs and (lack := self.session.source.lack(command.needs, command.name)):
+            raise InputError(lack)
         try:
             if not command.accepts(rest.strip()):
                 raise UsageError
@@ -124,6 +134,22 @@ class CommandLine:
         if whole:
             return f"{name} ", whole
         return f"{name} {before}", self._beginning_with(word, offered)
+
+    def _sender(self, name: str, description: str) -> Command:
+        """A short form of `:send NAME`. A description may begin with a usage, as in `X Y: ...`."""
+        send, (usage, colon, about) = self.own["send"], description.partition(":")
+        if not (colon and usage.isupper()):
+            usage, about = "[VALUE ...]", description
+        if name == "set":
+            usage, about = "[ACTOR] FIELD VALUE", about or "Set a field in the game"
+        return Command(
+            name,
+            usage,
+            about.strip() or "Send this command to the game",
+            lambda line, text: send.run(line, f"{name} {text}"),
+            self.own["set"].complete if name == "set" else None,
+            Capability.FORK,
+        )
 
     @staticmethod
     def _beginning_with(start: str, words: Iterable[str]) -> list[str]:

@@ -44,13 +44,22 @@ class FeedGame(Game):
         self._viewed: tuple[Frame | None, Layout | None, list[FeedView]] = None, None, []
         self.hello, self._times = FeedHello(), TimeScale(None)
         self._extent: FeedExtent | None = None
+        self._kept_extent: FeedExtent | None = None
         self.catch_up(newest)
+
+    def keep_extent(self) -> None:
+        """The next frames are of another timeline, and the map must have room for both."""
+        self._kept_extent = self._extent
 
     def catch_up(self, newest: Frame) -> None:
         """Take in a frame that is newer than any before it, while the run is still growing."""
         self._newest = newest
         hello = _entity(newest, HELLO_ID, FeedHello) or self.hello
         extent = _entity(newest, EXTENT_ID, FeedExtent)
+        if (kept := self._kept_extent) and extent and hello.up == self.hello.up:
+            xs, ys = zip(kept.low, kept.high, extent.low, extent.high, strict=True)
+            is_grid = kept.is_grid and extent.is_grid
+            extent = FeedExtent(EXTENT_ID, (min(xs), min(ys)), (max(xs), max(ys)), is_grid)
         if (hello, extent) != (self.hello, self._extent):
             self.hello, self._extent, self._laid_out = hello, extent, None
             self._times = TimeScale(hello.tick_seconds)

@@ -53,6 +53,9 @@ class TimelineOrigin(Struct, frozen=True):
     parent: int | None = None
     fork_tick: Whole = 0
     cause: str = ""  # the command that forked it
+    # For an episode of a feed, the timeline at whose end it begins. By default that is the one
+    # that its parent follows or, with no parent, the timeline that was added before it.
+    follows: int | None = None
 
 
 class Keyframe(Struct, frozen=True):

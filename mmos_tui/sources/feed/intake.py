@@ -1,11 +1,15 @@
 """Joins a feed's input to its reader, from the first byte to the last tick."""
 
+import json
 from collections.abc import Callable
 from time import perf_counter
+
+from msgspec.structs import replace
 
 from mmos_tui.history.format.segment import Segment
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.recorder import Recorder, SegmentStore
+from mmos_tui.model.events import CommandEvent
 from mmos_tui.sources.feed.inputs import Input
 from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.reader import FeedReader
@@ -28,6 +32,19 @@ class Intake:
         )
         self.reader.is_live = source.is_live
         self.is_over = False
+        self.slowest_answer = 0.0  # in seconds, for a tick, a command or the start
+        self._asked_at = perf_counter()
+
+    @property
+    def seconds_unanswered(self) -> float:
+        """How long it has been since the game was told anything, or since its last tick."""
+        return perf_counter() - self._asked_at
+
+    @property
+    def end_words(self) -> str:
+        words, said = self.input.end_words, self.reader.last_output
+        has_failed = self.game and self.game.exit_status
+        return f"{words} Its last output: {said[-1].strip()}" if has_failed and said else words
 
     @property
     def is_in_lockstep(self) -> bool:
@@ -37,7 +54,17 @@ class Intake:
     @property
     def is_waiting_for_step(self) -> bool:
         game = self.game
-        return bool(game and not self.is_over and self.reader.wait_count > game.steps_sent)
+        return bool(game and not self.is_over and self.reader.wait_count > game.lines_sent)
+
+    def ask(self, command: CommandEvent | None = None) -> None:
+        """Give a game that is waiting a command, or else let it run its next tick."""
+        assert self.game
+        self._asked_at = perf_counter()
+        if command is None:
+            self.game.step()
+        else:
+            self.reader.expect_answer(replace(command, steps=self.game.steps_sent))
+            self.game.tell(json.dumps(command.sent))
 
     def take(self, seconds: float | None, patience: float = 0) -> bool:
         """Record what has arrived, for about that long at most. Returns whether more may be there.
@@ -46,7 +73,10 @@ class Intake:
         """
         started = perf_counter()
         while not self.is_over:
-            has_read = self.input.read_into(self.reader, patience)
+            ticks, has_read = self.reader.tick_count, self.input.read_into(self.reader, patience)
+            if self.reader.tick_count > ticks:
+                self.slowest_answer = max(self.slowest_answer, self.seconds_unanswered)
+                self._asked_at = perf_counter()
             if self.input.is_over:
                 self.finish()
             elif self.is_waiting_for_step:
@@ -68,6 +98,6 @@ class Intake:
             was_cut_short = self.input.is_live and self.input.was_stopped and not has_exited
             if self.input.is_over and not was_cut_short:  # or else half a line is nobody's fault
                 self.reader.end_of_file()
-            self.reader.finish(self.input.end_words if has_exited else "")
+            self.reader.finish(self.input.end_words if has_exited else "", was_cut_short)
         finally:
             self.input.close()

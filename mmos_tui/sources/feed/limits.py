@@ -8,6 +8,7 @@ ACTORS = 100_000
 FIELDS = 1_000  # of one actor, or one event
 STATE_BYTES = 64_000_000  # of all actors together, as stored; much more could not be read back
 LOOKS_BYTES = 4_000_000  # of the hello's kinds, as stored, and again of the map's legend
+COMMANDS = 200
 MAP_SIDE = 2_000
 TICK = 2**53 - 1
 COORDINATE = FARTHEST

@@ -7,12 +7,11 @@ from functools import lru_cache
 from typing import Literal
 
 from mmos_tui.history.recorder import Recorder
-from mmos_tui.history.timeline import Timeline
+from mmos_tui.model.as_json import shown
 from mmos_tui.model.errors import suggest
-from mmos_tui.model.events import AnyEvent
-from mmos_tui.model.feed import Key, LogLine
+from mmos_tui.model.events import CommandEvent
+from mmos_tui.model.feed import FeedHello, Key, LogLine
 from mmos_tui.model.frame import Frame
-from mmos_tui.model.step import Step
 from mmos_tui.model.text import NOT_TEXT, printable
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.builder import FrameBuilder
@@ -22,15 +21,16 @@ from mmos_tui.sources.feed.naming import NOT_ACTORS, Naming
 from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.problems import BadLine, Problems
 from mmos_tui.sources.feed.seam import Seam
-from mmos_tui.sources.feed.shapes import as_name, stored_size
+from mmos_tui.sources.feed.shapes import as_name, as_prose
+from mmos_tui.sources.feed.writer import Track, Writer
 
 Stream = Literal["stdout", "stderr"]
+CUT_SHORT = "mmos stopped reading here, so this tick may be incomplete."
 ABOUT_EPISODES = "To begin an episode at every lower tick, add --episodes."
 
 # A tick with more than this is recorded in parts, so that memory stays flat.
 _MOST_PENDING_EVENTS = 20_000
 _MOST_PENDING_BYTES = 2**25
-_BLOCK_EVENT_BYTES = 2**24
 _LAST_OUTPUT_LINES = 12
 _LEARNING_LINES = 1_000  # a stream's names are looked for in this many of its first objects
 _MOST_HELD_CHARACTERS = 2**24
@@ -47,7 +47,10 @@ class FeedReader:
         self, open_recorder: Callable[[str | None], Recorder], options: FeedOptions | None = None
     ) -> None:
         self.options = options or FeedOptions()
-        self.recorder: Recorder | None = None
+        self.writer = Writer(lambda: open_recorder(self.hello.name))
+        self.track: Track = self.writer
+        self.command: CommandEvent | None = None  # one that the game has yet to answer
+        self.refusal: str | None = None  # the game's words, if it refused the last one
         self.problems = Problems()
         self.on_problem: Callable[[str], None] = lambda words: None
         self.on_log: Callable[[str], None] = lambda text: None
@@ -68,16 +71,26 @@ class FeedReader:
         self._episode_field: object = None
         self._leaving: list[Key] = []
         self._last_changed: set[int] = set()
-        self._open_recorder = open_recorder
         self._builder = FrameBuilder(self.complain, self.options.up)
         self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
-        self._episode: Timeline  # there is one from the first tick on
         self._seam: Seam | None = None
         self._tick: int | None = None  # that of the lines being read; None until one gives it
         self._last_given = -1  # the last tick number that the game itself gave
         self._recorded: int | None = None  # the newest tick of this episode in the journal
         self._next_seq = self._pending_bytes = self._lines_when_recorded = 0
-        self._event_bytes = 0  # as stored, since it last began a block
+
+    @property
+    def recorder(self) -> Recorder | None:
+        return self.writer.recorder
+
+    @property
+    def hello(self) -> FeedHello:
+        return self._builder.scenery.hello
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """The number of the episode, and its newest complete tick."""
+        return self.episode_count, self._recorded or 0
 
     @property
     def frame(self) -> Frame:
@@ -150,6 +163,20 @@ class FeedReader:
         if is_between_ticks and builder.events and self._recorded is not None:
             self._record(self._recorded)
 
+    def expect_answer(self, command: CommandEvent) -> None:
+        """What the game prints next belongs to the same tick. A refused command is not recorded."""
+        self.command, self.refusal, self._tick = command, None, self._recorded
+        self._builder.events.append(command)
+
+    def carry_on(self, writer: Writer, next_seq: int) -> None:
+        """Record from here on, after a replay. An edited game may say more in its hello."""
+        self.track = self.writer = writer
+        self._next_seq = next_seq
+        self._builder.changed.update(key for key in self._builder.entities if key < 0)
+
+    def _withdraw_command(self) -> None:
+        self._builder.events = [e for e in self._builder.events if e is not self.command]
+
     def end_of_file(self) -> None:
         """Take in a last line that has no line break."""
         if last := self._end_file():
@@ -163,10 +190,13 @@ class FeedReader:
         )
         self._cutters["stdout"] = LineCutter()
 
-    def finish(self, remark: str = "") -> None:
+    def finish(self, remark: str = "", was_cut_short: bool = False) -> None:
         """The input is over, which completes the last tick. The remark ends the log."""
         self._cross_seam()
         self._release()
+        self._withdraw_command()
+        if was_cut_short and self._has_unrecorded_lines:
+            remark = CUT_SHORT
         for words in filter(None, [*self.problems.repeats(), remark]):
             self._builder.events.append(LogLine(text=words, stream="mmos"))
         if self._has_unrecorded_lines:
@@ -302,6 +332,10 @@ class FeedReader:
         if apply is None:
             self.usable_lines += 1
             self.wait_count += 1
+            if self.command and (error := message.get("error")) not in (None, False, ""):
+                self._withdraw_command()
+                self.refusal = as_prose(error if type(error) is str else shown(error))
+            self.command = None
             self._record(self._tick_in_progress)
             self._tick = None
             return
@@ -345,7 +379,7 @@ class FeedReader:
         tick = given if is_new_episode else max(given, self._recorded or 0)
         if tick == self._tick:
             return
-        has_opening_actors = self.recorder is None and tick and self._builder.population.present
+        has_opening_actors = not self.tick_count and tick and self._builder.population.present
         if self._has_unrecorded_lines and (self._tick is not None or has_opening_actors):
             self._record(self._tick_in_progress)
         while self._leaving:
@@ -361,29 +395,13 @@ class FeedReader:
             self.tick_count += 1
         builder = self._builder
         step, frame = builder.end_tick(tick, self._next_seq), Frame(tick, builder.entities)
-        self.recorder = self.recorder or self._open_recorder(builder.scenery.hello.name)
-        if self._recorded is None:
-            self.episode_count += 1
-            self._episode = self.recorder.begin_episode(frame, f"episode {self.episode_count}")
-        self._append(self.recorder, step, frame)
+        self._next_seq += len(step.events)
+        self.episode_count += self._recorded is None
+        self.track.add(step, frame, self._recorded is None)
         self._last_changed = step.changed
         self._recorded, self._pending_bytes = tick, 0
         self.most_actors = max(self.most_actors, len(builder.population.present))
         self._lines_when_recorded = self.usable_lines
-
-    def _append(self, recorder: Recorder, step: Step, frame: Frame) -> None:
-        """The recorder only counts events. A feed's may be too large for one block to hold."""
-        events: list[AnyEvent] = []
-        changed = step.changed
-        for event in step.events:
-            if self._event_bytes > _BLOCK_EVENT_BYTES:
-                recorder.append(Step(step.tick, events, changed), frame)
-                recorder.begin(self._episode, frame, event.seq)
-                events, changed, self._event_bytes = [], set(), 0
-            events.append(event)
-            self._event_bytes += stored_size(event)
-        recorder.append(Step(step.tick, events, changed), frame)
-        self._next_seq += len(step.events)
 
     def _log(self, text: str, stream: Stream) -> None:
         if text:

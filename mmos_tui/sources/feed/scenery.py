@@ -1,7 +1,9 @@
 """Keeps the parts of a feed's frame that are not actors: its hello, its map and its extent."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from math import floor, inf
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -22,11 +24,20 @@ from mmos_tui.model.motion import TOLERANCE, on_ground
 from mmos_tui.model.text import printable
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.problems import BadLine
-from mmos_tui.sources.feed.shapes import HelloLine, LookShape, MapLine, as_name, stored_size
+from mmos_tui.sources.feed.shapes import (
+    HelloLine,
+    LookShape,
+    MapLine,
+    OfferShape,
+    as_name,
+    shaped,
+    stored_size,
+)
 from mmos_tui.sources.feed.spread import Patch, Spread
 from mmos_tui.world.map.terrain import Ground
 
 GROUNDS = tuple(ground.name.lower() for ground in Ground)
+_COMMAND_NAME = re.compile(r"[\w.-]{1,40}")
 _TICKS_TO_SETTLE = 100
 _NOWHERE = Patch((inf, inf, inf), (-inf, -inf, -inf))
 _MOST_EDITS = 200  # more than this are written into the rows
@@ -62,12 +73,27 @@ class Scenery:
         given["kinds"] = self._joined(self.hello.kinds, kinds, "kinds")
         given["name"] = as_name(line.name) if line.name else self.hello.name
         given.pop("up", None)
-        self.hello = replace(self.hello, **given)
+        offer = self._offer({name: given.pop(name, None) for name in ("repeatable", "commands")})
+        self.hello = replace(self.hello, **given, **offer)
         self._put(self.hello)
         if line.up and not self._told_up:
             self._is_up_settled = True
             self.assumptions.pop("up", None)
             self._turn(line.up)
+
+    def _offer(self, sent: dict[str, Any]) -> dict[str, Any]:
+        """What a hello says that mmos may do with the game."""
+        try:
+            offer = shaped(sent, OfferShape, "It is left out.")
+            if not all(map(_COMMAND_NAME.fullmatch, offer.commands or ())):
+                cause = "a command's name must be 1 to 40 letters, digits, dots, _ or -"
+                raise BadLine(cause, "The commands are left out.")
+        except BadLine as bad:
+            self._complain(bad)
+            return {}
+        if offer.commands:
+            offer.commands = {name: as_name(about) for name, about in offer.commands.items()}
+        return {name: value for name, value in asdict(offer).items() if value is not None}
 
     def draw(self, line: MapLine) -> None:
         """A map that is sent again keeps its origin and its legend, unless it changes them."""

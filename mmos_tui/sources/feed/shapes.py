@@ -50,6 +50,13 @@ class HelloLine(Struct):
     up: Literal["y", "z"] | None = None
     cell: Size | None = None
     kinds: dict[str, LookShape] | None = None
+    repeatable: Any = None  # these two are checked apart, so that a fault spares the rest
+    commands: Any = None
+
+
+class OfferShape(Struct):
+    repeatable: bool | None = None
+    commands: Annotated[dict[str, str], Meta(max_length=limits.COMMANDS)] | None = None
 
 
 class MapLine(Struct):

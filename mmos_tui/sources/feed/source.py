@@ -5,7 +5,6 @@ from time import perf_counter
 
 from mmos_tui.debug.clock import Clock
 from mmos_tui.debug.playhead import Playhead
-from mmos_tui.debug.session import Session
 from mmos_tui.debug.status import Notice
 from mmos_tui.game.feed.game import FeedGame
 from mmos_tui.history.saved_runs import run_cap_bytes
@@ -46,8 +45,8 @@ class FeedSource(SavingSource):
         self._is_at_cap = False  # the playhead has seen all that there is
         if self.disk_is_full:
             self.flush()
-        if intake.game and intake.is_waiting_for_step:
-            intake.game.step()
+        if intake.is_waiting_for_step:
+            intake.ask()
         deadline = perf_counter() + (_ANSWER_SECONDS if intake.is_in_lockstep else 0)
         while intake.reader.tick_count == ticks and (left := deadline - perf_counter()) > 0:
             self._take(0, patience=left)
@@ -55,11 +54,7 @@ class FeedSource(SavingSource):
 
     @property
     def end_words(self) -> str | None:
-        if not self.intake.is_over:
-            return None
-        words, said = self.intake.input.end_words, self.intake.reader.last_output
-        has_failed = self.intake.game and self.intake.game.exit_status
-        return f"{words} Its last output: {said[-1].strip()}" if has_failed and said else words
+        return self.intake.end_words if self.intake.is_over else None
 
     @property
     def is_self_paced(self) -> bool:
@@ -151,7 +146,7 @@ class FeedSource(SavingSource):
         if intake.is_over:
             status = intake.game.exit_status if intake.game else None
             return "game failed" if status else "ended"
-        if episodes := intake.reader.episode_count - head.timeline.id:
+        if episodes := max(0, intake.reader.episode_count - head.timeline.episode):
             return f"{plural(episodes, 'episode')} behind"
         if not head.is_at_newest:
             return f"{head.game.times.format(head.timeline.newest - head.tick)} behind"
@@ -186,12 +181,3 @@ class FeedSource(SavingSource):
                     self._news = Notice(f"{error} It will be selected if it appears.", "warning")
         if head.selected is None:
             head.select_opening()
-
-
-def feed_session(intake: Intake, select: str | None = None) -> Session:
-    """A session that is paused at a feed's first tick."""
-    source = FeedSource(intake, select)
-    timeline = source.journal.timelines[0]
-    session = Session(source, timeline, timeline.oldest)
-    session.notice = source.poll(session.head, session.clock)
-    return session

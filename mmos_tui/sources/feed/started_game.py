@@ -44,7 +44,8 @@ class StartedGame(PipeInput):
         assert self._game.stdin
         self._steps = self._game.stdin
         os.set_blocking(self._steps.fileno(), False)
-        self.steps_sent = 0
+        self.command = command
+        self.steps_sent = self.lines_sent = 0
         self._was_killed = False
         self._heard_at = monotonic()
 
@@ -66,8 +67,12 @@ class StartedGame(PipeInput):
     def step(self) -> None:
         """Let a game that is waiting run its next tick."""
         self.steps_sent += 1
+        self.tell("step")
+
+    def tell(self, line: str) -> None:
+        self.lines_sent += 1
         with suppress(OSError):  # it has exited, or never reads its input
-            os.write(self._steps.fileno(), b"step\n")
+            os.write(self._steps.fileno(), f"{line}\n".encode())
 
     def read_into(self, reader: FeedReader, patience: float = 0) -> bool:
         if self.open_streams and super().read_into(reader, patience):

@@ -66,7 +66,10 @@ class LiveSource(SavingSource, ForkingSource):
         runner.step()
         return True
 
-    def change(self, timeline: Timeline, tick: int, change: Change, fork: bool = False) -> Timeline:
+    def change(
+        self, timeline: Timeline, tick: int, change: Change, fork: bool = False
+    ) -> Generator[int, None, Timeline]:
+        yield from ()
         fork = fork or tick < timeline.newest
         if self._runner and not fork and self._is_at_end_of(timeline):
             self._runner.command(change)

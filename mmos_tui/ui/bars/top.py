@@ -54,8 +54,10 @@ class TopBar(Lines):
         if session.director.is_on:
             flags.append([ink(" "), ink(" AUTO ", badge(theme.CYAN))])
         if len(session.journal.timelines_by_id) > 1:
-            word = "episode" if self.head.timeline.is_episode else "timeline"
-            flags.append([ink(f" {word} {self.head.timeline.id}", theme.VIOLET)])
+            here = self.head.timeline
+            words = f" timeline {here.id}" * (not here.is_episode or here.id != here.episode)
+            words += f" episode {here.episode}" * bool(here.before or here.after)
+            flags.append([ink(words or f" timeline {here.id}", theme.VIOLET)])
         if session.status:
             flags.append([ink(f" {session.status}", theme.BLUE)])
         return flags

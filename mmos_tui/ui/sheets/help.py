@@ -101,7 +101,7 @@ class HelpSheet(TextPanel, Sheet):
 
     def _things_to_try(self, width: int) -> list[Line]:
         keys = {b.action: key_name(b) for group in self._groups.values() for b in group}
-        more = _FOR_A_SIMULATION if self.session.source.can(Capability.FORK) else _FOR_OTHERS
+        more = _FOR_A_SIMULATION if self.session.source.can(Capability.RERUN) else _FOR_OTHERS
         lines = [heading("Five things to try", width)]
         for number, (actions, advice) in enumerate((*_FOR_ANY_GAME, *more), 1):
             lead = [ink(f"{number} ", DIM), column(" ".join(keys[a] for a in actions), 11, KEY)]

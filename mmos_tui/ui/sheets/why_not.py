@@ -8,6 +8,7 @@ from rich.segment import Segment
 from textual.binding import BindingType
 
 from mmos_tui.debug.source import Capability
+from mmos_tui.debug.trying import may_win
 from mmos_tui.debug.why import Answer
 from mmos_tui.model.evidence import Check
 from mmos_tui.query.branch_counts import BranchCount
@@ -56,7 +57,7 @@ class WhyNotSheet(Sheet):
         self._top = 0
         self._counts: list[BranchCount] = []
         self._rung_on_line: list[int | None] = []
-        self._can_try = self.session.source.can(Capability.FORK)
+        self._can_try = self.session.source.can(Capability.FORK, "try")
         self._actor_name = me.name if (me := self.head.view) else ""
 
     @property
@@ -78,9 +79,7 @@ class WhyNotSheet(Sheet):
         self._top = max(0, min(max(self._top, own[-1] + 1 - room), own[0], len(ladder) - room))
         self._rung_on_line = [*(None for _ in verdict), *(i for i, _ in ladder[self._top :])]
         below = len(ladder) - self._top - room
-        can_try = (
-            self._can_try and self._rungs and self._rungs[self._index].verdict == "would_apply"
-        )
+        can_try = self._rungs and may_win(self.session, self._rungs[self._index])
         advice = f"enter tries {self._rungs[self._index].branch}" if can_try else ""
         title = f"Why not {self._answer.asked}? · {self._actor_name} #{self._answer.choice.actor}"
         self.label(title, f"↓ {below} more" if below > 0 else advice)

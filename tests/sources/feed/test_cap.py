@@ -11,9 +11,9 @@ from mmos_tui.debug.run_until import to_breakpoint
 from mmos_tui.debug.session import Session
 from mmos_tui.history import recorder
 from mmos_tui.history.saved_runs import RunFolder, list_saved_runs
+from mmos_tui.sources.feed.control import feed_session
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.opening import open_input
-from mmos_tui.sources.feed.source import feed_session
 from mmos_tui.sources.feed.started_game import StartedGame
 from tests.support.debugger import Debugger
 from tests.support.feeds import as_bytes, take_until, wait_until
