@@ -70,7 +70,7 @@ def verify(
     if as_json:
         found = {"difference": first, "behaviour": behaviour, "command": command}
         scope = {"spans": verdict.spans, "reload": verdict.reload}
-        more = {"timeline": verdict.timeline, "early_end": verdict.early_end} if game else {}
+        more = {"timeline": verdict.timeline, "early_end": verdict.early_end}
         answer([json_text({"same": is_same, **scope, **found, **more})], 0 if is_same else 1)
 
     lines = [] if game else _scope_lines(verdict)

@@ -111,7 +111,7 @@ def test_a_feed_has_fights(record):
 def test_what_cannot_work_says_why_in_one_line(record):
     result = mmos("verify", record(skirmish()))
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "feed" in result.stderr and result.stderr.count("\n") == 1
+    assert "game" in result.stderr and result.stderr.count("\n") == 1
 
 
 def test_no_episode_is_passed_over_in_silence(record):

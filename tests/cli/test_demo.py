@@ -146,7 +146,7 @@ def test_a_brain_that_fails(tmp_path):
 
 
 def test_two_runs_give_the_same_bytes_in_any_environment():
-    lines = "caption Look\nkey space r down enter i escape w w ? escape m m tab z\n:why-not rest"
+    lines = "caption Look\nkey space r up enter i escape w w ? escape m m tab z\n:why-not rest"
     assert run(lines).exit_code == 0
     odd = {"PYTHONHASHSEED": "5", "LC_ALL": "C", "NO_COLOR": "1", "TERM": "dumb", "COLUMNS": "33"}
     subprocess.run([*MMOS, "demo", "a.demo", "b.cast"], env=os.environ | odd, check=True)

@@ -35,7 +35,7 @@ def test_the_manuals_first_example_is_three_lines_and_shows_an_orc():
     code = examples("feeds.md", "python")[0]
     assert len(code.splitlines()) == 3
     with feed("--speed", "max", "--", sys.executable, "-c", code) as terminal:
-        terminal.until(r"(?s)tick 299.*orc #1.*250t flee")
+        terminal.until(r"(?s)tick 299.*orc #1.*250t was hunt → flee")
         quit_app(terminal)
 
 
@@ -47,7 +47,7 @@ def test_a_waiting_game_stops_at_a_breakpoint_steps_and_is_saved():
         terminal.send(".")
         terminal.until(r"tick 51 +lockstep")
         terminal.send(":set hp 1\r")
-        terminal.until("another game")
+        terminal.until("does not take :set")
         quit_app(terminal)
     assert json.loads(mmos("state", "run.mmos").stdout)["actors"][0]["hp"] == 300 - 51
     with Terminal([*MMOS, "resume"], SIZE) as terminal:

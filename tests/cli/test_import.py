@@ -76,7 +76,7 @@ def test_with_no_usable_line_an_old_recording_is_left_alone(tmp_path, lines, wor
         ("feed --follow -- game", "--follow is for a file"),
         ("feed --break 1,2 -- game", "comma"),
         ("feed game.jsonl", "needs a terminal"),
-        ("verify run.mmos", "comes from a feed"),
+        ("verify run.mmos", "-- COMMAND"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, words, message):

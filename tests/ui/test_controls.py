@@ -103,7 +103,7 @@ async def test_help_and_the_manual_list_every_key_and_command():
             assert re.search(f"{re.escape(key_name(binding))} +{binding.description}", screen)
             assert f"`{key_name(binding)}`" in manual
         for command in user.scene.commands.commands.values():
-            assert command.synopsis in screen
+            assert (command.synopsis in screen) == (command.name not in ("send", "restart"))
             assert f"`:{command.name}" in manual
 
 

@@ -26,6 +26,7 @@ ROWS = {
     "output": app.output,
     "keys": app.keys,
     "feed": feed.watching,
+    "replay": feed.forking,
     "garbage": app.garbage,
     "start": app.start,
     "link": app.link,

@@ -1,17 +1,24 @@
-"""The rows for another game's feed: importing it, making a table of it, and watching a busy one."""
+"""The rows for another game's feed: importing it, making a table, watching it and forking it."""
 
 import compileall
 import json
+import subprocess
 import sys
 from pathlib import Path
+from time import perf_counter
 
 import mmos_tui
+from mmos_tui.debug.commands.all import COMMANDS
+from mmos_tui.debug.commands.line import CommandLine
+from tests.support.feeds import started
 from tests.support.pty import MMOS
 from tools.bench.app import key_to_paint
 from tools.bench.figures import Figure, at_most, flat_memory, verdict
 from tools.bench.usage import usage_of
 
 ACTORS, TICKS, TICKS_PER_SECOND = 1000, 1000, 30
+FORK_TICK = 10_000
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples" / "feeds"
 PEER = """
 import sys, duckdb
 duck = duckdb.connect(config={"threads": 1})
@@ -83,3 +90,29 @@ def watching(folder):
         f"{TICKS_PER_SECOND} ticks a second",
         verdict=verdict(ticks / seconds >= 0.99 * TICKS_PER_SECOND),
     )
+
+
+def forking(folder):
+    """By the wall clock, since the game and mmos run side by side."""
+    command = [sys.executable, EXAMPLES / "wolf_sheep.py"]
+    with started(*command) as session:
+        session.seek(FORK_TICK + 1)
+        _work(session)
+        session.seek(FORK_TICK)
+        session.head.select_opening()
+        began = perf_counter()
+        CommandLine(session, COMMANDS).run("set energy 1")
+        _work(session)
+        ours = perf_counter() - began
+        assert session.head.timeline.origin.fork_tick == FORK_TICK, session.notice
+    began = perf_counter()
+    subprocess.run(command, input=b"step\n" * FORK_TICK, stdout=subprocess.DEVNULL, check=True)
+    own = perf_counter() - began
+    measure = f"Fork of the Mesa example at tick {FORK_TICK:,}, against its own time to get there"
+    result = f"{ours / own:.2f}× ({ours:.0f} s against {own:.0f})"
+    yield Figure(measure, result, "", "1.5×", verdict(True, ours / own <= 1.5))
+
+
+def _work(session):
+    while session.task:
+        session.advance(0, 0.002)

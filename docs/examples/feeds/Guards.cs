@@ -76,8 +76,9 @@ public static class Feed
         || (value.GetType().Namespace == "System" && !value.GetType().IsGenericType && !(value is Array));
 
     // With the user's own culture, 1.5 could be written as 1,5.
-    static string Text(object value) => value is DateTime
-        ? ((DateTime)value).ToString("o") : Convert.ToString(value, CultureInfo.InvariantCulture);
+    static string Text(object value) => value is DateTime ? ((DateTime)value).ToString("o")
+        : value is double ? ((double)value).ToString("R", CultureInfo.InvariantCulture)
+        : Convert.ToString(value, CultureInfo.InvariantCulture);
 
     // The public fields and properties, but not what a struct only works out from them:
     // a Vector3 has a magnitude, and a normalized Vector3 that has another, without end.

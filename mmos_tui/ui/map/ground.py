@@ -171,7 +171,7 @@ def _glyphs(looks: tuple[Look, ...]) -> Iterator[str]:
 
 
 def _narrowed(text: str) -> str:
-    return "·" if text.startswith("・") else normalize("NFKC", text)
+    return "·" if text.startswith("\N{KATAKANA MIDDLE DOT}") else normalize("NFKC", text)
 
 
 def textures_at(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:

@@ -151,7 +151,7 @@ def test_actors_that_outgrow_a_recording_are_removed_largest_first(monkeypatch):
 def reopened(tmp_path, monkeypatch):
     """Imports a feed and opens its recording, with every limit on size made much smaller."""
     monkeypatch.setattr("mmos_tui.history.format.packing.MAX_UNPACKED_BYTES", 12_000)
-    monkeypatch.setattr("mmos_tui.sources.feed.reader._BLOCK_EVENT_BYTES", 5000)
+    monkeypatch.setattr("mmos_tui.sources.feed.writer._BLOCK_EVENT_BYTES", 5000)
     monkeypatch.setattr(limits, "LOOKS_BYTES", 5000)
 
     def reopened(lines):
@@ -193,6 +193,7 @@ def test_the_manual_gives_the_real_limits():
         limits.FIELDS,
         limits.STATE_BYTES,
         limits.LOOKS_BYTES,
+        limits.COMMANDS,
         shape.MAX_SHAPES,
         shape.MAX_POINTS,
         limits.MAP_SIDE,

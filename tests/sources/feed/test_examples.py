@@ -1,15 +1,23 @@
 """Each example feed is stepped in lockstep, and compared with a separate run of the real game."""
 
 import json
+import re
 import runpy
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from mmos_tui.analysis.diff.compare import compare
+from mmos_tui.debug.commands.all import COMMANDS
+from mmos_tui.debug.commands.line import CommandLine
+from mmos_tui.debug.trying import trying
 from mmos_tui.model.motion import tile_of
-from tests.support.feeds import read_feed, started, step
+from mmos_tui.query.scanning import Scan
+from mmos_tui.query.search import finish
+from tests.support.feeds import advance_until, read_feed, started, step
 from tests.support.headless import DOCS, mmos
 
 EXAMPLES = DOCS / "examples" / "feeds"
@@ -221,3 +229,76 @@ def test_a_game_in_godot(tmp_path, monkeypatch):
     north, _ = journal.game.views(journal.timeline().frame(9))
     assert (north.position, north.activity, north.shapes[0].heading) == ((30, 0), "walk", 0)
     assert mmos("check", recording).exit_code == 0
+
+
+def typed(session, *lines):
+    for line in lines:
+        CommandLine(session, COMMANDS).run(line)
+        advance_until(session, lambda: session.task is None)
+        assert not session.notice or session.notice.tone != "error", session.notice
+
+
+def assert_it_forks(session, actor, field, other):
+    """Setting a field in the past to what it is changes nothing, and to another value does."""
+
+    def future_with(value):
+        typed(session, "timeline 1", "goto 4t", f"set {actor} {field} {value}", "goto 12t")
+        timeline = session.head.timeline
+        assert timeline.origin.fork_tick == 4
+        return [state(timeline.frame(tick)) for tick in range(5, 13)]
+
+    state = session.head.game.state
+    typed(session, "goto 12t", "goto 4t")
+    original = [state(session.head.timeline.frame(tick)) for tick in range(5, 13)]
+    assert future_with(views(session)[actor].values()[field]) == original
+    assert future_with(other) != original
+    assert_no_bad_line(session)
+
+
+def test_the_babyai_bot_forks():
+    with started(sys.executable, EXAMPLES / "babyai.py", "BabyAI-BossLevel-v0", 2) as session:
+        typed(session, "goto 4t")
+        x, y = tile_of(session.head.view.at)
+        free = next(n for n in (x + 1, x - 1) if look_at(session, n, y).glyph == "·")
+        assert_it_forks(session, "bot", "x", free)
+
+
+def test_mesas_model_forks():
+    with started(sys.executable, EXAMPLES / "wolf_sheep.py", 5) as session:
+        typed(session, "goto 4t")
+        assert_it_forks(session, next(iter(views(session))), "energy", 0)
+
+
+@needs_mono
+def test_the_game_in_c_sharp_forks_and_reads_any_value(tmp_path):
+    subprocess.run(["mcs", f"-out:{tmp_path}/G.exe", EXAMPLES / "Guards.cs"], check=True)
+    with started("mono", tmp_path / "G.exe") as session:
+        CommandLine(session, COMMANDS).run('set Bo x {"a": [1e3, null, "é\\"]"], "b": true}')
+        advance_until(session, lambda: session.task is None)
+        assert "can be set, to numbers" in session.notice.text
+        session.notice = None
+        assert_it_forks(session, "Bo", "x", -2.5)
+
+
+def test_the_behaviour_tree_takes_a_trial_and_restarts_after_an_edit(tmp_path):
+    def first_difference(old, new):
+        game = session.head.game
+        found = finish(compare([Scan(game, old)], [Scan(game, new)]))
+        return found.tick, [side.doing for side in found.decision.sides]
+
+    script = Path(shutil.copy(EXAMPLES / "behaviour_tree.py", tmp_path))
+    with started(sys.executable, script) as session:
+        typed(session, "goto 6t")
+        old, new = finish(trying(session, "unload"))
+        assert first_difference(old, new) == (6, ["sweep", "empty bin"])
+        script.write_text(script.read_text().replace('"%", 20)', '"%", 50)'))
+        new = finish(session.source.restart(old, 30))
+        assert first_difference(old, new) == (6, ["sweep", "charge"])
+
+
+def test_the_manuals_game_takes_set(tmp_path):
+    blocks = re.findall(r"(?s)```python\n(.*?)```", (DOCS / "feeds.md").read_text())
+    (code,) = (block for block in blocks if "commands" in block)
+    assert code.count("# new") == 6
+    with started(sys.executable, "-c", code) as session:
+        assert_it_forks(session, "orc", "hp", 5)
