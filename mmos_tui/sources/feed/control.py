@@ -188,7 +188,7 @@ class GameSource(FeedSource, ForkingSource):
     def _place_words(self, head: Playhead, clock: Clock) -> str:
         if head.timeline.after or head.timeline is self._timeline:
             return super()._place_words(head, clock)
-        return f"game is on {self._timeline.id}"
+        return f"game on timeline {self._timeline.id}"
 
     @contextmanager
     def _another_game(self) -> Iterator[Intake]:
