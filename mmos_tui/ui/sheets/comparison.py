@@ -98,7 +98,7 @@ class ComparisonSheet(Page):
         ]
         lead = f"For {self._everybody}, timeline {self._timelines[1].id} has"
         if not items:
-            return wrap(f"{lead} the same totals.", width, DIM)
+            return wrap(f"{lead} the same outcomes.", width, DIM)
         return flow([[ink(lead, DIM)], *items], width)
 
     def _outcomes(self) -> tuple[dict[str, float], dict[str, float]]:
