@@ -18,9 +18,12 @@ DEBUGGER_WORDS = {
     "pin": "An expression whose value stays on the screen, with a small chart of its past.",
     "bookmark": "A name for a moment. It is saved with the run, so it can be a note to others.",
     "timeline": "One history of a run. A fork, or a new episode of a feed, begins another.",
+    "fork": "A change made in the past. It begins a new timeline, and the old one is kept.",
     "recording": "A .mmos file that holds a run, to replay, search or export.",
     "director": "Selects whoever is most worth watching. AUTO shows while it is on.",
     "feed": "The JSON lines that another game prints so that mmos can debug its actors.",
+    "episode": "One round of another game. A new one begins when its ticks start again.",
+    "lockstep": "Another game runs in lockstep if it waits for mmos after each tick.",
 }
 # The words of the game that mmos comes with.
 GAME_WORDS = {
@@ -47,6 +50,5 @@ GAME_WORDS = {
     "faction": "The side that an adventurer is on. Those of other factions are its rivals.",
     "PvP": "Player versus player: adventurers of rival factions fight on marked ground.",
     "fun": "A score that rises with PvP kills and falls with PvP deaths. No rule reads it.",
-    "fork": "A change made in the past. It begins a new timeline, and the old one is kept.",
     "sweep": "Many runs over a range of seeds or settings, to measure what a change does.",
 }
