@@ -109,6 +109,9 @@ def nothing_usable(intake: Intake, path: Path | None) -> InputError:
         return InputError(f"{name} is empty. {example}")
     is_program = path.is_file() and os.access(path, os.X_OK)
     hint = f"\nTo start it as a game, write: mmos feed -- {name}" if is_program else ""
+    if not (is_program or intake.reader.problems.by_cause):
+        hint = "\nThe object must end its line, and have double quotes, as json.dumps writes it."
+        hint += "\nA table needs a header, and commas, semicolons or tabs between its columns."
     if not path.is_file():
         hint = "\nA table, indented JSON or a compressed log must be given as a file."
     return InputError(f"{name} has no usable line. {example}{hint}")

@@ -15,6 +15,7 @@ from mmos_tui.sources.feed.naming import CLOCKS, Naming, value_at
 from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.ordering import Ordering, seems_in_order
 from mmos_tui.sources.feed.reader import ABOUT_EPISODES, FeedReader
+from mmos_tui.sources.feed.seconds import is_in_milliseconds
 from mmos_tui.sources.feed.shapes import as_key
 from mmos_tui.sources.feed.unpacking import unpacked
 
@@ -143,7 +144,10 @@ class FinishedInput(FileInput):
     def _look_for_seconds(self, sample: list[Message]) -> None:
         """One fraction is a bad line, but a clock that is full of them counts seconds."""
         naming = self._naming
-        clock = naming.paths.get("tick", "tick")
+        time, clock = naming.paths.get("time"), naming.paths.get("tick", "tick")
+        if time and any(is_in_milliseconds(value_at(row, time)) for row in sample):
+            cause = f'"{time}" is so large that it is read as milliseconds since 1970'
+            self._notes.append(f"{cause}. To read it as ticks, add --field tick={time}.")
         ticks = {tick for row in sample if type(tick := value_at(row, clock)) in (int, float)}
         is_told = naming.has_hello or naming.has_wait or naming.options.fields.keys() & {*CLOCKS}
         if not is_told and sum(tick % 1 > 0 for tick in ticks) > max(1, len(ticks) / 4):

@@ -26,6 +26,8 @@ _USUAL = {
 }
 _PLACE = "(?:transform|world|global)?(?:pos|position|loc|location|coords?|translation)"
 _AXIS = re.compile(rf"({_PLACE})([xyz012])|()([xyz])(?:pos|position|coord|cor)?")
+_NUMBER = r"(?:[XYZxyz][=:] ?|np\.\w+\()?(-?\d+\.?\d*(?:e[-+]?\d+)?)\)?"
+_VECTOR = re.compile(rf"[(\[<]? *{_NUMBER}[, ]+{_NUMBER}(?:[, ]+{_NUMBER})? *[)\]>]?")
 _DEPTH = 3
 _MOST_LISTED = 24
 _ABSENT: Any = object()
@@ -203,6 +205,7 @@ def value_at(value: Any, path: str, missing: Any = _ABSENT) -> Any:
     if type(value) is dict and path in value:
         return value[path]
     for part in path.split("."):
+        value = _as_vector(value)
         if type(value) is dict and part in value:
             value = value[part]
         elif type(value) is list and part in ("0", "1", "2")[: len(value)]:
@@ -212,18 +215,26 @@ def value_at(value: Any, path: str, missing: Any = _ABSENT) -> Any:
     return value
 
 
+def _as_vector(value: Any) -> Any:
+    """Text such as NumPy's `[1. 2.]` or Unreal's `X=1 Y=2 Z=3` is a list. The rest is as it was."""
+    match = type(value) is str and _VECTOR.fullmatch(value[: limits.NAME_CHARACTERS])
+    return [float(number) for number in match.groups() if number] if match else value
+
+
 def _remove(message: Message, path: str) -> None:
     """Remove what that path leads to, with the list that it is in, and any object left empty."""
     first, _, rest = (path, "", "") if path in message else path.partition(".")
     inner = message.get(first)
     if rest and type(inner) is dict:
         _remove(inner, rest)
-    if not (rest and inner and (type(inner) is dict or len(inner) > 3)):
+    if not (rest and inner and (type(inner) is dict or len(_as_vector(inner)) > 3)):
         message.pop(first, None)
 
 
 def _paths_in(fields: Message, depth: int) -> Iterator[str]:
     for name, value in fields.items():
+        if type(value) is str and re.fullmatch(_PLACE, _plain(name[: limits.NAME_CHARACTERS])):
+            value = _as_vector(value)
         if type(value) is dict and depth > 1:
             yield from (f"{name}.{path}" for path in _paths_in(value, depth - 1))
         elif type(value) is list and len(value) in (2, 3) and type(value[0]) in (int, float):

@@ -18,9 +18,10 @@ from mmos_tui.sources.feed.shapes import as_key, as_name
 _MEGABYTES = 64
 _PROBES, _PROBE_BYTES = 64, 2**17
 _MOST_DIP_LINES = 50_000
+_OPENING_ROWS = 10_000
 _BEFORE_ALL = -(2**82)  # the moment of the lines above the first tick
 _TICK = re.compile(rb'"tick"\s*:\s*(\d{1,16})')
-_COLUMNS = dict.fromkeys(("line", "size", "start", "actor", "guessed"), "bigint") | {
+_COLUMNS = dict.fromkeys(("line", "size", "start", "actor", "life", "guessed"), "bigint") | {
     "moment": "hugeint",
     "sent": "double",
 }
@@ -56,7 +57,24 @@ class _Row:
     key: Key | None
     moment: int
     sent: float  # its `episode` field
+    life: int  # how often its id has been used before
     guessed: int = 0
+
+
+class _Lives:
+    """A table cannot say `gone`, so a reused id shows as a gap and then another kind or name."""
+
+    def __init__(self) -> None:
+        self.are_real = True  # they are not if a kind also changes with no gap, as an event's does
+        self._latest: dict[Key | None, tuple[object, int, int, int]] = {}
+
+    def see(self, key: Key | None, identity: object, moment: int) -> int:
+        was, before, wait, life = self._latest.get(key, (identity, moment, 0, 0))
+        if was != identity and moment >= before:
+            self.are_real &= moment - before > wait
+            life += 1
+        self._latest[key] = identity, moment, max(0, moment - before), life
+        return life
 
 
 class Ordering:
@@ -69,25 +87,37 @@ class Ordering:
         self.has_moments = False
         self._is_literal = naming.options.episodes or naming.has_wait  # a lower tick is never late
         self._all_have_episodes = not self._is_literal
-        is_mixed, is_sent_mixed, has_dips, last = False, False, False, None
+        self._lives, self._has_gone_back = _Lives(), False
+        is_mixed, is_sent_mixed, last = False, False, None
+        opening, has_repeats, falls, most_falls = set[tuple[Key | None, int]](), False, 0, 0
         for row in self._with_episodes(self._rows(lines)):
+            if naming.is_table and row.key is not None:
+                has_repeats |= (row.key, row.moment) in opening
+                if len(opening) < _OPENING_ROWS:
+                    opening.add((row.key, row.moment))
+            if last and row.moment != last.moment:
+                falls = falls + 1 if row.moment < last.moment else 0
+                most_falls = max(most_falls, falls)
             if last:
-                has_dips |= row.moment < last.moment
                 is_mixed |= (row.guessed, row.moment) < (last.guessed, last.moment)
                 is_sent_mixed |= (row.sent, row.moment) < (last.sent, last.moment)
             last, actor = row, "" if row.key is None else hash(repr(row.key))
-            place = f"{row.line},{row.size},{row.start},{actor}"
+            place = f"{row.line},{row.size},{row.start},{actor},{row.life}"
             self._keys.write(f"{place},{row.guessed},{row.moment},{row.sent}\n")
         # In a log whose ticks only rise, `episode` is a stat like any other.
-        self.is_by_field = self._all_have_episodes and (has_dips or naming.is_table)
-        self.is_mixed = is_sent_mixed if self.is_by_field else is_mixed
+        self.is_by_field = self._all_have_episodes and (most_falls > 0 or naming.is_table)
+        # A game that starts again repeats its first ticks, though seldom its times in seconds.
+        is_no_restart = not has_repeats and (most_falls > 1 or "time" not in naming.paths)
+        self._is_shuffled = naming.is_table and self._has_gone_back and is_no_restart
+        self.is_mixed = is_sent_mixed if self.is_by_field else is_mixed or self._is_shuffled
 
     def sorted_lines(self) -> Generator[tuple[float, int, str, bool], None, None]:
         """Yield each line's episode, number and text, and whether it is its actor's last."""
-        episode = "sent" if self.is_by_field else "guessed"
+        episode = "sent" if self.is_by_field else "0 * guessed" if self._is_shuffled else "guessed"
+        actor = "actor, life" if self._lives.are_real and not self._is_shuffled else "actor"
         # A window function would be plainer, but runs out of memory where this spills.
         place = f"moment * {2**40} + line"
-        lasts = f"select max({place}) from keys where actor is not null group by {episode}, actor"
+        lasts = f"select max({place}) from keys where actor is not null group by {episode}, {actor}"
         is_last = f"{place} in ({lasts})" if self._snapshots else "false"
         with database(_MEGABYTES, "It could not be sorted.") as (db, folder):
             self._texts.flush()
@@ -129,7 +159,11 @@ class Ordering:
                     sent = ranks.setdefault(as_name(episode), len(ranks)) + 0.5
             size = self._texts.write(line.encode(errors="surrogatepass"))
             key = as_key(value_at(message, paths.get("id", "id"), None))
-            yield _Row(self.line_count, size, start, key, moment, sent)
+            life = 0
+            if naming.is_table:
+                identity = [value_at(message, paths.get(ours, ours)) for ours in ("kind", "name")]
+                life = self._lives.see(key, identity, moment)
+            yield _Row(self.line_count, size, start, key, moment, sent, life)
             start += size
 
     def _with_episodes(self, rows: Iterator[_Row]) -> Iterator[_Row]:
@@ -143,6 +177,8 @@ class Ordering:
                     dip.append(row)
                     row = next(rows, None)
                 if self._is_literal or _starts_again(dip, row, before, first, latest):
+                    is_new_cast = latest.keys().isdisjoint(each.key for each in dip)
+                    self._has_gone_back |= not (self._is_literal or is_new_cast)
                     episode, first, latest = episode + 1, None, {}
             for each in dip:
                 each.guessed, before = episode, each.moment

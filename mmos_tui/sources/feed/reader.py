@@ -441,5 +441,7 @@ def _checked_tick(tick: object) -> int:
     if type(tick) is not int or not 0 <= tick <= limits.TICK:
         cause = '"tick" must be a whole number, from 0 up to 2^53 - 1'
         hint = " If it is in seconds, add --field time=tick." if type(tick) is float else ""
+        if type(tick) is str:
+            hint = " For seconds, 12:00:30 or 2025-03-01T12:00:30, use --field time=NAME."
         raise BadLine(cause, f"This is {as_name([tick])[1:-1]}, so the line is skipped.{hint}")
     return tick

@@ -8,14 +8,21 @@ _MICRO, _MILLI, _SECOND = 10**3, 10**6, 10**9  # in nanoseconds
 _CALENDAR = 10**8 * _SECOND  # a later time is a date, since no game runs for three years
 
 
+def is_in_milliseconds(time: object) -> bool:
+    """Whether it is a date as Java and JavaScript give it. As seconds it would be 30,000 years."""
+    return isinstance(time, int | float) and 1e12 <= time < 1e13
+
+
 def nanoseconds(time: object) -> int | None:
-    """For a number of seconds, or a date in ISO form. Anything else gives None."""
+    """For a number of seconds, or a date or a time of day in ISO form. Anything else gives None."""
     if type(time) is str:
         with suppress(ValueError):
-            date = datetime.fromisoformat(time)
+            date = datetime.fromisoformat(f"1970-01-01T{time}" if time[2:6:3] == "::" else time)
             time = date.replace(tzinfo=date.tzinfo or UTC).timestamp()
     if not isinstance(time, int | float) or type(time) is bool or not abs(time) < 1e15:
         return None
+    if is_in_milliseconds(time):
+        return round(time * 1e3) * _MICRO
     # In a large number, the last digits are only noise.
     return round(time * _SECOND) if abs(time) < 1e6 else round(time * 1e6) * _MICRO
 
@@ -46,6 +53,6 @@ class Seconds:
         step = (self._fine_step if self._is_fine else self._micro_step) or _SECOND
         if step % _MILLI:  # the clock shows more than three decimals only for a tick this short
             step = max(10**power for power in range(6) if step % 10**power == 0)
-        self._step = step
+        self._step = step if step < _CALENDAR else gcd(step, _SECOND)  # a lone date is no step
         if self._earliest and not 0 <= self._earliest < _CALENDAR:
             self.origin = self._earliest

@@ -57,7 +57,7 @@ def has_rows(head: str, header: int | None) -> bool:
     lines = head.splitlines()[header or 0 :][:_MOST_TITLE_ROWS]
     delimiter = max(_DELIMITERS, key=lines[0].count)
     alike = sum(line.count(delimiter) >= lines[0].count(delimiter) > 0 for line in lines[1:])
-    return 2 * alike >= len(lines) - 1 > 0
+    return "{" not in lines[0] and 2 * alike >= len(lines) - 1 > 0
 
 
 def from_json(file: IO[bytes], is_array: bool) -> IO[bytes]:
@@ -109,6 +109,10 @@ def from_csv(file: IO[bytes], skip: int, options: FeedOptions, notes: list[str])
         header = [name.strip() for name in next(csv.reader([titles], delimiter=delimiter), [])]
         if len(header) < 2:
             raise InputError(f"its columns cannot be told apart. {cure} Spaces will not do.")
+        if not any(_is_id(name, options) for name in header) and any(
+            map(_NUMBER.fullmatch, header[:2])
+        ):
+            raise InputError("it has no header. Add a first row of names, such as tick,id,x,y.")
         how = "auto_detect = false, header = false, buffer_size = 4000000"
         how += ", quote = '\"', escape = '\"'"
         columns = {f"c{index}": "varchar" for index in range(len(header))}

@@ -163,8 +163,9 @@ def test_the_flag_settles_a_decimal_mark(opened, mark, gold):
         (gzip.compress(as_bytes(ROWS))[:-20], "a.gz", "cut short"),
         (json.dumps(ROWS)[:-20], "a.json", "one list of objects"),
         (b"PAR1 and no more", "a.parquet", "not a Parquet file"),
+        ("0,0,1.5,walk\n1,0,2.5,walk\n", "a.csv", "no header"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_read_gets_its_cause_and_its_cure(opened, content, name, words):
     with pytest.raises(InputError) as caught:
@@ -228,6 +229,9 @@ def test_no_clock_is_inferred_for_a_feed_that_has_its_own(either, sign):
         ("time", [1e-7, 2e-7], ["00.0000001", "00.0000002"]),
         ("time", [1_700_000_000.1, 1_700_000_000.3], ["00.0", "00.2"]),
         ("time", ["2025-03-01T12:00:00", "2025-03-01T12:00:30"], ["00.0", "30.0"]),
+        ("time", [1_700_000_000_100, 1_700_000_000_300], ["00.0", "00.2"]),
+        ("time", ["00:00:01.5", "00:00:30"], ["01.5", "30.0"]),
+        ("time", ["2025-03-01T12:00:00"], ["00.0"]),
         ("tick", [0, 0.5, 1, 1.5], ["00.0", "00.5", "01.0", "01.5"]),
     ],
 )
@@ -314,3 +318,60 @@ def test_a_log_in_our_own_form_needs_no_database(tmp_path):
     result = subprocess.run([*words, tmp_path / "a.mmos"], capture_output=True, text=True)
     assert "in 2 episodes" in result.stdout
     assert "duckdb" not in result.stderr
+
+
+@pytest.mark.parametrize("clock", ["tick", "time"])
+@pytest.mark.parametrize("seed", [None, 1, 2, 3])
+def test_a_table_in_any_order_is_one_episode(opened, seed, clock):
+    rows = random.Random(seed).sample(ROWS, len(ROWS)) if seed else ROWS[::-1]
+    reader = opened(table(rows).replace("tick", clock))
+    assert episodes(reader) == expected()
+    assert any("--episodes" in words for words in reader.assumptions)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (table(ROWS[8:] + ROWS[:8]), 1),
+        (table(ROWS + ROWS), 2),
+        (table(steps("a0", "b0", "a1", "b1", "a2", "c0", "d0", "c1", "d1")), 2),
+        ("time,id\n0.01,a\n0.52,a\n1.03,a\n0.02,a\n0.51,a\n", 2),
+    ],
+)
+def test_a_table_that_starts_again_still_has_episodes(opened, text, count):
+    assert opened(text).episode_count == count
+
+
+@pytest.mark.parametrize(
+    ("kinds", "seen", "actors"),
+    [("ww..ss.ww", "ww..ss.ww", 3), ("ww..ww", "wwwwww", 1), ("mm.am.a", "mmmamma", 1)],
+)
+def test_a_reused_id_in_a_table_is_absent_between_its_lives(opened, kinds, seen, actors):
+    rows = [f"{tick},1,{kind}" for tick, kind in enumerate(kinds) if kind != "."]
+    rows += [f"{tick},2,tree" for tick in range(len(kinds))]
+    reader = opened("\n".join(["tick,id,type", *rows]))
+    (ticks,) = episodes(reader)
+    assert "".join(here[1]["kind"] if 1 in here else "." for here in ticks.values()) == seen
+    line = reader.recorder.journal.timeline()
+    everybody = (one for tick in ticks for one in line.frame(tick).entities.values())
+    assert len({one.id for one in everybody if type(one) is FeedActor and one.key == 1}) == actors
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[ 1.5 -2. ]", "X=1.500 Y=-2.000", "(1.50, -2.00)", "(np.float64(1.5), np.float64(-2.0))"],
+)
+def test_a_position_may_be_printed_as_text(either, text):
+    lines = [{"tick": 0, "id": 1, "pos": text, "score": "3 4"}, {"id": 2, "pos": "room 3 4"}]
+    assert episodes(either(lines)) == [
+        {0: {1: {"x": 1.5, "y": -2, "score": "3 4"}, 2: {"pos": "room 3 4"}}}
+    ]
+
+
+def test_a_date_in_milliseconds_is_said_to_be_one(opened):
+    assert "milliseconds" in " ".join(opened([{"time": 1_700_000_000_100, "id": 1}]).assumptions)
+
+
+def test_a_log_of_python_dicts_is_not_taken_for_a_table(tmp_path):
+    (tmp_path / "a.log").write_text("".join(f"INFO:root:{row}\n" for row in ROWS))
+    assert "json.dumps" in mmos("import", tmp_path / "a.log", tmp_path / "a.mmos").stderr
