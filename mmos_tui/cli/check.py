@@ -12,7 +12,7 @@ from mmos_tui.cli.progress import finish
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
-from mmos_tui.model.words import plural, who
+from mmos_tui.model.words import duration, plural, who
 
 if TYPE_CHECKING:
     from mmos_tui.analysis.check.findings import Finding
@@ -49,12 +49,14 @@ def check(
         raise InputError("--patience must be at least one tick.")
     findings: list[tuple[Finding, str]] = []
     hints: list[tuple[Hint, str]] = []
+    is_too_short = bool(start or end or patience)
     first, last = options.read_range(start, end, times)
     spans = options.spans_within(timelines, first, last)
     timelines = [timeline for timeline in timelines if timeline.spans(first, last)]
     for timeline in timelines:
         extent = max(first, timeline.oldest), min(last, timeline.newest)
         report = finish(scan.check(journal, timeline, first, last, ticks), "Checking", *extent)
+        is_too_short &= extent[1] - extent[0] < report.patience
         words = replay_words(file, timeline.id if has_episodes else timeline_id)
         findings += [
             (f, opening(words, f.tick, f.actor, journal.header.is_feed)) for f in report.findings
@@ -74,7 +76,11 @@ def check(
     scope = f"from {times.format(spans[0][0])} to {times.format(spans[-1][1])}"
     if has_episodes:
         scope = f"in {plural(len(timelines), 'episode')}"
-    answer([*_finding_lines(findings, times), f"{verdict} {scope}.", *_hint_lines(hints)], status)
+    lines = [*_finding_lines(findings, times), f"{verdict} {scope}."]
+    if is_too_short:
+        needed = duration(times, report.patience, is_round=True)
+        lines.append(f"That is too short to be stuck in, which takes {needed}. Lower --patience.")
+    answer([*lines, *_hint_lines(hints)], status)
 
 
 def _finding_lines(findings: "list[tuple[Finding, str]]", times: TimeScale) -> list[str]:

@@ -125,6 +125,7 @@ class FeedWatcher(Watcher):
         before, subject.me = subject.me, me
         sent, hp, was = me.fields, me.fields.get("hp"), before.fields.get("hp")
         has_revived = isinstance(hp, int | float) and isinstance(was, int | float) and hp > 2 * was
+        has_revived |= _is_down(before) and not _is_down(me)
         if has_revived or before.is_dead or _doing(before).is_carried or _doing(me).is_carried:
             subject.carried_until = tick + 1
         if subject.node and not _doing(me, subject.node).moves and _is_news(subject, sent):
@@ -143,7 +144,10 @@ class FeedWatcher(Watcher):
             subject.gait, subject.lost_at, subject.trail = Gait(at, tick), None, None
         elif at != subject.gait.at:
             self._world = self._world or Ground(at)
-            if not subject.gait.step_to(at, tick, self._world):
+            gait = subject.gait
+            is_leap = not gait.step_to(at, tick, self._world)
+            # Among the tiny steps of a tremble, some are many times the rest.
+            if is_leap and gait.steps[-1] > max(self._spot(gait), gait.reach / 2):
                 subject.trail = None
 
     def _follow(self, subject: _Subject, tick: int) -> None:
@@ -177,7 +181,7 @@ class FeedWatcher(Watcher):
 
     def _should_get_on(self, subject: _Subject, doing: Meaning, aim: Aim | None) -> bool:
         me, gait = subject.me, subject.gait
-        if me.is_dead or subject.lost_at is not None:
+        if _is_down(me) or subject.lost_at is not None:
             return False
         if subject.node and not doing.stays and not me.target:
             return True
@@ -282,6 +286,13 @@ class FeedWatcher(Watcher):
         for flicker in (self._choices, self._on_the_spot, self._targets):
             flicker.forgive(subject.me.id)
         self._failures.forget(subject.me.id)
+
+
+def _is_down(me: FeedActor) -> bool:
+    """Many games send no `death`, and leave a corpse in the state that it died in."""
+    health = me.fields.get("hp", me.fields.get("health"))
+    is_spent = isinstance(health, int | float) and health <= 0
+    return me.is_dead or is_spent or me.fields.get("alive") is False
 
 
 def _doing(me: FeedActor, node: str = "") -> Meaning:

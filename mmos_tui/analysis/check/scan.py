@@ -21,6 +21,7 @@ _LEAST_PATIENCE, _LEAST_BUILT_IN_PATIENCE = 20, 100  # in ticks
 class CheckReport(NamedTuple):
     findings: list[Finding]  # in the order in which they began
     hints: list[Hint]
+    patience: int
 
 
 def check(
@@ -45,7 +46,7 @@ def check(
             watcher = FeedWatcher(scan, findings, start, end)
         yield from _watch(scan, watcher, tally, start, end)
     idle = never_won(scan, tally) if tally else ()
-    return CheckReport(findings.in_order(), [*idle, *hints.worth_giving()])
+    return CheckReport(findings.in_order(), [*idle, *hints.worth_giving()], findings.patience)
 
 
 def _usual_patience(scan: Scan) -> int:

@@ -8,8 +8,8 @@ import pytest
 from mmos_tui.analysis.check.findings import Fault
 from mmos_tui.analysis.check.scan import check
 from mmos_tui.model.events import Decision
-from tests.support.feeds import feed_journal
-from tests.support.headless import finish
+from tests.support.feeds import feed_journal, feed_recording
+from tests.support.headless import finish, mmos
 
 # The game's units in a metre, its ticks in a second, and the seconds that it runs for.
 GAMES = [(1, 10, 60), (0.01, 30, 36), (100, 4, 200)]
@@ -66,6 +66,11 @@ def commuting(t):
 FAULTY = {
     "against a wall": (Fault.STUCK, 10, lambda t: {"state": "walk", "x": min(t, 10)}),
     "trembles": (Fault.STUCK, 0, lambda t: {"state": "walk", "x": noise(t), "y": noise(-t - 1)}),
+    "shakes against a wall": (
+        Fault.STUCK,
+        10,
+        lambda t: {"state": "walk", "x": min(t, 10) + random.Random(t).uniform(-0.004, 0.004)},
+    ),
     "repaths": (Fault.STUCK, 0, lambda t: {"path": [[9, 9]], **event("repath", count=t)}),
     "bumps": (Fault.STUCK, 0, lambda t: {"state": "walk", **event("bump", time=t)}),
     "paces on a grid": (Fault.PACES, 0, lambda t: {"state": "flee", "x": int(2 * t) % 2}),
@@ -98,6 +103,8 @@ FAULTY = {
 HEALTHY = {
     "pauses": lambda t: {"state": "walk", "x": max(t, 12)},
     "waits within a goal": lambda t: {"goals": [{"kind": "Explore", "children": ["Wait"]}]},
+    "lies dead": lambda t: {"state": "chase", "x": min(t, 5), "hp": 9 * (t < 5)},
+    "is not alive": lambda t: {"state": "chase", "x": min(t, 5), "alive": t < 5},
     "crawls": lambda t: {"state": "walk", "x": t / 500},
     "climbs": lambda t: {"state": "move", "z": t},
     "commutes": commuting,
@@ -185,3 +192,9 @@ def test_a_change_of_target_is_a_decision():
     events = feed_journal(lines).episodes()[0].events()
     decisions = [(e.tick, e.intent, e.label, e.reason) for e in events if type(e) is Decision]
     assert decisions == [(0, "aim", "a", None), (2, "aim", "b", "target was a")]
+
+
+def test_a_range_too_short_to_be_stuck_in_says_so(tmp_path):
+    path = feed_recording(tmp_path / "a.mmos", walker(600, 0))
+    assert "takes 200t. Lower --patience" in mmos("check", path, "--from", "500").stdout
+    assert "--patience" not in mmos("check", path, "--from", "300").stdout
