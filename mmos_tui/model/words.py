@@ -54,6 +54,8 @@ def duration(times: TimeScale, ticks: int, is_round: bool = False) -> str:
         return f"{minutes // 60}h {minutes % 60:02}m"
     if minutes >= 2:
         return f"{minutes}m {rest:02}s"
+    if 0 < seconds < 0.095:
+        return f"{seconds * 1000:.2g} ms"
     return f"{seconds:.0f} s" if is_round and seconds >= 3 else f"{seconds:.1f} s"
 
 

@@ -101,3 +101,14 @@ async def test_findings_are_marks_that_a_key_visits(tmp_path):
         await user.press("f")
         assert user.head.view.name == "edgy" and 200 <= user.head.tick <= 202
         assert "edgy #2 keeps changing its mind" in user.screen
+
+
+async def test_a_log_in_seconds_opens_at_a_scale_that_shows_it(tmp_path):
+    lines = [{"time": n / 60, "id": "orc", "state": ["hunt", "flee"][n // 300]} for n in range(600)]
+    async with opened(session=replay_session(feed_recording(tmp_path / "a.mmos", lines))) as user:
+        await user.press("r")
+        assert re.search("╺flee━", user.panel("#lanes"))
+        await user.press(*"ZZZZZ")
+        assert re.search(r"╷00:00\.2.*8\.2 ms a cell", user.panel("#lanes"), re.S)
+        await user.press("s", "/", "o", "enter")
+        assert "/ o  by name" in user.panel("#lanes")

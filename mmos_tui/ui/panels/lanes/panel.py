@@ -21,7 +21,7 @@ from mmos_tui.ui.keys import bind
 from mmos_tui.ui.panels.actors import glyph_of
 from mmos_tui.ui.panels.lanes.findings import Checker
 from mmos_tui.ui.panels.lanes.roster import SURVEYED, columns_for, doing_words, matching
-from mmos_tui.ui.panels.lanes.strip import Window, axis, lane
+from mmos_tui.ui.panels.lanes.strip import Window, axis, lane, usual_stride
 from mmos_tui.ui.scene import Scene
 from mmos_tui.ui.sheets.table import Table
 from mmos_tui.ui.theme import DIM, FAINT, KEY, STRONG, TEXT
@@ -58,7 +58,7 @@ class LanesPanel(Table[ActorView]):
         self._is_only_finding = False  # it was opened to find somebody, and closes once it has
         self._listed: tuple[object, list[ActorView]] = (None, [])
         self._window, self._left, self._name_cells, self._doing_cells = Window(), 0, 0, 0
-        self._stride = self._window.stride
+        self._stride = 0  # until the user zooms
         self._lanes: tuple[object, dict[int, Line]] = None, {}
         self._checker = Checker()
 
@@ -121,8 +121,9 @@ class LanesPanel(Table[ActorView]):
         self._name_cells = max(self._name_cells, *names, 0)
         self._left = min(self._name_cells, max(17, width // 4)) + self._doing_cells + by.width
         cells = max(1, width - 1 - self._left)
+        stride = self._stride or usual_stride(head.game.times)
         self._window = self._window.around(
-            head.tick, timeline.oldest, timeline.newest, cells, self._stride
+            head.tick, timeline.oldest, timeline.newest, cells, stride
         )
         self.scene.activities.catch_up()
         self._checker.ask(head.journal, timeline, self.session.clock.running)
@@ -131,15 +132,16 @@ class LanesPanel(Table[ActorView]):
 
         everyone = len(self.scene.views)
         count = (
-            plural(everyone, "actor") if len(items) == everyone else f"{len(items)} of {everyone}"
+            plural(everyone, "actor")
+            if len(items) == everyone
+            else f"{len(items):,} of {everyone:,}"
         )
         self.label(f"Lanes · {count}", self._problem or self._footnote())
+        lead = [ink(f"by {by.name}{'↓' if by.is_count != self.order[1] else '↑'}", FAINT)]
         if self._is_typing:
             lead = [ink("/ ", KEY), *self._editor.line(self._left - 3)]
         elif self._editor.text:
-            lead = [ink("/ ", KEY), ink(self._editor.text, STRONG)]
-        else:
-            lead = [ink(f"by {by.name}{'↓' if by.is_count != self.order[1] else '↑'}", FAINT)]
+            lead = [ink("/ ", KEY), ink(self._editor.text, STRONG), ink("  "), *lead]
         return [
             [ink(" "), *fit(lead, self._left), *self._marked(axis(self._window, head.game.times))]
         ]

@@ -15,7 +15,7 @@ from mmos_tui.ui.ink import Line, ink
 _USUAL_STRIDE = 16
 _FLICKER = "▞"
 _QUIET = {NOT_FIGHTING: "·", OFFLINE: "·", DECIDING: "·", DEAD: "─"}
-_ROUND_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+_ROUND_SECONDS = (0.01, 0.05, 0.2, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 _MARGIN_SHARE = 8  # the window moves on once the playhead is within this part of its edge
 
 
@@ -43,6 +43,11 @@ class Window(NamedTuple):
         elif (stride, cells) != self[1:] or not margin <= cell - start < cells - margin:
             start = min(cell - cells // 2, newest // stride - cells * 4 // 5)
         return Window(max(low, start) * stride, stride, cells)
+
+
+def usual_stride(times: TimeScale) -> int:
+    """A log in seconds may have ticks of a microsecond, so a cell is never under 0.2 s."""
+    return max(_USUAL_STRIDE, 1 << times.ticks(0.2).bit_length())
 
 
 def lane(activities: Activities, actor: ActorView, window: Window) -> Line:
@@ -79,7 +84,9 @@ def axis(window: Window, times: TimeScale) -> Line:
     step = next(step for step in steps if step >= least)
     line = [ink(" ")] * window.cells
     for tick in range(window.first + -window.first % step, window.tick_at(window.cells), step):
-        cell, text = window.cell_of(tick), f"╷{times.format(tick).partition('.')[0]}"
+        cell, text = window.cell_of(tick), f"╷{times.format(tick)}"
+        whole, _, fraction = text.partition(".")
+        text = f"{whole}.{fraction[:2]}" if fraction and step < times.ticks(1) else whole
         if cell + len(text) <= window.cells:
             line[cell : cell + len(text)] = [ink(glyph, theme.DIM) for glyph in text]
     return line
