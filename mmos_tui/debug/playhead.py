@@ -154,7 +154,11 @@ class Playhead:
             before = self.frame
         tick = timeline.nearest(tick, backwards=tick < self.tick)
         timeline.frame(tick)  # a frame that cannot be read leaves the playhead where it is
+        was = before and timeline is not self.timeline and before.entities.get(self.selected or 0)
         self.previous, self.timeline, self.tick = before, timeline, tick
+        if type(was) is FeedActor:  # since a fork, its number may have gone to another actor
+            ids = {e.key: e.id for e in self.frame.entities.values() if type(e) is FeedActor}
+            self.selected = ids.get(was.key, None if was.id in ids.values() else was.id)
 
     def step_on(self) -> None:
         """Go to the next tick that is kept, without the cost of reading its frame."""

@@ -60,6 +60,9 @@ class Session:
         self._may_pass_the_end = False
         self._keeps_up = False  # with a self-paced source, whatever the speed
         self._is_waiting = False  # for a tick that the source does not have yet
+        # Where the clock last asked for one. It is shown even after a pause, or else a slow game
+        # would stand one tick ahead of the playhead, and a command would be a change in its past.
+        self._asked_from: tuple[Timeline, int] | None = None
 
     @property
     def hit(self) -> Match | None:
@@ -80,7 +83,9 @@ class Session:
 
     @property
     def _tick_is_due(self) -> bool:
-        return self.clock.owes_a_tick or (self._keeps_up and self.head.has_later_tick)
+        head = self.head
+        is_wanted = self._keeps_up or self._asked_from == (head.timeline, head.tick)
+        return self.clock.owes_a_tick or (is_wanted and head.has_later_tick)
 
     @property
     def status(self) -> str:
@@ -306,7 +311,7 @@ class Session:
 
     def forget_stop(self) -> None:
         """Clear the last hit, fault and task. Call it before any move that the user asks for."""
-        self.task = self.stop = self.fault = None
+        self.task = self.stop = self.fault = self._asked_from = None
         self._keeps_up = False
         # A replay stops at its end. Only a move that begins there carries it on.
         self._may_pass_the_end = self.head.is_at_newest
@@ -344,7 +349,10 @@ class Session:
     def _run_tick(self) -> None:
         head, tests = self.head, self.breakpoints.tests
         self.tester.start_from_here(tests)
+        self._asked_from = None
         if not self.has_next_tick():
+            if self.clock.running and not (self.task or self.source.is_self_paced):
+                self._asked_from = head.timeline, head.tick
             self._is_waiting = True
             self.clock.forgive()
             return

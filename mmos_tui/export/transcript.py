@@ -22,6 +22,7 @@ from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.text import printable
 from mmos_tui.ui.app import MmosApp
+from mmos_tui.ui.sheets.comparison import ComparisonSheet
 
 _PACE_SECONDS = 0.1
 _CANCELLING_KEYS = "key escape", "key space", "key ctrl+c"
@@ -98,6 +99,8 @@ class Transcript:
             lines, self._typing = self._jump_to(head.timeline, head.tick), []
         elif is_typing or was_refused or lines == ["key D"]:
             lines = []
+        if not (lines or session.task):
+            lines = self._arrival()
         if lines and self._typing:
             self._lines[opened_at:opened_at] = self._typing
         if session.task and self._search_line is None:
@@ -107,7 +110,7 @@ class Transcript:
         if session.clock.running != self._is_running and not lines:
             self._lines.append("do run" if session.clock.running else "do pause")
         self._is_running = session.clock.running
-        self._timeline, self._tick = head.timeline, head.tick
+        self._timeline, self._tick = self._timeline if session.task else head.timeline, head.tick
         if not self._has_clicked:
             self._selected = head.selected
 
@@ -118,9 +121,8 @@ class Transcript:
             return
         if self._search_line is not None and session.task is None:
             self._search_line, self._written_to = None, self._clock()
-            if self._prelude.is_fed and self._head.timeline is not self._timeline:
-                self._lines += self._jump_to(self._head.timeline, self._head.tick)
-            self._timeline = self._head.timeline
+            self._lines += self._arrival()
+            self._timeline, self._tick = self._head.timeline, self._head.tick
         if (timeline := self._head.timeline) is not self._timeline and self._search_line is None:
             if self._is_running and timeline.is_episode:  # the next episode has begun
                 self._play_to(self._timeline.newest)
@@ -140,7 +142,7 @@ class Transcript:
             else:
                 self._play_to(self._head.tick)
                 self._lines += [] if session.hit else ["do pause"]
-            self._is_running, self._written_to = False, self._clock()
+            self._is_running, self._written_to, self._tick = False, self._clock(), self._head.tick
 
     def finish(self) -> str:
         """Write the script, and return its name, length and size."""
@@ -157,7 +159,13 @@ class Transcript:
         if self._has_clicked and head.selected != self._selected and not session.director.is_on:
             # The map's camera may differ when the script plays, and a click may then miss.
             self._lines.append(f"do select #{head.selected}")
-        if self._has_clicked and not session.clock.running and head.tick != self._tick:
+        # A slow game may finish its tick after a pause.
+        may_drift = self._prelude.is_fed and not (session.hit or session.task)
+        if (
+            (self._has_clicked or may_drift)
+            and not session.clock.running
+            and head.tick != self._tick
+        ):
             self._lines.append(f"do goto {head.tick}t")
         self._has_clicked, self._is_running = False, session.clock.running
         if self._search_line is not None and session.task:
@@ -181,6 +189,15 @@ class Transcript:
             *([] if selected is None else [f"do select #{selected}"]),
             "do run" if is_running or session.clock.running else "do pause",
         ]
+
+    def _arrival(self) -> list[str]:
+        """Lines for where another game's fork, trial or restart has led, which no script makes."""
+        head, sheet = self._head, self._app.workbench.sheet
+        if not self._prelude.is_fed or head.timeline is self._timeline:
+            return []
+        pair = [each.id for each in sheet.timelines] if isinstance(sheet, ComparisonSheet) else ()
+        diff = [f"do diff {pair[0]} {pair[1]}"] if pair else []
+        return [*diff, *self._jump_to(head.timeline, head.tick)]
 
     def _command(self, text: str) -> list[str]:
         """The lines for a command that is about to be entered."""

@@ -211,7 +211,7 @@ class CommandEvent(Event, tag="command"):
     text: str
     actor: int | None = None
     sent: dict[str, Any] | None = None  # the JSON that another game was given
-    steps: int | None = None  # how often that game had been stepped by then
+    sent_at: tuple[int, int, int] | None = None  # its episode, its tick, and the steps within that
 
 
 BuiltInEvent = (

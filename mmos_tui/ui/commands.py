@@ -258,6 +258,7 @@ def _restart(screen: Controls, line: CommandLine, text: str) -> None:
 
     head = line.session.head
     old, tick = head.timeline, head.tick
+    line.session.forget_stop()
 
     def work() -> _Work:
         new = yield from line.session.source.restart(old, tick)

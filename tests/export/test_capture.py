@@ -20,8 +20,9 @@ from mmos_tui.ui.terminal import grid_text
 from mmos_tui.world.file.load import load_world
 from tests.export.grids import Cast, decoded, difference
 from tests.support.app import opened
-from tests.support.feeds import feed_recording, utility
+from tests.support.feeds import feed_recording, utility, wait_until
 from tests.support.headless import mmos
+from tests.support.played_game import played_game
 
 DUEL = Origin("duel")
 
@@ -201,6 +202,36 @@ async def test_a_fed_game_is_saved_beside_the_script_and_followed_across_episode
     assert wanted[0] == 2
     Path("game.mmos").unlink()
     assert await played("mmos-1.demo", monkeypatch) == [wanted]
+
+
+@pytest.mark.parametrize("at_once", ["nothing", "the fork", "everything"])
+async def test_a_script_follows_the_forks_of_another_game(monkeypatch, at_once):
+    def quick_work(app):
+        session, old = app.session, app.session.head.timeline
+        is_far_enough = lambda: at_once == "the fork" and session.head.timeline is not old  # noqa: E731
+        if at_once != "nothing":
+            wait_until(lambda: not session.task or is_far_enough(), lambda: session.advance(0, 0))
+
+    wanted = []
+    with played_game(Path.cwd()) as game, monkeypatch.context() as patch:
+        patch.setattr("mmos_tui.ui.app.MmosApp._finish_quick_work", quick_work)
+        patch.setattr("mmos_tui.debug.trying.TRIAL_SECONDS", 1)
+        game.do("goto 9t", "goto 4t")
+        async with recording_user(Origin(), game.session) as user:
+            await user.press("R")
+            for command in "set hp 3", "restart", "try rest":
+                await user.command(command)
+                await game.finished(user)
+                user.app.send_changes()
+                await user.press(".")
+                await game.finished(user)
+                await user.press("v")
+                wanted.append(place(user.app))
+            await user.press("R")
+    starts = game.starts
+    assert [each[:2] for each in wanted] == [(2, 5), (3, 6), (4, 6)]
+    assert "do diff 3 4" in Path("mmos-1.demo").read_text()
+    assert (await played("mmos-1.demo", monkeypatch), game.starts) == (wanted, starts)
 
 
 async def test_a_script_selects_the_same_actor_in_a_game_with_numbers_of_its_own(monkeypatch):

@@ -40,7 +40,8 @@ class _Run:
         return self.timeline.frame(self.tick, self._reader)
 
     def actor(self, number: int | None) -> Entity | None:
-        return self.frame.entities.get(self.ids.own_id(number) or 0)
+        own = self.ids.own_id(number)
+        return self.frame.entities.get(own) if own else None
 
     def feed_actors(self) -> dict[int, FeedActor]:
         entities = self.frame.entities.values()

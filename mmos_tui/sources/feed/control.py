@@ -23,7 +23,6 @@ from mmos_tui.sources.feed.shapes import check_storable
 from mmos_tui.sources.feed.source import FeedSource
 from mmos_tui.sources.feed.writer import Writer
 
-_NOT_REPEATABLE = 'its hello would need "repeatable": true'
 _LONGEST_VALUE = 60  # in a message
 
 
@@ -70,7 +69,7 @@ class GameSource(FeedSource, ForkingSource):
             needs = f'its hello would need "commands": {{"{command}": ""}}'
             return f"The game does not take :{command}. For that, {needs}."
         if command == "try" and not self._is_repeatable:
-            return f":try has to fork the game. For that, {_NOT_REPEATABLE}."
+            return f":try has to fork the game. For that, {self._fork_needs}."
         return None
 
     def change(
@@ -94,7 +93,7 @@ class GameSource(FeedSource, ForkingSource):
             return timeline
         if not self._is_repeatable:
             way = "It has ended" if intake.is_over else "It can be changed only at its newest tick"
-            raise InputError(f"The game cannot be forked: {_NOT_REPEATABLE}. {way}.")
+            raise InputError(f"The game cannot be forked: {self._fork_needs}. {way}.")
         yield 0
         with self._another_game() as intake:
             yield from self._replay(intake, timeline, tick)
@@ -111,7 +110,7 @@ class GameSource(FeedSource, ForkingSource):
         if timeline is self._timeline:
             return None
         if not self._is_repeatable:
-            raise InputError(f"{self._only_viewed(timeline)}: to go on, {_NOT_REPEATABLE}.")
+            raise InputError(f"{self._only_viewed(timeline)}: to go on, {self._fork_needs}.")
         return self._resume(timeline)
 
     def catch_up(self, timeline: Timeline, tick: int) -> Iterator[int]:
@@ -158,7 +157,7 @@ class GameSource(FeedSource, ForkingSource):
                 if writer.timeline and not is_kept and intake is not self.intake:
                     self._take_over(intake)
                 if (command := script.last_command) and reader.refusal:
-                    reader.note(f"The game has now refused :{command.text}: {reader.refusal}")
+                    reader.note(f"The restart left out :{command.text}: {reader.refusal}")
             if writer.timeline is None or (is_kept and intake.game and intake.game.exit_status):
                 sent = f" What it sent is timeline {writer.timeline.id}." if writer.timeline else ""
                 raise InputError(f"The restart failed. {intake.end_words}{sent}")
@@ -185,8 +184,14 @@ class GameSource(FeedSource, ForkingSource):
     def _is_repeatable(self) -> bool:
         return self.intake.reader.hello.repeatable and self.intake.is_in_lockstep
 
+    @property
+    def _fork_needs(self) -> str:
+        if not self.intake.is_in_lockstep:
+            return "it would need to send wait lines"
+        return 'its hello would need "repeatable": true'
+
     def _place_words(self, head: Playhead, clock: Clock) -> str:
-        if head.timeline.after or head.timeline is self._timeline:
+        if self._timeline in (head.timeline, *head.timeline.later_episodes()):
             return super()._place_words(head, clock)
         return f"game on timeline {self._timeline.id}"
 
@@ -275,8 +280,8 @@ def _has_reached(intake: Intake, script: Script) -> bool:
     assert game
     # A game that waits several times in a tick has finished one only when the next begins.
     waits_often = game.steps_sent >= reader.tick_count > 0
-    is_there = reader.place == script.end and not (waits_often or script.is_due(intake))
-    return is_there or reader.place > script.end
+    is_there = reader.place > script.end or (reader.place == script.end and not waits_often)
+    return is_there and not (intake.is_in_lockstep and script.is_due(intake))
 
 
 def feed_session(intake: Intake, select: str | None = None) -> Session:

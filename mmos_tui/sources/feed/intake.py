@@ -34,6 +34,13 @@ class Intake:
         self.is_over = False
         self.slowest_answer = 0.0  # in seconds, for a tick, a command or the start
         self._asked_at = perf_counter()
+        self._earlier_steps = 0  # those that led to the newest tick
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        """The episode, the tick, and the steps since, for a game that waits often in one tick."""
+        assert self.game
+        return *self.reader.place, self.game.steps_sent - self._earlier_steps
 
     @property
     def seconds_unanswered(self) -> float:
@@ -62,9 +69,11 @@ class Intake:
         self._asked_at = perf_counter()
         if command is None:
             self.game.step()
-        else:
-            self.reader.expect_answer(replace(command, steps=self.game.steps_sent))
+        elif (command.sent or {}).get("command") in self.reader.hello.commands:
+            self.reader.expect_answer(replace(command, sent_at=self.place))
             self.game.tell(json.dumps(command.sent))
+        else:
+            self.reader.refusal = "its hello no longer lists that command"
 
     def take(self, seconds: float | None, patience: float = 0) -> bool:
         """Record what has arrived, for about that long at most. Returns whether more may be there.
@@ -77,6 +86,7 @@ class Intake:
             if self.reader.tick_count > ticks:
                 self.slowest_answer = max(self.slowest_answer, self.seconds_unanswered)
                 self._asked_at = perf_counter()
+                self._earlier_steps = self.game.steps_sent if self.game else 0
             if self.input.is_over:
                 self.finish()
             elif self.is_waiting_for_step:

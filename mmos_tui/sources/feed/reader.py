@@ -166,6 +166,9 @@ class FeedReader:
     def expect_answer(self, command: CommandEvent) -> None:
         """What the game prints next belongs to the same tick. A refused command is not recorded."""
         self.command, self.refusal, self._tick = command, None, self._recorded
+        # An edited game may have brought its actors in another order.
+        actor = self._builder.population.in_this_tick((command.sent or {}).get("id"))
+        command.actor = actor.id if actor else None
         self._builder.events.append(command)
 
     def carry_on(self, writer: Writer, next_seq: int) -> None:

@@ -58,10 +58,10 @@ class Script:
         self.last_command: CommandEvent | None = None
         self._slowest, self._may_start_slowly = slowest, may_start_slowly
         self._commands = deque(
-            event
+            (event.sent_at, event)
             for each in self.run
             for event in each.events(0, self.last_of(each), kinds=["command"])
-            if type(event) is CommandEvent and event.sent
+            if type(event) is CommandEvent and event.sent_at
         )
 
     def last_of(self, episode: Timeline) -> int:
@@ -69,27 +69,21 @@ class Script:
 
     def is_due(self, intake: Intake) -> bool:
         """Whether a command comes before the next step."""
-        assert intake.game
-        return bool(self._commands) and (self._commands[0].steps or 0) <= intake.game.steps_sent
+        return bool(self._commands) and self._commands[0][0] <= intake.place
 
     def play_on(self, intake: Intake) -> Iterator[int]:
         """Tell the game the next thing, if it is waiting, and read its answer."""
         if intake.is_waiting_for_step:
-            self.last_command = self._commands.popleft() if self.is_due(intake) else None
-            if self.last_command is None or self._is_taken(self.last_command, intake):
+            due = self._commands.popleft() if self.is_due(intake) else None
+            self.last_command = due[1] if due else None
+            if due and due[0][0] < intake.place[0]:
+                intake.reader.refusal = f"episode {due[0][0]} ends before its tick"
+            else:
                 intake.ask(self.last_command)
         command = intake.reader.command
         asked = f":{command.text}" if command else "a step" if intake.is_in_lockstep else "at all"
         is_starting = self._may_start_slowly and not intake.reader.tick_count
         yield from answer(intake, asked, inf if is_starting else self._slowest)
-
-    @staticmethod
-    def _is_taken(command: CommandEvent, intake: Intake) -> bool:
-        reader = intake.reader
-        if (command.sent or {}).get("command") not in reader.hello.commands:
-            reader.refusal = "its hello no longer lists that command"
-            return False
-        return True
 
 
 class Replay:

@@ -43,11 +43,11 @@ class ComparisonSheet(Page):
         fates: Sequence[Fate] = (),
     ) -> None:
         super().__init__(scene)
-        self._comparison, self._timelines, self._fates = comparison, timelines, fates
+        self._comparison, self.timelines, self._fates = comparison, timelines, fates
         self._everybody = "all adventurers" if self.head.game.has_mobs else "all actors"
 
     def content(self, width: int, height: int) -> tuple[str, list[Line]]:
-        found, (first, second) = self._comparison, self._timelines
+        found, (first, second) = self._comparison, self.timelines
         half = max(8, (width - 3) // 2)
         origins = paired([self._origin(0)], [self._origin(1)], half, is_same=True)
         summary, changes = wrap(found.verdict, width, STRONG), self._changes(width)
@@ -64,11 +64,11 @@ class ComparisonSheet(Page):
         return f"Timeline {first.id} against timeline {second.id}", lines
 
     def action_switch(self, side: int) -> None:
-        self.session.switch_to(self._timelines[side])
+        self.session.switch_to(self.timelines[side])
         self.is_done = True
 
     def _origin(self, side: int) -> Line:
-        timeline = self._timelines[side]
+        timeline = self.timelines[side]
         cause = command_words(timeline.origin.cause, self.session.journal.brains)
         origin = f":{cause}" if timeline.parent else cause or "the original"
         return [ink(f" timeline {timeline.id} ", badge(_SIDE_STYLES[side])), ink(f" {origin}", DIM)]
@@ -96,7 +96,7 @@ class ComparisonSheet(Page):
             for name in first
             if (change := second[name] - first[name])
         ]
-        lead = f"For {self._everybody}, timeline {self._timelines[1].id} has"
+        lead = f"For {self._everybody}, timeline {self.timelines[1].id} has"
         if not items:
             return wrap(f"{lead} the same outcomes.", width, DIM)
         return flow([[ink(lead, DIM)], *items], width)

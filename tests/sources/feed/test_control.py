@@ -2,122 +2,23 @@
 
 import json
 import sys
-from contextlib import contextmanager
+from functools import partial
 
-import psutil
 import pytest
 
-from mmos_tui.analysis.diff.compare import compare
-from mmos_tui.debug.commands.all import COMMANDS
-from mmos_tui.debug.commands.line import CommandLine
 from mmos_tui.debug.trying import trying
-from mmos_tui.history.excerpt import save_excerpt
 from mmos_tui.history.journal import Journal
 from mmos_tui.model.errors import InputError
-from mmos_tui.query.scanning import Scan
 from mmos_tui.query.search import finish
 from mmos_tui.sources.feed import replay
 from tests.support.feeds import advance_until, started, wait_until
 from tests.support.headless import mmos
-
-GAME = """
-import json, os, random, sys
-
-with open(__file__ + ".starts", "a") as starts:
-    print(os.getpid(), file=starts)
-HELLO = {"repeatable": True, "commands": dict.fromkeys(["set", "try", "quit", "die", "hang"], "")}
-HELLO["commands"]["spawn"] = "KIND X Y: add a monster"
-LENGTH, STRIDE, WAITS, NUMBERED, FLEE_BELOW = 10_000, 1, 1, True, 20
-send = lambda **line: print(json.dumps(line), flush=True)
-dice, forced = random.Random(1), []
-
-def obey(command):
-    name = command["command"]
-    if name == "set" and command["field"] in orc:
-        orc[command["field"]] = command["value"]
-        return send(id="orc", **orc)
-    if name == "try":
-        return forced.append(command["branch"])
-    if name in ("spawn", "quit"):
-        return send(type="event", kind="heard", command=command)
-    if name == "die":
-        sys.exit("out of memory")
-    while name == "hang":
-        input()
-    return "no such field"
-
-send(type="hello", **HELLO)
-for episode in range(3):
-    orc = {"hp": 50, "luck": 0, "note": ""}
-    for tick in range(0, LENGTH, STRIDE):
-        for part in range(WAITS):
-            orc["hp"] -= 1
-            orc["luck"] = dice.randrange(1000)
-            state = forced.pop() if forced else "flee" if orc["hp"] < FLEE_BELOW else "hunt"
-            print("took", random.random(), "ms")
-            send(**{"tick": tick} if NUMBERED else {}, id="orc", state=state, **orc)
-            send(type="wait")
-            while (line := input()) != "step":
-                send(type="wait", error=obey(json.loads(line)))
-"""
-
-
-class Played:
-    def __init__(self, session, path):
-        self.session, self.head, self.path = session, session.head, path
-        self.line, self.journal = CommandLine(session, COMMANDS), session.journal
-
-    def do(self, *lines):
-        for line in lines:
-            self.session.notice = None
-            with self.session.reporting():
-                self.session.say(self.line.run(line) or "")
-            advance_until(self.session, lambda: self.session.task is None)
-        return self.session.notice.text
-
-    def steps(self, count):
-        for _ in range(count):
-            self.session.step(1)
-            advance_until(self.session, lambda: self.session.task is None)
-
-    def edit(self, old, new):
-        assert old in self.path.read_text()
-        self.path.write_text(self.path.read_text().replace(old, new))
-
-    def restart(self):
-        return finish(self.session.source.restart(self.head.timeline, self.head.tick))
-
-    def compared(self, one, other):
-        return finish(compare([Scan(self.head.game, one)], [Scan(self.head.game, other)]))
-
-    def saved(self):
-        path = self.path.with_suffix(".mmos")
-        save_excerpt(self.journal, path, self.session.view, force=True)
-        return path
-
-    def __getitem__(self, field):
-        return self.head.view.values()[field]
-
-    @property
-    def starts(self):
-        return list(map(int, self.path.with_suffix(".py.starts").read_text().split()))
-
-    @property
-    def alive(self):
-        return [number for number, pid in enumerate(self.starts, 1) if psutil.pid_exists(pid)]
+from tests.support.played_game import played_game
 
 
 @pytest.fixture
 def playing(tmp_path):
-    @contextmanager
-    def play(**constants):
-        path, lines = tmp_path / "game.py", "".join(f"{k} = {v!r}\n" for k, v in constants.items())
-        path.write_text(GAME.replace("send = lambda", f"{lines}send = lambda"))
-        with started(sys.executable, path) as session:
-            yield (game := Played(session, path))
-        assert not game.alive
-
-    return play
+    return partial(played_game, tmp_path)
 
 
 def test_a_command_at_the_newest_tick_goes_to_the_game_that_is_running(playing):
@@ -220,6 +121,7 @@ def test_an_earlier_timeline_runs_on_unless_the_code_has_changed(playing):
         (("range(3)", "range(0)"), "set hp 1", "ended early, at 0t. The game exited with status 0"),
         (('orc["hp"] -= 1', 'orc["hp"] -= 1 // (tick != 4)'), "set hp 1", "ZeroDivisionError"),
         (("in orc:", "in ():"), "set hp 1", "refused :set luck 5: no such field"),
+        (('["set", "try", "quit"', '["set", "try"'), "send quit", "no longer lists that command"),
         ((), "set mana 1", "The game refused :set mana 1: no such field"),
         ((), "die", "exited with status 1. Its last output: out of memory"),
     ],
@@ -316,3 +218,71 @@ def test_verify_names_where_an_edit_changed_the_game(playing):
     game.edit("range(3)", "range(1)")
     assert (verify().exit_code, "ended early" in verify().stdout) == (1, True)
     assert "-- COMMAND" in mmos("verify", path).stderr
+
+
+def commands_of(timeline):
+    run = timeline.whole_run()
+    return [(t.episode, e.tick, e.text) for t in run for e in t.events(kinds=["command"])]
+
+
+@pytest.mark.parametrize("length", [4, 9])
+def test_a_restart_sends_each_command_on_its_own_tick_when_episodes_change_length(playing, length):
+    with playing(LENGTH=6) as game:
+        game.do("goto 5t", "set luck 1")
+        game.steps(3)
+        game.do("set luck 2")
+        game.steps(1)
+        game.edit("LENGTH = 6", f"LENGTH = {length}")
+        sent = commands_of(game.restart())
+        assert sent == [(1, 5, "set luck 1"), (2, 2, "set luck 2")][length == 4 :]
+        left_out = ["The restart left out :set luck 1: episode 1 ends before its tick"]
+        assert game.session.source.intake.reader.assumptions == left_out * (length == 4)
+
+
+def test_a_command_and_the_selection_stay_with_their_actor_when_its_number_changes(playing):
+    with playing() as game:
+        game.do("set hp 9", "goto 2t")
+        game.edit('send(type="hello", **HELLO)', 'send(type="hello", **HELLO); send(id="imp")')
+        new = game.restart()
+        (command,) = new.events(kinds=["command"])
+        game.session.switch_to(new)
+        assert (command.actor, game.head.selected, game["key"]) == (2, 2, "orc")
+
+
+def test_an_actor_that_only_one_timeline_has_is_named_and_not_taken_for_another(playing):
+    with playing() as game:
+        game.do("goto 2t", "summon imp", "goto 1t", "summon elf", "goto 2t", "select elf")
+        assert game.compared(*game.journal.timelines).decision.name == "elf"
+        game.do("timeline 1")
+        assert game.head.selected != game.head.find("imp")
+
+
+@pytest.mark.parametrize("is_mid_tick", [False, True])
+def test_a_game_that_is_paused_in_mid_tick_takes_a_command_without_a_fork(
+    playing, monkeypatch, is_mid_tick
+):
+    monkeypatch.setattr("mmos_tui.sources.feed.source._ANSWER_SECONDS", 0)
+    with playing() as game:
+        game.session.run()
+        game.session.advance(0.1, 0)
+        game.session.pause()
+        if not is_mid_tick:
+            advance_until(game.session, lambda: game.session.source.intake.is_waiting_for_step)
+        assert game.do("set hp 7") == "Done: set hp 7."
+        game.session.advance(0, 0)
+        assert (game.head.tick, game["hp"], len(game.starts)) == (1, 7, 1)
+
+
+def test_the_status_says_when_the_game_is_in_another_run(playing):
+    with playing(LENGTH=3) as game:
+        game.steps(4)
+        game.session.seek(1, game.journal.timeline(1))
+        game.do("set hp 9", "timeline 1")
+        assert game.session.status == "game on timeline 3"
+
+
+def test_a_game_that_never_waits_is_not_told_to_be_repeatable():
+    hello = {"type": "hello", "repeatable": True, "commands": {"try": ""}}
+    feed = f"{json.dumps(hello)}\n{json.dumps({'tick': 0, 'id': 'orc'})}"
+    with started("echo", feed) as session, pytest.raises(InputError, match="send wait lines"):
+        trying(session, "rest")
