@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from heapq import merge
 from itertools import groupby, zip_longest
 from operator import itemgetter
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ from mmos_tui.query.reading import each_tick
 from mmos_tui.query.scanning import Scan
 
 Choices = dict[int, Decision | Plan]
+_Found = TypeVar("_Found", Divergence | None, FieldDifference | None)
 
 
 class _Run:
@@ -128,13 +130,19 @@ def _differences(ours: Scan, theirs: Scan, until: int) -> Generator[int, None, C
         one.tick = other.tick = last
     parting = choice or evidence or event or field
     actor = parting.actor if parting else None
+
+    def as_shown(found: _Found) -> _Found:
+        """An actor that only the second run has goes by its number there."""
+        own = found and (one.ids.own_id(found.actor) or other.ids.own_id(found.actor))
+        return dataclasses.replace(found, actor=own) if found and own else found
+
     return Comparison(
         timelines=(a.id, b.id),
         spans=spans,
         extents=((a.oldest, min(a.newest, until)), (b.oldest, min(b.newest, until))),
-        event=event,
-        decision=choice or evidence,
-        field=field,
+        event=as_shown(event),
+        decision=as_shown(choice or evidence),
+        field=as_shown(field),
         own_ids=(one.ids.own_id(actor), other.ids.own_id(actor)),
         same_choices=choice is None,
         same_end=bool(spans) and same(one.state(), other.state()),

@@ -107,7 +107,7 @@ class Footer(Lines):
         reached, share = self.head.game.times.format(task.reached), task.share_done
         line = [ink(f" {task.label} ", STRONG), ink(f"{reached} ", theme.GOLD)]
         if share is None:
-            return [*line, ink("running ahead", DIM)]
+            return [*line, ink("running ahead" * (task.reached > task.end), DIM)]
         return [*line, *meter(share, 14, theme.GOLD), ink(f" {share:.0%}", DIM)]
 
 

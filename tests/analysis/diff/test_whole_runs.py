@@ -74,6 +74,7 @@ def test_naming_another_actor_is_a_difference_in_any_role(pair, order, role, sho
 def test_two_actors_with_one_number_are_not_taken_for_each_other(pair):
     found = mmos_json("diff", *pair([{"id": "orc", "x": 1}], [{"id": "elf", "x": 1}]))
     assert (found["field"]["name"], found["field"]["values"]) == ("elf", [False, True])
+    assert found["field"]["actor"] == 1  # as the run that has it numbers it
     assert ["--select" in command for command in found["commands"]] == [False, True]
 
 
