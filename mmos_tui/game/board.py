@@ -1,7 +1,9 @@
 """The ground that a game's actors stand on, as the map draws it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +11,9 @@ from numpy.typing import NDArray
 from mmos_tui.model.feed import Look
 from mmos_tui.model.motion import Place, Point, Tile, on_ground
 from mmos_tui.world.map.terrain import Ground
-from mmos_tui.world.world import World
+
+if TYPE_CHECKING:
+    from mmos_tui.world.world import World
 
 _GROUND_LOOKS = tuple(Look(ground=ground.name.lower()) for ground in Ground)
 

@@ -1,8 +1,10 @@
 """What a game tells the debugger about itself."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mmos_tui.game.board import Board
 from mmos_tui.game.causes import Cause, Steps, Transition
@@ -11,7 +13,9 @@ from mmos_tui.game.view import ActorView
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import TimeScale
 from mmos_tui.model.words import plural
-from mmos_tui.world.world import World
+
+if TYPE_CHECKING:
+    from mmos_tui.world.world import World
 
 
 class GameNames(ABC):

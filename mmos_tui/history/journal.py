@@ -11,8 +11,6 @@ import msgspec
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from mmos_tui.game.builtin.game import BuiltInGame
-from mmos_tui.game.description import Game
 from mmos_tui.history.format import records
 from mmos_tui.history.format.blocks import Block, Chunk
 from mmos_tui.history.format.packing import Packer, Part, RecordingError, Unpacker, damage, decode
@@ -34,11 +32,12 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.text import printable
 from mmos_tui.model.version import RULES, VERSION
-from mmos_tui.world.spec import WorldSpec
-from mmos_tui.world.world import World
 
+# Each game is imported only when it is needed, since that is much of a command's start.
 if TYPE_CHECKING:
+    from mmos_tui.game.description import Game
     from mmos_tui.game.feed.game import FeedGame
+    from mmos_tui.world.world import World
 
 _MOST_IDS_LISTED = 12
 # For each type of record, its head and how many parts it has at least.
@@ -135,6 +134,9 @@ class Journal:
     @cached_property
     def world(self) -> World:
         """The world as it was at the start. A frame's `setup` lists the changes since."""
+        from mmos_tui.world.spec import WorldSpec
+        from mmos_tui.world.world import World
+
         if self.header.is_feed:
             raise InputError("This run comes from another game's feed, so it has no world file.")
         if self.packed_world is None:
@@ -151,11 +153,13 @@ class Journal:
         """The description of the game that these frames come from."""
         if self.header.is_feed:
             return self._feed_game
+        from mmos_tui.game.builtin.game import BuiltInGame
+
         return BuiltInGame(self.world)
 
     @cached_property
     def _feed_game(self) -> FeedGame:
-        from mmos_tui.game.feed.game import FeedGame  # not imported at the start of every run
+        from mmos_tui.game.feed.game import FeedGame
 
         game = FeedGame(self.header.world, Frame(0, {}))
         for timeline in self.timelines:

@@ -12,7 +12,6 @@ from mmos_tui.history.format import records
 from mmos_tui.history.format.blocks import Block, BlockPacker, Chunk, Draft
 from mmos_tui.history.format.packing import MAX_UNPACKED_BYTES
 from mmos_tui.history.format.schema import (
-    GONE,
     Entities,
     Keyframe,
     RecordType,
@@ -86,7 +85,7 @@ class Recorder:
         self._latest: Entities = {}
         self._next_seq = 0
         self._ticks_in_block = self._most_block_bytes = 0
-        self._packer = BlockPacker()
+        self._packer = BlockPacker(journal.header.is_feed)
         self._flushed_at = -inf  # its files do not exist until the first flush
         self._unsynced: list[Segment] = []
         self._segment = self._open_segment()
@@ -142,15 +141,13 @@ class Recorder:
         if step.events:
             self._note_events(draft, step.events, frame, {})
 
-        changes: Entities = {}
-        for key in sorted(step.changed):
-            entity = frame.entities.get(key)
-            if entity is None:
-                changes[key] = GONE
-                latest.pop(key, None)
-            elif (packed := _encode(entity)) != latest.get(key):
-                changes[key] = latest[key] = packed
-                draft.byte_count += len(packed)
+        keys = sorted(step.changed)
+        stored = zip(keys, map(_encode, map(frame.entities.get, keys)), strict=True)
+        changes = {key: packed for key, packed in stored if packed != latest.get(key)}
+        latest.update(changes)
+        draft.byte_count += sum(map(len, changes.values()))
+        for key in step.changed.difference(frame.entities):  # None was encoded, which is GONE
+            del latest[key]
         if changes:
             draft.changes.append((tick, changes))
 

@@ -9,8 +9,6 @@ from functools import cached_property
 from itertools import chain
 from operator import attrgetter, itemgetter
 
-import numpy as np
-
 from mmos_tui.history.format.blocks import Block, states_of
 from mmos_tui.history.format.event_decoding import TRACED_CLASSES
 from mmos_tui.history.format.packing import RecordingError
@@ -239,6 +237,8 @@ class Timeline:
 
     def marks(self, actor: int) -> list[tuple[int, Mark]]:
         """The notable moments of one actor, each with its tick."""
+        import numpy as np  # slow to import, and a command that only records has no use for it
+
         found: list[tuple[int, Mark]] = []
         for own, end in self._lineage:
             if not own._marks:  # a long chain of forks has many such

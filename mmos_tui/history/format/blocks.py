@@ -266,8 +266,9 @@ def states_of(block: Block) -> States:
 class BlockPacker:
     """Makes the records of one block after another."""
 
-    def __init__(self) -> None:
-        self._events, self._states = Packer(), Packer()
+    def __init__(self, is_feed: bool = False) -> None:
+        # Level 2 packs a feed's actors both faster and smaller, but not the built-in game's.
+        self._events, self._states = Packer(), Packer(level=2) if is_feed else Packer()
         self._timeline = self._tick = self._count = 0
 
     @property

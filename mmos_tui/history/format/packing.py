@@ -34,8 +34,8 @@ class Part(Struct, frozen=True, array_like=True, gc=False):
 class Packer:
     """Encodes and compresses values as the parts of one stream."""
 
-    def __init__(self) -> None:
-        self._compressor = zstandard.ZstdCompressor()
+    def __init__(self, level: int = 3) -> None:
+        self._compressor = zstandard.ZstdCompressor(level)
         self.restart()
 
     def restart(self) -> None:

@@ -136,7 +136,7 @@ class FrameBuilder:
             actor.intent, actor.decided_at = decision.intent, tick
         self._decisions = []
         decision_of = self._watcher.decision_of
-        for actor in changed:
+        for actor in self._watcher.stirred(changed):
             if implied := decision_of(actor):
                 if (target := actor.fields.get("target")) is not None:
                     implied.target = self.population.id_of(target)

@@ -61,20 +61,35 @@ class ChangeWatcher:
     def __init__(self) -> None:
         self._before: dict[int, tuple[Any, tuple[_Goal, ...]]] = {}
         self._targets: dict[int, Any] = {}
+        self._calm: dict[int, Any] = {}  # each one's state, or ... if it had more to watch
         self.deciders: set[int] = set()  # the actors that send their own decisions
 
     def forget(self, actor_id: int) -> None:
         self._before.pop(actor_id, None)
         self._targets.pop(actor_id, None)
+        self._calm.pop(actor_id, None)
         self.deciders.discard(actor_id)
 
+    def stirred(self, changed: list[FeedActor]) -> list[FeedActor]:
+        """Those that may have decided something. On most ticks, most actors have not."""
+        calm = self._calm
+        return [
+            actor
+            for actor in changed
+            if (fields := actor.fields).get("state") != calm.get(actor.id, ...)
+            or "goals" in fields
+            or "target" in fields
+        ]
+
     def decision_of(self, actor: FeedActor) -> Decision | None:
-        """Call it at the end of each tick that changed the actor."""
+        """Call it at the end of each tick that stirred the actor."""
         state, goals = actor.fields.get("state"), actor.fields.get("goals")
         now = state, _running(goals) if goals else ()
         before = self._before.get(actor.id, (None, ()))
         target, old_target = actor.fields.get("target"), self._targets.get(actor.id)
         self._targets[actor.id] = target
+        is_calm = not goals and target is None and actor.id not in self.deciders
+        self._calm[actor.id] = state if is_calm else ...
         has_new_target = target is not None and target != old_target
         if (now == before and not has_new_target) or actor.id in self.deciders:
             return None

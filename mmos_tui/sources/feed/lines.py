@@ -59,16 +59,17 @@ class LineCutter:
 
     def cut(self, data: bytes) -> list[str]:
         """Return the lines that these bytes complete."""
-        *lines, rest = self._text(data, is_last=False).split("\n")
+        text = self._text(data, is_last=False)
+        *lines, rest = text.split("\n")
         if lines:
-            lines[0] = "".join([*self._pieces, lines[0]])
+            lines[0] = "".join([*self._pieces, lines[0]]).lstrip("\0")
             self._pieces, self._length = [], 0
         if not self._length:
             self._pieces, rest = [], rest.lstrip("\0")
         if self._length <= limits.LINE_CHARACTERS:
             self._pieces.append(rest)
             self._length += len(rest)
-        return [line.lstrip("\0") for line in lines]
+        return [line.lstrip("\0") for line in lines] if "\0" in text else lines
 
     def rest(self) -> list[str]:
         """At the end of the input, return what is left. Its last line had no line break."""

@@ -51,7 +51,7 @@ class Population:
         self._ids = count(1)
         self._most_bytes = 0  # an upper bound, since measuring on each tick would be slow
         # For each type of value, the fields in which it has been found to need no checking.
-        self._plain: dict[type, set[str]] = {
+        self.plain: dict[type, set[str]] = {
             kind: set() for kind in (*_SCALARS, list, dict, type(None))
         }
 
@@ -64,7 +64,7 @@ class Population:
             self.remove(key)
             return None
         actor = self.present.get(key) or self.add(key)
-        fields, plain, far = actor.fields, self._plain, limits.COORDINATE
+        fields, plain, far = actor.fields, self.plain, limits.COORDINATE
         for name, value in message.items():
             kind = type(value)
             if name in plain[kind] and (kind is str or -far < value < far):
@@ -127,9 +127,9 @@ class Population:
         self._just_left, self._returned = {}, []
         return reused
 
-    def allow_for(self, line: str) -> None:
-        """Note that the actors may have grown by what that line says."""
-        self._most_bytes += _MOST_STORED_PER_CHARACTER * len(line)
+    def allow_for(self, characters: int) -> None:
+        """Note that the actors may have grown by what that much text says."""
+        self._most_bytes += _MOST_STORED_PER_CHARACTER * characters
 
     def fit_to_limit(self) -> None:
         """Remove the largest actors until the rest can be stored."""
@@ -188,7 +188,7 @@ class Population:
             return
         actor.fields[stored_name] = value
         if type(value) in _SCALARS and stored_name == name and name not in _NEVER_PLAIN:
-            plain = self._plain[type(value)]
+            plain = self.plain[type(value)]
             if len(plain) < _REMEMBERED_FIELD_NAMES:
                 plain.add(name)
 

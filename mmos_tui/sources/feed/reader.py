@@ -19,6 +19,7 @@ from mmos_tui.sources.feed.doubts import ClockDoubt, Doubt, LowerTick
 from mmos_tui.sources.feed.lines import LineCutter, Message, log_text, parse
 from mmos_tui.sources.feed.naming import NOT_ACTORS, Naming
 from mmos_tui.sources.feed.options import FeedOptions
+from mmos_tui.sources.feed.plain import PlainLines
 from mmos_tui.sources.feed.problems import BadLine, Problems
 from mmos_tui.sources.feed.seam import Seam
 from mmos_tui.sources.feed.shapes import as_name, as_prose
@@ -34,6 +35,7 @@ _MOST_PENDING_BYTES = 2**25
 _LAST_OUTPUT_LINES = 12
 _LEARNING_LINES = 1_000  # a stream's names are looked for in this many of its first objects
 _MOST_HELD_CHARACTERS = 2**24
+_MOST_UNTRIED_LINES = 64
 
 
 class FeedReader:
@@ -72,6 +74,7 @@ class FeedReader:
         self._leaving: list[Key] = []
         self._last_changed: set[int] = set()
         self._builder = FrameBuilder(self.complain, self.options.up)
+        self._plain = PlainLines(self._builder.population, self._builder.changed)
         self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
         self._seam: Seam | None = None
         self._tick: int | None = None  # that of the lines being read; None until one gives it
@@ -107,7 +110,7 @@ class FeedReader:
         if stream == "stderr":
             self._log_errors(lines)
         else:
-            self._read_lines(lines)
+            self._read_lines(lines, are_short=len(data) < limits.LINE_CHARACTERS)
         self._allow_for(len(data))
 
     def prepare(self, naming: Naming, is_in_order: bool) -> None:
@@ -224,14 +227,30 @@ class FeedReader:
         self._release()
         return last
 
-    def _read_lines(self, lines: list[str]) -> None:
-        if self._seam is None:
-            for line in lines:
-                self._take_line(line)
-        else:
+    def _read_lines(self, lines: list[str], are_short: bool = False) -> None:
+        """`are_short` says that only the first can be too long, so the rest may be plain."""
+        if self._seam is not None:
             self._seam.hold(lines)
             if self._seam.has_told:
                 self._cross_seam()
+            return
+        at, stride = 0, 1 if are_short else len(lines)
+        while at < len(lines):
+            for line in lines[at : at + stride]:
+                self._take_line(line)
+            taken = self._take_plain(lines, at + stride)
+            # A try that fails takes time too, so a feed with few plain lines gets few tries.
+            at, stride = at + stride + taken, 1 if taken else min(2 * stride, _MOST_UNTRIED_LINES)
+
+    def _take_plain(self, lines: list[str], start: int) -> int:
+        """Take the short cut for as many lines as it serves, and return their number."""
+        if start >= len(lines) or self._doubt or self._take_message != self._apply:
+            return 0
+        end = self._plain.take(lines, start, self._tick)
+        self.line_number += end - start
+        self.usable_lines += end - start
+        self._builder.population.allow_for(sum(map(len, lines[start:end])))
+        return end - start
 
     def _cross_seam(self) -> None:
         seam, self._seam = self._seam, None
@@ -256,7 +275,7 @@ class FeedReader:
                 message = inner
                 self.note("Reading the JSON after a logger's prefix. To log it, add --no-prefix.")
             self._take_message(message)
-            self._builder.population.allow_for(line)
+            self._builder.population.allow_for(len(line))
             if not line.isascii() and NOT_TEXT in line:
                 self.complain(BadLine("it is not UTF-8", "Each stray byte is shown as \ufffd."))
         except BadLine as bad:

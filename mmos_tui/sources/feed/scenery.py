@@ -34,7 +34,7 @@ from mmos_tui.sources.feed.shapes import (
     stored_size,
 )
 from mmos_tui.sources.feed.spread import Patch, Spread
-from mmos_tui.world.map.terrain import Ground
+from mmos_tui.world.map.ground import Ground
 
 GROUNDS = tuple(ground.name.lower() for ground in Ground)
 _COMMAND_NAME = re.compile(r"[\w.-]{1,40}")

@@ -1,23 +1,12 @@
-"""Kinds of ground, and how a map is written as text."""
-
-from enum import IntEnum
+"""A grid of ground, and how a map is written as text."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mmos_tui.world.map.ground import Ground as Ground
+
 Terrain = NDArray[np.uint8]  # indexed [y, x]
 Mask = NDArray[np.bool_]
-
-
-class Ground(IntEnum):
-    WATER = 0
-    MOUNTAIN = 1
-    GRASS = 2
-    SAND = 3
-    FOREST = 4
-    HILL = 5
-    ROAD = 6
-
 
 SYMBOLS = "~^.,Tn:"  # in the order of Ground
 
