@@ -9,7 +9,7 @@ from msgspec import MsgspecError, defstruct, msgpack
 
 from mmos_tui.game.description import Game
 from mmos_tui.game.view import ActorView
-from mmos_tui.history.format.blocks import states_of
+from mmos_tui.history.format.blocks import States
 from mmos_tui.history.format.packing import decode
 from mmos_tui.history.format.schema import GONE, Entities
 from mmos_tui.history.frames import FrameReader
@@ -22,6 +22,7 @@ from mmos_tui.sources.feed.limits import FIELDS
 Columns = dict[str, list[Any]]
 
 _STATES, _ROWS = 2_000, 30_000  # in a batch. More would not stay in the processor's cache.
+_DECODED_AT_ONCE = 250
 _ACTORS = msgpack.Decoder(list[FeedActor])
 
 
@@ -98,10 +99,9 @@ def _feed_batches(game: Game, timeline: Timeline, ticks: Iterable[int]) -> Itera
             sizes, rows, stored = {}, [], []
         for other in range(EXTENT_ID, 1):
             changed.pop(other, None)
-        if GONE in changed.values():
-            for actor in [actor for actor, packed in changed.items() if packed == GONE]:
-                del changed[actor]
-                places.pop(actor, None)
+        for actor in [actor for actor, packed in changed.items() if packed == GONE]:
+            del changed[actor]
+            places.pop(actor, None)
         before = len(places)
         places.update(zip(changed, count(len(stored))))
         newest = list(islice(reversed(places), len(places) - before + 1))
@@ -121,7 +121,7 @@ def _stored_changes(
     for tick in ticks:
         block, changed = timeline.block_at(tick), {}
         if is_whole := states is None or states.block is not block:
-            states, applied = states_of(block), 0
+            states, applied = States(block), 0  # not cached, so that its memory is used again
             changed = states.keyframe.copy()
         assert states
         reached = states.count_up_to(tick)
@@ -129,6 +129,11 @@ def _stored_changes(
             changed.update(entities)
         applied = reached
         yield tick, is_whole, changed
+
+
+def _as_array(packed: list[bytes]) -> bytes:
+    """Join MessagePack values into one array."""
+    return b"\xdd" + len(packed).to_bytes(4) + b"".join(packed)
 
 
 class _FeedDecoder:
@@ -144,17 +149,21 @@ class _FeedDecoder:
         self._decoder = self._decoder_of_slots()
 
     def columns_of(self, stored: list[bytes]) -> Columns:
-        packed = b"\xdd" + len(stored).to_bytes(4) + b"".join(stored)  # a MessagePack array
-        try:
-            actors = self._decoder.decode(packed)
-        except (MsgspecError, ValueError, RecursionError):
-            return self._through_views(decode(_ACTORS, packed))
-        sent = [actor.fields for actor in actors]
-        columns = {name: list(map(attrgetter(slot), sent)) for name, slot in self._slots.items()}
-        names = [actor.name for actor in actors]
+        columns: Columns = {name: [] for name in self._slots}
+        keys, names = list[object](), list[object]()
+        for start in range(0, len(stored), _DECODED_AT_ONCE):
+            try:
+                actors = self._decoder.decode(_as_array(stored[start : start + _DECODED_AT_ONCE]))
+            except (MsgspecError, ValueError, RecursionError):
+                return self._through_views(decode(_ACTORS, _as_array(stored)))
+            sent = [actor.fields for actor in actors]
+            for name, slot in self._slots.items():
+                columns[name] += map(attrgetter(slot), sent)
+            keys += [actor.key for actor in actors]
+            names += [actor.name for actor in actors]
         if "name" in columns:
             names = [a if b is None else b for a, b in zip(names, columns["name"], strict=True)]
-        return columns | {"id": [actor.key for actor in actors], "name": names}
+        return columns | {"id": keys, "name": names}
 
     def _through_views(self, actors: list[FeedActor]) -> Columns:
         for name in names_in(actor.fields for actor in actors):

@@ -123,15 +123,11 @@ class TableWriter:
             return
         arrays, columns = dict[str, Any](), []
         for name, pieces in self._pieces.items():
-            values, is_set = blank(pieces[0][1].values, self._held), np.zeros(self._held, bool)
-            for first, piece in pieces:
-                rows = slice(first, first + len(piece.values))
-                values[rows] = piece.values
-                is_set[rows] = True if piece.is_set is None else piece.is_set
-            arrays |= {name: values, f"has_{name}": is_set}
+            values, is_set = _joined(pieces, self._held)
+            arrays |= {name: values} if is_set is None else {name: values, f"has_{name}": is_set}
             # DuckDB takes an array's NaN for a null.
             value = f"coalesce({name}, 'nan'::DOUBLE)" if values.dtype == float else name
-            value = value if is_set.all() else f"if(has_{name}, {value}, null)"
+            value = value if is_set is None else f"if(has_{name}, {value}, null)"
             columns.append(f"{value} as {name}")
         self._duck.register("held", arrays)
         file, form = self._folder / str(self._files), f"{_PARQUET}, compression uncompressed"
@@ -163,6 +159,18 @@ class TableWriter:
             raise InputError(printable(f"Cannot write the table: {error}")) from None
         except duckdb.OutOfMemoryException:
             raise MemoryError from None
+
+
+def _joined(pieces: list[tuple[int, Piece]], size: int) -> Piece:
+    """One piece of that size, from pieces that each have the number of their first row."""
+    if sum(len(piece.values) for _, piece in pieces if piece.is_set is None) == size:
+        return Piece(np.concatenate([piece.values for _, piece in pieces]))
+    values, is_set = blank(pieces[0][1].values, size), np.zeros(size, bool)
+    for first, piece in pieces:
+        rows = slice(first, first + len(piece.values))
+        values[rows] = piece.values
+        is_set[rows] = True if piece.is_set is None else piece.is_set
+    return Piece(values, is_set)
 
 
 def _covers(field: str, name: str) -> bool:
