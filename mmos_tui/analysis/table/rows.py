@@ -120,6 +120,7 @@ def _stored_changes(
     states, applied = None, 0
     for tick in ticks:
         block, changed = timeline.block_at(tick), {}
+        assert block
         if is_whole := states is None or states.block is not block:
             states, applied = States(block), 0  # not cached, so that its memory is used again
             changed = states.keyframe.copy()
