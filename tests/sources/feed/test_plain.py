@@ -86,6 +86,12 @@ def test_any_feed_is_recorded_the_same(log):
     assert_same_without_short_cuts(log)
 
 
+def test_an_actor_that_sent_decisions_is_watched_again_when_it_comes_back():
+    decided = [{"type": "decision", "id": "a", "intent": "rest"}, {"id": "a", "state": "idle"}]
+    returned = [{"tick": 1, "id": "a", "gone": True}, {"id": "a", "state": "idle"}]
+    assert_same_without_short_cuts(as_bytes(decided + returned))
+
+
 @pytest.mark.parametrize("limit", ["LINE_CHARACTERS", "STATE_BYTES"])
 def test_the_limits_hold_for_plain_lines(limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 900)
