@@ -80,7 +80,7 @@ def table(
             for timeline in timelines:
                 ticks = spaced(timeline.ticks(first, last), step)
                 for batch in batches(game, timeline, ticks, needed, test):
-                    writer.add(batch, timeline.id if len(timelines) > 1 else None)
+                    writer.add(batch, timeline.episode if len(timelines) > 1 else None)
                     show(done := done + len(batch.ticks) * step)
         if not writer.rows:
             tell("Warning: no actor matches on any tick." if test else "Warning: it has no actors.")

@@ -97,7 +97,8 @@ def compare(
         found = yield from _differences(one, other, until)
         if not found.same:
             is_one_of_many = len(ours) > 1 or len(theirs) > 1
-            found = dataclasses.replace(found, episode=one.timeline.id if is_one_of_many else None)
+            episode = one.timeline.episode if is_one_of_many else None
+            found = dataclasses.replace(found, episode=episode)
             break
     totals = (yield from totals_of(ours, until)), (yield from totals_of(theirs, until))
     return dataclasses.replace(found, totals=totals)

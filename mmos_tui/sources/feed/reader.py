@@ -1,4 +1,4 @@
-"""Reads a feed's bytes, decides where each tick and episode ends, and records them."""
+"""Reads a feed's bytes as lines, whatever their names, prefixes and order."""
 
 from collections import deque
 from collections.abc import Callable
@@ -7,58 +7,39 @@ from functools import lru_cache
 from typing import Literal
 
 from mmos_tui.history.recorder import Recorder
-from mmos_tui.model.as_json import shown
 from mmos_tui.model.errors import suggest
-from mmos_tui.model.events import CommandEvent
-from mmos_tui.model.feed import FeedHello, Key, LogLine
-from mmos_tui.model.frame import Frame
+from mmos_tui.model.feed import Key, LogLine
 from mmos_tui.model.text import NOT_TEXT, printable
 from mmos_tui.sources.feed import limits
-from mmos_tui.sources.feed.builder import FrameBuilder
 from mmos_tui.sources.feed.doubts import ClockDoubt, Doubt, LowerTick
 from mmos_tui.sources.feed.lines import LineCutter, Message, log_text, parse
 from mmos_tui.sources.feed.naming import NOT_ACTORS, Naming
 from mmos_tui.sources.feed.options import FeedOptions
 from mmos_tui.sources.feed.plain import PlainLines
-from mmos_tui.sources.feed.problems import BadLine, Problems
+from mmos_tui.sources.feed.problems import BadLine
 from mmos_tui.sources.feed.seam import Seam
-from mmos_tui.sources.feed.shapes import as_name, as_prose
-from mmos_tui.sources.feed.writer import Track, Writer
+from mmos_tui.sources.feed.shapes import as_name
+from mmos_tui.sources.feed.ticks import TickKeeper
 
 Stream = Literal["stdout", "stderr"]
-CUT_SHORT = "mmos stopped reading here, so this tick may be incomplete."
 ABOUT_EPISODES = "To begin an episode at every lower tick, add --episodes."
 
-# A tick with more than this is recorded in parts, so that memory stays flat.
-_MOST_PENDING_EVENTS = 20_000
-_MOST_PENDING_BYTES = 2**25
 _LAST_OUTPUT_LINES = 12
 _LEARNING_LINES = 1_000  # a stream's names are looked for in this many of its first objects
 _MOST_HELD_CHARACTERS = 2**24
 _MOST_UNTRIED_LINES = 64
 
 
-class FeedReader:
-    """Takes a game's output in pieces of any size, and appends each complete tick to a journal.
-
-    The recorder is opened for the first tick, so a game that fails to start leaves no file behind.
-    `open_recorder` is given the game's name, if its hello has one.
-    """
+class FeedReader(TickKeeper):
+    """Takes a game's output in pieces of any size, and reads each line in our own terms."""
 
     def __init__(
         self, open_recorder: Callable[[str | None], Recorder], options: FeedOptions | None = None
     ) -> None:
         self.options = options or FeedOptions()
-        self.writer = Writer(lambda: open_recorder(self.hello.name))
-        self.track: Track = self.writer
-        self.command: CommandEvent | None = None  # one that the game has yet to answer
-        self.refusal: str | None = None  # the game's words, if it refused the last one
-        self.problems = Problems()
-        self.on_problem: Callable[[str], None] = lambda words: None
+        super().__init__(open_recorder, self.options.up)
         self.on_log: Callable[[str], None] = lambda text: None
         self.last_output: deque[str] = deque(maxlen=_LAST_OUTPUT_LINES)
-        self.line_number = self.usable_lines = self.tick_count = self.episode_count = 0
-        self.wait_count = self.most_actors = 0
         self._notes: list[str] = []
         self.is_live = True
         self._naming, self._lines_to_learn = Naming(self.options), _LEARNING_LINES
@@ -68,37 +49,12 @@ class FeedReader:
         self._take_message: Callable[[Message], None] = self._translate
         self._doubt: Doubt | None = None
         self._held: list[str] = []
-        self._held_characters = self._first_given = 0
+        self._held_characters = 0
         self._is_late: bool | None = None  # the answer, while held lines are being read
         self._episode_field: object = None
-        self._leaving: list[Key] = []
-        self._last_changed: set[int] = set()
-        self._builder = FrameBuilder(self.complain, self.options.up)
         self._plain = PlainLines(self._builder.population, self._builder.changed)
         self._cutters = {"stdout": LineCutter(), "stderr": LineCutter()}
         self._seam: Seam | None = None
-        self._tick: int | None = None  # that of the lines being read; None until one gives it
-        self._last_given = -1  # the last tick number that the game itself gave
-        self._recorded: int | None = None  # the newest tick of this episode in the journal
-        self._next_seq = self._pending_bytes = self._lines_when_recorded = 0
-
-    @property
-    def recorder(self) -> Recorder | None:
-        return self.writer.recorder
-
-    @property
-    def hello(self) -> FeedHello:
-        return self._builder.scenery.hello
-
-    @property
-    def place(self) -> tuple[int, int]:
-        """The number of the episode, and its newest complete tick."""
-        return self.episode_count, self._recorded or 0
-
-    @property
-    def frame(self) -> Frame:
-        """The state so far, which may be ahead of the newest complete tick. It changes in place."""
-        return Frame(self._recorded or 0, self._builder.entities)
 
     @property
     def assumptions(self) -> list[str]:
@@ -127,61 +83,11 @@ class FeedReader:
             self._leaving.append(leaving)
         self._allow_for(len(line))
 
-    def begin_episode(self) -> None:
-        if self._has_unrecorded_lines:
-            self._record(self._tick_in_progress)
-        self._builder.begin_episode()
-        self._tick, self._recorded, self._last_given, self._leaving = None, None, -1, []
-
     def note(self, words: str) -> None:
         """Say, once, what has been assumed."""
         if (words := printable(words)) not in self._notes:
             self._notes.append(words)
             self._builder.events.append(LogLine(text=words, stream="mmos"))
-
-    @property
-    def has_ticks(self) -> bool:
-        """Whether a line of this episode has given a tick."""
-        return self._last_given >= 0
-
-    @property
-    def silent_actors(self) -> int:
-        """How many actors have had no line in this tick or in the last one."""
-        heard = self._builder.changed | self._last_changed
-        return sum(actor.id not in heard for actor in self._builder.population.present.values())
-
-    def _allow_for(self, size: int) -> None:
-        self._pending_bytes += size
-        events = self._builder.events
-        if len(events) > _MOST_PENDING_EVENTS or self._pending_bytes > _MOST_PENDING_BYTES:
-            if self.usable_lines:
-                self._record(self._tick_in_progress)
-            else:
-                del events[: -_MOST_PENDING_EVENTS // 2]  # this may be no feed at all
-
-    def record_late_log(self) -> None:
-        """Add what a waiting game has logged to the tick that it has just finished."""
-        builder = self._builder
-        is_between_ticks = self._tick is None and not self._has_unrecorded_lines
-        if is_between_ticks and builder.events and self._recorded is not None:
-            self._record(self._recorded)
-
-    def expect_answer(self, command: CommandEvent) -> None:
-        """What the game prints next belongs to the same tick. A refused command is not recorded."""
-        self.command, self.refusal, self._tick = command, None, self._recorded
-        # An edited game may have brought its actors in another order.
-        actor = self._builder.population.in_this_tick((command.sent or {}).get("id"))
-        command.actor = actor.id if actor else None
-        self._builder.events.append(command)
-
-    def carry_on(self, writer: Writer, next_seq: int) -> None:
-        """Record from here on, after a replay. An edited game may say more in its hello."""
-        self.track = self.writer = writer
-        self._next_seq = next_seq
-        self._builder.changed.update(key for key in self._builder.entities if key < 0)
-
-    def _withdraw_command(self) -> None:
-        self._builder.events = [e for e in self._builder.events if e is not self.command]
 
     def end_of_file(self) -> None:
         """Take in a last line that has no line break."""
@@ -197,24 +103,9 @@ class FeedReader:
         self._cutters["stdout"] = LineCutter()
 
     def finish(self, remark: str = "", was_cut_short: bool = False) -> None:
-        """The input is over, which completes the last tick. The remark ends the log."""
         self._cross_seam()
         self._release()
-        self._withdraw_command()
-        if was_cut_short and self._has_unrecorded_lines:
-            remark = CUT_SHORT
-        for words in filter(None, [*self.problems.repeats(), remark]):
-            self._builder.events.append(LogLine(text=words, stream="mmos"))
-        if self._has_unrecorded_lines:
-            self._record(self._tick_in_progress)
-        elif self._recorded is not None and self._builder.events:
-            self._record(self._recorded)
-
-    def complain(self, bad: BadLine) -> None:
-        """Report a problem at the line that was last read."""
-        if problem := self.problems.note(self.line_number, bad):
-            self._builder.events.append(LogLine(text=str(problem), stream="mmos"))
-            self.on_problem(str(problem))
+        super().finish(remark, was_cut_short)
 
     def _end_file(self) -> str:
         """Read every whole line that is left, and return the unfinished one."""
@@ -352,14 +243,7 @@ class FeedReader:
                 self._go_to(given)
                 self._episode_field = self._episode_field if episode is None else episode
         if apply is None:
-            self.usable_lines += 1
-            self.wait_count += 1
-            if self.command and (error := message.get("error")) not in (None, False, ""):
-                self._withdraw_command()
-                self.refusal = as_prose(error if type(error) is str else shown(error))
-            self.command = None
-            self._record(self._tick_in_progress)
-            self._tick = None
+            self._take_wait(message.get("error"))
             return
         if message or tick is None:  # a line may give a tick and nothing else
             apply(message)
@@ -379,51 +263,6 @@ class FeedReader:
         if is_late:
             self.note(f"A late line counts for the tick that it arrives in. {ABOUT_EPISODES}")
         return is_late
-
-    @property
-    def _has_unrecorded_lines(self) -> bool:
-        return self.usable_lines > self._lines_when_recorded
-
-    @property
-    def _tick_in_progress(self) -> int:
-        """If the game gives no numbers, each `wait` moves it on by one."""
-        if self._tick is None:
-            self._tick = 0 if self._recorded is None else min(self._recorded + 1, limits.TICK)
-        return self._tick
-
-    def _go_to(self, given: int) -> None:
-        """Make that tick the one in progress. Lines since a `wait` that gave none belong to it."""
-        is_new_episode = given < self._last_given
-        if is_new_episode or self._last_given < 0:
-            self._first_given = given
-        self._last_given = given
-        # The numbers that `wait` lines have counted up may have run ahead of the game's own.
-        tick = given if is_new_episode else max(given, self._recorded or 0)
-        if tick == self._tick:
-            return
-        has_opening_actors = not self.tick_count and tick and self._builder.population.present
-        if self._has_unrecorded_lines and (self._tick is not None or has_opening_actors):
-            self._record(self._tick_in_progress)
-        while self._leaving:
-            self._builder.population.remove(self._leaving.pop())
-        if is_new_episode:
-            self._builder.begin_episode()
-            self._recorded = None
-        self._tick = tick
-
-    def _record(self, tick: int) -> None:
-        if tick != self._recorded:
-            self._next_seq = 0
-            self.tick_count += 1
-        builder = self._builder
-        step, frame = builder.end_tick(tick, self._next_seq), Frame(tick, builder.entities)
-        self._next_seq += len(step.events)
-        self.episode_count += self._recorded is None
-        self.track.add(step, frame, self._recorded is None)
-        self._last_changed = step.changed
-        self._recorded, self._pending_bytes = tick, 0
-        self.most_actors = max(self.most_actors, len(builder.population.present))
-        self._lines_when_recorded = self.usable_lines
 
     def _log(self, text: str, stream: Stream) -> None:
         if text:

@@ -19,8 +19,8 @@ from mmos_tui.query.differences import Difference, Found, difference_at, in_even
 from mmos_tui.query.reading import each_tick
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.options import FeedOptions
-from mmos_tui.sources.feed.reader import CUT_SHORT
 from mmos_tui.sources.feed.started_game import StartedGame
+from mmos_tui.sources.feed.ticks import CUT_SHORT
 
 # A game has this long for each answer, plus five times as long as it has ever needed.
 ANSWER_SECONDS = 10.0
