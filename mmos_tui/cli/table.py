@@ -93,7 +93,9 @@ def table(
             return
         with replacing(Path(out)) as part:
             columns = writer.write(part)
-    print(printable(f"Wrote {plural(writer.rows, 'row')} of {columns:,} columns to {out}."))
+    seconds = game.times.tick_seconds
+    unit = f" A tick is {seconds:.9g} s." if seconds and game.has_open_names else ""
+    print(printable(f"Wrote {plural(writer.rows, 'row')} of {columns:,} columns to {out}.{unit}"))
 
 
 def _read_fields(text: str, game: "Game") -> list[str]:
