@@ -18,6 +18,7 @@ from mmos_tui.analysis.table.rows import Batch
 from mmos_tui.model.errors import InputError
 from mmos_tui.model.feed import OWN_TABLE
 from mmos_tui.model.text import printable
+from mmos_tui.sources.feed.database import connect
 
 MOST_COLUMNS = 2_000
 _CELLS = 400_000  # that are held in memory
@@ -38,11 +39,7 @@ class TableWriter:
 
     def __init__(self, folder: Path, fields: Sequence[str] | None, is_csv: bool) -> None:
         self._folder, self._fields, self._is_csv = folder, fields, is_csv
-        settings: dict[str, Any] = {"threads": 1, "pandas_analyze_sample": 0}
-        settings |= {"temp_directory": str(folder), "enable_external_file_cache": False}
-        settings |= {"autoinstall_known_extensions": False}
-        self._duck = duckdb.connect(config=settings)
-        self._duck.execute("set enable_progress_bar = false")
+        self._duck = connect(folder, pandas_analyze_sample=0, enable_external_file_cache=False)
         # For each field and kind of value, its column in the numbered files.
         self._stored: dict[FieldPath, dict[str, str]] = {("tick",): {}, ("id",): {}, ("name",): {}}
         self._pieces: dict[str, list[tuple[int, Piece]]] = defaultdict(list)  # with first rows
@@ -102,10 +99,11 @@ class TableWriter:
 
     def _rank(self, path: FieldPath) -> int | None:
         """Where a field's column goes, or None if it is not wanted."""
-        if (name := ".".join(path)) in _OWN or path[0] in _OWN:
+        if path[0] in _OWN:
             return _OWN.index(path[0]) - len(_OWN)
         if self._fields is None:
             return 0
+        name = ".".join(path)
         return next((n for n, field in enumerate(self._fields) if _covers(field, name)), None)
 
     def _hold(self, path: FieldPath, pieces: dict[str, Piece]) -> None:

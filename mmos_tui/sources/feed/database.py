@@ -15,22 +15,27 @@ if TYPE_CHECKING:
 _BATCH_ROWS = 2048
 
 
+def connect(folder: Path, **settings: Any) -> "DuckDBPyConnection":
+    """A quiet connection that uses one core, downloads nothing, and spills into that folder."""
+    import duckdb
+
+    usual: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "temp_directory": str(folder / "spill"),
+        "threads": 1,
+    }
+    return duckdb.connect(config=usual | settings).execute("set enable_progress_bar = false")
+
+
 @contextmanager
 def database(megabytes: int, cure: str) -> Iterator[tuple["DuckDBPyConnection", Path]]:
-    """A connection that downloads nothing, and a folder for it. Its errors become InputErrors."""
+    """A connection, and a temporary folder for it. Its errors become InputErrors."""
     import duckdb
 
     with TemporaryDirectory(prefix="mmos-") as folder:
-        settings: dict[str, Any] = {
-            "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
-            "memory_limit": f"{megabytes}MB",
-            "temp_directory": f"{folder}/spill",
-            "threads": 1,
-        }
         try:
-            with duckdb.connect(config=settings) as connection:
-                connection.execute("set enable_progress_bar = false")
+            with connect(Path(folder), memory_limit=f"{megabytes}MB") as connection:
                 yield connection, Path(folder)
         except duckdb.Error as error:
             # The rest of its message is advice on SQL.

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from mmos_tui.sources.feed.lines import Message
-from mmos_tui.sources.feed.naming import Naming, value_at
+from mmos_tui.sources.feed.naming import Naming
 from mmos_tui.sources.feed.shapes import as_key
 
 _LINES_OF_ONE_ACTOR = 5
@@ -26,7 +26,7 @@ class ClockDoubt(Doubt):
 
     def is_settled_by(self, message: Message, naming: Naming) -> bool:
         naming.see(message)
-        key = as_key(value_at(message, naming.paths.get("id", "id")))
+        key = as_key(naming.value_in(message, "id"))
         self._lines[key] += bool(message)
         return naming.has_clock or self._lines[key] >= _LINES_OF_ONE_ACTOR
 

@@ -128,7 +128,8 @@ class FinishedInput(FileInput):
                     characters += len(line)
                 elif not unseen and (naming.has_clock or naming.is_table):
                     break
-        for ours, path in unseen.items() if sample else ():
+        if sample and unseen:
+            ours, path = next(iter(unseen.items()))
             raise InputError(naming.ask_for(ours, f'no line has "{path}"'))
         naming.choose(with_clock=True)
         if naming.question:
@@ -162,7 +163,7 @@ class FinishedInput(FileInput):
         naming = self._naming
         if naming.options.episodes or naming.has_wait:
             return True
-        keys = (as_key(value_at(row, naming.paths.get("id", "id"))) for row in sample)
+        keys = (as_key(naming.value_in(row, "id")) for row in sample)
         turns = [key for key, _ in groupby(key for key in keys if key is not None)]
         is_by_tick = len(turns) > len(set(turns)) and "episode" not in naming.names
         is_wide = b"\0" in os.pread(self._file.fileno(), 4, 0)  # UTF-16 cannot be searched as bytes
@@ -191,7 +192,7 @@ class FinishedInput(FileInput):
             if episode != self._episode and reader.has_ticks:
                 reader.begin_episode()
             self._episode = episode
-            leaving = as_key(naming.apply(naming.message_on(line)).get("id")) if is_last else None
+            leaving = as_key(naming.translated(line).get("id")) if is_last else None
             reader.read_sorted(number, line, leaving)
         self._lines_read += len(lines)
         if not lines:

@@ -66,6 +66,14 @@ class Naming:
             return (self.behind_prefix(line) or {}) if isinstance(message, str) else message
         return {}
 
+    def translated(self, line: str) -> Message:
+        """The same, with our names."""
+        return self.apply(self.message_on(line))
+
+    def value_in(self, message: Message, ours: str) -> Any:
+        """What a line that still has the game's names gives for a field of ours, or None."""
+        return value_at(message, self.paths.get(ours, ours), None)
+
     def behind_prefix(self, line: str) -> Message | None:
         """A feed's line that a logger has put text before. Other JSON in a log is only text."""
         if not (self.options.prefix and (text := after_prefix(line))):

@@ -11,7 +11,7 @@ from mmos_tui.model.feed import Key
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.database import database, rows_of
 from mmos_tui.sources.feed.doubts import carries_on
-from mmos_tui.sources.feed.naming import Naming, value_at
+from mmos_tui.sources.feed.naming import Naming
 from mmos_tui.sources.feed.seconds import nanoseconds
 from mmos_tui.sources.feed.shapes import as_key, as_name
 
@@ -140,17 +140,16 @@ class Ordering:
 
     def _rows(self, lines: Iterable[str]) -> Iterator[_Row]:
         naming, start, moment, sent = self._naming, 0, _BEFORE_ALL, -float("inf")
-        is_timed, paths, ranks = "time" in naming.paths, naming.paths, dict[str, int]()
-        clock = paths["time"] if is_timed else paths.get("tick", "tick")
+        is_timed, ranks = "time" in naming.paths, dict[str, int]()
         for self.line_count, line in enumerate(lines, 1):
             message = naming.message_on(line)
-            time = value_at(message, clock, None)
+            time = naming.value_in(message, "time" if is_timed else "tick")
             given = nanoseconds(time) if is_timed else as_key(time)
             if type(given) is int and (is_timed or 0 <= given <= limits.TICK):
                 if is_timed:
                     naming.seconds.see(given)
                 moment, self.has_moments = given, True
-                episode = value_at(message, paths.get("episode", "episode"), None)
+                episode = naming.value_in(message, "episode")
                 if episode is None:
                     self._all_have_episodes = False
                 elif type(episode) is int and abs(episode) <= limits.TICK:
@@ -158,10 +157,10 @@ class Ordering:
                 else:
                     sent = ranks.setdefault(as_name(episode), len(ranks)) + 0.5
             size = self._texts.write(line.encode(errors="surrogatepass"))
-            key = as_key(value_at(message, paths.get("id", "id"), None))
+            key = as_key(naming.value_in(message, "id"))
             life = 0
             if naming.is_table:
-                identity = [value_at(message, paths.get(ours, ours)) for ours in ("kind", "name")]
+                identity = naming.value_in(message, "kind"), naming.value_in(message, "name")
                 life = self._lives.see(key, identity, moment)
             yield _Row(self.line_count, size, start, key, moment, sent, life)
             start += size

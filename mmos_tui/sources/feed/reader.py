@@ -97,9 +97,7 @@ class FeedReader(TickKeeper):
 
     def start_again(self) -> None:
         """A followed file has been begun afresh, which is a new episode unless its ticks go on."""
-        self._seam = Seam(
-            self._end_file(), lambda line: self._naming.apply(self._naming.message_on(line))
-        )
+        self._seam = Seam(self._end_file(), self._naming.translated)
         self._cutters["stdout"] = LineCutter()
 
     def finish(self, remark: str = "", was_cut_short: bool = False) -> None:
