@@ -35,9 +35,8 @@ def open_input(path: Path, follow: bool = False, options: FeedOptions | None = N
         if not stat.S_ISREG(mode):
             return PipeInput(title, [descriptor])
         refuse_recording(start := os.pread(descriptor, 16, 0), name)
-        if follow and (
-            start.startswith((*PACKED_STARTS, PARQUET_START)) or path.suffix in (".csv", ".tsv")
-        ):
+        is_binary = start.startswith((*PACKED_STARTS, PARQUET_START))
+        if follow and (is_binary or path.suffix.lower() in (".csv", ".tsv")):
             raise InputError(
                 f"Only a log of JSON lines can be followed. Open {name} without --follow."
             )

@@ -126,10 +126,8 @@ def from_csv(file: IO[bytes], skip: int, options: FeedOptions, notes: list[str])
             notes.append("Reading 1,5 as one and a half. To change that, add --decimal point.")
         # Most cells repeat an earlier one.
         label, value = lru_cache(_SAMPLE_ROWS)(_label), lru_cache(_SAMPLE_ROWS)(cells.value)
-        readers = [
-            label if name in ("name", "target") or _is_id(name, options) else value
-            for name in header
-        ]
+        optional = dict.fromkeys(("name", "target"), lru_cache(_SAMPLE_ROWS)(_optional_label))
+        readers = [label if _is_id(name, options) else optional.get(name, value) for name in header]
 
         def line(row: tuple[str | None, ...]) -> str:
             texts = [(cell or "").strip() for cell in row]
@@ -176,6 +174,10 @@ def _is_id(name: str, options: FeedOptions) -> bool:
 def _label(text: str) -> int | str | None:
     """As ids, 1.1 and 1.10 are not the same."""
     return int(text.partition(".")[0]) if _WHOLE.fullmatch(text) else text or None
+
+
+def _optional_label(text: str) -> int | str | None:
+    return None if _WORDS.get(text.lower(), text) is None else _label(text)
 
 
 def _nested(row: dict[str, Any]) -> dict[str, Any]:

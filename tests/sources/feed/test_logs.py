@@ -375,3 +375,17 @@ def test_a_date_in_milliseconds_is_said_to_be_one(opened):
 def test_a_log_of_python_dicts_is_not_taken_for_a_table(tmp_path):
     (tmp_path / "a.log").write_text("".join(f"INFO:root:{row}\n" for row in ROWS))
     assert "json.dumps" in mmos("import", tmp_path / "a.log", tmp_path / "a.mmos").stderr
+
+
+@pytest.mark.parametrize("missing", ["", "NA", "N/A", "NULL"])
+def test_a_missing_name_or_target_is_removed_like_any_other_field(opened, missing):
+    text = f"tick,id,name,target\n0,NA,Ann,bo\n1,NA,{missing},{missing}\n"
+    ((first, second),) = (ticks.values() for ticks in episodes(opened(text, "a.csv")))
+    assert (first, second) == ({"NA": {"name": "Ann", "target": "bo"}}, {"NA": {}})
+
+
+@pytest.mark.parametrize("name", ["a.csv", "A.CSV", "a.tsv"])
+def test_a_table_cannot_be_followed(tmp_path, name):
+    (tmp_path / name).write_text(table(ROWS))
+    with pytest.raises(InputError, match="without --follow"):
+        open_input(tmp_path / name, follow=True)
