@@ -157,7 +157,7 @@ class Playhead:
         was = before and timeline is not self.timeline and before.entities.get(self.selected or 0)
         self.previous, self.timeline, self.tick = before, timeline, tick
         if type(was) is FeedActor:  # since a fork, its number may have gone to another actor
-            ids = {e.key: e.id for e in self.frame.entities.values() if type(e) is FeedActor}
+            ids = {actor.key: actor.id for actor in self.frame.feed_actors()}
             self.selected = ids.get(was.key, None if was.id in ids.values() else was.id)
 
     def step_on(self) -> None:
@@ -194,7 +194,7 @@ class Playhead:
 
     def ids_by_key(self) -> dict[str, int]:
         """The actors of a feed that are here now, by the game's own ids for them."""
-        return {str(e.key): e.id for e in self.frame.entities.values() if type(e) is FeedActor}
+        return {str(actor.key): actor.id for actor in self.frame.feed_actors()}
 
     def find(self, written: str) -> int:
         """Return the id for `12`, `#12`, a name, or a part of only one actor's name.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mmos_tui.model.feed import Look
 from mmos_tui.model.motion import Place, Point, Tile, on_ground
-from mmos_tui.world.map.terrain import Ground
+from mmos_tui.world.map.ground import Ground
 
 if TYPE_CHECKING:
     from mmos_tui.world.world import World

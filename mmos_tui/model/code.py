@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mmos_tui.model.evidence import Candidate, Remade
-from mmos_tui.model.text import printable
+from mmos_tui.model.text import clipped, printable
 from mmos_tui.model.words import number
 
 MAX_STEPS = 2000  # of one branch
@@ -90,7 +90,7 @@ def copy_words(value: object, most: int = _MOST_ITEMS) -> str:
             return number(value, more_places=1).replace(",", "")
         case str():
             longest = _LONGEST_TEXT * most // _MOST_ITEMS
-            return printable(f'"{value[:longest]}{"…" * (len(value) > longest)}"')
+            return printable(f'"{clipped(value, longest)}"')
         case dict():
             pairs = islice(value.items(), most)
             items = [f"{copy_words(key).strip(chr(34))}: {copy_words(item)}" for key, item in pairs]

@@ -102,8 +102,7 @@ class GameEvent(Event, tag="game"):
 
     def number(self, name: str) -> float:
         """The value of a field, or 0 if it is missing or is not a number."""
-        value = self.fields.get(name, 0)
-        return value if type(value) in (int, float) and value == value else 0
+        return as_number(self.fields.get(name)) or 0
 
 
 class LogLine(Event, tag="log"):
@@ -112,6 +111,27 @@ class LogLine(Event, tag="log"):
     text: str
     stream: Literal["stdout", "stderr", "mmos"]
     actor: None = None
+
+
+def as_number(value: Any) -> float | None:
+    """A value that a game sent, if it is a number. True, false and NaN are not."""
+    return value if type(value) in (int, float) and value == value else None
+
+
+def position_in(fields: dict[str, Any], up: str | None) -> tuple[float, float, float] | None:
+    """An actor's x, y and z, any of which may be NaN. One that is missing is 0."""
+    if "x" not in fields and "y" not in fields:
+        return None
+    z = fields["z"] if up and type(fields.get("z")) in (int, float) else 0
+    return fields.get("x", 0), fields.get("y", 0), z
+
+
+def running_goals(goals: list[Any]) -> Iterator[dict[str, Any]]:
+    """The top goal, its first child, and so on to the innermost."""
+    while goals:
+        _, top = next(goal_rows(goals))
+        yield top
+        goals = top.get("children") or []
 
 
 def goal_rows(goals: Iterable[Any], depth: int = 0) -> Iterator[tuple[int, dict[str, Any]]]:

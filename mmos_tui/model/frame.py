@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from mmos_tui.model.entities import Actor, Adventurer, Entity, Listing, Mob, Node, Setup
+from mmos_tui.model.feed import FeedActor
 
 
 class Frame(Struct):
@@ -25,6 +26,9 @@ class Frame(Struct):
 
     def actors(self) -> list[Actor]:
         return [e for e in self.entities.values() if type(e) is Adventurer or type(e) is Mob]
+
+    def feed_actors(self) -> list[FeedActor]:
+        return [e for e in self.entities.values() if type(e) is FeedActor]
 
     def adventurers(self) -> list[Adventurer]:
         return [e for e in self.entities.values() if type(e) is Adventurer]

@@ -38,6 +38,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
+def clipped(text: str, most: int) -> str:
+    """That many characters of the text at most, and then a mark if there were more."""
+    return f"{text[:most]}…" if len(text) > most else text
+
+
 def printable_lines(text: str) -> str:
     """Like `printable`, but keep the line breaks."""
     return "\n".join(printable(line.expandtabs(4)) for line in text.split("\n"))

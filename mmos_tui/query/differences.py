@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -13,6 +13,8 @@ from mmos_tui.model.feed import MAP_EDITS_ID, MAP_ID, FeedActor
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.words import who
 from mmos_tui.query.behaviour import behaviour_of, evidence_of
+
+K = TypeVar("K")
 
 
 class Difference(Struct, frozen=True):
@@ -74,12 +76,8 @@ def in_feed_frames(recorded: Frame, again: Frame) -> Iterator[Found]:
         {e.key: e for e in map(entities.get, unequal) if type(e) is FeedActor}
         for entities in (ours, theirs)
     )
-    for key, actor in (are | were).items():
-        found: Mismatch | None = Mismatch("exists", key in were, key in are)
-        if key in were and key in are:
-            found = first_mismatch(were[key].fields, are[key].fields)
-        if found:
-            yield Found(Difference(recorded.tick, actor.id, actor.name, None, *found))
+    for _, actor, mismatch in in_feed_actors(were, are):
+        yield Found(Difference(recorded.tick, actor.id, actor.name, None, *mismatch))
     for key in were.keys() & are.keys():
         was, now = were[key], are[key]
         if found := first_mismatch(was.id, now.id, path="order of appearance"):
@@ -90,6 +88,17 @@ def in_feed_frames(recorded: Frame, again: Frame) -> Iterator[Found]:
         drawn = (each.get(number) for each in (ours, theirs))
         if found := first_mismatch(*(e and plain(asdict(e)) for e in drawn), path="map"):
             yield Found(difference_at(recorded, None, None, found))
+
+
+def in_feed_actors(
+    ours: dict[K, FeedActor], theirs: dict[K, FeedActor]
+) -> Iterator[tuple[K, FeedActor, Mismatch]]:
+    """Each actor that only one side has, or whose fields differ."""
+    for key, actor in (theirs | ours).items():
+        if key not in ours or key not in theirs:
+            yield key, actor, Mismatch("exists", key in ours, key in theirs)
+        elif found := first_mismatch(actor.fields, theirs[key].fields):
+            yield key, actor, found
 
 
 def difference_at(frame: Frame, actor: int | None, kind: str | None, found: Mismatch) -> Difference:

@@ -15,7 +15,7 @@ from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import distance
 from mmos_tui.model.step import Step
 from mmos_tui.model.ticks import TICK_SECONDS, to_ticks
-from mmos_tui.world.map.terrain import Ground
+from mmos_tui.world.map.ground import Ground
 from mmos_tui.world.world import World
 
 

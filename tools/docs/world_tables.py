@@ -12,7 +12,8 @@ from mmos_tui.world import catalogue, spec
 from mmos_tui.world.file import schema
 from mmos_tui.world.file.load import load_world, shipped_worlds
 from mmos_tui.world.file.problems import as_written
-from mmos_tui.world.map.terrain import SYMBOLS, Ground, walkable
+from mmos_tui.world.map.ground import Ground
+from mmos_tui.world.map.terrain import SYMBOLS, walkable
 
 PAGES = [
     Path(__file__).parents[2] / "docs" / name for name in ("reference/settings.md", "worlds.md")

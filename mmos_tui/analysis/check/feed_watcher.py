@@ -10,23 +10,15 @@ from mmos_tui.analysis.check.feed_words import Meaning, meaning
 from mmos_tui.analysis.check.findings import Fault, Findings
 from mmos_tui.analysis.check.flicker import CHOICE_FLICKER, FIGHT_FLICKER, PLAN_FLICKERS, Flicker
 from mmos_tui.analysis.check.gait import Gait
-from mmos_tui.analysis.check.trail import (
-    LAP_SECONDS,
-    Aim,
-    Ground,
-    Place,
-    Trail,
-    figure,
-    place_words,
-)
-from mmos_tui.analysis.check.watchers import Watcher
+from mmos_tui.analysis.check.trail import LAP_SECONDS, Aim, Ground, Trail, figure, place_words
 from mmos_tui.game.feed.game import FeedGame
 from mmos_tui.history.frames import unpack_entity
 from mmos_tui.model.events import Decision
-from mmos_tui.model.feed import FeedActor, GameEvent
+from mmos_tui.model.feed import FeedActor, GameEvent, as_number, position_in, running_goals
+from mmos_tui.model.motion import Place
 from mmos_tui.model.text import printable
 from mmos_tui.model.words import duration, who
-from mmos_tui.query.scanning import Scan
+from mmos_tui.query.scanning import Handlers, Scan
 
 _NOWHERE = (0.0, 0.0, 0.0)
 _ROUNDS = 20  # how often everybody is judged, in one span of patience
@@ -47,7 +39,9 @@ class _Subject:
     node_since: int = 0
     carried_until: int = -1  # up to this tick it may turn up anywhere
     lost_at: int | None = None  # since when its position is not a number
-    target: tuple[str, float | None, Place] = "", None, _NOWHERE  # with the gap and place back then
+    target: str = ""  # in words
+    targeted_at: Place = _NOWHERE  # where it stood when it took that target
+    target_gap: float = 0  # and how far off the target was
     chosen_target: int | None = None
     chose_at: Place = _NOWHERE
     failed_at: Place = _NOWHERE
@@ -62,7 +56,7 @@ class _Subject:
         return bool(self.gait and dist(place, self.at) > 1.5 * max(self.gait.steps, default=0))
 
 
-class FeedWatcher(Watcher):
+class FeedWatcher:
     """Reads every change to every actor, since a jump can be over in one tick."""
 
     def __init__(self, scan: Scan, findings: Findings, first: int, last: int) -> None:
@@ -83,9 +77,10 @@ class FeedWatcher(Watcher):
         self._looked = first - 1
         self._first = self._next_round = first
         self._events: list[Decision | GameEvent] = []  # they wait for their tick's changes
-        self.handlers = dict.fromkeys((Decision, GameEvent), self._events.append)
+        self.handlers: Handlers = dict.fromkeys((Decision, GameEvent), self._events.append)
 
     def look(self, tick: int) -> int:
+        """Take in that tick, and return the next one to look at."""
         if tick <= self._looked:
             return tick + 1
         changed: dict[int, object] = {}
@@ -123,19 +118,17 @@ class FeedWatcher(Watcher):
             return
         subject = subject or self._subjects.setdefault(actor, _Subject(me))
         before, subject.me = subject.me, me
-        sent, hp, was = me.fields, me.fields.get("hp"), before.fields.get("hp")
-        has_revived = isinstance(hp, int | float) and isinstance(was, int | float) and hp > 2 * was
-        has_revived |= _is_down(before) and not _is_down(me)
-        if has_revived or before.is_dead or _doing(before).is_carried or _doing(me).is_carried:
+        if _may_be_carried(before, me):
             subject.carried_until = tick + 1
-        if subject.node and not _doing(me, subject.node).moves and _is_news(subject, sent):
+        if subject.node and not _doing(me, subject.node).moves and _is_news(subject, me.fields):
             subject.trail = None  # work on the spot shows only in its stats
-        if "x" not in sent and "y" not in sent:
+        self._see_position(subject, tick)
+
+    def _see_position(self, subject: _Subject, tick: int) -> None:
+        actor, at = subject.me.id, position_in(subject.me.fields, self._up)
+        if at is None:
             subject.gait = subject.lost_at = None
-            return
-        z = sent.get("z") if self._up else 0
-        at = sent.get("x", 0), sent.get("y", 0), z if isinstance(z, int | float) else 0
-        if not isfinite(sum(at)):
+        elif not isfinite(sum(at)):
             since = subject.lost_at = tick if subject.lost_at is None else subject.lost_at
             odd = " and ".join(name for name, v in zip("xyz", at, strict=True) if not isfinite(v))
             self._findings.note(Fault.LOST, actor, since, tick, f"no number was sent for {odd}")
@@ -157,7 +150,7 @@ class FeedWatcher(Watcher):
                 gait.jump = None
             elif gait.moved_at > gait.jump.tick or tick - gait.jump.tick > self._second:
                 self._report_jump(subject)
-        if subject.target[0] or "target" in me.fields or subject.chosen_target:
+        if subject.target or "target" in me.fields or subject.chosen_target:
             self._see_target(subject, tick)
         doing = _doing(me, subject.node)
         aim = self._aim(subject, doing) if me.target or "path" in me.fields else None
@@ -206,7 +199,7 @@ class FeedWatcher(Watcher):
         if tick == self._last:
             self._report_jump(subject)
         if subject.lost_at is not None:
-            self._see_change(me.id, me, tick)
+            self._see_position(subject, tick)
         if trail is None:
             return
         trail.spot = spot
@@ -230,16 +223,16 @@ class FeedWatcher(Watcher):
             self._findings.note(Fault.JUMPS, subject.me.id, jump.tick, jump.tick, detail)
 
     def _see_target(self, subject: _Subject, tick: int) -> None:
-        me, (was, gap_then, place_then) = subject.me, subject.target
-        target = me.target or subject.chosen_target
-        other = self._subjects.get(target or 0)
+        me, start = subject.me, subject.targeted_at
+        other = self._subjects.get(me.target or subject.chosen_target or 0)
         name = who(other.me.name, other.me.id) if other else str(me.fields.get("target", ""))
-        if not name or name == was:
+        if not name or name == subject.target:
             return
-        subject.target = name, dist(subject.at, other.at) if other else None, subject.at
         # To go most of the way to each target in turn is to commute.
-        if subject.has_left(place_then) and dist(subject.at, place_then) > (gap_then or 0) / 2:
+        if subject.has_left(start) and dist(subject.at, start) > subject.target_gap / 2:
             self._targets.forgive(me.id)
+        subject.target, subject.targeted_at = name, subject.at
+        subject.target_gap = dist(subject.at, other.at) if other else 0
         self._targets.see(me.id, tick, printable(name))
 
     def _see_decision(self, subject: _Subject, event: Decision) -> None:
@@ -290,20 +283,26 @@ class FeedWatcher(Watcher):
 
 def _is_down(me: FeedActor) -> bool:
     """Many games send no `death`, and leave a corpse in the state that it died in."""
-    health = me.fields.get("hp", me.fields.get("health"))
-    is_spent = isinstance(health, int | float) and health <= 0
+    health = as_number(me.fields.get("hp", me.fields.get("health")))
+    is_spent = health is not None and health <= 0
     return me.is_dead or is_spent or me.fields.get("alive") is False
+
+
+def _may_be_carried(before: FeedActor, me: FeedActor) -> bool:
+    """Whether it may turn up anywhere, as it does when it comes back to life or rides a ferry."""
+    hp, was = as_number(me.fields.get("hp")), as_number(before.fields.get("hp"))
+    has_healed = hp is not None and was is not None and hp > 2 * was
+    has_revived = before.is_dead or has_healed or (_is_down(before) and not _is_down(me))
+    return has_revived or _doing(before).is_carried or _doing(me).is_carried
 
 
 def _doing(me: FeedActor, node: str = "") -> Meaning:
     """The meaning of its state or intent, its running goal and its running node, all together."""
-    goals = me.fields.get("goals")
-    goal = goals[0] if goals else ""
-    while isinstance(goal, dict) and goal.get("children"):
-        goal = goal["children"][0]
-    if isinstance(goal, dict):
-        goal = goal.get("kind") or goal.get("label")
-    return meaning(f"{me.fields.get('state', me.intent or '')} {goal} {node}")
+    goal = None
+    if goals := me.fields.get("goals"):
+        *_, innermost = running_goals(goals)
+        goal = innermost.get("kind") or innermost.get("label")
+    return meaning(f"{me.fields.get('state', me.intent or '')} {goal or ''} {node}")
 
 
 def _is_news(subject: _Subject, fields: dict[str, Any], *more: object) -> bool:

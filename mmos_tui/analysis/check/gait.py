@@ -5,7 +5,8 @@ from math import dist
 from statistics import median_low
 from typing import NamedTuple
 
-from mmos_tui.analysis.check.trail import Ground, Place
+from mmos_tui.analysis.check.trail import Ground
+from mmos_tui.model.motion import Place
 
 _RECENT_STEPS = 9
 _LEAP, _JUMP = 4, 20  # in usual steps. A leap may be a wrap round a small map.

@@ -42,12 +42,9 @@ def never_won(scan: Scan, tally: BranchTally) -> Iterator[Hint]:
 def _tries(count: BranchCount) -> str:
     if count.tried is None:
         return ""
-    if count.kind == "decision":
-        return (
-            f", though it was tried {plural(count.tried, 'time')}"
-            if count.tried
-            else ": no decision reached it"
-        )
-    if count.tried:
-        return f", though it was tried at {plural(count.tried, 'change')} of plan"
-    return ": no change of plan reached it"
+    is_decision = count.kind == "decision"
+    if not count.tried:
+        return ": no decision reached it" if is_decision else ": no change of plan reached it"
+    if is_decision:
+        return f", though it was tried {plural(count.tried, 'time')}"
+    return f", though it was tried at {plural(count.tried, 'change')} of plan"

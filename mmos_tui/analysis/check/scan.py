@@ -7,12 +7,14 @@ from mmos_tui.analysis.check.feed_watcher import FeedWatcher
 from mmos_tui.analysis.check.findings import Finding, Findings
 from mmos_tui.analysis.check.hints import Hint, Hints
 from mmos_tui.analysis.check.idle_branches import never_won
-from mmos_tui.analysis.check.watchers import BuiltInWatcher, Watcher
+from mmos_tui.analysis.check.watchers import BuiltInWatcher
 from mmos_tui.history.journal import Journal
 from mmos_tui.history.timeline import Timeline
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.branch_counts import CHOICE_EVENTS, BranchTally, users_branches
 from mmos_tui.query.scanning import Scan
+
+Watcher = BuiltInWatcher | FeedWatcher  # the detectors for one unbroken stretch of ticks
 
 PATIENCE_SECONDS = 20
 _LEAST_PATIENCE, _LEAST_BUILT_IN_PATIENCE = 20, 100  # in ticks

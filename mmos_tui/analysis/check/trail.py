@@ -8,8 +8,7 @@ from math import dist, inf
 from typing import NamedTuple
 
 from mmos_tui.analysis.check.findings import Fault
-
-Place = tuple[float, ...]  # in the game's own coordinates
+from mmos_tui.model.motion import Place
 
 # Multiples of the spot and of the patience. A healthy wander can stay near one spot for a while.
 STILLNESSES = ((1, 1), (3, 4.5))

@@ -1,7 +1,5 @@
 """Hands each event of the built-in game to the detectors that need it."""
 
-from abc import ABC, abstractmethod
-
 from mmos_tui.analysis.check.choices import Choices
 from mmos_tui.analysis.check.cycles import MobCycles
 from mmos_tui.analysis.check.failures import Failures
@@ -19,17 +17,7 @@ from mmos_tui.query.scanning import Handlers, Scan, combined
 _PROGRESS = (e.Kill, e.Gold, e.Item, e.Rested, e.Profession, e.Auction, e.Logout, e.CommandEvent)
 
 
-class Watcher(ABC):
-    """The detectors for one unbroken stretch of ticks."""
-
-    handlers: Handlers
-
-    @abstractmethod
-    def look(self, tick: int) -> int:
-        """Look at what no event shows, after that tick. Returns the next tick to look at."""
-
-
-class BuiltInWatcher(Watcher):
+class BuiltInWatcher:
     """Every detector, for adventurers and mobs."""
 
     def __init__(self, scan: Scan, findings: Findings, hints: Hints, first: int) -> None:
@@ -61,6 +49,7 @@ class BuiltInWatcher(Watcher):
         self.handlers = combined(self._fights.handlers, own)
 
     def look(self, tick: int) -> int:
+        """Look at what no event shows, after that tick. Returns the next tick to look at."""
         self._mob_fights.judge_all(tick)
         return self._stillness.look(tick)
 

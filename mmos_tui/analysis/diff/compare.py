@@ -14,13 +14,14 @@ from mmos_tui.analysis.diff.pairing import Numbers, Renumbering
 from mmos_tui.analysis.diff.results import totals_of
 from mmos_tui.history.frames import FrameReader
 from mmos_tui.history.timeline import Timeline
-from mmos_tui.model.as_json import first_mismatch, plain, same
+from mmos_tui.model.as_json import plain, same
 from mmos_tui.model.entities import Adventurer, Entity, Mob
 from mmos_tui.model.events import AnyEvent, CommandEvent, Decision, Plan
 from mmos_tui.model.feed import FeedActor, LogLine
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.ticks import NEVER
 from mmos_tui.query.behaviour import behaviour_of, evidence_of
+from mmos_tui.query.differences import in_feed_actors
 from mmos_tui.query.reading import each_tick
 from mmos_tui.query.scanning import Scan
 
@@ -46,8 +47,7 @@ class _Run:
         return self.frame.entities.get(own) if own else None
 
     def feed_actors(self) -> dict[int, FeedActor]:
-        entities = self.frame.entities.values()
-        return {self.ids.numbers[e.id]: e for e in entities if type(e) is FeedActor}
+        return {self.ids.numbers[actor.id]: actor for actor in self.frame.feed_actors()}
 
     def state(self) -> object:
         fed = {
@@ -225,12 +225,8 @@ def _differing_field(one: _Run, other: _Run) -> FieldDifference | None:
     ours, theirs = one.feed_actors(), other.feed_actors()
     if ours == theirs:
         return None
-    for key, actor in (theirs | ours).items():
-        exists = key in ours, key in theirs
-        if not all(exists):
-            return FieldDifference(one.tick, key, actor.name, "exists", exists)
-        if found := first_mismatch(ours[key].fields, theirs[key].fields):
-            return FieldDifference(one.tick, key, actor.name, found.path, (found.one, found.other))
+    for number, actor, found in in_feed_actors(ours, theirs):
+        return FieldDifference(one.tick, number, actor.name, found.path, (found.one, found.other))
     return None
 
 

@@ -1,6 +1,7 @@
 """Describes a run of another game, from what its feed has said."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import TypeVar
 
 from mmos_tui.game.board import Board
@@ -74,7 +75,7 @@ class FeedGame(Game):
 
     @property
     def fields(self) -> Mapping[str, Field]:
-        actors = (e for e in self._newest.entities.values() if type(e) is FeedActor)
+        actors = self._newest.feed_actors()
         tables = {id(table): table for table in (fields_of(actor.fields) for actor in actors)}
         return COMMON_FIELDS | {name: row for t in tables.values() for name, row in t.items()}
 
@@ -85,12 +86,11 @@ class FeedGame(Game):
         )
 
     def views(self, frame: Frame) -> list[ActorView]:
-        entities, layout = frame.entities, self.layout(frame)
+        layout = self.layout(frame)
         if self._viewed[0] is not frame or self._viewed[1] is not layout:
             # An actor that leaves and comes back keeps its id, so a frame may be out of order.
-            ordered = map(entities.get, sorted(entities))
-            views = [FeedView(e, frame, self, layout) for e in ordered if type(e) is FeedActor]
-            self._viewed = frame, layout, views
+            actors = sorted(frame.feed_actors(), key=attrgetter("id"))
+            self._viewed = frame, layout, [FeedView(actor, frame, self, layout) for actor in actors]
         return list(self._viewed[2])
 
     def opening_actor(self, frame: Frame) -> int | None:

@@ -10,7 +10,15 @@ from mmos_tui.game.feed.fields import fields_of, words_for
 from mmos_tui.game.feed.layout import Layout
 from mmos_tui.game.fields import Field
 from mmos_tui.game.view import ActorView, Gauge, GoalView, ShapeView, shape_views
-from mmos_tui.model.feed import FARTHEST, FeedActor, FeedHello, Look, goal_rows
+from mmos_tui.model.feed import (
+    FARTHEST,
+    FeedActor,
+    FeedHello,
+    Look,
+    as_number,
+    goal_rows,
+    position_in,
+)
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.motion import Point, distance, on_ground
 from mmos_tui.model.shape import shapes_as_table
@@ -18,7 +26,6 @@ from mmos_tui.model.text import printable
 from mmos_tui.model.ticks import TimeScale
 
 _NO_LOOK = Look()
-_NUMBERS = (int, float)
 
 
 class _Game(Protocol):
@@ -62,13 +69,11 @@ class FeedView(ActorView):
         self.actor, self.id, self.frame, self._game = actor, actor.id, frame, game
         self.target_id = actor.target
         self.is_dead, self.is_present = actor.is_dead, not actor.is_dead
-        sent = actor.fields
         self.position = self.at = None
         self.height = 0
-        if layout and ("x" in sent or "y" in sent):
-            x, y, height = sent.get("x", 0), sent.get("y", 0), 0
-            if layout.up and type(z := sent.get("z", 0)) in _NUMBERS:
-                y, height = (z, y) if layout.up == "y" else (y, z)
+        if layout and (place := position_in(actor.fields, layout.up)):
+            x, y, z = place
+            y, height = (z, y) if layout.up == "y" else (y, z)
             if x == x and abs(y) <= FARTHEST and abs(height) <= FARTHEST:  # NaN passes no test
                 self.position, self.height, self.at = (x, y), height, layout.place(x, y)
 
@@ -119,14 +124,12 @@ class FeedView(ActorView):
 
     @property
     def hp(self) -> float | None:
-        return _known(self.actor.fields.get("hp"))
+        return as_number(self.actor.fields.get("hp"))
 
     @property
     def health(self) -> tuple[float, float] | None:
-        now, most = self.hp, self.actor.fields.get("max_hp")
-        if isinstance(most, _NUMBERS) and now is not None and most > 0:
-            return now, most
-        return None
+        now, most = self.hp, as_number(self.actor.fields.get("max_hp")) or 0
+        return (now, most) if now is not None and most > 0 else None
 
     @property
     def path(self) -> Sequence[Point]:
@@ -153,7 +156,7 @@ class FeedView(ActorView):
             Gauge(
                 printable(name),
                 gauge["value"],
-                _known(gauge.get("max")) or 0,
+                as_number(gauge.get("max")) or 0,
                 printable(gauge.get("phase") or ""),
             )
             for name, gauge in self.actor.fields.get("gauges", {}).items()
@@ -181,8 +184,8 @@ class FeedView(ActorView):
         return GoalView(
             printable(kind or label or ""),
             printable(label) if kind and label else "",
-            elapsed=self._seconds(_known(goal.get("elapsed"))),
-            timeout=self._seconds(_known(goal.get("timeout"))) or None,
+            elapsed=self._seconds(as_number(goal.get("elapsed"))),
+            timeout=self._seconds(as_number(goal.get("timeout"))) or None,
             depth=depth,
         )
 
@@ -190,7 +193,3 @@ class FeedView(ActorView):
         """A game that gives its ticks no length counts a goal's times in ticks."""
         times = self._game.times
         return time if time is None or times.tick_seconds else time / times.ticks_per_second
-
-
-def _known(value: object) -> float | None:
-    return value if isinstance(value, _NUMBERS) and not isnan(value) else None

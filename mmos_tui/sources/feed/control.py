@@ -15,7 +15,7 @@ from mmos_tui.model.errors import InputError
 from mmos_tui.model.events import CommandEvent
 from mmos_tui.model.frame import Frame
 from mmos_tui.model.step import Step
-from mmos_tui.model.text import printable
+from mmos_tui.model.text import clipped, printable
 from mmos_tui.sources.feed.intake import Intake
 from mmos_tui.sources.feed.problems import BadLine
 from mmos_tui.sources.feed.replay import REFUSAL, Replay, Script, answer, start_again
@@ -246,7 +246,7 @@ class GameSource(FeedSource, ForkingSource):
             if found.field == REFUSAL:
                 refused = f"refused :{found.recorded}: {found.simulated}"
                 raise NotRepeated(printable(f"In the replay, the game {refused}"))
-            was, now = (_brief(value) for value in found.values)
+            was, now = (clipped(value, _LONGEST_VALUE) for value in found.values)
             time = self.journal.game.times.format(found.tick)
             time += f" of episode {replay.episode.episode}" * (timeline.episode > 1)
             raise NotRepeated(
@@ -269,10 +269,6 @@ class GameSource(FeedSource, ForkingSource):
             raise InputError(
                 f"The game took :{command.text} for a step. It should stay on the same tick."
             )
-
-
-def _brief(value: str) -> str:
-    return f"{value[:_LONGEST_VALUE]}…" if len(value) > _LONGEST_VALUE else value
 
 
 def _has_reached(intake: Intake, script: Script) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from mmos_tui.model.as_json import shown
 from mmos_tui.model.events import Decision
 from mmos_tui.model.evidence import Candidate, Check
-from mmos_tui.model.feed import FeedActor, goal_rows
+from mmos_tui.model.feed import FeedActor, goal_rows, running_goals
 from mmos_tui.model.scalar import Scalar
 from mmos_tui.sources.feed.shapes import CandidateShape, DecisionLine, TraceRow, as_name, as_prose
 
@@ -84,7 +84,7 @@ class ChangeWatcher:
     def decision_of(self, actor: FeedActor) -> Decision | None:
         """Call it at the end of each tick that stirred the actor."""
         state, goals = actor.fields.get("state"), actor.fields.get("goals")
-        now = state, _running(goals) if goals else ()
+        now = state, tuple(map(_goal, running_goals(goals))) if goals else ()
         before = self._before.get(actor.id, (None, ()))
         target, old_target = actor.fields.get("target"), self._targets.get(actor.id)
         self._targets[actor.id] = target
@@ -118,12 +118,6 @@ class ChangeWatcher:
             target=actor.target,
             reason=reason,
         )
-
-
-def _running(goals: list[Any]) -> tuple[_Goal, ...]:
-    """The top goal, its first child, and so on to the innermost."""
-    _, top = next(goal_rows(goals))
-    return _goal(top), *(_running(top["children"]) if top.get("children") else ())
 
 
 def _goal(sent: dict[str, Any]) -> _Goal:

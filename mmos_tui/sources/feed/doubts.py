@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from mmos_tui.model.feed import as_number
 from mmos_tui.sources.feed.lines import Message
 from mmos_tui.sources.feed.naming import Naming
 from mmos_tui.sources.feed.shapes import as_key
@@ -39,10 +40,10 @@ class LowerTick(Doubt):
         self._before, self._first = before, first
 
     def is_settled_by(self, message: Message, naming: Naming) -> bool:
-        tick = naming.apply(message).get("tick")
+        tick = as_number(naming.apply(message).get("tick"))
         if message.get("type") in ("wait", "hello"):
             return True
-        if not isinstance(tick, int | float):
+        if tick is None:
             return False
         self.is_late = carries_on(self._lowest, tick, self._before, self._first)
         has_risen, self._lowest = tick > self._lowest, min(self._lowest, tick)

@@ -7,7 +7,14 @@ from typing import Any
 
 import msgspec
 
-from mmos_tui.model.text import BYTE_ORDER_MARKS, MARK_ERRORS, NOT_TEXT, encoding_of, printable
+from mmos_tui.model.text import (
+    BYTE_ORDER_MARKS,
+    MARK_ERRORS,
+    NOT_TEXT,
+    clipped,
+    encoding_of,
+    printable,
+)
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.odd_values import with_odd_values
 from mmos_tui.sources.feed.problems import BadLine
@@ -120,8 +127,7 @@ def has_tick_or_type(text: str) -> bool:
 def log_text(line: str) -> str:
     """A line of the game's own log, without its colours, and safe to show."""
     plain = _ESCAPE_SEQUENCE.sub("", line[: 4 * limits.TEXT_CHARACTERS]).rstrip().expandtabs(4)
-    is_long = len(plain) > limits.TEXT_CHARACTERS
-    return printable(f"{plain[: limits.TEXT_CHARACTERS]}…" if is_long else plain)
+    return printable(clipped(plain, limits.TEXT_CHARACTERS))
 
 
 def _parse_untidy(line: str) -> Message | str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mmos_tui.model.feed import as_number
 from mmos_tui.sources.feed.lines import Message
 
 _MOST_CHARACTERS = 2**24
@@ -26,8 +27,7 @@ class Seam:
             if not self.has_told:
                 message = self._message_on(line)
                 self._wait_count += message.get("type") == "wait"
-                if type(tick := message.get("tick")) in (int, float):
-                    self._first_tick = tick
+                self._first_tick = as_number(message.get("tick"))
 
     @property
     def has_told(self) -> bool:

@@ -16,7 +16,8 @@ from mmos_tui.model.feed import Look
 from mmos_tui.model.motion import Tile
 from mmos_tui.ui.map.looks import DARK, games_glyph
 from mmos_tui.ui.map.paint import Palette, games_ink, mix, rgb
-from mmos_tui.world.map.terrain import Ground, Mask
+from mmos_tui.world.map.ground import Ground
+from mmos_tui.world.map.terrain import Mask
 
 Numbers = NDArray[np.intp]
 

@@ -5,7 +5,8 @@ from collections import Counter
 
 from mmos_tui.world.checks.limits import too_large
 from mmos_tui.world.file.problems import Problem, as_written
-from mmos_tui.world.map.terrain import SYMBOLS, Ground
+from mmos_tui.world.map.ground import Ground
+from mmos_tui.world.map.terrain import SYMBOLS
 from mmos_tui.world.spec import MAX_MAP_SIDE
 
 _PATH = ("map", "text")

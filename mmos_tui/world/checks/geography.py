@@ -7,8 +7,8 @@ import numpy as np
 from mmos_tui.model.motion import Tile, centre
 from mmos_tui.world.file.problems import KeyPath, Problem, as_written
 from mmos_tui.world.file.resolve import Draft
+from mmos_tui.world.map.ground import Ground
 from mmos_tui.world.map.land import Land
-from mmos_tui.world.map.terrain import Ground
 
 _NOUNS = {
     "islands": "island's name",

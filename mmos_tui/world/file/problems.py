@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mmos_tui.model.errors import InputError
-from mmos_tui.model.text import printable
+from mmos_tui.model.text import clipped, printable
 from mmos_tui.world.world import World
 
 KeyPath = tuple[str | int, ...]
@@ -48,7 +48,7 @@ def as_written(value: object) -> str:
         text = json.dumps(value, ensure_ascii=False, default=str)
     except (ValueError, RecursionError):
         return "something too long to show"
-    return printable(text if len(text) <= 64 else text[:63] + "…")
+    return printable(clipped(text, 63))
 
 
 def unread_paths(problems: Iterable[Problem]) -> set[KeyPath]:

@@ -11,8 +11,9 @@ from mmos_tui.model.motion import Point, Tile
 from mmos_tui.world.generate import relief
 from mmos_tui.world.generate.dice import Dice
 from mmos_tui.world.generate.layout import Plot
+from mmos_tui.world.map.ground import Ground
 from mmos_tui.world.map.regions import label
-from mmos_tui.world.map.terrain import Ground, Mask, walkable
+from mmos_tui.world.map.terrain import Mask, walkable
 
 _TWO_VILLAGES_FROM = 1100  # tiles of ground
 _TILES_PER_VILLAGE = 2500  # on a great island, which gets more of them inland

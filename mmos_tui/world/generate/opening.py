@@ -6,7 +6,7 @@ import numpy as np
 
 from mmos_tui.model.motion import Tile
 from mmos_tui.world.generate.isle import Isle
-from mmos_tui.world.map.terrain import Ground
+from mmos_tui.world.map.ground import Ground
 
 _APART = 8  # within the adventurer's sight, and outside the caster's aggro
 _RUN = 14  # tiles of open ground that a whole kite budget needs

@@ -5,8 +5,9 @@ import tcod.noise
 from numpy.typing import NDArray
 
 from mmos_tui.world.generate.dice import Dice
+from mmos_tui.world.map.ground import Ground
 from mmos_tui.world.map.regions import label
-from mmos_tui.world.map.terrain import Ground, Mask, Terrain, walkable
+from mmos_tui.world.map.terrain import Mask, Terrain, walkable
 
 Field = NDArray[np.float64]
 

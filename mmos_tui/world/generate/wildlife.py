@@ -9,7 +9,8 @@ from mmos_tui.world.catalogue import MOBS
 from mmos_tui.world.generate.isle import Isle
 from mmos_tui.world.generate.opening import Stage
 from mmos_tui.world.generate.relief import beside
-from mmos_tui.world.map.terrain import Ground, Mask
+from mmos_tui.world.map.ground import Ground
+from mmos_tui.world.map.terrain import Mask
 from mmos_tui.world.rules import Rules
 from mmos_tui.world.spec import Levels, NodeSpec, SpawnerSpec
 

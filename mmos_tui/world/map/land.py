@@ -11,9 +11,9 @@ import numpy as np
 
 from mmos_tui.model.motion import Point, Tile, centre, distance
 from mmos_tui.world.map import terrain
+from mmos_tui.world.map.ground import Ground
 from mmos_tui.world.map.paths import Route, Surface
 from mmos_tui.world.map.regions import Labels, fill_polygon
-from mmos_tui.world.map.terrain import Ground
 from mmos_tui.world.spec import SettlementSpec, WorldSpec
 
 PlaceKind = Literal["inn", "vendor", "auction", "trainer", "dock"]

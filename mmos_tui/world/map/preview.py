@@ -7,7 +7,8 @@ import numpy as np
 from rich.text import Text
 
 from mmos_tui.model.motion import Tile
-from mmos_tui.world.map.terrain import SYMBOLS, Ground
+from mmos_tui.world.map.ground import Ground
+from mmos_tui.world.map.terrain import SYMBOLS
 from mmos_tui.world.world import World
 
 _GROUND_STYLES = {

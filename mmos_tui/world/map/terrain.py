@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mmos_tui.world.map.ground import Ground as Ground
+from mmos_tui.world.map.ground import Ground
 
 Terrain = NDArray[np.uint8]  # indexed [y, x]
 Mask = NDArray[np.bool_]

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmos_tui.model.motion import centre
-from mmos_tui.world.map.terrain import Ground
+from mmos_tui.world.map.ground import Ground
 from tests.world.samples import SMALL_GENERATED, entry, load, problem
 
 
