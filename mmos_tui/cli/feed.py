@@ -207,8 +207,8 @@ def _wind_up(session: Session, is_recorded: bool) -> None:
     if intake.input.is_live and not intake.input.is_over:
         tell("mmos had fallen behind the game, so the end of the feed is not saved.")
     intake.finish()
-    if intake.game and intake.game.exit_status:
+    if intake.has_failed:
         said = intake.reader.last_output
-        tell(f"{intake.game.end_words}{' Its last output was:' if said else ''}")
+        tell(f"{intake.input.end_words}{' Its last output was:' if said else ''}")
         for text in said:
             tell(f"  {text}")

@@ -58,10 +58,10 @@ def _by_kind(values: list[Any], types: set[type]) -> Iterator[tuple[str, Piece]]
             kind, array = f"json {cls.__name__}", np.fromiter(map(shown, own), object, len(own))
         elif kind == "whole" and not -_EXACT <= array.min() <= array.max() <= _EXACT:
             kind = "large"
-        yield kind, Piece(array) if is_set is None else spread(array, is_set)
+        yield kind, Piece(array) if is_set is None else _spread(array, is_set)
 
 
-def spread(array: NDArray[Any], is_set: NDArray[np.bool_]) -> Piece:
+def _spread(array: NDArray[Any], is_set: NDArray[np.bool_]) -> Piece:
     """Put values in the rows that have one."""
     values = blank(array, len(is_set))
     values[is_set] = array

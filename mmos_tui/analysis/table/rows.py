@@ -94,16 +94,17 @@ def _feed_batches(game: Game, timeline: Timeline, ticks: Iterable[int]) -> Itera
             places = {}
         if len(stored) >= max(_STATES, 2 * len(places)) or max(len(rows), len(sizes)) >= _ROWS:
             yield Batch(sizes, rows, columns_of(stored))
-            if not changed.keys() >= places.keys():
+            if not changed.keys() >= places.keys():  # the next batch needs the unchanged ones too
                 changed = {actor: stored[place] for actor, place in places.items()} | changed
             sizes, rows, stored = {}, [], []
-        for other in range(EXTENT_ID, 1):
-            changed.pop(other, None)
+        for not_an_actor in range(EXTENT_ID, 1):
+            changed.pop(not_an_actor, None)
         for actor in [actor for actor, packed in changed.items() if packed == GONE]:
             del changed[actor]
             places.pop(actor, None)
         before = len(places)
         places.update(zip(changed, count(len(stored))))
+        # Only the newcomers, which are at the end, can have spoilt the order.
         newest = list(islice(reversed(places), len(places) - before + 1))
         if newest != sorted(newest, reverse=True):
             places = dict(sorted(places.items()))

@@ -63,14 +63,22 @@ class FrameBuilder:
         self.population.begin_episode()
         self._watcher, self._as_they_died = ChangeWatcher(), {}
 
+    def remark(self, words: str) -> None:
+        """Add a line of our own to the log."""
+        self.events.append(LogLine(text=words, stream="mmos"))
+
     def end_tick(self, tick: int, first_seq: int) -> Step:
         """Return what has happened since the last call. `entities` is then that tick's frame."""
         self._watcher.deciders.difference_update(self.population.settle_returns())
         changed = map(self.entities.get, sorted(self.changed))
         actors = [entity for entity in changed if type(entity) is FeedActor]
-        self.events += [LogLine(text=words, stream="mmos") for words in self.scenery.cover(actors)]
-        self._finish_decisions(actors, tick)
-        self._finish_happenings(actors)
+        for words in self.scenery.cover(actors):
+            self.remark(words)
+        self._finish_decisions(tick)
+        self._imply_decisions(actors, tick)
+        if self._as_they_died:
+            self._revive(actors)
+        self._finish_happenings()
         self.population.fit_to_limit()
         for number in self.changed.difference(self.entities):
             self._watcher.forget(number)
@@ -122,7 +130,7 @@ class FrameBuilder:
         self._happenings.append((event, sent_id, [*map(self.population.in_this_tick, named)]))
         self.events.append(event)
 
-    def _finish_decisions(self, changed: list[FeedActor], tick: int) -> None:
+    def _finish_decisions(self, tick: int) -> None:
         for actor, decision, line, aim in self._decisions:
             decision.actor = actor.id
             if self.entities.get(actor.id) is actor:
@@ -132,25 +140,26 @@ class FrameBuilder:
             target = line.target
             decision.goals, decision.target = goal_kinds(actor), self._id_of(aim, target)
             if target is not None:
-                decision.label = self._name_of(decision.target) or as_name(target)
+                decision.label = self._name_of(decision.target, target)
             actor.intent, actor.decided_at = decision.intent, tick
         self._decisions = []
-        decision_of = self._watcher.decision_of
+
+    def _imply_decisions(self, changed: list[FeedActor], tick: int) -> None:
         for actor in self._watcher.stirred(changed):
-            if implied := decision_of(actor):
+            if implied := self._watcher.decision_of(actor):
                 if (target := actor.fields.get("target")) is not None:
                     implied.target = self.population.id_of(target)
-                    implied.label = (
-                        implied.label or self._name_of(implied.target) or as_name(target)
-                    )
+                    implied.label = implied.label or self._name_of(implied.target, target)
                 actor.intent, actor.decided_at = implied.intent, tick
                 self.events.append(implied)
 
-    def _finish_happenings(self, changed: list[FeedActor]) -> None:
-        for actor in changed if self._as_they_died else ():
+    def _revive(self, changed: list[FeedActor]) -> None:
+        for actor in changed:
             if actor.is_dead and _has_revived(self._as_they_died[actor.id], _vitals(actor)):
                 actor.is_dead = False
                 del self._as_they_died[actor.id]
+
+    def _finish_happenings(self) -> None:
         for event, key, (doer, target, killer) in self._happenings:
             event.actor = self._id_of(doer, key)
             event.target = self._id_of(target, event.fields.get("target"))
@@ -167,9 +176,9 @@ class FrameBuilder:
     def _id_of(self, actor: FeedActor | None, key: object) -> int | None:
         return actor.id if actor else self.population.id_of(key)
 
-    def _name_of(self, actor_id: int | None) -> str | None:
+    def _name_of(self, actor_id: int | None, key: object) -> str:
         actor = self.entities.get(actor_id or 0)
-        return actor.name if type(actor) is FeedActor else None
+        return actor.name if type(actor) is FeedActor else as_name(key)
 
 
 def _vitals(actor: FeedActor) -> tuple[Any, Any, Any]:

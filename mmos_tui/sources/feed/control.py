@@ -158,7 +158,7 @@ class GameSource(FeedSource, ForkingSource):
                     self._take_over(intake)
                 if (command := script.last_command) and reader.refusal:
                     reader.note(f"The restart left out :{command.text}: {reader.refusal}")
-            if writer.timeline is None or (is_kept and intake.game and intake.game.exit_status):
+            if writer.timeline is None or (is_kept and intake.has_failed):
                 sent = f" What it sent is timeline {writer.timeline.id}." if writer.timeline else ""
                 raise InputError(f"The restart failed. {intake.end_words}{sent}")
             self._take_over(intake)
@@ -248,7 +248,8 @@ class GameSource(FeedSource, ForkingSource):
                 raise NotRepeated(printable(f"In the replay, the game {refused}"))
             was, now = (clipped(value, _LONGEST_VALUE) for value in found.values)
             time = self.journal.game.times.format(found.tick)
-            time += f" of episode {replay.episode.episode}" * (timeline.episode > 1)
+            if timeline.episode > 1:
+                time += f" of episode {replay.episode.episode}"
             raise NotRepeated(
                 printable(
                     f"The game did not repeat itself at {time}: {found.place}, was {was} and is "

@@ -48,10 +48,14 @@ class Intake:
         return perf_counter() - self._asked_at
 
     @property
+    def has_failed(self) -> bool:
+        """Whether a game that mmos started has ended by itself, and badly."""
+        return bool(self.game and self.game.exit_status)
+
+    @property
     def end_words(self) -> str:
         words, said = self.input.end_words, self.reader.last_output
-        has_failed = self.game and self.game.exit_status
-        return f"{words} Its last output: {said[-1].strip()}" if has_failed and said else words
+        return f"{words} Its last output: {said[-1].strip()}" if self.has_failed and said else words
 
     @property
     def is_in_lockstep(self) -> bool:

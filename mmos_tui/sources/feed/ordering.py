@@ -58,7 +58,7 @@ class _Row:
     moment: int
     sent: float  # its `episode` field
     life: int  # how often its id has been used before
-    guessed: int = 0
+    guessed: int = 0  # its episode, as told from where the time falls
 
 
 class _Lives:
@@ -77,6 +77,31 @@ class _Lives:
         return life
 
 
+class _Disorder:
+    """The ways in which the rows so far are out of order."""
+
+    def __init__(self) -> None:
+        self.in_guessed_episodes = self.in_sent_episodes = False
+        self.has_repeats = False  # whether an actor and moment of a table's first rows came again
+        self.most_falls = self._falls = 0  # of the time, one after another
+        self._opening: set[tuple[Key, int]] = set()
+        self._last: _Row | None = None
+
+    def see(self, row: _Row, is_table: bool) -> None:
+        last, self._last = self._last, row
+        if is_table and row.key is not None:
+            self.has_repeats |= (row.key, row.moment) in self._opening
+            if len(self._opening) < _OPENING_ROWS:
+                self._opening.add((row.key, row.moment))
+        if last is None:
+            return
+        if row.moment != last.moment:
+            self._falls = self._falls + 1 if row.moment < last.moment else 0
+            self.most_falls = max(self.most_falls, self._falls)
+        self.in_guessed_episodes |= (row.guessed, row.moment) < (last.guessed, last.moment)
+        self.in_sent_episodes |= (row.sent, row.moment) < (last.sent, last.moment)
+
+
 class Ordering:
     """Keeps a file's lines in temporary files, and gives them back in order."""
 
@@ -88,28 +113,21 @@ class Ordering:
         self._is_literal = naming.options.episodes or naming.has_wait  # a lower tick is never late
         self._all_have_episodes = not self._is_literal
         self._lives, self._has_gone_back = _Lives(), False
-        is_mixed, is_sent_mixed, last = False, False, None
-        opening, has_repeats, falls, most_falls = set[tuple[Key | None, int]](), False, 0, 0
+        disorder = _Disorder()
         for row in self._with_episodes(self._rows(lines)):
-            if naming.is_table and row.key is not None:
-                has_repeats |= (row.key, row.moment) in opening
-                if len(opening) < _OPENING_ROWS:
-                    opening.add((row.key, row.moment))
-            if last and row.moment != last.moment:
-                falls = falls + 1 if row.moment < last.moment else 0
-                most_falls = max(most_falls, falls)
-            if last:
-                is_mixed |= (row.guessed, row.moment) < (last.guessed, last.moment)
-                is_sent_mixed |= (row.sent, row.moment) < (last.sent, last.moment)
-            last, actor = row, "" if row.key is None else hash(repr(row.key))
+            disorder.see(row, naming.is_table)
+            actor = "" if row.key is None else hash(repr(row.key))
             place = f"{row.line},{row.size},{row.start},{actor},{row.life}"
             self._keys.write(f"{place},{row.guessed},{row.moment},{row.sent}\n")
         # In a log whose ticks only rise, `episode` is a stat like any other.
-        self.is_by_field = self._all_have_episodes and (most_falls > 0 or naming.is_table)
+        self.is_by_field = self._all_have_episodes and (disorder.most_falls > 0 or naming.is_table)
         # A game that starts again repeats its first ticks, though seldom its times in seconds.
-        is_no_restart = not has_repeats and (most_falls > 1 or "time" not in naming.paths)
-        self._is_shuffled = naming.is_table and self._has_gone_back and is_no_restart
-        self.is_mixed = is_sent_mixed if self.is_by_field else is_mixed or self._is_shuffled
+        may_restart = disorder.has_repeats or ("time" in naming.paths and disorder.most_falls <= 1)
+        self._is_shuffled = naming.is_table and self._has_gone_back and not may_restart
+        if self.is_by_field:
+            self.is_mixed = disorder.in_sent_episodes
+        else:
+            self.is_mixed = disorder.in_guessed_episodes or self._is_shuffled
 
     def sorted_lines(self) -> Generator[tuple[float, int, str, bool], None, None]:
         """Yield each line's episode, number and text, and whether it is its actor's last."""

@@ -117,13 +117,15 @@ class Population:
             is_another = any(None not in pair and not same(*pair) for pair in pairs)
             if is_another and self._entities.get(actor.id) is actor:
                 del self._entities[actor.id]
-                renumbered[actor.id] = actor.id = next(self._ids)
+                old, actor.id = actor.id, next(self._ids)
+                renumbered[old] = actor.id
                 self._entities[actor.id] = actor
                 self._changed.add(actor.id)
-        for actor in self.present.values() if renumbered else ():
-            if actor.target in renumbered:
-                actor.target = renumbered[actor.target]
-                self._changed.add(actor.id)
+        if renumbered:
+            for actor in self.present.values():
+                if actor.target in renumbered:
+                    actor.target = renumbered[actor.target]
+                    self._changed.add(actor.id)
         self._just_left, self._returned = {}, []
         return reused
 

@@ -67,7 +67,7 @@ class FeedReader(TickKeeper):
             self._log_errors(lines)
         else:
             self._read_lines(lines, are_short=len(data) < limits.LINE_CHARACTERS)
-        self._allow_for(len(data))
+        self._limit_pending(len(data))
 
     def prepare(self, naming: Naming, is_in_order: bool) -> None:
         """Take what a look at the whole of a finished file has found."""
@@ -81,13 +81,13 @@ class FeedReader(TickKeeper):
         self._read_line(line)
         if leaving is not None:
             self._leaving.append(leaving)
-        self._allow_for(len(line))
+        self._limit_pending(len(line))
 
     def note(self, words: str) -> None:
         """Say, once, what has been assumed."""
         if (words := printable(words)) not in self._notes:
             self._notes.append(words)
-            self._builder.events.append(LogLine(text=words, stream="mmos"))
+            self._builder.remark(words)
 
     def end_of_file(self) -> None:
         """Take in a last line that has no line break."""

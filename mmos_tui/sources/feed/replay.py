@@ -74,16 +74,20 @@ class Script:
     def play_on(self, intake: Intake) -> Iterator[int]:
         """Tell the game the next thing, if it is waiting, and read its answer."""
         if intake.is_waiting_for_step:
-            due = self._commands.popleft() if self.is_due(intake) else None
-            self.last_command = due[1] if due else None
-            if due and due[0][0] < intake.place[0]:
-                intake.reader.refusal = f"episode {due[0][0]} ends before its tick"
-            else:
-                intake.ask(self.last_command)
+            self._tell_next(intake)
         command = intake.reader.command
         asked = f":{command.text}" if command else "a step" if intake.is_in_lockstep else "at all"
         is_starting = self._may_start_slowly and not intake.reader.tick_count
         yield from answer(intake, asked, inf if is_starting else self._slowest)
+
+    def _tell_next(self, intake: Intake) -> None:
+        self.last_command = None
+        if self.is_due(intake):
+            (episode, _, _), self.last_command = self._commands.popleft()
+            if episode < intake.place[0]:
+                intake.reader.refusal = f"episode {episode} ends before its tick"
+                return
+        intake.ask(self.last_command)
 
 
 class Replay:
@@ -98,7 +102,7 @@ class Replay:
         self._times, self._ignores_evidence = journal.game.times, ignores_evidence
         self._recorded, self._reader = self._recorded_ticks(), FrameReader()
         self._next = next(self._recorded, None)
-        self._place = 0, 0
+        self._place = 0, 0  # the episode and the tick that the game has reached
         self._expected: tuple[Frame, list[AnyEvent] | None] | None = None  # of the tick it is in
         self._events: list[AnyEvent] = []
         self._found: list[Found] = []  # in that tick so far; more lines may yet put them right
@@ -113,11 +117,12 @@ class Replay:
         reader.track = self
         while not self.difference:
             is_there = self._place == script.end and not script.is_due(intake)
-            if self._place > script.end or (is_there and not self._counts(self._found)):
+            if self._place > script.end or (is_there and not self._tick_differs):
                 break
             if intake.is_over:
-                if not is_there or (intake.game and intake.game.exit_status):
-                    where = f"at {self._moment}" if reader.tick_count else "before its first tick"
+                if not is_there or intake.has_failed:
+                    time = self._times.format(self._place[1])
+                    where = f"at {time}" if reader.tick_count else "before its first tick"
                     self.early_end = f"The game ended early, {where}. {intake.end_words}"
                 break
             yield from script.play_on(intake)
@@ -139,14 +144,12 @@ class Replay:
         for was, now in zip(events or (), self._events, strict=False):
             now.seq = was.seq  # log lines are counted too, and they may differ
         self._found = list(in_feed_frames(recorded, frame))
-        self._found += in_events(recorded, events, self._events) if events is not None else ()
+        if events is not None:
+            self._found += in_events(recorded, events, self._events)
 
     @property
-    def _moment(self) -> str:
-        return self._times.format(self._place[1])
-
-    def _counts(self, found: list[Found]) -> bool:
-        return any(not (each.is_evidence and self._ignores_evidence) for each in found)
+    def _tick_differs(self) -> bool:
+        return any(not (each.is_evidence and self._ignores_evidence) for each in self._found)
 
     def _open_tick(self, place: tuple[int, int]) -> None:
         was_comparing, left = self._expected is not None, self._place
@@ -159,8 +162,7 @@ class Replay:
         if place < wanted and follows_a_gap and not runs_over:
             return  # the recording does not hold this part of the run
         if place != wanted:
-            index = place[0] == wanted[0]
-            field = "tick" if index else "episode"
+            field, index = ("tick", 1) if place[0] == wanted[0] else ("episode", 0)
             at = min(left[1] if left[0] == self.episode.episode else tick, self.episode.newest)
             self.behaviour = Difference(at, None, "", None, field, wanted[index], place[index])
             return

@@ -97,6 +97,9 @@ class Scenery:
 
     def draw(self, line: MapLine) -> None:
         """A map that is sent again keeps its origin and its legend, unless it changes them."""
+        rows = [row.replace("\ufe0f", "") for row in line.rows or ()]  # it only colours an emoji
+        if line.rows is not None and not any(rows):
+            raise BadLine('"rows" is empty', "The line is skipped.")
         drawn = self._map
         if line.origin:
             self._origin = line.origin
@@ -104,11 +107,8 @@ class Scenery:
         if line.legend:
             legend = {printable(key): self._look(look) for key, look in line.legend.items()}
             drawn = replace(drawn, legend=self._joined(drawn.legend, legend, "legend"))
-        if line.rows is not None:
-            rows = [row.replace("\ufe0f", "") for row in line.rows]  # it only colours an emoji
-            width = max(map(len, rows), default=0)
-            if not width:
-                raise BadLine('"rows" is empty', "The line is skipped.")
+        if rows:
+            width = max(map(len, rows))
             drawn = replace(drawn, rows=tuple(printable(row).ljust(width) for row in rows))
             self._edits = {}
         if drawn is not self._map:
@@ -124,20 +124,31 @@ class Scenery:
 
     def cover(self, actors: Iterable[FeedActor]) -> list[str]:
         """Widen the extent to hold these actors. Returns what it has newly had to assume."""
-        drawn, cell, spread, is_whole = (
-            self._map,
-            self.hello.cell or 1.0,
-            self._spread,
-            self._is_whole,
-        )
-        left, bottom = drawn.origin
-        right = left + cell * len(drawn.rows[0]) if drawn.rows else left
-        top = bottom + cell * len(drawn.rows)
+        has_grown, has_z = self._take_positions(actors)
+        self._ticks_with_z += has_z
+        may_turn = has_z and self._ticks_with_z in (1, _TICKS_TO_SETTLE)
+        if not (has_grown or may_turn or HELLO_ID in self._changed or MAP_ID in self._changed):
+            return []
+        before = set(self.assumptions.values())
+        is_flat = self.hello.up is None and not has_z
+        box, strays = self._spread.box_and_strays(self._map_patch() if is_flat else None)
+        if box:
+            self._put_extent(box)
+        self._note_strays(strays)
+        return [words for words in self.assumptions.values() if words not in before]
+
+    def _take_positions(self, actors: Iterable[FeedActor]) -> tuple[bool, bool]:
+        """Returns whether the extent may have changed, and whether any actor had a z.
+
+        This sees every position, so its loop calls nothing for one that is within known bounds.
+        """
+        spread, is_whole = self._spread, self._is_whole
+        drawn = self._map_patch() or _NOWHERE
+        (left, bottom, _), (right, top, _) = drawn.low, drawn.high
         home = spread.patches[0] if spread.patches else _NOWHERE
         (low_x, low_y, low_z), (high_x, high_y, high_z) = home.low, home.high
-        reads_z, has_z, is_flat = self._told_up != "none", False, self.hello.up is None
-        is_news = HELLO_ID in self._changed or MAP_ID in self._changed
-        is_grid = is_whole[0]
+        reads_z, is_flat, is_grid = self._told_up != "none", self.hello.up is None, is_whole[0]
+        has_grown = has_z = False
         for actor in actors:
             fields = actor.fields
             if "x" in fields and "y" in fields:
@@ -155,29 +166,29 @@ class Scenery:
                 if not (x == x and y == y and abs(z) <= limits.COORDINATE):
                     continue
                 if spread.add(actor, x, y, z):
-                    home, is_news = spread.patches[0], True
+                    home, has_grown = spread.patches[0], True
                     (low_x, low_y, low_z), (high_x, high_y, high_z) = home.low, home.high
             if is_grid and (x % 1 or (y % 1 and is_whole[1]) or (z and z % 1 and is_whole[2])):
-                is_whole[:] = (
-                    was and not v % 1 for was, v in zip(is_whole, (x, y, z), strict=True)
-                )
-                is_news, is_grid = True, is_whole[0]
-        self._ticks_with_z += has_z
-        if not (is_news or (has_z and self._ticks_with_z in (1, _TICKS_TO_SETTLE))):
-            return []
-        before = set(self.assumptions.values())
-        ground = Patch((left, bottom, 0), (right, top, 0)) if drawn.rows and is_flat else None
-        box, strays = spread.box_and_strays(ground)
-        if box:
-            if self._ticks_with_z and not (self._told_up or self._is_up_settled):
-                self._infer_up(box)
-            up = self.hello.up
-            low, high = on_ground(box.low, up), on_ground(box.high, up)
-            extent = FeedExtent(EXTENT_ID, low, high, all(on_ground(is_whole, up)))
-            if extent != self._entities.get(EXTENT_ID):
-                self._put(extent)
-        self._note_strays(strays)
-        return [words for words in self.assumptions.values() if words not in before]
+                for axis, value in enumerate((x, y, z)):
+                    is_whole[axis] &= not value % 1
+                has_grown, is_grid = True, is_whole[0]
+        return has_grown, has_z
+
+    def _map_patch(self) -> Patch | None:
+        """The ground that the game's own map covers."""
+        rows, (left, bottom), cell = self._map.rows, self._map.origin, self.hello.cell or 1.0
+        if not rows:
+            return None
+        return Patch((left, bottom, 0), (left + cell * len(rows[0]), bottom + cell * len(rows), 0))
+
+    def _put_extent(self, box: Patch) -> None:
+        if self._ticks_with_z and not (self._told_up or self._is_up_settled):
+            self._infer_up(box)
+        up = self.hello.up
+        low, high = on_ground(box.low, up), on_ground(box.high, up)
+        extent = FeedExtent(EXTENT_ID, low, high, all(on_ground(self._is_whole, up)))
+        if extent != self._entities.get(EXTENT_ID):
+            self._put(extent)
 
     def _infer_up(self, box: Patch) -> None:
         """Once the ground is plain to see, an actor that falls through it does not turn the map."""

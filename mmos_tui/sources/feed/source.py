@@ -144,8 +144,7 @@ class FeedSource(SavingSource):
         if not intake.input.is_live:
             return "log file" if intake.is_over else "loading"
         if intake.is_over:
-            status = intake.game.exit_status if intake.game else None
-            return "game failed" if status else "ended"
+            return "game failed" if intake.has_failed else "ended"
         if episodes := max(0, intake.reader.episode_count - head.timeline.episode):
             return f"{plural(episodes, 'episode')} behind"
         if not head.is_at_newest:

@@ -125,10 +125,10 @@ def _start(command: Sequence[str], output: int, errors: int) -> "subprocess.Pope
             start_new_session=True,  # it cannot reach our terminal, and its children can be found
         )
     except OSError as error:
-        is_here = isinstance(error, FileNotFoundError) and Path(command[0]).is_file()
-        hint = f" For the file in this folder, write ./{command[0]}" if is_here else ""
-        hint = "" if "/" in command[0] else hint
-        raise InputError(printable(f"Cannot start {command[0]}: {error.strerror}.{hint}")) from None
+        program, hint = command[0], ""
+        if isinstance(error, FileNotFoundError) and "/" not in program and Path(program).is_file():
+            hint = f" For the file in this folder, write ./{program}"
+        raise InputError(printable(f"Cannot start {program}: {error.strerror}.{hint}")) from None
 
 
 def _name_of(command: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mmos_tui.history.recorder import Recorder
 from mmos_tui.model.as_json import shown
 from mmos_tui.model.events import CommandEvent
-from mmos_tui.model.feed import FeedHello, Key, LogLine
+from mmos_tui.model.feed import FeedHello, Key
 from mmos_tui.model.frame import Frame
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.builder import FrameBuilder
@@ -62,12 +62,6 @@ class TickKeeper:
         """The state so far, which may be ahead of the newest complete tick. It changes in place."""
         return Frame(self._recorded or 0, self._builder.entities)
 
-    def begin_episode(self) -> None:
-        if self._has_unrecorded_lines:
-            self._record(self._tick_in_progress)
-        self._builder.begin_episode()
-        self._tick, self._recorded, self._last_given, self._leaving = None, None, -1, []
-
     @property
     def has_ticks(self) -> bool:
         """Whether a line of this episode has given a tick."""
@@ -79,14 +73,11 @@ class TickKeeper:
         heard = self._builder.changed | self._last_changed
         return sum(actor.id not in heard for actor in self._builder.population.present.values())
 
-    def _allow_for(self, size: int) -> None:
-        self._pending_bytes += size
-        events = self._builder.events
-        if len(events) > _MOST_PENDING_EVENTS or self._pending_bytes > _MOST_PENDING_BYTES:
-            if self.usable_lines:
-                self._record(self._tick_in_progress)
-            else:
-                del events[: -_MOST_PENDING_EVENTS // 2]  # this may be no feed at all
+    def begin_episode(self) -> None:
+        if self._has_unrecorded_lines:
+            self._record(self._tick_in_progress)
+        self._builder.begin_episode()
+        self._tick, self._recorded, self._last_given, self._leaving = None, None, -1, []
 
     def record_late_log(self) -> None:
         """Add what a waiting game has logged to the tick that it has just finished."""
@@ -115,11 +106,27 @@ class TickKeeper:
         if was_cut_short and self._has_unrecorded_lines:
             remark = CUT_SHORT
         for words in filter(None, [*self.problems.repeats(), remark]):
-            self._builder.events.append(LogLine(text=words, stream="mmos"))
+            self._builder.remark(words)
         if self._has_unrecorded_lines:
             self._record(self._tick_in_progress)
         elif self._recorded is not None and self._builder.events:
             self._record(self._recorded)
+
+    def complain(self, bad: BadLine) -> None:
+        """Report a problem at the line that was last read."""
+        if problem := self.problems.note(self.line_number, bad):
+            self._builder.remark(str(problem))
+            self.on_problem(str(problem))
+
+    def _limit_pending(self, size: int) -> None:
+        """Count bytes that have been read, and record a part of the tick if it is too large."""
+        self._pending_bytes += size
+        events = self._builder.events
+        if len(events) > _MOST_PENDING_EVENTS or self._pending_bytes > _MOST_PENDING_BYTES:
+            if self.usable_lines:
+                self._record(self._tick_in_progress)
+            else:
+                del events[: -_MOST_PENDING_EVENTS // 2]  # this may be no feed at all
 
     def _take_wait(self, error: object) -> None:
         self.usable_lines += 1
@@ -133,12 +140,6 @@ class TickKeeper:
 
     def _withdraw_command(self) -> None:
         self._builder.events = [e for e in self._builder.events if e is not self.command]
-
-    def complain(self, bad: BadLine) -> None:
-        """Report a problem at the line that was last read."""
-        if problem := self.problems.note(self.line_number, bad):
-            self._builder.events.append(LogLine(text=str(problem), stream="mmos"))
-            self.on_problem(str(problem))
 
     @property
     def _has_unrecorded_lines(self) -> bool:

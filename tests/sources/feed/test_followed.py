@@ -83,6 +83,12 @@ def test_ticks_that_keep_rising_keep_their_episode_and_its_actors(log, how):
     assert (log.episodes(), log.keys(), log.problems) == ([[0, 1, 2, 3, 4]], ["barn", "ox"], [])
 
 
+def test_a_bad_tick_at_the_start_of_a_new_log_begins_no_episode(log):
+    log.add(ticks(0, 3))
+    log.begin_afresh("renamed", b'{"tick": NaN, "id": "ox"}\n' + ticks(3, 5))
+    assert log.episodes() == [[0, 1, 2, 3, 4]]
+
+
 @each_way
 def test_a_line_may_be_split_between_two_logs(log, how):
     text = ticks(0, 6)

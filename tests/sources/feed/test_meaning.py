@@ -184,3 +184,20 @@ def test_a_game_that_reads_its_own_input_gets_a_hint(monkeypatch):
     with started(sys.executable, "-c", code) as session:
         advance_until(session, lambda: session.notice)
         assert "its own input" in session.notice.text and "--follow" in session.notice.text
+
+
+def test_a_map_line_that_is_skipped_leaves_the_origin_alone():
+    maps = [{"type": "map", "rows": ["#"]}, {"type": "map", "rows": [], "origin": [50, 50]}]
+    journal = feed_journal([*maps, {"type": "hello", "up": "z"}, {"tick": 0, "id": "orc"}])
+    assert journal.game.board(journal.timeline().frame(0)).origin == (0, 0)
+
+
+def test_a_z_that_is_no_number_counts_as_a_missing_one():
+    actors = [{"id": "a", "x": 1, "y": 900}, {"id": "b", "x": 1, "y": 900, "z": "deep"}]
+    _, _, (one, other) = newest(actors, up="y")
+    assert (one.position, one.height) == (other.position, other.height) == ((1, 0), 900)
+
+
+def test_true_and_false_are_not_amounts_of_health():
+    _, _, (view,) = newest([{"id": "a", "hp": False, "max_hp": True}])
+    assert (view.hp, view.health) == (None, None)
