@@ -11,7 +11,7 @@ from mmos_tui.model.feed import Key
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.database import database, rows_of
 from mmos_tui.sources.feed.doubts import carries_on
-from mmos_tui.sources.feed.naming import Naming
+from mmos_tui.sources.feed.naming import Naming, value_at
 from mmos_tui.sources.feed.seconds import nanoseconds
 from mmos_tui.sources.feed.shapes import as_key, as_name
 
@@ -98,8 +98,9 @@ class _Disorder:
         if row.moment != last.moment:
             self._falls = self._falls + 1 if row.moment < last.moment else 0
             self.most_falls = max(self.most_falls, self._falls)
-        self.in_guessed_episodes |= (row.guessed, row.moment) < (last.guessed, last.moment)
-        self.in_sent_episodes |= (row.sent, row.moment) < (last.sent, last.moment)
+        if row.moment < last.moment or row.sent != last.sent:  # the guessed ones only rise
+            self.in_guessed_episodes |= (row.guessed, row.moment) < (last.guessed, last.moment)
+            self.in_sent_episodes |= (row.sent, row.moment) < (last.sent, last.moment)
 
 
 class Ordering:
@@ -159,15 +160,19 @@ class Ordering:
     def _rows(self, lines: Iterable[str]) -> Iterator[_Row]:
         naming, start, moment, sent = self._naming, 0, _BEFORE_ALL, -float("inf")
         is_timed, ranks = "time" in naming.paths, dict[str, int]()
+        clock, episode_path, id_path = (
+            naming.paths.get(ours, ours)
+            for ours in ("time" if is_timed else "tick", "episode", "id")
+        )
         for self.line_count, line in enumerate(lines, 1):
             message = naming.message_on(line)
-            time = naming.value_in(message, "time" if is_timed else "tick")
+            time = value_at(message, clock, None)
             given = nanoseconds(time) if is_timed else as_key(time)
             if type(given) is int and (is_timed or 0 <= given <= limits.TICK):
                 if is_timed:
                     naming.seconds.see(given)
                 moment, self.has_moments = given, True
-                episode = naming.value_in(message, "episode")
+                episode = value_at(message, episode_path, None)
                 if episode is None:
                     self._all_have_episodes = False
                 elif type(episode) is int and abs(episode) <= limits.TICK:
@@ -175,7 +180,7 @@ class Ordering:
                 else:
                     sent = ranks.setdefault(as_name(episode), len(ranks)) + 0.5
             size = self._texts.write(line.encode(errors="surrogatepass"))
-            key = as_key(naming.value_in(message, "id"))
+            key = as_key(value_at(message, id_path, None))
             life = 0
             if naming.is_table:
                 identity = naming.value_in(message, "kind"), naming.value_in(message, "name")
