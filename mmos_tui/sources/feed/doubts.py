@@ -13,8 +13,6 @@ _LINES_OF_ONE_ACTOR = 5
 class Doubt(Exception):
     """Raised in place of reading a line."""
 
-    is_late = False
-
     def is_settled_by(self, message: Message, naming: Naming) -> bool:
         raise NotImplementedError
 
@@ -36,6 +34,7 @@ class LowerTick(Doubt):
     """Is the line late, or has the game started again? It is late if the game then carries on."""
 
     def __init__(self, tick: int, before: int, first: int) -> None:
+        self.is_late = False
         self._lowest: float = tick
         self._before, self._first = before, first
 

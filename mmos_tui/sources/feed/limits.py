@@ -1,7 +1,5 @@
 """The most that a feed may send. Each is far above what a real game needs."""
 
-from mmos_tui.model.feed import FARTHEST
-
 LINE_CHARACTERS = 16_000_000
 NESTING = 32
 ACTORS = 100_000
@@ -11,7 +9,6 @@ LOOKS_BYTES = 4_000_000  # of the hello's kinds, as stored, and again of the map
 COMMANDS = 200
 MAP_SIDE = 2_000
 TICK = 2**53 - 1
-COORDINATE = FARTHEST
 NAME_CHARACTERS = 200  # longer names, kinds and intents are cut
 TEXT_CHARACTERS = 4_000  # longer log lines and reasons are cut
 UNPACKED_BYTES = 32_000_000  # any compressed file may unpack to this much

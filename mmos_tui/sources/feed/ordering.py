@@ -160,10 +160,8 @@ class Ordering:
     def _rows(self, lines: Iterable[str]) -> Iterator[_Row]:
         naming, start, moment, sent = self._naming, 0, _BEFORE_ALL, -float("inf")
         is_timed, ranks = "time" in naming.paths, dict[str, int]()
-        clock, episode_path, id_path = (
-            naming.paths.get(ours, ours)
-            for ours in ("time" if is_timed else "tick", "episode", "id")
-        )
+        needed = "time" if is_timed else "tick", "episode", "id"
+        clock, episode_path, id_path = (naming.paths.get(ours, ours) for ours in needed)
         for self.line_count, line in enumerate(lines, 1):
             message = naming.message_on(line)
             time = value_at(message, clock, None)

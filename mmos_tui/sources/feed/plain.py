@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, defstruct, json
 
-from mmos_tui.sources.feed import limits
+from mmos_tui.model.feed import FARTHEST
 from mmos_tui.sources.feed.population import Population
 
 _MOST_FIELDS = 40  # each is looked for on every line
-_FAR = int(limits.COORDINATE)
+_FAR = int(FARTHEST)
 _WHOLE = Annotated[int, Meta(gt=-_FAR, lt=_FAR)]
 # Where only a float is allowed, msgspec would make one of a whole number.
 _NUMBER = _WHOLE | Annotated[float, Meta(gt=-_FAR, lt=_FAR)]

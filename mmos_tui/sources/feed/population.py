@@ -8,7 +8,7 @@ from typing import Any
 
 from mmos_tui.model.as_json import same
 from mmos_tui.model.entities import Entity
-from mmos_tui.model.feed import FeedActor, Key
+from mmos_tui.model.feed import FARTHEST, FeedActor, Key
 from mmos_tui.model.shape import kind_of, with_shape
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.lines import Message
@@ -64,7 +64,7 @@ class Population:
             self.remove(key)
             return None
         actor = self.present.get(key) or self.add(key)
-        fields, plain, far = actor.fields, self.plain, limits.COORDINATE
+        fields, plain, far = actor.fields, self.plain, FARTHEST
         for name, value in message.items():
             kind = type(value)
             if name in plain[kind] and (kind is str or -far < value < far):

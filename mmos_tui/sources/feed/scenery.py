@@ -11,6 +11,7 @@ from mmos_tui.model.entities import Entity
 from mmos_tui.model.errors import suggest
 from mmos_tui.model.feed import (
     EXTENT_ID,
+    FARTHEST,
     HELLO_ID,
     MAP_ID,
     FeedActor,
@@ -163,7 +164,7 @@ class Scenery:
                 continue
             is_inside = low_x <= x <= high_x and low_y <= y <= high_y
             if not (is_inside and (is_flat or low_z <= z <= high_z)):
-                if not (x == x and y == y and abs(z) <= limits.COORDINATE):
+                if not (x == x and y == y and abs(z) <= FARTHEST):
                     continue
                 if spread.add(actor, x, y, z):
                     home, has_grown = spread.patches[0], True

@@ -10,14 +10,14 @@ import msgspec
 from msgspec import Meta, Struct
 
 from mmos_tui.model.as_json import shown
-from mmos_tui.model.feed import Key
+from mmos_tui.model.feed import FARTHEST, Key
 from mmos_tui.model.text import printable
 from mmos_tui.sources.feed import limits
 from mmos_tui.sources.feed.problems import BadLine
 
 S = TypeVar("S", bound=Struct)
 
-Coordinate = Annotated[float, Meta(ge=-limits.COORDINATE, le=limits.COORDINATE)]
+Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Size = Annotated[float, Meta(ge=1e-9, le=1e9)]
 Position = Annotated[list[Coordinate], Meta(min_length=2, max_length=3)]
 Character = Annotated[str, Meta(min_length=1, max_length=1)]
