@@ -38,6 +38,8 @@ def check_worlds_and_recordings() -> None:
 def check_tables() -> None:
     Path("a.csv").write_text("ID;Frame;x;y\n1;0;0,5;1\n1;1;1,5;1\n2;0;3;3\n", "utf-8")
     assert "2 ticks from 4 lines, with up to 2 actors" in mmos("import", "a.csv", "table.mmos")
+    assert "3 rows" in mmos("table", "table.mmos", "a.parquet")
+    assert "2 ticks" in mmos("import", "a.parquet", "again.mmos")
 
 
 def check_the_state_folder() -> None:
