@@ -58,7 +58,7 @@ Item map kind=item: actor item count reason tick seq
 Equip map kind=equip: actor item slot tick seq
 Profession map kind=profession: actor profession level tick seq
 Auction map kind=auction: actor phase listing item price target tick seq
-CommandEvent map kind=command: text actor sent steps tick seq
+CommandEvent map kind=command: text actor sent sent_at tick seq
 """
 STRUCTS = {
     name: struct

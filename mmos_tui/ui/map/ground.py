@@ -172,7 +172,8 @@ def _glyphs(looks: tuple[Look, ...]) -> Iterator[str]:
 
 
 def _narrowed(text: str) -> str:
-    return "·" if text.startswith("\N{KATAKANA MIDDLE DOT}") else normalize("NFKC", text)
+    is_wide_dot = text.startswith(chr(0x30FB))  # which has no narrow form that fonts are sure of
+    return "·" if is_wide_dot else normalize("NFKC", text)
 
 
 def textures_at(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
